@@ -1,0 +1,5 @@
+//! The workshop: trains, compares and ships weights.
+
+fn main() -> std::process::ExitCode {
+    rowsmith::workshop_main()
+}

@@ -1,0 +1,67 @@
+//! The error that reaches a user: one line, and an exit code that says whose fault it was.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+/// A result whose error is ready to print.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a command stopped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A wrong argument or a bad file.
+    #[error("{0}")]
+    Input(String),
+    /// Anything else: a full disk, a program that failed.
+    #[error("{0}")]
+    Failure(String),
+    /// Ctrl-C or SIGTERM.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// Bad input that belongs to no file.
+    pub fn input(cause: impl Display) -> Error {
+        Error::Input(cause.to_string())
+    }
+
+    /// A failure that is not the input's fault.
+    pub fn failure(cause: impl Display) -> Error {
+        Error::Failure(cause.to_string())
+    }
+
+    /// Bad contents of the file at `path`.
+    pub fn in_file(path: &Path, cause: impl Display) -> Error {
+        Error::Input(format!("{}: {cause}", path.display()))
+    }
+
+    /// A failed read or write. A path that leads nowhere is bad input; the rest are failures.
+    pub fn io(path: &Path, cause: io::Error) -> Error {
+        use ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound};
+        match cause.kind() {
+            NotFound | IsADirectory | NotADirectory | AlreadyExists | InvalidFilename => {
+                Error::in_file(path, cause)
+            }
+            _ => Error::Failure(format!("{}: {cause}", path.display())),
+        }
+    }
+
+    /// 2 for bad input, 1 otherwise.
+    pub fn exit_code(&self) -> u8 {
+        if matches!(self, Error::Input(_)) { 2 } else { 1 }
+    }
+}
+
+/// Names the file that an I/O result is about.
+pub trait AtPath<T> {
+    /// Turns the error, if any, into [`Error::io`] at `path`.
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> AtPath<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::io(path, cause))
+    }
+}

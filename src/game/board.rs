@@ -1,0 +1,247 @@
+//! The referee's view of a game: stones, turn and result.
+
+use super::{Cell, CellSet, Direction, Rules, Side, Symmetry};
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This side made a winning row.
+    Win(Side),
+    /// The board filled with no winning row. Connect Five then counts [`Board::fours`].
+    Draw,
+}
+
+/// Why a stone cannot go where it was asked to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    #[error("{0} is off the board")]
+    OffBoard(Cell),
+    #[error("{0} is taken")]
+    Taken(Cell),
+    #[error("{0} comes after the end of the game")]
+    GameOver(Cell),
+}
+
+/// A game in progress. Every move is checked; the search plays on its own, faster, position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    rules: Rules,
+    stones: [CellSet; 2],
+    moves: Vec<Cell>,
+    to_move: Side,
+    outcome: Option<Outcome>,
+}
+
+impl Board {
+    /// The empty board.
+    pub fn new(rules: Rules) -> Board {
+        Board { rules, stones: [CellSet::EMPTY; 2], moves: Vec::new(), to_move: Side::First, outcome: None }
+    }
+
+    /// The board after `moves`, played in turn.
+    pub fn from_moves(rules: Rules, moves: &[Cell]) -> Result<Board, IllegalMove> {
+        let mut board = Board::new(rules);
+        moves.iter().try_for_each(|&cell| board.play(cell))?;
+        Ok(board)
+    }
+
+    /// A position given as each side's stones, in any numbers. It may already be over.
+    ///
+    /// The lists are interleaved so that the last stone of each is that side's latest move.
+    pub fn from_stones(rules: Rules, stones: [&[Cell]; 2], to_move: Side) -> Result<Board, IllegalMove> {
+        let mut board = Board::new(rules);
+        for age in (0..stones[0].len().max(stones[1].len())).rev() {
+            for side in [to_move, !to_move] {
+                if let Some(&cell) = stones[side].iter().rev().nth(age) {
+                    board.put(cell, side)?;
+                }
+            }
+        }
+        board.to_move = to_move;
+        board.outcome = board.judge_whole_board();
+        Ok(board)
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Every stone, oldest first.
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// One side's stones.
+    pub fn stones(&self, side: Side) -> CellSet {
+        self.stones[side]
+    }
+
+    /// Whose stone is on `cell`.
+    pub fn stone(&self, cell: Cell) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.stones[side].contains(cell))
+    }
+
+    /// The cells with no stone.
+    pub fn empty_cells(&self) -> CellSet {
+        self.rules.cells() - self.stones[0] - self.stones[1]
+    }
+
+    /// Plays a stone for the side to move.
+    pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        if self.outcome.is_some() {
+            return Err(IllegalMove::GameOver(cell));
+        }
+        let side = self.to_move;
+        self.put(cell, side)?;
+        self.to_move = !side;
+        self.outcome = if self.wins_at(cell, side) { Some(Outcome::Win(side)) } else { self.draw_if_full() };
+        Ok(())
+    }
+
+    /// Takes the latest stone back and gives the turn to its owner.
+    pub fn undo(&mut self) -> Option<Cell> {
+        let cell = self.moves.pop()?;
+        self.to_move = self.stone(cell)?;
+        self.stones[self.to_move].remove(cell);
+        // A position from `from_stones` can hold a row that its last stone had no part in.
+        self.outcome = self.outcome.and_then(|_| self.judge_whole_board());
+        Some(cell)
+    }
+
+    /// Whether a stone of `side` on `cell`, there already or not, is part of a winning row.
+    pub fn wins_at(&self, cell: Cell, side: Side) -> bool {
+        Direction::ALL.into_iter().any(|direction| {
+            let run = self.run(cell, side, direction, -1) + 1 + self.run(cell, side, direction, 1);
+            self.rules.row().is_won_by(run)
+        })
+    }
+
+    /// Connect Five's points: runs of exactly four stones, blocked or not.
+    pub fn fours(&self, side: Side) -> usize {
+        let starts_a_four = |cell, direction| {
+            self.run(cell, side, direction, -1) == 0 && self.run(cell, side, direction, 1) == 3
+        };
+        let fours_from =
+            |cell| Direction::ALL.into_iter().filter(|&direction| starts_a_four(cell, direction)).count();
+        self.stones[side].iter().map(fours_from).sum()
+    }
+
+    /// Both sides' stones in a form that is equal for all rotations and reflections.
+    pub fn canonical(&self) -> [CellSet; 2] {
+        let size = self.rules.size();
+        let image = |symmetry: Symmetry| {
+            self.stones.map(|own| own.iter().map(|cell| symmetry.apply(cell, size)).collect())
+        };
+        Symmetry::all().map(image).fold(self.stones, Ord::min)
+    }
+
+    fn put(&mut self, cell: Cell, side: Side) -> Result<(), IllegalMove> {
+        if cell.x().max(cell.y()) >= self.rules.size() {
+            return Err(IllegalMove::OffBoard(cell));
+        }
+        if self.stone(cell).is_some() {
+            return Err(IllegalMove::Taken(cell));
+        }
+        self.stones[side].insert(cell);
+        self.moves.push(cell);
+        Ok(())
+    }
+
+    /// The stones of `side` in an unbroken run next to `cell`, forwards (`sense` 1) or backwards (-1).
+    fn run(&self, cell: Cell, side: Side, direction: Direction, sense: i32) -> usize {
+        (1..)
+            .map_while(|steps| self.rules.step(cell, direction, steps * sense))
+            .take_while(|&next| self.stones[side].contains(next))
+            .count()
+    }
+
+    fn draw_if_full(&self) -> Option<Outcome> {
+        (self.moves.len() == self.rules.area()).then_some(Outcome::Draw)
+    }
+
+    fn judge_whole_board(&self) -> Option<Outcome> {
+        let has_row = |&side: &Side| self.stones[side].iter().any(|cell| self.wins_at(cell, side));
+        Side::BOTH.into_iter().find(has_row).map(Outcome::Win).or_else(|| self.draw_if_full())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{all_rules, cells, random_board, rng};
+
+    /// The number of games from here, and the value for the side to move.
+    fn explore(board: &mut Board) -> (u32, i32) {
+        match board.outcome() {
+            Some(Outcome::Win(_)) => return (1, -1),
+            Some(Outcome::Draw) => return (1, 0),
+            None => {}
+        }
+        board.empty_cells().iter().fold((0, -1), |(games, best), cell| {
+            board.play(cell).unwrap();
+            let (below, value) = explore(board);
+            board.undo();
+            (games + below, best.max(-value))
+        })
+    }
+
+    #[test]
+    fn tic_tac_toe_has_255168_games_and_is_a_draw() {
+        assert_eq!(explore(&mut Board::new(Rules::toto(3, 3).unwrap())), (255_168, 0));
+    }
+
+    #[test]
+    fn an_overline_wins_except_in_standard() {
+        let moves = cells("a1 a3 b1 c3 c1 e3 e1 g3 f1 i3 d1");
+        assert_eq!(
+            Board::from_moves(Rules::CONNECT5, &moves).unwrap().outcome(),
+            Some(Outcome::Win(Side::First))
+        );
+        assert_eq!(Board::from_moves(Rules::STANDARD, &moves).unwrap().outcome(), None);
+    }
+
+    #[test]
+    fn illegal_moves_are_named() {
+        let fault =
+            |moves| Board::from_moves(Rules::toto(3, 3).unwrap(), &cells(moves)).unwrap_err().to_string();
+        assert_eq!(fault("a1 a1"), "a1 is taken");
+        assert_eq!(fault("d1"), "d1 is off the board");
+        assert_eq!(fault("a1 a2 b1 b2 c1 c2"), "c2 comes after the end of the game");
+    }
+
+    #[test]
+    fn fours_are_runs_of_exactly_four() {
+        let stones = [cells("a1 b1 c1 d1 a2 a3 a4"), cells("e1 h5 h6 h7 h8 h9")];
+        let board = Board::from_stones(Rules::CONNECT5, [&stones[0], &stones[1]], Side::First).unwrap();
+        assert_eq!(Side::BOTH.map(|side| board.fours(side)), [2, 0]);
+        assert_eq!(board.outcome(), Some(Outcome::Win(Side::Second)));
+    }
+
+    #[test]
+    fn a_game_equals_its_stones_and_its_mirror_images() {
+        let mut rng = rng(1);
+        for rules in all_rules() {
+            let board = random_board(rules, rules.area(), &mut rng);
+            let own =
+                |side| board.moves().iter().copied().filter(|&c| board.stone(c) == Some(side)).collect();
+            let [first, second]: [Vec<Cell>; 2] = Side::BOTH.map(own);
+            assert_eq!(Board::from_stones(rules, [&first, &second], board.to_move()).as_ref(), Ok(&board));
+            for symmetry in Symmetry::all() {
+                let moves: Vec<Cell> =
+                    board.moves().iter().map(|&cell| symmetry.apply(cell, rules.size())).collect();
+                assert_eq!(Board::from_moves(rules, &moves).unwrap().canonical(), board.canonical());
+            }
+        }
+    }
+}

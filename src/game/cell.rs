@@ -1,0 +1,118 @@
+//! Cells, the four directions through them, and the eight symmetries of a square board.
+
+use std::fmt;
+
+/// A cell: column `x` and row `y`, from 0 at the top left.
+///
+/// Rows lie 32 apart whatever the board's size, so a step in any direction is one addition and a
+/// row of bytes is one vector register.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u16);
+
+impl Cell {
+    /// The side of the largest board.
+    pub const MAX_SIZE: usize = 22;
+    /// The distance between the indices of two cells in one column.
+    pub const STRIDE: usize = 32;
+    /// The length of an array that any [`Cell::index`] fits without a bounds check.
+    pub const SLOTS: usize = 1024;
+
+    /// The cell at column `x`, row `y`. For numbers from outside, use [`super::Rules::cell`].
+    #[inline]
+    pub const fn new(x: usize, y: usize) -> Cell {
+        debug_assert!(x < Cell::MAX_SIZE && y < Cell::MAX_SIZE);
+        Cell((y * Cell::STRIDE + x) as u16)
+    }
+
+    /// The inverse of [`Cell::index`].
+    #[inline]
+    pub const fn from_index(index: usize) -> Cell {
+        Cell(index as u16)
+    }
+
+    /// Its place in an array of [`Cell::SLOTS`].
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize % Cell::SLOTS
+    }
+
+    /// The column.
+    #[inline]
+    pub const fn x(self) -> usize {
+        self.index() % Cell::STRIDE
+    }
+
+    /// The row.
+    #[inline]
+    pub const fn y(self) -> usize {
+        self.index() / Cell::STRIDE
+    }
+
+    /// The cell `steps` along `direction`, which the caller knows to be on the board.
+    #[inline]
+    pub const fn along(self, direction: Direction, steps: i32) -> Cell {
+        let (dx, dy) = direction.delta();
+        Cell((self.0 as i32 + steps * (dy * Cell::STRIDE as i32 + dx)) as u16)
+    }
+}
+
+/// Pos notation: (7, 7) is `h8`.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", char::from(b'a' + self.x() as u8), self.y() + 1))
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// One of the four lines through a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Left to right.
+    Across,
+    /// Top to bottom.
+    Down,
+    /// Top left to bottom right.
+    Falling,
+    /// Bottom left to top right.
+    Rising,
+}
+
+impl Direction {
+    /// All four.
+    pub const ALL: [Direction; 4] =
+        [Direction::Across, Direction::Down, Direction::Falling, Direction::Rising];
+
+    /// The change in column and row of one step.
+    #[inline]
+    pub const fn delta(self) -> (i32, i32) {
+        match self {
+            Direction::Across => (1, 0),
+            Direction::Down => (0, 1),
+            Direction::Falling => (1, 1),
+            Direction::Rising => (1, -1),
+        }
+    }
+}
+
+/// A rotation or reflection of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    /// All eight, the identity first.
+    pub fn all() -> impl Iterator<Item = Symmetry> {
+        (0..8).map(Symmetry)
+    }
+
+    /// Where `cell` lands on a board of `size` by `size`.
+    pub fn apply(self, cell: Cell, size: usize) -> Cell {
+        let flip = |value: usize, bit: u8| if self.0 & bit == 0 { value } else { size - 1 - value };
+        let (x, y) = (flip(cell.x(), 1), flip(cell.y(), 2));
+        if self.0 & 4 == 0 { Cell::new(x, y) } else { Cell::new(y, x) }
+    }
+}

@@ -1,0 +1,13 @@
+//! Rules, cells, the board and notation. Nothing here knows about weights or search.
+
+mod board;
+mod cell;
+mod cell_set;
+mod rules;
+mod side;
+
+pub use board::{Board, IllegalMove, Outcome};
+pub use cell::{Cell, Direction, Symmetry};
+pub use cell_set::CellSet;
+pub use rules::{Family, Row, Rules};
+pub use side::Side;

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "workshop")]
+mod cli;
+mod error;
+mod files;
+mod game;
+mod stop;
+#[cfg(test)]
+mod testing;
+
+#[cfg(feature = "workshop")]
+pub use cli::workshop_main;

@@ -1,0 +1,3 @@
+//! Tests that run the real binaries, as one program so that they link once.
+
+mod support;
