@@ -1,7 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 #[cfg(feature = "workshop")]
+mod arena;
+#[cfg(feature = "workshop")]
 mod cli;
+#[cfg(feature = "workshop")]
+mod data;
 mod error;
 mod files;
 mod game;

@@ -3,6 +3,7 @@
 mod board;
 mod cell;
 mod cell_set;
+pub mod notation;
 mod rules;
 mod side;
 

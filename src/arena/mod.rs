@@ -1,0 +1,3 @@
+//! Players, matches between them, and what the results say.
+
+pub mod stats;

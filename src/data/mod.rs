@@ -1,0 +1,3 @@
+//! Files of games: rowsmith's own, openings, and the records that other programs read and write.
+
+pub mod records;

@@ -1,0 +1,118 @@
+//! Move lists as text: pos (`h8i7`) and offsets from the centre (`0,0, 1,-1`).
+
+use super::Cell;
+
+/// Why some text is not a list of moves.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotationError {
+    #[error("cannot read {0:?} as a move: expected pos notation (h8i7) or offsets (0,0, 1,-1)")]
+    Unreadable(String),
+    #[error("offsets come in pairs, but there are {0} numbers")]
+    Unpaired(usize),
+    #[error("{text} is off a {size}x{size} board")]
+    OffBoard { text: String, size: usize },
+}
+
+/// Moves in pos notation, with no separators.
+pub fn pos(moves: &[Cell]) -> String {
+    moves.iter().map(Cell::to_string).collect()
+}
+
+/// Moves as offsets from the centre of a board of `size` by `size`.
+pub fn offsets(moves: &[Cell], size: usize) -> String {
+    let from_centre = |value: usize| value as i64 - size as i64 / 2;
+    let pair = |cell: &Cell| format!("{},{}", from_centre(cell.x()), from_centre(cell.y()));
+    moves.iter().map(pair).collect::<Vec<_>>().join(", ")
+}
+
+/// Reads moves in either notation, in any case and with any separators. Pos has letters; offsets do not.
+pub fn parse_moves(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+    if text.contains(char::is_alphabetic) { parse_pos(text, size) } else { parse_offsets(text, size) }
+}
+
+/// Reads moves in pos notation. Move numbers, as in `1. h8 i7 2. j9`, are skipped.
+pub fn parse_pos(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+    let mut moves = Vec::new();
+    for word in words(text) {
+        let mut rest = match split_digits(word) {
+            (_, after) if after.starts_with('.') => &after[1..],
+            _ => word,
+        };
+        while let Some(letter) = rest.chars().next() {
+            let (digits, after) = split_digits(&rest[letter.len_utf8()..]);
+            let row = digits.parse::<u8>().ok().filter(|_| letter.is_ascii_alphabetic());
+            let row = row.ok_or_else(|| unreadable(rest))?;
+            let column = letter.to_ascii_lowercase() as i64 - 'a' as i64;
+            moves.push(on_board(column, i64::from(row) - 1, size, || format!("{letter}{digits}"))?);
+            rest = after.trim_start_matches('-');
+        }
+    }
+    Ok(moves)
+}
+
+fn parse_offsets(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+    // Word processors and spreadsheets turn a hyphen into a minus sign or a dash.
+    let number = |word: &str| word.replace(['−', '–'], "-").parse::<i32>().map_err(|_| unreadable(word));
+    let numbers: Vec<i32> = words(text).map(number).collect::<Result<_, _>>()?;
+    let (pairs, []) = numbers.as_chunks() else { return Err(NotationError::Unpaired(numbers.len())) };
+    let centred = |offset: i32| i64::from(offset) + size as i64 / 2;
+    let cell = |&[x, y]: &[i32; 2]| on_board(centred(x), centred(y), size, || format!("offset {x},{y}"));
+    pairs.iter().map(cell).collect()
+}
+
+/// The cell at column `x`, row `y` (from 0). `text` says how the input wrote it, should it be off the board.
+pub fn on_board(x: i64, y: i64, size: usize, text: impl Fn() -> String) -> Result<Cell, NotationError> {
+    let inside = 0..size.min(Cell::MAX_SIZE) as i64;
+    if inside.contains(&x) && inside.contains(&y) {
+        Ok(Cell::new(x as usize, y as usize))
+    } else {
+        Err(NotationError::OffBoard { text: text(), size })
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let separates = |c: char| c.is_whitespace() || ",;|\"'()[]\u{feff}".contains(c);
+    text.split(separates).filter(|word| !word.is_empty())
+}
+
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+fn unreadable(text: &str) -> NotationError {
+    NotationError::Unreadable(text.chars().take(20).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{all_rules, cells, random_board, rng};
+
+    #[test]
+    fn both_notations_read_back_on_every_board() {
+        let mut rng = rng(1);
+        for rules in all_rules() {
+            let board = random_board(rules, 60, &mut rng);
+            for text in [pos(board.moves()), offsets(board.moves(), rules.size())] {
+                assert_eq!(parse_moves(&text, rules.size()).unwrap(), board.moves());
+            }
+        }
+    }
+
+    #[test]
+    fn moves_read_as_people_type_them() {
+        for text in ["h8i7", " H8 I7 ", "h8,i7;", "1. h8 2.i7", "h8-i7", "0,0, 1,-1", "(0;0)\t(+1;−1)"] {
+            assert_eq!(parse_moves(text, 15), Ok(cells("h8 i7")), "{text}");
+        }
+    }
+
+    #[test]
+    fn faults_are_named() {
+        let fault = |text| parse_moves(text, 15).unwrap_err().to_string();
+        assert_eq!(fault("h8p1"), "p1 is off a 15x15 board");
+        assert_eq!(fault("h0"), "h0 is off a 15x15 board");
+        assert_eq!(fault("0,0, 8,-9"), "offset 8,-9 is off a 15x15 board");
+        assert_eq!(fault("0,0, 1"), "offsets come in pairs, but there are 3 numbers");
+        assert!(fault("h8é7").starts_with("cannot read \"é7\""));
+    }
+}
