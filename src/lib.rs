@@ -2,13 +2,17 @@
 
 #[cfg(feature = "workshop")]
 mod arena;
+mod bot;
 #[cfg(feature = "workshop")]
 mod cli;
 #[cfg(feature = "workshop")]
 mod data;
+mod envelope;
 mod error;
+mod eval;
 mod files;
 mod game;
+mod search;
 mod stop;
 #[cfg(test)]
 mod testing;

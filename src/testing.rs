@@ -1,9 +1,11 @@
 //! Positions and generators that the unit tests share.
 
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::eval::policy::{CODE_TABLES, NEARNESS};
+use crate::eval::{Code, Head, Patterns, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
@@ -36,4 +38,26 @@ pub fn random_board(rules: Rules, stones: usize, rng: &mut ChaCha8Rng) -> Board 
         board.play(cell).unwrap();
     }
     board
+}
+
+/// Weights of about the size that tuning gives, with every usable entry set at random.
+pub fn random_weights(rules: Rules, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
+    let (mut weights, patterns) = (Weights::zero(rules), Patterns::of(rules.row()));
+    let mut fill = |values: &mut [i16], size: i16| values.fill_with(|| rng.random_range(-size..=size));
+    for code in patterns.codes().filter(|&code| !patterns.is_blank(code)) {
+        fill(&mut weights.patterns[code.index()].mover[..lanes], 40);
+        fill(&mut weights.patterns[code.index()].waiter[..lanes], 40);
+    }
+    weights.states.iter_mut().for_each(|state| fill(&mut state[..lanes], 100));
+    (0..CODE_TABLES).for_each(|table| {
+        fill(&mut weights.policy.table[table * Code::SLOTS..][..patterns.code_count()], 200)
+    });
+    fill(&mut weights.policy.table[NEARNESS..], 200);
+    if lanes > 1 {
+        let head = weights.head.insert(Head::default());
+        fill(head.input.as_flattened_mut().as_flattened_mut(), 400);
+        fill(&mut head.output, 300);
+        head.bias.fill_with(|| rng.random_range(-200_000..200_000));
+    }
+    weights
 }

@@ -1,3 +1,4 @@
 //! Players, matches between them, and what the results say.
 
+pub mod balance;
 pub mod stats;

@@ -1,3 +1,4 @@
 //! Files of games: rowsmith's own, openings, and the records that other programs read and write.
 
+pub mod games;
 pub mod records;

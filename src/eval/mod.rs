@@ -1,0 +1,31 @@
+//! Line patterns, weights and their file, and the incremental score.
+//!
+//! [`shape`] says what a stone would make on one line, [`Patterns`] turns a cell's four shapes
+//! into a [`Code`], a [`Position`] keeps every code current, and an [`Evaluator`] sums their
+//! [`Weights`].
+
+mod evaluator;
+#[cfg(feature = "workshop")]
+mod explain;
+mod file;
+mod head;
+mod patterns;
+pub mod policy;
+mod position;
+mod score;
+mod shape;
+mod simd;
+mod threats;
+pub mod weights;
+
+pub use evaluator::Evaluator;
+#[cfg(feature = "workshop")]
+pub use explain::{Term, explain};
+pub use file::WeightsError;
+pub use head::{HIDDEN, Head};
+pub use patterns::{Code, Patterns};
+pub use position::Position;
+pub use score::Score;
+pub use simd::Simd;
+pub use threats::Threats;
+pub use weights::Weights;

@@ -1,0 +1,276 @@
+//! The tables that turn the stones around a cell into its pattern code.
+
+use std::sync::OnceLock;
+
+use super::Threats;
+use super::shape::{self, Half, Line, Shape};
+use crate::game::{Row, Side};
+
+/// A line's class takes four bits.
+const MAX_CLASSES: usize = 16;
+/// The most cells that a line reaches each way.
+pub(super) const MAX_SPAN: i32 = 6;
+/// Two bits for each cell of a half-line.
+const WINDOWS: usize = 1 << (2 * MAX_SPAN);
+
+/// What a stone on some cell would make: the classes of its four lines, in any order.
+///
+/// Order is ignored, so a position and its mirror images have the same codes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code(u16);
+
+impl Code {
+    /// The length of a table that any [`Code::index`] fits without a bounds check.
+    pub const SLOTS: usize = 4096;
+
+    /// The inverse of [`Code::index`].
+    pub fn from_index(index: usize) -> Code {
+        Code(index as u16)
+    }
+
+    /// Its place in a table.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % Code::SLOTS
+    }
+
+    /// Numbers the multisets of four classes without gaps (the combinatorial number system).
+    fn of(mut classes: [usize; 4]) -> Code {
+        classes.sort_unstable();
+        let [a, b, c, d] = classes;
+        Code::from_index(
+            a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24,
+        )
+    }
+}
+
+/// What one side of a cell holds, for both players at once.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    /// Each player's share of a [`Line::index`], the first's in the low 16 bits.
+    share: u32,
+    /// The empty cells that a stone in the middle can affect; bit `MAX_SPAN + n` is `n` steps on.
+    reach: u32,
+}
+
+/// The pattern tables for one kind of row.
+///
+/// They read *rings*: a line of the board with two bits a cell, one for each player who may use the
+/// cell. So 3 is empty, and 0 is off the board, which spares every test for the edge.
+pub struct Patterns {
+    row: Row,
+    span: u32,
+    /// Weakest first; class 0 is dead.
+    shapes: Vec<Shape>,
+    windows: Box<[[Window; WINDOWS]; 2]>,
+    classes: Box<[u8; Line::SLOTS]>,
+    /// For a four: the cells where one block weakens it, as in [`Window::reach`].
+    breakers: Box<[u16; Line::SLOTS]>,
+    codes: Box<[Code; 1 << 16]>,
+    members: Vec<[usize; 4]>,
+    threats: Box<[Threats; Code::SLOTS]>,
+}
+
+impl Patterns {
+    /// The tables for `row`, derived on first use.
+    pub fn of(row: Row) -> &'static Patterns {
+        static TABLES: [[OnceLock<Patterns>; 2]; 8] = [const { [const { OnceLock::new() }; 2] }; 8];
+        TABLES[row.length][usize::from(row.exact)].get_or_init(|| Patterns::derive(row))
+    }
+
+    fn derive(row: Row) -> Patterns {
+        let span = shape::span(row);
+        let (by_line, shapes) = classify(row);
+        let mut patterns = Patterns {
+            row,
+            span: span as u32,
+            members: vec![[0; 4]; Code::of([shapes.len() - 1; 4]).index() + 1],
+            shapes,
+            windows: boxed([Window::default(); WINDOWS]),
+            classes: boxed(0),
+            breakers: boxed(0),
+            codes: boxed(Code::default()),
+            threats: boxed(Threats::default()),
+        };
+        for bits in 0..1 << (2 * span) {
+            patterns.windows[0][bits] = window(span, |at| bits >> (2 * (span - 1 - at)) & 3, -1);
+            patterns.windows[1][bits] = window(span, |at| bits >> (2 * at) & 3, 1);
+        }
+        for line in Line::all(span) {
+            let shape = by_line[line.index()];
+            patterns.classes[line.index()] =
+                patterns.shapes.partition_point(|s| s.rank() < shape.rank()) as u8;
+            if shape.needs == 1 {
+                let weakening = line.blocks().filter(|(_, blocked)| by_line[blocked.index()] != shape);
+                patterns.breakers[line.index()] = weakening.map(|(offset, _)| 1 << (MAX_SPAN + offset)).sum();
+            }
+        }
+        for key in 0..1 << 16 {
+            let classes = [key & 15, key >> 4 & 15, key >> 8 & 15, key >> 12];
+            if classes.iter().all(|&class| class < patterns.shapes.len()) {
+                let code = Code::of(classes);
+                patterns.codes[key] = code;
+                if classes.is_sorted() {
+                    patterns.members[code.index()] = classes;
+                    patterns.threats[code.index()] = Threats::of(classes.map(|class| patterns.shapes[class]));
+                }
+            }
+        }
+        patterns
+    }
+
+    /// The number of line classes.
+    pub fn class_count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// The number of codes.
+    pub fn code_count(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether no other own stone plays a part in `code`. Such codes weigh nothing, so an empty
+    /// stretch of board scores nothing, and weights carry over between sizes.
+    pub fn is_blank(&self, code: Code) -> bool {
+        self.is_lone(self.members[code.index()][3])
+    }
+
+    fn is_lone(&self, class: usize) -> bool {
+        usize::from(self.shapes[class].needs) >= self.row.length - 1
+    }
+
+    /// The threats that a stone with this code makes.
+    #[inline]
+    pub fn threats(&self, code: Code) -> Threats {
+        self.threats[code.index()]
+    }
+
+    /// The code of four classes, packed four bits each.
+    #[inline]
+    pub(super) fn code(&self, classes: u16) -> Code {
+        self.codes[usize::from(classes)]
+    }
+
+    /// Both players' classes for the cell at `place` of `ring`, the first's in the low 16 bits.
+    #[inline(always)]
+    pub(super) fn classes(&self, ring: u64, place: u32) -> u32 {
+        let lines = self.lines(ring, place);
+        u32::from(self.classes[lines[0]]) | u32::from(self.classes[lines[1]]) << 16
+    }
+
+    /// The empty cells whose class can depend on the cell at `place`; bit `MAX_SPAN + n` is `n` steps on.
+    #[inline(always)]
+    pub(super) fn reach(&self, ring: u64, place: u32) -> u32 {
+        let [before, after] = self.windows(ring, place);
+        before.reach | after.reach
+    }
+
+    /// The cells where a block weakens the four, if any, that `side` could make at `place`.
+    #[inline]
+    pub(super) fn breakers(&self, ring: u64, place: u32, side: Side) -> u32 {
+        self.breakers[self.lines(ring, place)[side]].into()
+    }
+
+    #[inline(always)]
+    fn windows(&self, ring: u64, place: u32) -> [Window; 2] {
+        let mask = ((1 << (2 * self.span)) - 1) % WINDOWS;
+        let from = |start: u32| ring.rotate_right(start.wrapping_mul(2)) as usize & mask;
+        [self.windows[0][from(place.wrapping_sub(self.span))], self.windows[1][from(place.wrapping_add(1))]]
+    }
+
+    #[inline(always)]
+    fn lines(&self, ring: u64, place: u32) -> [usize; 2] {
+        let [before, after] = self.windows(ring, place);
+        let both = (before.share + after.share) as usize;
+        [both % Line::SLOTS, (both >> 16) % Line::SLOTS]
+    }
+}
+
+#[cfg(feature = "workshop")]
+impl Patterns {
+    /// Every code.
+    pub fn codes(&self) -> impl Iterator<Item = Code> + use<> {
+        (0..self.code_count()).map(Code::from_index)
+    }
+
+    /// A picture of `code`, strongest line first, such as `.*XX.. + *X...`.
+    ///
+    /// Each line is the shortest of its class: `*` is the empty cell in question, `X` an own stone,
+    /// and both ends are blocked. Lines with no stone show only in a blank code; a dead one is `*`.
+    pub fn draw(&self, code: Code) -> String {
+        let shown = |&&class: &&usize| self.is_blank(code) || !self.is_lone(class);
+        let lines =
+            self.members[code.index()].iter().rev().filter(shown).map(|&class| self.draw_class(class));
+        lines.collect::<Vec<_>>().join(" + ")
+    }
+
+    fn draw_class(&self, class: usize) -> String {
+        let cells = |half: Half| (0..half.len()).map(move |at| if half.has_stone(at) { 'X' } else { '.' });
+        let of_class =
+            Line::all(self.span as usize).filter(|line| usize::from(self.classes[line.index()]) == class);
+        let shortest =
+            of_class.min_by_key(|line| line.0.len() + line.1.len()).expect("every class has a line");
+        cells(shortest.0).rev().chain(['*']).chain(cells(shortest.1)).collect()
+    }
+}
+
+/// Every line's shape, and the distinct ones in order. Spare ways are told apart as far down from
+/// the five as sixteen classes allow.
+fn classify(row: Row) -> (Vec<Shape>, Vec<Shape>) {
+    let exact = shape::derive(row);
+    let graded_down_to = |graded: u8| {
+        let cap = |needs: u8| if needs <= graded { needs.saturating_sub(1) } else { 0 };
+        let by_line: Vec<Shape> =
+            exact.iter().map(|&s| Shape { spare: s.spare.min(cap(s.needs)), ..s }).collect();
+        let mut distinct = Vec::new();
+        for shape in &by_line {
+            if !distinct.contains(shape) {
+                distinct.push(*shape);
+            }
+        }
+        distinct.sort_by_key(|shape| shape.rank());
+        (by_line, distinct)
+    };
+    let mut finest_first = (0..row.length as u8 - 1).rev().map(graded_down_to);
+    finest_first
+        .find(|(_, distinct)| distinct.len() <= MAX_CLASSES)
+        .expect("rows up to 7 have at most 14 plain shapes")
+}
+
+/// The window in which `cell(at)` gives the two bits of the cell `at + 1` steps in `sense`.
+fn window(span: usize, cell: impl Fn(usize) -> usize, sense: i32) -> Window {
+    let halves = Side::BOTH.map(|side| {
+        let open = (0..span).take_while(|&at| cell(at) >> side as usize & 1 == 1).count();
+        Half((0..open).rev().fold(1, |bits, at| bits << 1 | u8::from(cell(at) != 3)))
+    });
+    let share = |half: Half| if sense < 0 { Line(half, Half(0)) } else { Line(Half(0), half) }.index() as u32;
+    let empty = (0..halves[0].len().max(halves[1].len())).filter(|&at| cell(at) == 3);
+    Window {
+        share: share(halves[0]) | share(halves[1]) << 16,
+        reach: empty.map(|at| 1 << (MAX_SPAN + sense * (at as i32 + 1))).sum(),
+    }
+}
+
+/// An array built on the heap, where `Box::new` would pass it through the stack.
+pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+    use crate::testing::all_rules;
+
+    #[test]
+    fn codes_number_the_multisets_of_classes_without_gaps() {
+        for rules in all_rules() {
+            let patterns = Patterns::of(rules.row());
+            assert!(patterns.codes().all(|code| Code::of(patterns.members[code.index()]) == code), "{rules}");
+            assert_eq!(patterns.shapes[0], Shape::DEAD);
+        }
+        let five = Patterns::of(Rules::CONNECT5.row());
+        assert_eq!((five.class_count(), five.code_count()), (16, 3876));
+        assert_eq!(five.draw(Code::of([2, 2, 13, 14])), ".*XXX. + *XXX.");
+    }
+}

@@ -1,0 +1,435 @@
+//! The search's board: every empty cell's codes and threats, kept current move by move.
+
+use super::patterns::{MAX_SPAN, boxed};
+use super::simd::ByteRows;
+use super::{Code, Patterns, Simd, Threats};
+use crate::game::{Board, Cell, CellSet, Direction, Rules, Side};
+
+/// What both sides could make on one cell. All zero under a stone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Spot {
+    /// Four bits for each direction, the first side's in the low half.
+    classes: u32,
+    codes: [Code; 2],
+}
+
+/// A cell whose codes a move changed.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub(super) struct Change {
+    cell: Cell,
+    old: Spot,
+    pub new: [Code; 2],
+}
+
+impl Change {
+    #[inline]
+    pub fn old(&self) -> [Code; 2] {
+        self.old.codes
+    }
+}
+
+/// Room for a move's own cell and all that it reaches.
+const MAX_CHANGES: usize = 64;
+
+/// One move, with what it takes to undo it.
+#[derive(Clone)]
+pub(super) struct Frame {
+    cell: Cell,
+    side: Side,
+    /// Each side's threats after the move.
+    threats: [Threats; 2],
+    /// The hash of the stones after the move.
+    pub hash: u64,
+    len: usize,
+    changes: [Change; MAX_CHANGES],
+}
+
+impl Frame {
+    #[inline]
+    pub fn changes(&self) -> &[Change] {
+        &self.changes[..self.len]
+    }
+}
+
+/// A position that trusts its moves and knows its patterns. It needs no weights.
+pub struct Position {
+    rules: Rules,
+    patterns: &'static Patterns,
+    simd: Simd,
+    to_move: Side,
+    cells: CellSet,
+    stones: CellSet,
+    /// Every line of the board in each direction; see [`Patterns`].
+    rings: [[u64; 64]; 4],
+    spots: Box<[Spot; Cell::SLOTS]>,
+    threat_maps: Box<[ByteRows; 2]>,
+    /// Frame 0 is the empty board; frame `count` is the latest move.
+    frames: Vec<Frame>,
+    count: usize,
+}
+
+/// For each direction, the ring that holds `cell` and its place there.
+#[inline(always)]
+fn places(cell: Cell) -> [(usize, u32); 4] {
+    let (x, y) = (cell.x(), cell.y());
+    [(y, x as u32), (x, y as u32), ((x + 32 - y) % 64, x as u32), (x + y, x as u32)]
+}
+
+/// A stone's share of the hash: SplitMix64's mixer, which costs less than a table's cache misses.
+#[inline]
+fn stone_key(cell: Cell, side: Side) -> u64 {
+    let key = (cell.index() as u64 * 2 + side as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let key = (key ^ key >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let key = (key ^ key >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    key ^ key >> 31
+}
+
+/// For bit `16 * direction + MAX_SPAN + steps` of a reach mask, how far that cell's index lies.
+const OFFSETS: [i16; 64] = {
+    let mut offsets = [0; 64];
+    let mut bit = 0;
+    while bit < 64 {
+        let (dx, dy) = Direction::ALL[bit / 16].delta();
+        offsets[bit] = ((bit as i32 % 16 - MAX_SPAN) * (dy * Cell::STRIDE as i32 + dx)) as i16;
+        bit += 1;
+    }
+    offsets
+};
+
+#[inline(always)]
+fn reached(from: Cell, bit: u32) -> Cell {
+    Cell::from_index(from.index().wrapping_add_signed(OFFSETS[bit as usize % 64].into()))
+}
+
+impl Position {
+    /// The empty board.
+    pub fn new(rules: Rules, simd: Simd) -> Position {
+        let changes = [Change::default(); MAX_CHANGES];
+        let frame = Frame {
+            cell: Cell::default(),
+            side: Side::First,
+            threats: Default::default(),
+            hash: 0,
+            len: 0,
+            changes,
+        };
+        let mut position = Position {
+            rules,
+            patterns: Patterns::of(rules.row()),
+            simd,
+            to_move: Side::First,
+            cells: rules.cells(),
+            stones: CellSet::EMPTY,
+            rings: [[0; 64]; 4],
+            spots: boxed(Spot::default()),
+            threat_maps: boxed(ByteRows::ZERO),
+            frames: vec![frame; rules.area() + 1],
+            count: 0,
+        };
+        rules.cells().iter().for_each(|cell| position.toggle(cell, 3));
+        rules.cells().iter().for_each(|cell| position.write(cell, position.read_spot(cell)));
+        position.frames[0].threats = position.scan_threats();
+        position
+    }
+
+    /// Becomes `board`, keeping the moves that the two have in common.
+    pub fn set(&mut self, board: &Board) {
+        debug_assert_eq!(board.rules(), self.rules);
+        let played = self.frames[1..=self.count].iter().zip(board.moves());
+        let common = played
+            .take_while(|&(frame, &cell)| frame.cell == cell && board.stone(cell) == Some(frame.side))
+            .count();
+        while self.count > common {
+            self.undo();
+        }
+        for &cell in &board.moves()[common..] {
+            self.to_move = board.stone(cell).expect("a played cell holds a stone");
+            self.play(cell);
+        }
+        self.to_move = board.to_move();
+    }
+
+    /// Plays on an empty cell for the side to move.
+    pub fn play(&mut self, cell: Cell) {
+        debug_assert!(self.empty_cells().contains(cell));
+        let side = self.to_move;
+        self.simd.run(
+            #[inline(always)]
+            || {
+                self.toggle(cell, 1 << !side as u32);
+                self.stones.insert(cell);
+                let hash = self.frames[self.count].hash ^ stone_key(cell, side);
+                self.count += 1;
+                self.update_around(cell);
+                let threats = self.scan_threats();
+                let frame = &mut self.frames[self.count];
+                (frame.cell, frame.side, frame.hash, frame.threats) = (cell, side, hash, threats);
+            },
+        );
+        self.to_move = !side;
+    }
+
+    /// Takes back the latest stone and gives the turn to its owner.
+    pub fn undo(&mut self) {
+        let frame = &self.frames[self.count];
+        for change in frame.changes() {
+            write(&mut self.spots, &mut self.threat_maps, self.patterns, change.cell, change.old);
+        }
+        let (cell, side) = (frame.cell, frame.side);
+        self.toggle(cell, 1 << !side as u32);
+        self.stones.remove(cell);
+        self.count -= 1;
+        self.to_move = side;
+    }
+
+    /// Hands the turn over; passing again hands it back.
+    #[inline]
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+    }
+
+    /// The rules in force.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The instructions that this position runs on.
+    #[inline]
+    pub fn simd(&self) -> Simd {
+        self.simd
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    /// The number of stones.
+    #[inline]
+    pub fn stone_count(&self) -> usize {
+        self.count
+    }
+
+    /// A hash of the stones and the turn.
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.frames[self.count].hash ^ (self.to_move as u64).wrapping_neg()
+    }
+
+    /// The latest move (`age` 0), or an earlier one.
+    #[inline]
+    pub fn recent(&self, age: usize) -> Option<Cell> {
+        (age < self.count).then(|| self.frames[self.count - age].cell)
+    }
+
+    /// What a stone of `side` on `cell` would make.
+    #[inline]
+    pub fn code(&self, cell: Cell, side: Side) -> Code {
+        self.spots[cell.index()].codes[side]
+    }
+
+    /// Every threat that `side` could make with its next stone.
+    #[inline]
+    pub fn threats(&self, side: Side) -> Threats {
+        self.frames[self.count].threats[side]
+    }
+
+    /// The threats that a stone of `side` on `cell` would make.
+    #[inline]
+    pub fn threats_at(&self, cell: Cell, side: Side) -> Threats {
+        Threats(self.threat_maps[side].0[cell.index()])
+    }
+
+    /// The cells where a stone of `side` would make any of `wanted`.
+    #[inline]
+    pub fn cells_with(&self, side: Side, wanted: Threats) -> CellSet {
+        if self.threats(side).has(wanted) {
+            self.simd.find(&self.threat_maps[side], wanted.0)
+        } else {
+            CellSet::EMPTY
+        }
+    }
+
+    /// The cells with no stone.
+    #[inline]
+    pub fn empty_cells(&self) -> CellSet {
+        self.cells - self.stones
+    }
+
+    /// The empty cells within two steps of a stone, where nearly every good move lies.
+    #[inline(always)]
+    pub fn near_cells(&self) -> CellSet {
+        self.stones.grown().grown() & self.empty_cells()
+    }
+
+    /// The cells that could stop every open four of `attacker`. Any other move that is no four loses.
+    pub fn open_four_blocks(&self, attacker: Side) -> CellSet {
+        let blocks_of = |threat: Cell| {
+            let mut blocks = CellSet::from_iter([threat]);
+            for (direction, (ring, place)) in places(threat).into_iter().enumerate() {
+                let mut bits = self.patterns.breakers(self.rings[direction][ring], place, attacker);
+                while bits != 0 {
+                    blocks.insert(reached(threat, 16 * direction as u32 + bits.trailing_zeros()));
+                    bits &= bits - 1;
+                }
+            }
+            blocks
+        };
+        self.cells_with(attacker, Threats::OPEN_FOUR)
+            .iter()
+            .fold(self.cells, |common, cell| common & blocks_of(cell))
+    }
+
+    /// The empty board, then each move.
+    #[inline]
+    pub(super) fn frames(&self) -> &[Frame] {
+        &self.frames[..=self.count]
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, bits: u64) {
+        for (rings, (ring, place)) in self.rings.iter_mut().zip(places(cell)) {
+            rings[ring] ^= bits << (2 * place);
+        }
+    }
+
+    /// Reclassifies the cells that a new stone reaches, and logs those that changed.
+    ///
+    /// This is the hottest loop. All four directions share it, and it has no other branch, because
+    /// a mispredicted one costs more than a cell does.
+    #[inline(always)]
+    fn update_around(&mut self, stone: Cell) {
+        let Position { patterns, spots, threat_maps, .. } = self;
+        let frame = &mut self.frames[self.count];
+        frame.changes[0] = Change { cell: stone, old: spots[stone.index()], new: Default::default() };
+        write(spots, threat_maps, patterns, stone, Spot::default());
+
+        // Turned so that the stone is at place `MAX_SPAN`, as it is in a reach mask.
+        let mut rings = [0; 4];
+        let mut pending = 0;
+        for (direction, (ring, place)) in places(stone).into_iter().enumerate() {
+            rings[direction] = self.rings[direction][ring].rotate_right(2 * (place + 32 - MAX_SPAN as u32));
+            pending |= u64::from(patterns.reach(rings[direction], MAX_SPAN as u32)) << (16 * direction);
+        }
+
+        let mut len = 1;
+        while pending != 0 {
+            let bit = pending.trailing_zeros();
+            pending &= pending - 1;
+            let (cell, direction) = (reached(stone, bit), bit / 16);
+            let old = spots[cell.index()];
+            let line = patterns.classes(rings[direction as usize], bit % 16);
+            let new =
+                spot(patterns, old.classes & !(0x000F_000F << (4 * direction)) | line << (4 * direction));
+            write(spots, threat_maps, patterns, cell, new);
+            frame.changes[len % MAX_CHANGES] = Change { cell, old, new: new.codes };
+            len += usize::from(new.classes != old.classes);
+        }
+        frame.len = len;
+    }
+
+    /// An empty cell's spot, from the rings alone.
+    fn read_spot(&self, cell: Cell) -> Spot {
+        let lines = places(cell).into_iter().enumerate();
+        let classes =
+            lines.map(|(i, (ring, place))| self.patterns.classes(self.rings[i][ring], place) << (4 * i));
+        spot(self.patterns, classes.sum())
+    }
+
+    fn write(&mut self, cell: Cell, spot: Spot) {
+        write(&mut self.spots, &mut self.threat_maps, self.patterns, cell, spot);
+    }
+
+    #[inline(always)]
+    fn scan_threats(&self) -> [Threats; 2] {
+        [Threats(self.threat_maps[0].union()), Threats(self.threat_maps[1].union())]
+    }
+}
+
+#[inline(always)]
+fn spot(patterns: &Patterns, classes: u32) -> Spot {
+    Spot { classes, codes: [patterns.code(classes as u16), patterns.code((classes >> 16) as u16)] }
+}
+
+#[inline(always)]
+fn write(
+    spots: &mut [Spot; Cell::SLOTS],
+    maps: &mut [ByteRows; 2],
+    patterns: &Patterns,
+    cell: Cell,
+    spot: Spot,
+) {
+    spots[cell.index()] = spot;
+    maps[0].0[cell.index()] = patterns.threats(spot.codes[0]).0;
+    maps[1].0[cell.index()] = patterns.threats(spot.codes[1]).0;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{all_rules, random_board, rng};
+
+    /// Checks the incremental state against a fresh reading of the rings, and against the referee.
+    fn check(position: &Position, board: &Board) {
+        let mut hash = 0;
+        for cell in board.rules().cells().iter() {
+            let stone = board.stone(cell);
+            hash ^= stone.map_or(0, |side| stone_key(cell, side));
+            let expected = if stone.is_some() { Spot::default() } else { position.read_spot(cell) };
+            assert_eq!(position.spots[cell.index()], expected, "{cell} in {:?}", board.moves());
+        }
+        assert_eq!(position.frames[position.count].hash, hash);
+        assert_eq!((position.empty_cells(), position.to_move()), (board.empty_cells(), board.to_move()));
+        for side in Side::BOTH {
+            let wins: CellSet =
+                board.empty_cells().iter().filter(|&cell| board.wins_at(cell, side)).collect();
+            assert_eq!(position.cells_with(side, Threats::FIVE), wins);
+            let all =
+                board.empty_cells().iter().map(|cell| position.patterns.threats(position.code(cell, side)));
+            assert_eq!(position.threats(side), all.fold(Threats::default(), |a, b| a | b));
+        }
+    }
+
+    #[test]
+    fn incremental_state_equals_a_rebuild_after_every_move_and_undo() {
+        let mut rng = rng(2);
+        for (rules, simd) in all_rules().into_iter().zip([Simd::detect(), Simd::PORTABLE].into_iter().cycle())
+        {
+            // These games fill the board, so they reach every edge and corner.
+            let game = random_board(rules, rules.area(), &mut rng);
+            let (mut position, mut board) = (Position::new(rules, simd), Board::new(rules));
+            for &cell in game.moves() {
+                position.play(cell);
+                board.play(cell).unwrap();
+                check(&position, &board);
+            }
+            while board.undo().is_some() {
+                position.undo();
+                check(&position, &board);
+            }
+        }
+    }
+
+    #[test]
+    fn no_cell_outside_the_blocks_stops_an_open_four() {
+        let (mut rng, mut threatened) = (rng(3), 0);
+        for rules in all_rules().into_iter().cycle().take(400) {
+            let mut position = Position::new(rules, Simd::detect());
+            position.set(&random_board(rules, rules.area().min(90) / 3, &mut rng));
+            let attacker = !position.to_move();
+            let threats = position.threats(attacker);
+            if threats.has(Threats::OPEN_FOUR) && !threats.has(Threats::FIVE) {
+                threatened += 1;
+                for cell in (position.empty_cells() - position.open_four_blocks(attacker)).iter() {
+                    position.play(cell);
+                    assert!(position.threats(attacker).has(Threats::OPEN_FOUR));
+                    position.undo();
+                }
+            }
+        }
+        assert!(threatened > 50);
+    }
+}

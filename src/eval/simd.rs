@@ -1,0 +1,130 @@
+//! Vector instructions, chosen at run time, with a portable path that gives identical results.
+//!
+//! Most hot code is plain Rust that [`Simd::run`] compiles twice. Only what a compiler will not
+//! vectorise by itself is written out here.
+
+use std::sync::OnceLock;
+
+use bytemuck::cast;
+
+use super::weights::Lanes;
+use super::{HIDDEN, Head};
+use crate::game::{Cell, CellSet};
+
+#[cfg(target_arch = "x86_64")]
+type Avx2 = pulp::x86::V3;
+#[cfg(not(target_arch = "x86_64"))]
+type Avx2 = std::convert::Infallible;
+
+/// A byte for each cell, so that a row of the board is one vector.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct ByteRows(pub [u8; Cell::SLOTS]);
+
+impl ByteRows {
+    pub const ZERO: ByteRows = ByteRows([0; Cell::SLOTS]);
+
+    #[inline(always)]
+    fn row(&self, y: usize) -> [u64; 4] {
+        cast::<_, [u64; 4]>(self.0.as_chunks::<{ Cell::STRIDE }>().0[y]).map(u64::from_le)
+    }
+
+    /// The bits that are set in any byte.
+    #[inline(always)]
+    pub fn union(&self) -> u8 {
+        let bytes = &self.0[..Cell::MAX_SIZE * Cell::STRIDE];
+        bytes.iter().fold(0, |all, byte| all | byte)
+    }
+}
+
+/// The instructions to run on. Holding one is proof that the processor has them.
+#[derive(Clone, Copy, Debug)]
+pub struct Simd(Option<Avx2>);
+
+impl Simd {
+    /// What every processor has.
+    pub const PORTABLE: Simd = Simd(None);
+
+    /// The best that this processor has, unless `ROWSMITH_SIMD=portable` is in the environment.
+    pub fn detect() -> Simd {
+        static FOUND: OnceLock<Simd> = OnceLock::new();
+        *FOUND.get_or_init(|| {
+            #[cfg(target_arch = "x86_64")]
+            if !std::env::var_os("ROWSMITH_SIMD").is_some_and(|name| name.eq_ignore_ascii_case("portable")) {
+                return Simd(Avx2::try_new());
+            }
+            Simd::PORTABLE
+        })
+    }
+
+    /// `avx2` or `portable`.
+    #[cfg(feature = "workshop")]
+    pub fn name(self) -> &'static str {
+        if self.0.is_some() { "avx2" } else { "portable" }
+    }
+
+    /// Runs `work` compiled for these instructions. Only code inlined into it gains, so mark the
+    /// closure and its hot callees `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.0 {
+            return avx2.vectorize(work);
+        }
+        work()
+    }
+
+    /// The cells whose byte has any of `bits`.
+    pub(super) fn find(self, bytes: &ByteRows, bits: u8) -> CellSet {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(v3 @ Avx2 { avx, avx2, .. }) = self.0 {
+            return v3.vectorize(
+                #[inline(always)]
+                || {
+                    CellSet::from_rows(
+                        #[inline(always)]
+                        |y| {
+                            let kept =
+                                avx2._mm256_and_si256(cast(bytes.row(y)), avx._mm256_set1_epi8(bits as i8));
+                            !avx2._mm256_movemask_epi8(
+                                avx2._mm256_cmpeq_epi8(kept, avx._mm256_setzero_si256()),
+                            ) as u32
+                        },
+                    )
+                },
+            );
+        }
+        // Eight cells at a time: raise the top bit of each byte that matches, then multiply them together.
+        const LOW: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+        let eight = |word: u64| {
+            let kept = word & u64::from_ne_bytes([bits; 8]);
+            (((((kept & LOW) + LOW) | kept) & !LOW).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+        };
+        CellSet::from_rows(|y| u32::from_le_bytes(bytes.row(y).map(eight)))
+    }
+
+    /// The head's hidden units before their ReLU.
+    #[inline(always)]
+    pub(super) fn hidden_sums(self, head: &Head, input: Lanes) -> [i32; HIDDEN] {
+        let pairs = input.as_chunks::<2>().0;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(Avx2 { avx, avx2, .. }) = self.0 {
+            let mut sums: [_; HIDDEN / 8] = cast(head.bias);
+            for (&pair, weights) in pairs.iter().zip(&head.input) {
+                let pair = avx._mm256_set1_epi32(cast(pair));
+                for (sum, weights) in sums.iter_mut().zip(cast::<_, [_; HIDDEN / 8]>(*weights)) {
+                    *sum = avx2._mm256_add_epi32(*sum, avx2._mm256_madd_epi16(pair, weights));
+                }
+            }
+            return cast(sums);
+        }
+        let mut sums = head.bias;
+        for (pair, weights) in pairs.iter().zip(&head.input) {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                let product = |i: usize| i32::from(pair[i]) * i32::from(weights[i]);
+                *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));
+            }
+        }
+        sums
+    }
+}

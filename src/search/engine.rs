@@ -1,0 +1,229 @@
+//! The root of the search: iterative deepening with aspiration windows.
+
+use std::sync::Arc;
+
+use super::fours;
+use super::limits::{Budget, Limits};
+use super::ordering::{History, MoveList};
+use super::params::PLY;
+use super::tactics::Tactic;
+use super::tree::{Choices, Node, Tree};
+use crate::eval::{Score, Simd, Threats, Weights};
+use crate::game::{Board, Cell, CellSet, Rules};
+
+const MAX_DEPTH: u32 = 120;
+/// The most fours in a win that the root looks for before it searches.
+const ROOT_FOURS: i32 = 24;
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// The move to play; always legal.
+    pub best: Cell,
+    /// For the side to move.
+    pub score: Score,
+    /// The last iteration that finished.
+    pub depth: u32,
+    /// Moves played in the search.
+    pub nodes: u64,
+    /// The expected play, starting with `best`.
+    pub line: Vec<Cell>,
+}
+
+/// A player: weights, and the tables that it keeps between moves.
+pub struct Engine {
+    tree: Tree,
+}
+
+impl Engine {
+    /// An engine for `rules`, which the weights must fit.
+    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize) -> Engine {
+        Engine::with_simd(rules, weights, table_bytes, Simd::detect())
+    }
+
+    /// An engine on the given instructions. It plays the same moves on any.
+    pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
+        Engine { tree: Tree::new(rules, weights, table_bytes, simd) }
+    }
+
+    /// A table that holds a few searches of `nodes` and is still quick to clear.
+    pub fn table_bytes_for(nodes: u64) -> usize {
+        nodes.saturating_mul(32).clamp(1 << 12, 1 << 24) as usize
+    }
+
+    /// The rules that it plays.
+    pub fn rules(&self) -> Rules {
+        self.tree.position.rules()
+    }
+
+    /// Forgets everything, so that what follows depends on nothing before.
+    pub fn new_game(&mut self) {
+        self.tree.table.clear();
+        *self.tree.history = History::EMPTY;
+    }
+
+    /// The static score for the side to move.
+    pub fn evaluate(&mut self, board: &Board) -> Score {
+        self.tree.position.set(board);
+        self.tree.evaluator.score(&self.tree.position)
+    }
+
+    /// Every empty cell, the policy's favourite first.
+    pub fn ranked_moves(&mut self, board: &Board) -> Vec<Cell> {
+        self.tree.position.set(board);
+        self.ranked(board.empty_cells(), &History::EMPTY).collect()
+    }
+
+    /// The best move on an unfinished board.
+    pub fn search(&mut self, board: &Board, limits: &Limits) -> Report {
+        self.search_among(board, &board.empty_cells(), limits)
+    }
+
+    /// The best of the moves in `allowed`, of which at least one must be legal.
+    pub fn search_among(&mut self, board: &Board, allowed: &CellSet, limits: &Limits) -> Report {
+        let allowed = *allowed & board.empty_cells();
+        assert!(board.outcome().is_none() && !allowed.is_empty(), "there is no move to search");
+        let tree = &mut self.tree;
+        tree.position.set(board);
+        tree.root = board.moves().len();
+        tree.budget = Budget::new(limits);
+        tree.table.begin_search();
+
+        let mut report = self.outright(allowed).unwrap_or_else(|| self.deepen(allowed, limits));
+        report.nodes = self.tree.budget.nodes();
+        report.line = self.line(report.best);
+        report
+    }
+
+    /// A win or a loss that needs no tree. Those in one move come first and ignore every limit.
+    fn outright(&mut self, allowed: CellSet) -> Option<Report> {
+        let Tree { position, budget, .. } = &mut self.tree;
+        let among_allowed = |cells: CellSet| (cells & allowed).iter().next();
+        let (best, score) = match Tactic::of(position) {
+            Tactic::Wins { by, plies } => {
+                (among_allowed(position.cells_with(position.to_move(), by))?, Score::win_in(plies))
+            }
+            Tactic::Loses { block } => {
+                (among_allowed([block].into_iter().collect()).or(allowed.iter().next())?, Score::loss_in(2))
+            }
+            Tactic::MustBlock(block) if !allowed.contains(block) => {
+                (allowed.iter().next()?, Score::loss_in(2))
+            }
+            Tactic::MustBlock(_) | Tactic::Full => return None,
+            Tactic::Open => {
+                let any = fours::find_win(position, budget, ROOT_FOURS)?;
+                let shorter = (1..(any.plies as i32 - 3) / 2)
+                    .find_map(|length| fours::find_win(position, budget, length));
+                let win = shorter.into_iter().chain([any]).find(|win| allowed.contains(win.first))?;
+                (win.first, Score::win_in(win.plies))
+            }
+        };
+        Some(Report { best, score, depth: 0, nodes: 0, line: Vec::new() })
+    }
+
+    fn deepen(&mut self, allowed: CellSet, limits: &Limits) -> Report {
+        let choices = self.root_choices(allowed);
+        let whole_board = allowed == self.tree.position.empty_cells();
+        let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
+        let remembered = self.tree.table.probe(self.tree.position.hash()).and_then(|entry| entry.best());
+        let guess = remembered.filter(|&cell| choices.likely.contains(cell));
+        let best = guess
+            .or_else(|| self.ranked(choices.likely, &self.tree.history).next())
+            .expect("a move is likely");
+        let score = self.tree.evaluator.score(&self.tree.position);
+        let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
+
+        // Beyond a few times the empty cells, no reduction hides anything.
+        let deepest =
+            if forced { 1 } else { MAX_DEPTH.min(4 * self.tree.position.empty_cells().len() as u32) };
+        while report.depth < deepest
+            && !report.score.is_decisive()
+            && self.tree.budget.allows(report.depth + 1)
+        {
+            self.iterate(&choices, &mut report);
+        }
+        report
+    }
+
+    /// The root's moves. Some are always likely, even when all of them lose.
+    fn root_choices(&mut self, allowed: CellSet) -> Choices {
+        let only = |likely| Choices { likely, unlikely: CellSet::EMPTY, otherwise: None };
+        let (position, centre) = (&self.tree.position, self.rules().centre());
+        let attacker = !position.to_move();
+        match Tactic::of(position) {
+            Tactic::MustBlock(block) => return only([block].into_iter().collect()),
+            Tactic::Wins { plies: 1, .. } => return only(allowed),
+            _ if position.stone_count() == 0 && allowed.contains(centre) => {
+                return only([centre].into_iter().collect());
+            }
+            _ => {}
+        }
+        let all = self.tree.choices();
+        let likely = all.likely & allowed;
+        if likely.is_empty() {
+            let resisting = self.tree.position.cells_with(attacker, Threats::FOUR) & allowed;
+            return only(if resisting.is_empty() || all.otherwise.is_none() { allowed } else { resisting });
+        }
+        // Without `otherwise`, a lost root still tells its moves apart.
+        Choices {
+            likely,
+            unlikely: all.unlikely & allowed,
+            otherwise: all.otherwise.map(|_| -Score::INFINITE),
+        }
+    }
+
+    /// One more ply, in a window around the last score that widens until the score falls inside.
+    fn iterate(&mut self, choices: &Choices, report: &mut Report) {
+        let mut width =
+            if report.depth < 3 { 2 * Score::INFINITE.get() } else { self.tree.params.aspiration };
+        let mut node = Node {
+            depth: (report.depth as i32 + 1) * PLY,
+            alpha: report.score,
+            beta: report.score,
+            cut: false,
+        };
+        let below =
+            |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
+        (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
+        loop {
+            let tally = self.tree.try_moves(node, choices, Some(report.best));
+            if let Some(best) = tally.best {
+                (report.best, report.score) = (best, tally.score);
+            }
+            if self.tree.budget.is_spent() {
+                return;
+            }
+            width = width.saturating_mul(2).min(2 * Score::INFINITE.get());
+            match tally.best {
+                None => node.alpha = below(tally.score.min(node.alpha), width),
+                Some(_) if tally.score >= node.beta && !tally.score.is_win() => {
+                    node.beta = -below(-tally.score, width)
+                }
+                Some(_) => break,
+            }
+        }
+        report.depth += 1;
+    }
+
+    fn ranked(&self, cells: CellSet, history: &History) -> impl Iterator<Item = Cell> + use<> {
+        let Tree { position, evaluator, params, .. } = &self.tree;
+        let (mut moves, simd) = (MoveList::new(), position.simd());
+        moves.fill(cells, position, &evaluator.weights().policy, history, params);
+        std::iter::from_fn(move || moves.next(simd).map(|(cell, _)| cell))
+    }
+
+    /// `first`, and what the patterns and the table expect after it.
+    fn line(&mut self, first: Cell) -> Vec<Cell> {
+        let Tree { position, table, .. } = &mut self.tree;
+        let (mut line, mut next) = (Vec::new(), Some(first));
+        while let Some(cell) = next.filter(|&cell| position.empty_cells().contains(cell)) {
+            line.push(cell);
+            if position.threats_at(cell, position.to_move()).has(Threats::FIVE) {
+                break;
+            }
+            position.play(cell);
+            next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best());
+        }
+        line
+    }
+}

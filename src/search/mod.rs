@@ -1,0 +1,18 @@
+//! Choosing a move: alpha-beta, the search of fours, the exact solver and the clock.
+
+mod engine;
+mod fours;
+mod limits;
+mod ordering;
+mod params;
+mod table;
+mod tactics;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use engine::{Engine, Report};
+pub use limits::{Clock, Limits};
+pub use params::Params;
+#[cfg(feature = "workshop")]
+pub use tactics::is_quiet;

@@ -1,0 +1,87 @@
+//! Every tunable number of the search, each declared once with its range.
+
+use std::collections::BTreeMap;
+
+/// Depths are counted in sixteenths of a ply, so that a move can cost a fraction of one.
+pub(super) const PLY: i32 = 16;
+
+/// A parameter's name and range.
+#[derive(Clone, Copy, Debug)]
+pub struct Tunable {
+    /// Its name in a weights file and in a config.
+    pub name: &'static str,
+    /// The lowest value.
+    pub min: i32,
+    /// The highest value.
+    pub max: i32,
+}
+
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
+        /// The search's parameters. Margins are in score units, depths in sixteenths of a ply.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Params {
+            $($(#[$doc])* pub $name: i32,)*
+        }
+
+        impl Params {
+            /// All of them.
+            pub const TUNABLES: &[Tunable] = &[$(Tunable { name: stringify!($name), min: $min, max: $max }),*];
+
+            /// The defaults, overridden by `values`, each within its range. Unknown names are passed over.
+            pub fn with(values: &BTreeMap<String, i32>) -> Params {
+                Params { $($name: values.get(stringify!($name)).map_or($default, |&value| value.clamp($min, $max)),)* }
+            }
+
+            /// The values, in the order of [`Params::TUNABLES`].
+            pub fn values(&self) -> Vec<i32> {
+                vec![$(self.$name),*]
+            }
+        }
+    };
+}
+
+params! {
+    /// Half the width of the first window around the last iteration's score.
+    aspiration = 60 in 10..=300;
+    /// A node this far above beta is not searched...
+    futility_base = 40 in 0..=400;
+    /// ...plus this much a ply...
+    futility_slope = 70 in 10..=300;
+    /// ...plus this much if the other side has a winning combination ready.
+    futility_pressed = 60 in 0..=400;
+    /// A node this far below alpha, with no win by fours, is not searched...
+    razor_base = 100 in 0..=600;
+    /// ...plus this much a ply.
+    razor_slope = 140 in 10..=500;
+    /// Moves tried at any depth, in sixteenths...
+    width_base = 48 in 16..=200;
+    /// ...plus this many a ply.
+    width_slope = 40 in 4..=160;
+    /// How many times wider a node looks while all its moves have lost.
+    width_when_lost = 3 in 1..=12;
+    /// Reduction for each doubling of a move's rank.
+    reduce_rank = 5 in 0..=24;
+    /// Reduction for each doubling of its rank, times each doubling of the depth, in quarters.
+    reduce_rank_depth = 8 in 0..=32;
+    /// Reduction for each logit that a move's policy lies below the best.
+    reduce_policy = 5 in 0..=24;
+    /// Further reduction where the node is expected to fail high.
+    reduce_cut = 8 in 0..=32;
+    /// Less reduction on the principal variation.
+    reduce_pv = 8 in 0..=32;
+    /// The depth that a defence against a forced win costs.
+    defence_cost = 8 in 0..=24;
+    /// The depth that a four costs, with its forced reply.
+    four_cost = 14 in 4..=32;
+    /// Depth lost by a node that the table holds no move for.
+    unknown_cost = 6 in 0..=24;
+    /// The longest run of fours that a node looks for.
+    fours_length = 10 in 2..=24;
+    /// What a full history score is worth in the move order, in policy units.
+    history_weight = 128 in 0..=600;
+    /// What it is worth to have refuted the same move before, in policy units.
+    counter_bonus = 96 in 0..=600;
+    /// What it is worth to have refuted another move at the same ply, in policy units.
+    killer_bonus = 128 in 0..=600;
+}

@@ -1,0 +1,149 @@
+//! The search against plain minimax and against the referee.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::limits::Budget;
+use super::tactics::Tactic;
+use super::{Engine, Limits, fours};
+use crate::eval::{Position, Simd};
+use crate::game::{Board, CellSet, Outcome, Rules};
+use crate::testing::{all_rules, cells, random_board, random_weights, rng};
+
+/// Whether the side to move can force a row within `plies`, by trying everything.
+fn wins_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2], u32), bool>) -> bool {
+    let key = (crate::game::Side::BOTH.map(|side| board.stones(side)), plies);
+    if let Some(&wins) = known.get(&key) {
+        return wins;
+    }
+    let (mover, empty) = (board.to_move(), board.empty_cells());
+    let wins = empty.iter().any(|cell| board.wins_at(cell, mover))
+        || plies >= 3
+            && empty.iter().any(|cell| {
+                board.play(cell).unwrap();
+                let wins = loses_within(board, plies - 1, known);
+                board.undo();
+                wins
+            });
+    known.insert(key, wins);
+    wins
+}
+
+fn loses_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2], u32), bool>) -> bool {
+    board.outcome().is_none()
+        && board.empty_cells().iter().all(|cell| {
+            board.play(cell).unwrap();
+            let loses = board.outcome().is_none() && wins_within(board, plies - 1, known);
+            board.undo();
+            loses
+        })
+}
+
+#[test]
+fn every_proof_on_a_small_board_agrees_with_minimax() {
+    let (mut rng, mut long_proofs) = (rng(8), 0);
+    for (name, stones) in
+        [("toto:3,3", 1..6), ("toto:4,3", 1..5), ("toto:5,4", 8..14), ("freestyle:6", 18..24)]
+    {
+        let rules: Rules = name.parse().unwrap();
+        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
+        let mut known = HashMap::new();
+        for _ in 0..150 {
+            let mut board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
+            let report = engine.search(&board, &Limits::nodes(3000));
+            let Some(plies) = report.score.plies_to_end() else { continue };
+            long_proofs += usize::from(plies > 4);
+            if report.score.is_loss() {
+                assert!(loses_within(&mut board, plies, &mut known), "{rules} {:?}", board.moves());
+            } else {
+                board.play(report.best).unwrap();
+                let won = matches!(board.outcome(), Some(Outcome::Win(_)));
+                assert!(
+                    won || loses_within(&mut board, plies - 1, &mut known),
+                    "{rules} {:?}",
+                    board.moves()
+                );
+            }
+        }
+    }
+    assert!(long_proofs > 50, "only {long_proofs} proofs needed a search");
+}
+
+#[test]
+fn any_weights_take_a_win_and_block_a_loss_with_no_nodes_at_all() {
+    let (mut rng, mut urgent) = (rng(9), 0);
+    for rules in all_rules() {
+        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
+        for nodes in [0, 1, 50].into_iter().cycle().take(30) {
+            let board = random_board(rules, rng.random_range(0..rules.area().min(80)), &mut rng);
+            let report = engine.search(&board, &Limits::nodes(nodes));
+            assert!(Board::from_moves(rules, &[board.moves(), &report.line].concat()).is_ok());
+            assert_eq!(report.line[0], report.best);
+            let has_five = |&side: &_| board.empty_cells().iter().any(|cell| board.wins_at(cell, side));
+            if let Some(side) = [board.to_move(), !board.to_move()].into_iter().find(has_five) {
+                urgent += 1;
+                assert!(board.wins_at(report.best, side), "{rules} {:?}", board.moves());
+            }
+        }
+    }
+    assert!(urgent > 100);
+}
+
+#[test]
+fn no_move_outside_the_defences_stops_a_win_by_fours() {
+    let (mut rng, mut long_threats) = (rng(10), 0);
+    for rules in [Rules::freestyle(9).unwrap(), Rules::STANDARD] {
+        let mut position = Position::new(rules, Simd::detect());
+        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+        for _ in 0..600 {
+            let mut board = random_board(rules, rng.random_range(14..36), &mut rng);
+            position.set(&board);
+            let found = fours::find_defences(&mut position, &mut Budget::new(&Limits::default()), 10);
+            let Some((defences, plies)) = found.filter(|_| Tactic::of(&position) == Tactic::Open) else {
+                continue;
+            };
+            long_threats += usize::from(plies > 4);
+            for cell in (board.empty_cells() - defences).iter() {
+                board.play(cell).unwrap();
+                assert!(
+                    engine.search(&board, &Limits::nodes(200_000)).score.is_win(),
+                    "{rules} {:?}",
+                    board.moves()
+                );
+                board.undo();
+            }
+        }
+    }
+    assert!(long_threats > 20, "only {long_threats} threats of more than one four");
+}
+
+#[test]
+fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games() {
+    let (mut rng, rules) = (rng(11), Rules::CONNECT5);
+    let weights = Arc::new(random_weights(rules, 16, &mut rng));
+    let board = Board::from_moves(rules, &cells("k10 l11 j12 m9")).unwrap();
+    let fresh = Engine::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::PORTABLE)
+        .search(&board, &Limits::nodes(20_000));
+    let mut used = Engine::new(rules, weights, 1 << 16);
+    used.search(&random_board(rules, 6, &mut rng), &Limits::nodes(5000));
+    used.new_game();
+    assert_eq!(used.search(&board, &Limits::nodes(20_000)), fresh);
+    assert!((20_000..20_050).contains(&fresh.nodes) && fresh.depth > 3);
+}
+
+#[test]
+fn a_search_among_some_moves_plays_one_of_them() {
+    let mut rng = rng(12);
+    for rules in all_rules() {
+        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
+        for _ in 0..20 {
+            let board = random_board(rules, rng.random_range(0..rules.area().min(50)), &mut rng);
+            let mut allowed: CellSet =
+                board.empty_cells().iter().filter(|_| rng.random_ratio(1, 8)).collect();
+            allowed.insert(board.empty_cells().iter().last().unwrap());
+            assert!(allowed.contains(engine.search_among(&board, &allowed, &Limits::nodes(300)).best));
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! Principal variation search. [`Tree::search`] reads top to bottom as the steps of one node.
+//!
+//! A decisive score is a proof: a node that skipped any move never claims to be lost.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::fours;
+use super::limits::Budget;
+use super::ordering::{History, MoveList};
+use super::params::{PLY, Params};
+use super::table::{Bound, Entry, Table};
+use super::tactics::Tactic;
+use crate::eval::policy::{Mood, POLICY_ONE, View};
+use crate::eval::{Evaluator, Position, Score, Simd, Threats, Weights};
+use crate::game::{Cell, CellSet, Rules};
+
+/// The question that a node is asked.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// In sixteenths of a ply.
+    pub depth: i32,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether a null-window node is expected to fail high.
+    pub cut: bool,
+}
+
+impl Node {
+    fn is_pv(self) -> bool {
+        self.alpha + 1 < self.beta
+    }
+
+    /// The same question, put to the other side after a move that costs `cost`.
+    fn reply(self, cost: i32) -> Node {
+        Node {
+            depth: self.depth - cost,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            cut: !self.is_pv() && !self.cut,
+        }
+    }
+
+    /// Only whether that move beats alpha.
+    fn scout(self, cost: i32, cut: bool) -> Node {
+        Node { depth: self.depth - cost, alpha: -self.alpha - 1, beta: -self.alpha, cut }
+    }
+}
+
+/// The moves that a node may try.
+#[derive(Clone, Copy)]
+pub(super) struct Choices {
+    pub likely: CellSet,
+    /// Tried only when all the likely ones have lost.
+    pub unlikely: CellSet,
+    /// When the node must defend: the score of every move in neither set.
+    pub otherwise: Option<Score>,
+}
+
+/// How a node's moves have fared so far.
+pub(super) struct Tally {
+    pub score: Score,
+    /// The move with that score, if it beat alpha.
+    pub best: Option<Cell>,
+    tried: i32,
+    failed: ArrayVec<Cell, 16>,
+}
+
+/// The state of a search. Each thread has its own.
+pub(super) struct Tree {
+    pub position: Position,
+    pub evaluator: Evaluator,
+    pub table: Table,
+    pub history: Box<History>,
+    pub params: Params,
+    pub budget: Budget,
+    /// The number of stones at the root.
+    pub root: usize,
+}
+
+impl Tree {
+    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Tree {
+        Tree {
+            position: Position::new(rules, simd),
+            params: Params::with(&weights.search),
+            evaluator: Evaluator::new(rules, weights),
+            table: Table::new(table_bytes),
+            history: Box::new(History::EMPTY),
+            budget: Budget::default(),
+            root: 0,
+        }
+    }
+
+    fn search(&mut self, mut node: Node) -> Score {
+        let ply = self.ply();
+        match Tactic::of(&self.position) {
+            Tactic::Wins { plies, .. } => return Score::win_in(plies).delayed(ply),
+            Tactic::Loses { .. } => return Score::loss_in(2).delayed(ply),
+            Tactic::MustBlock(cell) => return self.search_move(cell, node.reply(0)),
+            Tactic::Full => return Score::ZERO,
+            Tactic::Open if node.depth <= 0 => return self.leaf(node.beta),
+            Tactic::Open => {}
+        }
+
+        let entry = self.table.probe(self.position.hash());
+        let settled = |entry: Entry| {
+            entry.proof(ply).or_else(|| entry.cutoff(node.depth, node.beta, ply).filter(|_| !node.is_pv()))
+        };
+        if let Some(score) = entry.and_then(settled) {
+            return score;
+        }
+
+        let estimate = self.evaluator.score(&self.position);
+        let estimate = entry.map_or(estimate, |entry| entry.refine(estimate));
+        if self.is_far_ahead(node, estimate) {
+            return estimate;
+        }
+        // A position in the table has been searched for fours already.
+        if entry.is_none()
+            && let Some(score) = self.win_by_fours()
+        {
+            return score;
+        }
+        if self.is_far_behind(node, estimate) {
+            return estimate;
+        }
+
+        let first = entry.and_then(|entry| entry.best());
+        let asked = node;
+        if first.is_none() && node.depth >= 3 * PLY {
+            node.depth -= self.params.unknown_cost;
+        }
+        let choices = self.choices();
+        let tally = self.try_moves(node, &choices, first);
+        self.store(asked, &tally);
+        tally.score
+    }
+
+    /// The evaluation, unless the side to move needs more and can win by fours.
+    fn leaf(&mut self, beta: Score) -> Score {
+        let estimate = self.evaluator.score(&self.position);
+        if estimate >= beta {
+            return estimate;
+        }
+        let win = fours::find_win(&mut self.position, &mut self.budget, self.params.fours_length);
+        win.map_or(estimate, |win| Score::win_in(win.plies).delayed(self.ply()))
+    }
+
+    /// Futility pruning: the depth left is unlikely to bring the score back down to beta.
+    fn is_far_ahead(&self, node: Node, estimate: Score) -> bool {
+        let Params { futility_base, futility_slope, futility_pressed, .. } = self.params;
+        let pressed = View::of(&self.position).mood == Mood::Pressed;
+        let margin =
+            futility_base + futility_slope * node.depth / PLY + futility_pressed * i32::from(pressed);
+        !node.is_pv() && !node.beta.is_loss() && estimate - margin >= node.beta
+    }
+
+    /// Razoring: the depth left is unlikely to bring the score up to alpha.
+    fn is_far_behind(&self, node: Node, estimate: Score) -> bool {
+        let margin = self.params.razor_base + self.params.razor_slope * node.depth / PLY;
+        !node.is_pv() && estimate + margin <= node.alpha
+    }
+
+    fn win_by_fours(&mut self) -> Option<Score> {
+        let win = fours::find_win(&mut self.position, &mut self.budget, self.params.fours_length)?;
+        let score = Score::win_in(win.plies).delayed(self.ply());
+        self.table.store(self.position.hash(), PLY, self.ply(), Some(win.first), score, Bound::Lower);
+        Some(score)
+    }
+
+    /// Against a threat to win by fours, the defences; otherwise the cells near the stones.
+    pub fn choices(&mut self) -> Choices {
+        match fours::find_defences(&mut self.position, &mut self.budget, self.params.fours_length) {
+            Some((likely, plies)) => Choices {
+                likely,
+                unlikely: CellSet::EMPTY,
+                otherwise: Some(Score::loss_in(plies).delayed(self.ply())),
+            },
+            None => {
+                let likely = self.position.near_cells();
+                Choices { likely, unlikely: self.position.empty_cells() - likely, otherwise: None }
+            }
+        }
+    }
+
+    /// Tries `first`, then the other moves best first, until one fails high or enough have been tried.
+    pub fn try_moves(&mut self, mut node: Node, choices: &Choices, first: Option<Cell>) -> Tally {
+        let score = choices.otherwise.unwrap_or(-Score::INFINITE);
+        let mut tally = Tally { score, best: None, tried: 0, failed: ArrayVec::new() };
+        let defending = choices.otherwise.is_some();
+        let first = first.filter(|&cell| choices.likely.contains(cell) || choices.unlikely.contains(cell));
+        if let Some(cell) = first
+            && self.try_move(&mut node, &mut tally, cell, defending, 0)
+        {
+            return tally;
+        }
+
+        let mut moves = MoveList::new();
+        for cells in [choices.likely, choices.unlikely] {
+            let cells = cells - first.into_iter().collect();
+            moves.fill(cells, &self.position, &self.evaluator.weights().policy, &self.history, &self.params);
+            let mut top = None;
+            while let Some((cell, worth)) = moves.next(self.position.simd()) {
+                if self.has_tried_enough(node, &tally) {
+                    tally.score = tally.score.max(-Score::BEST_GUESS);
+                    return tally;
+                }
+                let reduction = self.reduction(node, tally.tried, *top.get_or_insert(worth) - worth);
+                if self.try_move(&mut node, &mut tally, cell, defending, reduction) {
+                    return tally;
+                }
+            }
+            if !tally.score.is_loss() {
+                break;
+            }
+        }
+        tally
+    }
+
+    /// Move-count pruning. While everything has lost a node looks further, and the root everywhere.
+    fn has_tried_enough(&self, node: Node, tally: &Tally) -> bool {
+        let width = (self.params.width_base + self.params.width_slope * node.depth / PLY) / 16;
+        if tally.score.is_loss() {
+            self.ply() > 0 && tally.tried >= width * self.params.width_when_lost
+        } else {
+            tally.tried >= width
+        }
+    }
+
+    /// The depth that a move is first denied, for its `rank` and for lying `behind` the policy's best.
+    fn reduction(&self, node: Node, rank: i32, behind: i32) -> i32 {
+        let params = &self.params;
+        let per_doubling =
+            4 * 16 * params.reduce_rank + params.reduce_rank_depth * log2(1 + node.depth / PLY);
+        let late = per_doubling * log2(1 + rank) / (4 * 16 * 16);
+        let unlikely = params.reduce_policy * behind / POLICY_ONE;
+        let expected = if node.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(node.cut) };
+        (late + unlikely + expected).max(0)
+    }
+
+    /// Searches one move and adds it to the tally. True when the node is done.
+    fn try_move(
+        &mut self,
+        node: &mut Node,
+        tally: &mut Tally,
+        cell: Cell,
+        defending: bool,
+        reduction: i32,
+    ) -> bool {
+        let cost = if self.position.threats_at(cell, self.position.to_move()).has(Threats::FOUR) {
+            self.params.four_cost
+        } else if defending {
+            self.params.defence_cost
+        } else {
+            PLY
+        };
+        let score = if tally.tried == 0 {
+            self.search_move(cell, node.reply(cost))
+        } else {
+            self.scout_move(cell, *node, cost, reduction)
+        };
+        if self.budget.is_spent() {
+            return true;
+        }
+
+        tally.tried += 1;
+        tally.score = tally.score.max(score);
+        if score > node.alpha {
+            tally.best = Some(cell);
+            if score >= node.beta || score.is_win() {
+                self.history.reward(&self.position, cell, &tally.failed, node.depth);
+                return true;
+            }
+            node.alpha = score;
+        }
+        let _ = tally.failed.try_push(cell);
+        false
+    }
+
+    /// Searches a later move: reduced, then in full if it beats alpha, then for its exact score.
+    fn scout_move(&mut self, cell: Cell, node: Node, cost: i32, reduction: i32) -> Score {
+        self.play(cell);
+        let mut score = -self.search(node.scout(cost + reduction, reduction > 0 || !node.cut));
+        if score > node.alpha && !score.is_win() && reduction > 0 && node.depth > cost {
+            score = -self.search(node.scout(cost, !node.cut));
+        }
+        if score > node.alpha && !score.is_win() && node.is_pv() {
+            score = -self.search(node.reply(cost));
+        }
+        self.position.undo();
+        score
+    }
+
+    fn search_move(&mut self, cell: Cell, reply: Node) -> Score {
+        self.play(cell);
+        let score = -self.search(reply);
+        self.position.undo();
+        score
+    }
+
+    fn store(&mut self, node: Node, tally: &Tally) {
+        let bound = match tally.best {
+            _ if tally.score >= node.beta || tally.best.is_some() && tally.score.is_win() => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        };
+        if !self.budget.is_spent() {
+            self.table.store(self.position.hash(), node.depth, self.ply(), tally.best, tally.score, bound);
+        }
+    }
+
+    #[inline]
+    fn play(&mut self, cell: Cell) {
+        self.budget.count_node();
+        self.position.play(cell);
+    }
+
+    #[inline]
+    fn ply(&self) -> i32 {
+        (self.position.stone_count() - self.root) as i32
+    }
+}
+
+/// Sixteen times the binary logarithm, straight between powers of two.
+#[inline]
+fn log2(value: i32) -> i32 {
+    let whole = value.ilog2() as i32;
+    16 * (whole - 1) + ((16 * value) >> whole)
+}
