@@ -33,7 +33,13 @@ impl OpeningSpec {
     /// that is not already won will do.
     pub fn for_rules(rules: Rules) -> OpeningSpec {
         if rules.family() == Family::Toto || rules.size() < 9 {
-            OpeningSpec { min_stones: 1, max_stones: rules.size(), balance: Score::BEST_GUESS.get(), nodes: 100, tries: 4 }
+            OpeningSpec {
+                min_stones: 1,
+                max_stones: rules.size(),
+                balance: Score::BEST_GUESS.get(),
+                nodes: 100,
+                tries: 4,
+            }
         } else {
             OpeningSpec { min_stones: 4, max_stones: 9, balance: 150, nodes: 600, tries: 40 }
         }

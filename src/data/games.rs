@@ -65,7 +65,8 @@ impl Game {
 
     /// A hash of its stones and its end, the same in every release. Repeats of a game share it.
     pub fn fingerprint(&self) -> u64 {
-        let words = [self.opening.len(), end_code(self.end).into()].into_iter().chain(self.cells().map(Cell::index));
+        let words =
+            [self.opening.len(), end_code(self.end).into()].into_iter().chain(self.cells().map(Cell::index));
         words.fold(0x243F_6A88_85A3_08D3, |hash: u64, word| {
             let mixed = (hash ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             mixed ^ mixed >> 29
@@ -77,7 +78,9 @@ impl Game {
 enum Record {
     Game(Packed),
     /// The last record, so that a file cut between two games is known to be cut.
-    End { games: u64 },
+    End {
+        games: u64,
+    },
 }
 
 /// A game as stored. A cell is `22 y + x`; a move is 24 bits, its cell in the low nine.
@@ -108,7 +111,9 @@ impl Packed {
     fn of(game: &Game) -> Packed {
         let number = |cell: Cell| (cell.y() * Cell::MAX_SIZE + cell.x()) as u16;
         let pack = |played: &ScoredMove| {
-            let [a, b, c, _] = (shift_proof(played.score.into(), -PROOF_GAP) << 9 | i32::from(number(played.cell))).to_le_bytes();
+            let [a, b, c, _] = (shift_proof(played.score.into(), -PROOF_GAP) << 9
+                | i32::from(number(played.cell)))
+            .to_le_bytes();
             [a, b, c]
         };
         Packed {
@@ -128,7 +133,11 @@ impl Packed {
             taken.insert(cell);
             Some(cell)
         };
-        let opening = self.opening.into_iter().map(|bytes| place(u16::from_le_bytes(bytes).into())).collect::<Option<_>>()?;
+        let opening = self
+            .opening
+            .into_iter()
+            .map(|bytes| place(u16::from_le_bytes(bytes).into()))
+            .collect::<Option<_>>()?;
         let unpack = |[a, b, c]: [u8; 3]| {
             let bits = i32::from_le_bytes([0, a, b, c]) >> 8;
             let score = shift_proof(bits >> 9, PROOF_GAP).clamp(-30_000, 30_000) as i16;

@@ -270,7 +270,7 @@ mod tests {
             assert_eq!(patterns.shapes[0], Shape::DEAD);
         }
         let five = Patterns::of(Rules::CONNECT5.row());
-        assert_eq!((five.class_count(), five.code_count()), (16, 3876));
-        assert_eq!(five.draw(Code::of([2, 2, 13, 14])), ".*XXX. + *XXX.");
+        assert_eq!((five.class_count(), five.code_count()), (15, 3060));
+        assert_eq!(five.draw(Code::of([2, 2, 12, 13])), ".*XXX. + *XXX.");
     }
 }

@@ -32,11 +32,12 @@ impl GameReader {
     /// Opens a file and checks its header.
     pub fn open(path: &Path) -> Result<GameReader> {
         let mut input = BufReader::new(File::open(path).at(path)?);
-        let (header, offset) = envelope::read_header(&mut input, Kind::Games, VERSION).map_err(|fault| match fault {
-            Fault::Io(cause) => Error::io(path, cause),
-            Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),
-            _ => Error::in_file(path, fault),
-        })?;
+        let (header, offset) =
+            envelope::read_header(&mut input, Kind::Games, VERSION).map_err(|fault| match fault {
+                Fault::Io(cause) => Error::io(path, cause),
+                Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),
+                _ => Error::in_file(path, fault),
+            })?;
         Ok(GameReader { path: path.to_owned(), input, header, offset, games: 0, state: State::Reading })
     }
 
@@ -46,7 +47,9 @@ impl GameReader {
         file.seek(SeekFrom::Start(offset)).at(path)?;
         match read_entry(&mut BufReader::with_capacity(512, file), rules) {
             Ok((Entry::Game(game), _)) => Ok(game),
-            Ok((Entry::End { .. }, _)) => Err(fault_at(path, offset, Fault::Damaged("it changed while in use".into()))),
+            Ok((Entry::End { .. }, _)) => {
+                Err(fault_at(path, offset, Fault::Damaged("it changed while in use".into())))
+            }
             Err(fault) => Err(fault_at(path, offset, fault)),
         }
     }
@@ -69,7 +72,8 @@ impl GameReader {
     /// After the last game: what to tell the user if the file had no end marker.
     pub fn warning(&self) -> Option<String> {
         let (path, games) = (self.path.display(), self.games);
-        (self.state == State::Cut).then(|| format!("{path} is cut short or still being written; read its {games} whole games"))
+        (self.state == State::Cut)
+            .then(|| format!("{path} is cut short or still being written; read its {games} whole games"))
     }
 
     fn read(&mut self) -> Result<Option<Game>, Fault> {
@@ -79,12 +83,13 @@ impl GameReader {
                 self.games += 1;
                 Ok(Some(game))
             }
-            (Entry::End { games }, _) if games != self.games => {
-                Err(Fault::Damaged(format!("its end marker counts {games} games, but it holds {}", self.games)))
-            }
-            _ if !self.input.fill_buf().map_err(Fault::Io)?.is_empty() => {
-                Err(Fault::Damaged("there are bytes after its end marker; name files one by one, do not join them".into()))
-            }
+            (Entry::End { games }, _) if games != self.games => Err(Fault::Damaged(format!(
+                "its end marker counts {games} games, but it holds {}",
+                self.games
+            ))),
+            _ if !self.input.fill_buf().map_err(Fault::Io)?.is_empty() => Err(Fault::Damaged(
+                "there are bytes after its end marker; name files one by one, do not join them".into(),
+            )),
             _ => Ok(None),
         }
     }

@@ -21,7 +21,8 @@ fn write_sample(path: &Path, rules: Rules) -> Vec<Game> {
         let board = random_board(rules, rng.random_range(1..rules.area()), &mut rng);
         let (opening, rest) = board.moves().split_at(rng.random_range(0..board.moves().len()));
         let scores = [0, -1, 6000, -6000, 29_999, -29_998, 29_516, 123];
-        let moves = rest.iter().map(|&cell| ScoredMove { cell, score: scores[rng.random_range(0..8)] }).collect();
+        let moves =
+            rest.iter().map(|&cell| ScoredMove { cell, score: scores[rng.random_range(0..8)] }).collect();
         Game { number, opening: opening.to_vec(), moves, end: ENDS[number as usize % 4] }
     };
     let games: Vec<Game> = (0..5).map(game).collect();

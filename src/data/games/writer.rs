@@ -26,7 +26,11 @@ impl GameWriter {
     /// Carries on after the last sound game of the file at `path`, or starts it if there is none.
     ///
     /// `check` sees each game that is there; if it refuses one, the file is left as it was.
-    pub fn resume(path: &Path, header: &Header, mut check: impl FnMut(&Game) -> Result<()>) -> Result<GameWriter> {
+    pub fn resume(
+        path: &Path,
+        header: &Header,
+        mut check: impl FnMut(&Game) -> Result<()>,
+    ) -> Result<GameWriter> {
         if !path.exists() {
             return GameWriter::create(path, header);
         }
@@ -86,7 +90,13 @@ fn difference(found: &Header, wanted: &Header) -> Option<String> {
     if found.rules != wanted.rules {
         return Some(format!("its rules are {}, not {}", found.rules, wanted.rules));
     }
-    let key = found.origin.keys().chain(wanted.origin.keys()).find(|&key| found.origin.get(key) != wanted.origin.get(key))?;
-    let value = |header: &Header| header.origin.get(key).map_or("unset".into(), |value| value.escape_debug().to_string());
+    let key = found
+        .origin
+        .keys()
+        .chain(wanted.origin.keys())
+        .find(|&key| found.origin.get(key) != wanted.origin.get(key))?;
+    let value = |header: &Header| {
+        header.origin.get(key).map_or("unset".into(), |value| value.escape_debug().to_string())
+    };
     Some(format!("its {} is {}, not {}", key.escape_debug(), value(found), value(wanted)))
 }
