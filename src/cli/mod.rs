@@ -1,7 +1,11 @@
 //! The `rowsmith` command line: one file a command, each with its `Args` and a `run`.
 
+mod arena;
+mod export;
+mod openings;
 mod options;
 mod output;
+mod table;
 
 use std::process::ExitCode;
 
@@ -19,11 +23,25 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Plays two players against each other, and says which is stronger and how sure that is
+    Match(arena::versus::Args),
+    /// Rates many players or a run's generations, or plays a Connect Five knockout
+    Tournament(arena::tournament::Args),
+    /// Writes a set of balanced openings
+    Openings(openings::Args),
+    /// Converts games to SGF, psq or text
+    Export(export::Args),
+}
 
 impl Command {
     fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Command::Match(args) => arena::versus::run(args),
+            Command::Tournament(args) => arena::tournament::run(args),
+            Command::Openings(args) => openings::run(args),
+            Command::Export(args) => export::run(args),
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 //! Files of games: rowsmith's own, openings, and the records that other programs read and write.
 
 pub mod games;
+pub mod openings;
 pub mod records;

@@ -1,3 +1,6 @@
 //! Tests that run the real binaries, as one program so that they link once.
 
+mod export;
+mod matches;
 mod support;
+mod tournaments;

@@ -3,15 +3,17 @@
 //! Logarithms come from `libm`, so that a verdict, and with it a training run, is the same everywhere.
 
 mod elo;
+mod ratings;
 mod sprt;
 
 pub use elo::{Estimate, PairCounts};
+pub use ratings::{Meeting, ratings};
 pub use sprt::{Model, Sprt, Verdict};
 
 /// Standard errors on each side of a 95% interval.
-pub const Z95: f64 = 1.959964;
+const Z95: f64 = 1.959964;
 /// Elo per unit of the logit of the expected score.
-pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The score of a pair in each of the five classes.
 const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -23,6 +25,6 @@ fn moments(shares: [f64; 5]) -> (f64, f64) {
 }
 
 /// The expected score of a player who is `elo` stronger.
-pub fn expected_score(elo: f64) -> f64 {
+fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-elo / ELO_PER_LOGIT))
 }

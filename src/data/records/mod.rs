@@ -1,15 +1,17 @@
 //! Game records in the formats that other gomoku programs use: SGF, psq and text.
 
+mod log;
 mod psq;
 mod sgf;
 mod sgf_tree;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::files;
 use crate::game::{Board, Cell, Outcome, Rules};
+pub use log::Log;
 
 const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_GAMES: usize = 1_000_000;
@@ -104,6 +106,18 @@ impl Format {
 pub fn read(path: &Path, rules: Rules) -> Result<Vec<Record>> {
     let text = files::read_text(path, MAX_FILE_BYTES, "a file of games in SGF, psq or text")?;
     parse(&text, rules).map_err(|cause| Error::in_file(path, cause))
+}
+
+/// `path` itself or, if it is a folder, the SGF and psq files in it, by name.
+pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let entries = path.read_dir().at(path)?.map(|entry| Ok(entry.at(path)?.path()));
+    let mut found: Vec<PathBuf> = entries.collect::<Result<_>>()?;
+    found.retain(|file| matches!(Format::of(file), Some(Format::Sgf | Format::Psq)));
+    found.sort();
+    if found.is_empty() { Err(Error::in_file(path, "holds no .sgf or .psq file")) } else { Ok(found) }
 }
 
 fn parse(text: &str, rules: Rules) -> Result<Vec<Record>, String> {

@@ -1,0 +1,48 @@
+//! Where the pairs of a match start.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::balance::{OpeningSpec, balanced_opening};
+use crate::eval::Weights;
+use crate::game::{Board, Rules};
+use crate::search::Engine;
+
+/// A numbered supply of unfinished positions.
+#[derive(Clone)]
+pub enum Openings {
+    /// Random ones that a short search with `judge` calls balanced. Each depends on the seed and its number alone.
+    Generated { seed: u64, judge: Arc<Weights> },
+    /// These, in order, once each.
+    Listed(Vec<Board>),
+    /// The empty board every time.
+    Empty,
+}
+
+impl Openings {
+    /// How many there are, if they can run out.
+    pub fn count(&self) -> Option<u64> {
+        if let Openings::Listed(boards) = self { Some(boards.len() as u64) } else { None }
+    }
+
+    /// A function from an opening's number to its board, for one thread.
+    pub fn dealer(&self, rules: Rules) -> impl FnMut(u64) -> Board {
+        let (spec, mut engine) = (OpeningSpec::for_rules(rules), None);
+        move |number| match self {
+            Openings::Generated { seed, judge } => {
+                let engine = engine.get_or_insert_with(|| {
+                    Engine::new(rules, Arc::clone(judge), Engine::table_bytes_for(spec.nodes))
+                });
+                let mut rng = ChaCha8Rng::seed_from_u64(*seed);
+                // Self-play counts its streams from 0, and a match must not replay what was learned from.
+                rng.set_stream(!number);
+                let moves = balanced_opening(engine, &spec, &mut rng);
+                Board::from_moves(rules, &moves).expect("generated openings are legal")
+            }
+            Openings::Listed(boards) => boards[number as usize].clone(),
+            Openings::Empty => Board::new(rules),
+        }
+    }
+}

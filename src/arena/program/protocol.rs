@@ -1,0 +1,149 @@
+//! What a referee says in each protocol, and how it reads the answers.
+
+use std::time::Duration;
+
+use crate::arena::player::NoMove;
+use crate::game::{Board, Cell, Family, Rules, Side};
+
+/// Stands for "no limit on the game's time": not every engine reads the protocol's 0 that way.
+const ENDLESS_MS: u32 = 100_000_000;
+const MEMORY_BYTES: u32 = 100 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Gomocup,
+    Connect5,
+    Toto,
+}
+
+impl Protocol {
+    pub fn named(name: &str) -> Option<Protocol> {
+        let all = [Protocol::Gomocup, Protocol::Connect5, Protocol::Toto];
+        all.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Protocol::Gomocup => "gomocup",
+            Protocol::Connect5 => "connect5",
+            Protocol::Toto => "toto",
+        }
+    }
+
+    /// Fails with the games that the protocol is for.
+    pub fn check_plays(self, rules: Rules) -> Result<(), &'static str> {
+        let (plays, games) = match self {
+            Protocol::Gomocup => (rules.row().length == 5, "five in a row"),
+            Protocol::Connect5 => (rules.size() == 20, "--rules connect5"),
+            Protocol::Toto => (rules.family() == Family::Toto, "--rules toto:N,K"),
+        };
+        if plays { Ok(()) } else { Err(games) }
+    }
+
+    /// The first thing that a program is told after its launch.
+    pub fn greeting(self, board: &Board) -> String {
+        match self {
+            Protocol::Gomocup => format!("START {}\n", board.rules().size()),
+            Protocol::Connect5 => ["white\n", "black\n"][board.to_move()].into(),
+            Protocol::Toto => toto_position(board),
+        }
+    }
+}
+
+pub fn gomocup_settings(rules: Rules, time: Duration, nodes: Option<u64>) -> String {
+    let (rule, time) = (u8::from(rules.row().exact), time.as_millis());
+    let nodes = nodes.map(|nodes| format!("INFO max_node {nodes}\n")).unwrap_or_default();
+    format!(
+        "INFO rule {rule}\nINFO max_memory {MEMORY_BYTES}\nINFO timeout_match {ENDLESS_MS}\n\
+         INFO timeout_turn {time}\n{nodes}"
+    )
+}
+
+/// Asks for a move. `news` is the last move, if that is all that the program has not seen.
+pub fn gomocup_request(board: &Board, news: Option<Cell>) -> String {
+    let stone = |&cell: &Cell| {
+        let owner = if board.stone(cell) == Some(board.to_move()) { 1 } else { 2 };
+        format!("{},{},{owner}\n", cell.x(), cell.y())
+    };
+    let request = match news {
+        Some(cell) => format!("TURN {},{}", cell.x(), cell.y()),
+        None if board.moves().is_empty() => "BEGIN".into(),
+        None => format!("BOARD\n{}DONE", board.moves().iter().map(stone).collect::<String>()),
+    };
+    format!("INFO time_left {ENDLESS_MS}\n{request}\n")
+}
+
+/// Whether a Gomocup line starts with one of these words, in any case.
+pub fn starts_with_any(line: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
+}
+
+/// The empty cell that two numbers name, counted from `origin`.
+pub fn read_move(line: &str, separator: char, origin: i64, board: &Board) -> Result<Cell, NoMove> {
+    let number = |text: &str| text.trim().parse::<i32>().ok().map(|number| i64::from(number) - origin);
+    let numbers = line.split_once(separator).and_then(|(x, y)| number(x).zip(number(y)));
+    match numbers.map(|(x, y)| board.rules().cell(x, y)) {
+        None => Err(bad_answer(line, "is not a move")),
+        Some(None) => Err(bad_answer(line, "is off the board")),
+        Some(Some(cell)) if board.stone(cell).is_some() => Err(bad_answer(line, "is an occupied cell")),
+        Some(Some(cell)) => Ok(cell),
+    }
+}
+
+pub fn bad_answer(answer: &str, fault: &str) -> NoMove {
+    NoMove::Forfeit(format!("answered {:?}, which {fault}", answer.chars().take(80).collect::<String>()))
+}
+
+fn toto_position(board: &Board) -> String {
+    let rules = board.rules();
+    let mut text = format!("{} {}\n", rules.size(), rules.row().length);
+    for cell in rules.cells().iter() {
+        text.push(board.stone(cell).map_or('.', toto_mark));
+        if cell.x() + 1 == rules.size() {
+            text.push('\n');
+        }
+    }
+    text
+}
+
+fn toto_mark(side: Side) -> char {
+    ['X', 'O'][side]
+}
+
+/// The move that turns `board` into the position in `answer`, whose format is as strict as the contest's.
+pub fn read_toto_move(answer: &str, board: &Board) -> Result<Cell, NoMove> {
+    let before = toto_position(board);
+    let header = before.find('\n').map_or(0, |end| end + 1);
+    let gives_answer = |cell: &Cell| {
+        let at = header + cell.y() * (board.rules().size() + 1) + cell.x();
+        let rest =
+            answer.strip_prefix(&before[..at]).and_then(|rest| rest.strip_prefix(toto_mark(board.to_move())));
+        rest == Some(&before[at + 1..])
+    };
+    let found = board.empty_cells().iter().find(gives_answer);
+    found.ok_or_else(|| bad_answer(answer, "is not the position after one legal move"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::cells;
+
+    #[test]
+    fn a_gomocup_board_marks_the_stones_of_the_side_to_move_as_its_own() {
+        let board = Board::from_moves(Rules::STANDARD, &cells("h8 i7 a2")).unwrap();
+        assert!(gomocup_request(&board, None).ends_with("\nBOARD\n7,7,2\n8,6,1\n0,1,2\nDONE\n"));
+    }
+
+    #[test]
+    fn a_toto_answer_is_exactly_one_more_stone() {
+        let board = Board::from_moves(Rules::toto(3, 3).unwrap(), &cells("b2 b1 c2")).unwrap();
+        assert_eq!(toto_position(&board), "3 3\n.O.\n.XX\n...\n");
+        assert_eq!(read_toto_move("3 3\n.O.\nOXX\n...\n", &board), Ok(Cell::new(0, 1)));
+        for wrong in
+            ["", "3 3\n.O.\n.XX\n...\n", "3 3\n.O.\nXXX\n...\n", "3 3\n.O.\n.OX\n...\n", "3 3\n.O.\nOXX\n..."]
+        {
+            assert!(read_toto_move(wrong, &board).is_err(), "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `rowsmith openings`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::options::Threads;
+use super::output::{bar, note, say};
+use crate::arena::{Openings, PlayerSpec};
+use crate::error::Result;
+use crate::files;
+use crate::game::{Board, Rules, notation};
+
+/// Openings generated between two looks at what is new. A batch with nothing new ends the search.
+const BATCH: u64 = 200;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// How many to write
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// The weights that judge balance: a file, embedded or zero
+    #[arg(long, value_name = "PLAYER", default_value = "embedded")]
+    weights: PlayerSpec,
+    /// One seed gives the same openings here and in a match
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Write offsets from the centre (0,0, 1,-1) in place of pos notation (h8i7)
+    #[arg(long)]
+    offsets: bool,
+    #[command(flatten)]
+    threads: Threads,
+    /// The file to write [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
+    let openings = Openings::Generated { seed: args.seed, judge: args.weights.weights(rules)? };
+    args.out.iter().try_for_each(|path| files::check_output(path, args.force))?;
+    args.threads.start()?;
+
+    let boards = distinct(&openings, rules, args.count as usize);
+    if boards.len() < args.count as usize {
+        note(format!("note: found only {} distinct balanced openings for {rules}", boards.len()));
+    }
+    let line = |board: &Board| {
+        if args.offsets {
+            notation::offsets(board.moves(), rules.size())
+        } else {
+            notation::pos(board.moves())
+        }
+    };
+    let text = boards.iter().map(line).collect::<Vec<_>>().join("\n");
+    match &args.out {
+        Some(path) => files::write(path, (text + "\n").as_bytes()),
+        None => say(text),
+    }
+}
+
+/// The first `count` openings that are not an earlier one, mirrored or not. An empty board has no line to write.
+fn distinct(openings: &Openings, rules: Rules, count: usize) -> Vec<Board> {
+    let bar = bar("openings", count as u64, "openings");
+    let (mut boards, mut seen) = (Vec::new(), HashSet::from([Board::new(rules).canonical()]));
+    for first in (0..).step_by(BATCH as usize) {
+        let numbers = (first..first + BATCH).into_par_iter();
+        let batch: Vec<Board> =
+            numbers.map_init(|| openings.dealer(rules), |deal, number| deal(number)).collect();
+        let before = boards.len();
+        boards.extend(batch.into_iter().filter(|board| seen.insert(board.canonical())).take(count - before));
+        bar.set_position(boards.len() as u64);
+        if boards.len() == count || boards.len() == before {
+            break;
+        }
+    }
+    boards
+}

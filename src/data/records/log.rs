@@ -1,0 +1,38 @@
+//! A file of records that grows as games finish.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Format, Record};
+use crate::error::{AtPath, Error, Result};
+use crate::files;
+
+/// Writes whole games only, so the file can be read whenever the job stops.
+pub struct Log {
+    path: PathBuf,
+    format: Format,
+    /// Opened with the first game, so that a job that fails at once replaces nothing.
+    file: Option<File>,
+}
+
+impl Log {
+    /// A log in the format that the extension names, or else SGF.
+    pub fn new(path: &Path, force: bool) -> Result<Log> {
+        let format = Format::of(path).unwrap_or(Format::Sgf);
+        if format == Format::Psq {
+            return Err(Error::in_file(
+                path,
+                "psq holds one game a file; save as .sgf and convert with export",
+            ));
+        }
+        files::check_output(path, force)?;
+        Ok(Log { path: path.into(), format, file: None })
+    }
+
+    pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {
+        let text: String = records.into_iter().map(|record| self.format.write(&record)).collect();
+        let file = self.file.take().map_or_else(|| File::create(&self.path), Ok).at(&self.path)?;
+        self.file.insert(file).write_all(text.as_bytes()).at(&self.path)
+    }
+}

@@ -1,0 +1,71 @@
+//! `tournament`: leagues and the knockout.
+
+use serde_json::{Value, json};
+
+use crate::support::Workshop;
+
+/// Reads its first line in any protocol, and then talks nonsense.
+const BABBLER: &str = "read line; echo OK; echo hello; cat >/dev/null";
+
+fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
+    list.as_array().unwrap().iter().map(|entry| &entry[key]).collect()
+}
+
+#[test]
+fn a_player_who_lost_everything_is_last_with_a_finite_rating() {
+    let shop = Workshop::new();
+    shop.write("bad.sh", BABBLER);
+    let line = "tournament 'gomocup:sh bad.sh' zero zero --rules freestyle:10 --nodes 50 --pairs 3";
+    let result = shop.json(&format!("{line} --csv table.csv"));
+    assert_eq!(column(&result["standings"], "forfeits"), [0, 0, 12]);
+    let last = &result["standings"][2];
+    assert!(last["elo"].as_f64().unwrap() < -200.0 && last["elo_interval"][0].is_f64(), "{last}");
+    assert!(String::from_utf8(shop.read("table.csv")).unwrap().contains("\n3,gomocup:sh bad.sh,-"));
+    assert_eq!(column(&result["matches"], "wins").len(), 3);
+    assert_eq!(column(&shop.json(&format!("{line} --gauntlet"))["matches"], "losses"), [6, 6]);
+    assert!(shop.run(line).ends_with("\n3  0.0%   0.0%   -\n"));
+}
+
+#[test]
+fn a_run_folder_stands_for_its_generations() {
+    let shop = Workshop::new();
+    std::fs::create_dir_all(shop.path("run/weights")).unwrap();
+    shop.refuses("tournament run", &["run", "gen-0001.weights"]);
+    for generation in 1..=4 {
+        shop.write(
+            &format!("run/weights/gen-000{generation}.weights"),
+            include_bytes!("../../weights/toto4.weights"),
+        );
+    }
+    let result = shop.json("tournament run --every 2 --nodes 20 --pairs 2");
+    assert!(result["rules"].as_str().unwrap().ends_with(",4"));
+    assert_eq!(
+        result["matches"][0]["players"],
+        json!(["run/weights/gen-0002.weights", "run/weights/gen-0004.weights"])
+    );
+    shop.refuses("tournament run --rules connect5", &["gen-0001.weights"]);
+}
+
+#[test]
+fn a_level_final_waits_for_the_live_games_and_nothing_is_played_twice() {
+    let shop = Workshop::new();
+    shop.write("bad.sh", BABBLER);
+    let line = "tournament zero zero 'connect5:sh bad.sh' --knockout --nodes 50 --resume duels.json";
+    let result = shop.json(line);
+    assert_eq!(column(&result["duels"], "decision"), ["bye", "disqualification", "level"]);
+    assert_eq!(
+        (&result["winner"], column(&result["standings"], "rank")),
+        (&Value::Null, vec![&json!(1), &json!(1), &json!(3)])
+    );
+    assert!(shop.run(line).contains("--live 1,2"));
+
+    let output = shop.output(&format!("{line} --live 2,1"));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    let bracket = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        bracket.contains("disqualified: answered \"OK\"") && bracket.ends_with("Winner: zero #2\n"),
+        "{bracket}"
+    );
+    shop.refuses(&format!("{line} --live 1,4"), &["only 3 seeds"]);
+    shop.refuses("tournament zero zero --knockout --resume duels.json", &["another field"]);
+}
