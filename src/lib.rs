@@ -17,5 +17,6 @@ mod stop;
 #[cfg(test)]
 mod testing;
 
+pub use bot::bot_main;
 #[cfg(feature = "workshop")]
 pub use cli::workshop_main;

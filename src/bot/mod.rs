@@ -1,3 +1,27 @@
-//! The contest bot: its protocols, its embedded weights and its contest tactics.
+//! The contest entry: three protocols, the embedded weights, the clock and the contests' tactics.
 
+pub mod budget;
+mod connect5;
+pub mod duel;
 pub mod embedded;
+mod gomocup;
+mod input;
+mod launch;
+mod options;
+pub mod slots;
+mod timing;
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use crate::error::{Error, Result};
+pub use launch::bot_main;
+
+/// Writes a line and flushes it. `false` means that the judge has left, which is no error.
+fn reply(out: &mut dyn Write, text: impl Display) -> Result<bool> {
+    match out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => Err(Error::failure(format!("stdout: {cause}"))),
+    }
+}

@@ -1,5 +1,6 @@
 //! Tests that run the real binaries, as one program so that they link once.
 
+mod bot;
 mod export;
 mod matches;
 mod support;

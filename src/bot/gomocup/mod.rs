@@ -1,0 +1,45 @@
+//! The Gomocup protocol, for freestyle and standard.
+//!
+//! One manager reads stderr as stdout and forfeits a bot for any stray line, so every fault is an
+//! `ERROR` or `UNKNOWN` answer and the bot carries on.
+
+mod command;
+mod session;
+mod settings;
+mod swap2;
+
+use std::io::Write;
+
+use super::input::Line;
+use super::options::Options;
+use super::reply;
+use super::slots::Slots;
+use crate::error::Result;
+use command::Command;
+use session::Session;
+
+/// An answer, or the reason that follows `ERROR`.
+type Answer<T = String> = Result<T, String>;
+
+/// Answers commands until `END` or the end of the input.
+pub fn run(
+    lines: &mut dyn Iterator<Item = Line>,
+    out: &mut dyn Write,
+    slots: &Slots,
+    options: &Options,
+) -> Result<()> {
+    let mut session = Session::new(slots, options);
+    while let Some((command, line)) = command::read(lines) {
+        let answer = match command {
+            Ok(Command::End) => break,
+            Ok(command) => session.obey(command, &line).transpose(),
+            Err(why) => Some(Err(why)),
+        };
+        let Some(answer) = answer else { continue };
+        let abandoned = session.was_interrupted() && line.abandoned.is_requested();
+        if abandoned || !reply(out, answer.unwrap_or_else(|why| format!("ERROR {why}")))? {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! What `INFO` has said. Any key may come before `START`, or never.
+
+use std::time::{Duration, Instant};
+
+use super::Answer;
+use crate::bot::budget::Budget;
+use crate::bot::input::quoted;
+use crate::bot::options::Options;
+use crate::bot::timing::Allowance;
+use crate::game::Rules;
+
+/// The limit of a move when nobody has set any: that of the tournament's fastest league.
+const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// A time this long, in milliseconds, is no limit.
+const UNLIMITED: i64 = i32::MAX as i64;
+/// Memory for all but the transposition table: code, weights, pattern tables and stacks.
+const BASE_MEMORY: usize = 12 << 20;
+const LEAST_TABLE: usize = 1 << 20;
+
+/// The manager's settings, within those of the command line.
+pub struct Settings<'a> {
+    options: &'a Options,
+    rule: i64,
+    timeout_turn: Option<i64>,
+    timeout_match: Option<i64>,
+    /// The match clock as announced for the coming move.
+    time_left: Option<i64>,
+    /// The match clock by the bot's own count, for a manager that does not announce it.
+    counted_left: Option<Duration>,
+    max_memory: Option<u64>,
+    max_node: Option<u64>,
+    max_depth: Option<u64>,
+    /// Why the latest value of a key made no sense. The next request for a move is told.
+    complaint: Option<(String, String)>,
+}
+
+impl Settings<'_> {
+    pub fn new(options: &Options) -> Settings<'_> {
+        Settings {
+            options,
+            rule: 0,
+            timeout_turn: None,
+            timeout_match: None,
+            time_left: None,
+            counted_left: None,
+            max_memory: None,
+            max_node: None,
+            max_depth: None,
+            complaint: None,
+        }
+    }
+
+    /// Takes one `INFO` line. Keys that mean nothing to this bot are ignored.
+    pub fn set(&mut self, key: &str, value: &str) {
+        fn limit(number: i64) -> Option<u64> {
+            u64::try_from(number).ok().filter(|&number| number > 0)
+        }
+        let store: fn(&mut Self, i64) = match key {
+            "rule" => |settings, rule| settings.rule = rule,
+            "timeout_turn" => |settings, ms| settings.timeout_turn = Some(ms),
+            "timeout_match" => {
+                |settings, ms| (settings.timeout_match, settings.counted_left) = (Some(ms), None)
+            }
+            "time_left" => |settings, ms| settings.time_left = Some(ms),
+            "max_memory" => |settings, bytes| settings.max_memory = limit(bytes),
+            "max_node" => |settings, nodes| settings.max_node = limit(nodes),
+            "max_depth" => |settings, depth| settings.max_depth = limit(depth),
+            _ => return,
+        };
+        self.complaint.take_if(|(about, _)| about == key);
+        // Some managers write "no limit" as the largest unsigned number.
+        match value.parse::<i128>() {
+            Ok(number) if number >= 0 || key == "time_left" => {
+                store(self, number.clamp(-1, i64::MAX.into()) as i64);
+            }
+            _ => {
+                let why = format!("INFO {key} takes a whole number from 0, not {}", quoted(value));
+                self.complaint = Some((key.to_owned(), why));
+            }
+        }
+    }
+
+    /// Reports, once, a value that made no sense.
+    pub fn check(&mut self) -> Answer<()> {
+        self.complaint.take().map_or(Ok(()), |(_, why)| Err(why))
+    }
+
+    /// Winds the match clock up again.
+    pub fn new_game(&mut self) {
+        self.counted_left = None;
+    }
+
+    /// The rules on a board of `size`.
+    pub fn rules(&self, size: usize) -> Answer<Rules> {
+        match self.rule {
+            0 => Rules::freestyle(size).map_err(|why| why.to_string()),
+            1 => Rules::standard(size).map_err(|why| why.to_string()),
+            rule => Err(format!("rule {rule} is not supported: only 0 (freestyle) and 1 (standard) are")),
+        }
+    }
+
+    /// The size of the transposition table.
+    pub fn table_bytes(&self) -> Answer<usize> {
+        let allowed = self.max_memory.map_or(usize::MAX, |bytes| bytes.try_into().unwrap_or(usize::MAX));
+        let room = allowed.checked_sub(BASE_MEMORY).filter(|&room| room >= LEAST_TABLE);
+        let least = BASE_MEMORY + LEAST_TABLE;
+        let room =
+            room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
+        Ok(self.allowance().table_bytes().min(1 << room.ilog2()))
+    }
+
+    /// The budget of a move asked for at `start`.
+    pub fn budget(&self, start: Instant, empty_cells: usize) -> Budget {
+        let mut budget = self.allowance().budget(start, empty_cells, self.nodes());
+        budget.whole.depth = self.max_depth.map(|depth| depth.try_into().unwrap_or(u32::MAX));
+        budget
+    }
+
+    /// Charges a move to the match clock.
+    pub fn spend(&mut self, time: Duration) {
+        self.counted_left = self.game_left().map(|left| left.saturating_sub(time));
+        self.time_left = None;
+    }
+
+    fn nodes(&self) -> Option<u64> {
+        self.max_node.into_iter().chain(self.options.nodes).min()
+    }
+
+    fn allowance(&self) -> Allowance {
+        let game = self.game_left();
+        let turn = self.timeout_turn.and_then(duration).into_iter().chain(self.options.move_time).min();
+        let unbounded = game.is_none() && self.nodes().is_none() && self.max_depth.is_none();
+        Allowance { turn: turn.or(unbounded.then_some(DEFAULT_TURN)), game, margin: self.options.margin }
+    }
+
+    fn game_left(&self) -> Option<Duration> {
+        match (self.time_left, self.timeout_match) {
+            // A manager may count down from a limit of 0, which is none.
+            (Some(..=0), Some(0)) => None,
+            (Some(left), _) => duration(left),
+            (None, whole) => self.counted_left.or(whole.filter(|&ms| ms > 0).and_then(duration)),
+        }
+    }
+}
+
+fn duration(ms: i64) -> Option<Duration> {
+    (ms < UNLIMITED).then(|| Duration::from_millis(ms.max(0) as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_match_clock_is_counted_until_the_manager_corrects_it() {
+        let (options, seconds) = (Options::default(), Duration::from_secs);
+        let mut settings = Settings::new(&options);
+        assert_eq!(settings.allowance().turn, Some(DEFAULT_TURN));
+        settings.set("timeout_match", "60000");
+        settings.spend(seconds(10));
+        assert_eq!(settings.game_left(), Some(seconds(50)));
+        settings.set("time_left", "30000");
+        settings.spend(seconds(10));
+        assert_eq!(settings.game_left(), Some(seconds(20)));
+        settings.new_game();
+        assert_eq!(settings.game_left(), Some(seconds(60)));
+        settings.set("time_left", "-5");
+        assert_eq!(settings.game_left(), Some(Duration::ZERO));
+        settings.set("time_left", "2147483647");
+        assert_eq!(settings.game_left(), None);
+    }
+
+    #[test]
+    fn the_table_leaves_room_for_the_rest_of_the_bot() {
+        let options = Options::default();
+        let mut settings = Settings::new(&options);
+        for (max_memory, table) in
+            [("0", 32), ("367001600", 32), ("20000000", 4), ("18446744073709551615", 32)]
+        {
+            settings.set("max_memory", max_memory);
+            assert_eq!(settings.table_bytes(), Ok(table << 20));
+        }
+        settings.set("max_memory", "1000");
+        assert!(settings.table_bytes().unwrap_err().contains("too little"));
+    }
+}

@@ -1,0 +1,80 @@
+//! The bot's few flags, read by hand so that an entry carries no argument parser.
+
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::input::quoted;
+use crate::error::{Error, Result};
+
+pub const HELP: &str = "\
+Plays Toto, Connect Five or Gomocup on stdin and stdout. The first line tells it which:
+a digit starts Toto, `white` or `black` Connect Five, and anything else Gomocup.
+
+Usage: rowsmith-bot [OPTIONS]
+
+Options:
+      --weights <FILE>  Use these weights for the rules that they were trained on; may be repeated
+      --move-ms <T>     Answer within T ms [default: 2000; under Gomocup, the manager's limit]
+      --margin-ms <T>   Stop thinking T ms before the limit [default: 5% of it, from 30 to 250]
+      --nodes <N>       Search at most N nodes a move (Connect Five and Gomocup)
+      --no-fours        Play Connect Five for fives alone, with no regard to the tie-break
+  -h, --help            Print help
+  -V, --version         Print the version and name the weights";
+
+/// A day, in milliseconds.
+const LONGEST_MOVE: u64 = 86_400_000;
+
+/// What the command line asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub weights: Vec<PathBuf>,
+    pub move_time: Option<Duration>,
+    pub margin: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub no_fours: bool,
+    pub help: bool,
+    pub version: bool,
+}
+
+impl Options {
+    /// Reads the arguments after the program's name. A value follows its flag or an `=`.
+    pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Options> {
+        let mut options = Options::default();
+        while let Some(arg) = args.next() {
+            let arg = arg.to_string_lossy();
+            let (flag, mut attached) = match arg.split_once('=') {
+                Some((flag, value)) => (flag, Some(OsString::from(value))),
+                None => (&*arg, None),
+            };
+            let mut value = || {
+                let value = attached.take().or_else(|| args.next());
+                value.ok_or_else(|| Error::input(format!("{flag} needs a value")))
+            };
+            let time = |value| number(flag, value, 0..=LONGEST_MOVE).map(Duration::from_millis);
+            match flag {
+                "--weights" => options.weights.push(value()?.into()),
+                "--move-ms" => options.move_time = Some(time(value()?)?),
+                "--margin-ms" => options.margin = Some(time(value()?)?),
+                "--nodes" => options.nodes = Some(number(flag, value()?, 1..=u64::MAX)?),
+                "--no-fours" => options.no_fours = true,
+                "--help" | "-h" => options.help = true,
+                "--version" | "-V" => options.version = true,
+                _ => return Err(Error::input(format!("unknown argument {}; try --help", quoted(flag)))),
+            }
+            if attached.is_some() {
+                return Err(Error::input(format!("{flag} takes no value")));
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn number(flag: &str, value: OsString, range: RangeInclusive<u64>) -> Result<u64> {
+    let text = value.to_string_lossy();
+    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = range.into_inner();
+        Error::input(format!("{flag} takes a whole number from {least} to {most}, not {}", quoted(&text)))
+    })
+}
