@@ -10,6 +10,7 @@ mod launch;
 mod options;
 pub mod slots;
 mod timing;
+pub mod toto;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};

@@ -5,6 +5,7 @@ mod fours;
 mod limits;
 mod ordering;
 mod params;
+pub mod solver;
 mod table;
 mod tactics;
 #[cfg(test)]

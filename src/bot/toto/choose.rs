@@ -1,0 +1,56 @@
+//! Choosing a Toto move: by proof, or else by the learned evaluation.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::eval::Weights;
+use crate::game::{Board, Cell};
+use crate::search::solver::{Effort, Solver, Unsolved, Value};
+use crate::search::{Engine, Limits};
+
+/// The nodes spent on choosing among moves of equal value.
+const REFINE_NODES: u64 = 1_500_000;
+/// The share of the time that the solver may take. The evaluation gets the rest.
+const SOLVER_SHARE: f64 = 0.9;
+const ENGINE_TABLE_BYTES: usize = 1 << 16;
+
+/// How a move was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The solver proved it just now.
+    Proved,
+    /// The solver proved it when the book was made.
+    Book,
+    /// No proof finished in time, so the learned evaluation chose.
+    Evaluation,
+}
+
+/// A move, and what is known about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub cell: Cell,
+    pub source: Source,
+    /// For the side to move; `None` if the source is the evaluation.
+    pub value: Option<Value>,
+}
+
+/// The move to play on an unfinished Toto board, found by `deadline`. The weights must fit its rules.
+pub fn choose(board: &Board, weights: Arc<Weights>, deadline: Instant) -> Choice {
+    let start = Instant::now();
+    let solver_deadline = Some(start + deadline.saturating_duration_since(start).mul_f64(SOLVER_SHARE));
+    let mut engine = Engine::new(board.rules(), weights, ENGINE_TABLE_BYTES);
+    let mut solver = Solver::new(board.rules());
+    solver.prefer(&engine.ranked_moves(board));
+    match solver.prove(board, Effort { nodes: u64::MAX, deadline: solver_deadline }) {
+        Ok(solution) => {
+            let best =
+                solver.refine(board, solution, Effort { nodes: REFINE_NODES, deadline: solver_deadline });
+            Choice { cell: best.cell, source: Source::Proved, value: Some(best.value) }
+        }
+        Err(Unsolved { candidates }) => {
+            let limits = Limits::time(deadline.saturating_duration_since(Instant::now()));
+            let cell = engine.search_among(board, &candidates, &limits).best;
+            Choice { cell, source: Source::Evaluation, value: None }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Choosing among moves of equal value: win soonest, lose latest, and draw with the most traps.
+
+use std::cmp::Reverse;
+
+use super::grid::{Square, Squares, cell_of, first, members, square_of};
+use super::position::Position;
+use super::proof::{Spent, UNLIMITED};
+use super::{Solution, Solver, Value};
+
+/// How likely an imperfect opponent is to consider a reply that loses in 1, 2, 3… moves, in thousandths of
+/// the chance for a safe one. The deeper the loss, the likelier it is overlooked.
+const OVERLOOKED: [u32; 5] = [2, 20, 200, 600, 1000];
+const SAFE: u32 = 1000;
+
+/// A move in a drawn position, and what is known of the replies to it.
+struct Trap {
+    square: Square,
+    /// The replies not yet seen to lose.
+    safe: Squares,
+    /// The sum of [`OVERLOOKED`] over the others.
+    bait: u32,
+}
+
+impl Trap {
+    /// The chance, in millionths, that the opponent picks a losing reply.
+    fn chance(&self) -> u64 {
+        1_000_000 * u64::from(self.bait) / u64::from(self.bait + SAFE * self.safe.count_ones()).max(1)
+    }
+}
+
+impl Solver {
+    /// Shortens a win in `moves` until no shorter one exists.
+    pub(super) fn hasten(
+        &mut self,
+        position: Position,
+        mut moves: u8,
+        best: &mut Solution,
+    ) -> Result<(), Spent> {
+        while let Some(win) = self.prover.attack(position, moves - 1)? {
+            (moves, *best) = (win.moves, Solution::won(win));
+        }
+        if moves > 1 {
+            for square in self.in_order(position) {
+                if let Some(win) = self.prover.attack_at(position, square, moves)? {
+                    *best = Solution::won(win);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the defence that lasts longest against an attacker who wins in at most `most` moves.
+    pub(super) fn resist(&mut self, position: Position, most: u8, best: &mut Solution) -> Result<(), Spent> {
+        let mut defences = self.in_order(position).into_iter().peekable();
+        for moves in 1..most {
+            loop {
+                let Some(&square) = defences.peek() else {
+                    best.value = Value::Loss { plies: 2 * u32::from(moves) };
+                    return Ok(());
+                };
+                if self.prover.attack(position.defended(&self.prover.grid, square), moves)?.is_none() {
+                    best.cell = cell_of(square);
+                    break;
+                }
+                defences.next();
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends `nodes` on ranking the moves as traps, and the rest on proving that the best of them draws.
+    pub(super) fn set_trap(
+        &mut self,
+        position: Position,
+        nodes: u64,
+        best: &mut Solution,
+    ) -> Result<(), Spent> {
+        let trap = |square| Trap { square, safe: position.empty & !(1 << square), bait: 0 };
+        let mut traps: Vec<Trap> = self.in_order(position).into_iter().map(trap).collect();
+        let (Ok(()) | Err(Spent)) = self.within(nodes, |solver| {
+            (1..position.turns()).try_for_each(|moves| solver.deepen_traps(position, &mut traps, moves))
+        });
+        traps.sort_by_key(|trap| Reverse(trap.chance()));
+        for Trap { square, .. } in traps {
+            if square == square_of(best.cell) || self.survives(position, square, UNLIMITED)? {
+                best.cell = cell_of(square);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the traps that lose in `moves`, and finds the replies that lose to the others in as many.
+    fn deepen_traps(&mut self, position: Position, traps: &mut Vec<Trap>, moves: u8) -> Result<(), Spent> {
+        let overlooked = OVERLOOKED[usize::from(moves).min(OVERLOOKED.len()) - 1];
+        for index in (0..traps.len()).rev() {
+            if !self.survives(position, traps[index].square, moves)? {
+                traps.remove(index);
+            }
+        }
+        for trap in traps {
+            let after = position.attacked(&self.prover.grid, trap.square);
+            let safe = self.safe_replies(after, trap.safe, moves)?;
+            trap.bait += overlooked * (trap.safe & !safe).count_ones();
+            trap.safe = safe;
+        }
+        Ok(())
+    }
+
+    /// Those of `replies` after which the attacker cannot win in `moves`.
+    fn safe_replies(
+        &mut self,
+        position: Position,
+        mut replies: Squares,
+        moves: u8,
+    ) -> Result<Squares, Spent> {
+        // A reply is never worse than a pass, and only those in the zone of a win can be better.
+        let Some(threat) = self.prover.attack(position, moves)? else { return Ok(replies) };
+        replies &= threat.zone;
+        let mut safe = 0;
+        while replies != 0 {
+            let reply = first(replies);
+            replies &= !(1 << reply);
+            match self.prover.attack(position.defended(&self.prover.grid, reply), moves)? {
+                Some(win) => replies &= win.zone,
+                None => safe |= 1 << reply,
+            }
+        }
+        Ok(safe)
+    }
+
+    /// Whether, after the attacker takes `square`, the other side has no win in `moves`.
+    fn survives(&mut self, position: Position, square: Square, moves: u8) -> Result<bool, Spent> {
+        Ok(self.prover.attack(position.attacked(&self.prover.grid, square).swapped(), moves)?.is_none())
+    }
+
+    /// The empty squares, the preferred first, less mirror images of earlier ones.
+    fn in_order(&self, position: Position) -> Vec<Square> {
+        let mut squares: Vec<Square> = members(position.empty).collect();
+        squares.sort_by_key(|&square| Reverse(self.prover.preference[square]));
+        let mut seen = 0;
+        squares.retain(|&square| {
+            let fresh = seen >> square & 1 == 0;
+            seen |= self.prover.grid.orbit(square, position.symmetries);
+            fresh
+        });
+        squares
+    }
+}
