@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::program::{Patience, Program, Session};
+use crate::bot::duel::Duellist;
 use crate::bot::embedded;
+use crate::bot::timing::Allowance;
 use crate::error::{Error, Result};
 use crate::eval::Weights;
 use crate::game::{Board, Cell, Rules};
@@ -94,6 +96,15 @@ pub enum Budget {
 }
 
 impl Budget {
+    /// The node limit, if it is one.
+    pub fn nodes(self) -> Option<u64> {
+        if let Budget::Nodes(nodes) = self { Some(nodes) } else { None }
+    }
+
+    fn time(self) -> Option<Duration> {
+        if let Budget::Time(time) = self { Some(time) } else { None }
+    }
+
     fn limits(self, stop: &Stop) -> Limits {
         let limits = match self {
             Budget::Nodes(nodes) => Limits::nodes(nodes),
@@ -131,6 +142,7 @@ pub struct Player {
 #[derive(Clone)]
 enum Brain {
     Search(Arc<Weights>),
+    Duellist(Arc<Weights>),
     Program(Program, Patience),
 }
 
@@ -140,9 +152,12 @@ impl Player {
         Player { name: name.into(), budget, brain: Brain::Search(weights) }
     }
 
-    /// The same player for a Connect Five duel.
+    /// The same player for a Connect Five duel, where weights play for fours as the bot does.
     pub fn into_duellist(self) -> Player {
-        self
+        match self.brain {
+            Brain::Search(weights) => Player { brain: Brain::Duellist(weights), ..self },
+            _ => self,
+        }
     }
 
     /// Whether it can start from a position other than the empty board.
@@ -152,7 +167,7 @@ impl Player {
 
     /// Whether its moves follow from the position alone.
     pub fn is_deterministic(&self) -> bool {
-        matches!((&self.brain, self.budget), (Brain::Search(_), Budget::Nodes(_)))
+        matches!((&self.brain, self.budget), (Brain::Search(_) | Brain::Duellist(_), Budget::Nodes(_)))
     }
 
     /// A seat at a board of the rules that the player was loaded for.
@@ -161,6 +176,7 @@ impl Player {
             Brain::Search(weights) => {
                 Mind::Search(Box::new(Engine::new(rules, Arc::clone(weights), self.budget.table_bytes())))
             }
+            Brain::Duellist(weights) => Mind::duellist(rules, weights),
             Brain::Program(program, patience) => {
                 Mind::Program(Box::new(Session::new(program.clone(), self.budget, *patience, stop)))
             }
@@ -178,7 +194,15 @@ pub struct Seat {
 
 enum Mind {
     Search(Box<Engine>),
+    Duellist { duellist: Box<Duellist>, rules: Rules, weights: Arc<Weights> },
     Program(Box<Session>),
+}
+
+impl Mind {
+    fn duellist(rules: Rules, weights: &Arc<Weights>) -> Mind {
+        let duellist = Box::new(Duellist::new(rules, Arc::clone(weights)));
+        Mind::Duellist { duellist, rules, weights: Arc::clone(weights) }
+    }
 }
 
 /// A legal move and what it cost.
@@ -186,7 +210,7 @@ enum Mind {
 pub struct Turn {
     pub cell: Cell,
     pub time: Duration,
-    /// Programs do not tell.
+    /// Only the plain search tells.
     pub nodes: Option<u64>,
 }
 
@@ -210,6 +234,12 @@ impl Seat {
                 let report = engine.search(board, &self.budget.limits(&self.stop));
                 Ok(Turn { cell: report.best, time: start.elapsed(), nodes: Some(report.nodes) })
             }
+            Mind::Duellist { duellist, .. } => {
+                let allowance = Allowance { turn: self.budget.time(), ..Allowance::default() };
+                let mut budget = allowance.budget(start, board.empty_cells().len(), self.budget.nodes());
+                budget.whole.stop = Some(self.stop.clone());
+                Ok(Turn { cell: duellist.choose(board, budget), time: start.elapsed(), nodes: None })
+            }
             Mind::Program(session) => session.choose(board),
         };
         // A search that was cut short did not give the player's real move.
@@ -221,6 +251,7 @@ impl Seat {
     pub fn end_game(&mut self) {
         match &mut self.mind {
             Mind::Search(engine) => engine.new_game(),
+            Mind::Duellist { rules, weights, .. } => self.mind = Mind::duellist(*rules, weights),
             Mind::Program(session) => session.end_game(),
         }
     }

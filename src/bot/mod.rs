@@ -9,7 +9,7 @@ mod input;
 mod launch;
 mod options;
 pub mod slots;
-mod timing;
+pub mod timing;
 pub mod toto;
 
 use std::fmt::Display;

@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         files::write(out, games.concat().as_bytes())?;
     }
-    note(format!("wrote {} games to {}", games.len(), out.display()));
+    note(format!("games written to {}: {}", out.display(), games.len()));
     Ok(())
 }
 

@@ -3,5 +3,6 @@
 mod bot;
 mod export;
 mod matches;
+mod programs;
 mod support;
 mod tournaments;

@@ -107,8 +107,7 @@ impl Session {
                 _ => {}
             }
         }
-        let nodes = if let Budget::Nodes(nodes) = self.budget { Some(nodes) } else { None };
-        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), nodes))
+        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), self.budget.nodes()))
     }
 
     fn wake(&self, waiting: Waiting) -> Process {
