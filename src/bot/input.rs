@@ -42,6 +42,16 @@ impl Line {
         }
     }
 
+    /// The number and the text, as the Toto reader takes them.
+    pub fn numbered(&self) -> Result<(usize, String)> {
+        Ok((self.number, self.whole()?.to_owned()))
+    }
+
+    /// Whether, as a first line, it is that of a Toto position.
+    pub fn starts_toto(&self) -> bool {
+        self.text.starts_with(|letter: char| letter.is_ascii_digit())
+    }
+
     /// Bad input on this line.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::input(format!("line {}: {cause}", self.number))

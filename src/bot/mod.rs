@@ -5,7 +5,7 @@ mod connect5;
 pub mod duel;
 pub mod embedded;
 mod gomocup;
-mod input;
+pub mod input;
 mod launch;
 mod options;
 pub mod slots;

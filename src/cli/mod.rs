@@ -1,10 +1,16 @@
 //! The `rowsmith` command line: one file a command, each with its `Args` and a `run`.
 
+mod adviser;
+mod analyze;
 mod arena;
+mod diagram;
 mod export;
 mod openings;
 mod options;
 mod output;
+mod play;
+mod position;
+mod ship;
 mod table;
 
 use std::process::ExitCode;
@@ -32,6 +38,12 @@ enum Command {
     Openings(openings::Args),
     /// Converts games to SGF, psq or text
     Export(export::Args),
+    /// Builds a statically linked bot with your weights inside, and checks it
+    Ship(ship::Args),
+    /// Plays a game against you in the terminal
+    Play(play::Args),
+    /// Finds the best move in a position, or reviews a saved game
+    Analyze(analyze::Args),
 }
 
 impl Command {
@@ -41,6 +53,9 @@ impl Command {
             Command::Tournament(args) => arena::tournament::run(args),
             Command::Openings(args) => openings::run(args),
             Command::Export(args) => export::run(args),
+            Command::Ship(args) => ship::run(args),
+            Command::Play(args) => play::run(args),
+            Command::Analyze(args) => analyze::run(args),
         }
     }
 }

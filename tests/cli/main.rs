@@ -1,8 +1,11 @@
 //! Tests that run the real binaries, as one program so that they link once.
 
+mod analyze;
 mod bot;
 mod export;
 mod matches;
+mod play;
 mod programs;
+mod ship;
 mod support;
 mod tournaments;

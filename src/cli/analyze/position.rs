@@ -1,0 +1,103 @@
+//! One position: its best move, and the patterns behind its score.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Finding, names, turn_order};
+use crate::cli::adviser::Adviser;
+use crate::cli::diagram;
+use crate::cli::position::Position;
+use crate::cli::table::Table;
+use crate::error::Result;
+use crate::eval::{Patterns, Score, Term, Weights, explain};
+use crate::game::{Board, Rules};
+
+/// The cells of a pattern that are printed before the rest are only counted.
+const CELLS_SHOWN: usize = 4;
+
+#[derive(Serialize)]
+pub struct Analysis<'a> {
+    #[serde(skip)]
+    position: &'a Position,
+    rules: Rules,
+    weights: String,
+    #[serde(flatten)]
+    finding: Finding,
+    /// The evaluation with no search, which the patterns explain.
+    static_score: i32,
+    patterns: Vec<Pattern>,
+}
+
+#[derive(Serialize)]
+struct Pattern {
+    /// Who would make it, by playing on one of the cells.
+    side: &'static str,
+    stone: char,
+    pattern: String,
+    cells: Vec<String>,
+    worth: i32,
+}
+
+impl Pattern {
+    fn new(board: &Board, term: &Term) -> Pattern {
+        Pattern {
+            side: turn_order(term.side),
+            stone: diagram::stone(board.rules(), term.side),
+            pattern: Patterns::of(board.rules().row()).draw(term.code),
+            cells: names(&term.cells),
+            worth: term.worth.get(),
+        }
+    }
+
+    fn row(&self) -> [String; 4] {
+        let (shown, rest) = self.cells.split_at(self.cells.len().min(CELLS_SHOWN));
+        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        let lines = self.pattern.replace('X', &self.stone.to_string());
+        [format!("{:+5}", self.worth), self.stone.to_string(), lines, shown.join(" ") + &more]
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// Looks at an unfinished position, and lists at most `patterns` patterns.
+    pub fn new(
+        position: &'a Position,
+        weights: &Weights,
+        adviser: &mut Adviser,
+        patterns: usize,
+    ) -> Result<Self> {
+        let board = &position.board;
+        let terms = explain(weights, board).into_iter().filter(|term| term.worth != Score::ZERO);
+        Ok(Analysis {
+            position,
+            rules: board.rules(),
+            weights: weights.id(),
+            finding: Finding::new(board, &adviser.advise(board)?),
+            static_score: adviser.evaluate(board).get(),
+            patterns: terms.take(patterns).map(|term| Pattern::new(board, &term)).collect(),
+        })
+    }
+}
+
+impl fmt::Display for Analysis<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (board, finding) = (&self.position.board, &self.finding);
+        let mover = diagram::name(self.rules, board.to_move());
+        let latest = board.moves().last().copied().filter(|_| self.position.has_history);
+        writeln!(f, "{}\n", diagram::plain(board, latest))?;
+        writeln!(f, "{}, {mover} to move, weights {}", self.rules, self.weights)?;
+        writeln!(f, "Best move  {}", finding.best)?;
+        writeln!(f, "{}      {}", if finding.proof.is_some() { "Proof" } else { "Score" }, finding.verdict)?;
+        writeln!(f, "Line       {}", finding.line.join(" "))?;
+        if finding.nodes > 0 {
+            writeln!(f, "Search     depth {}, {} nodes", finding.depth, finding.nodes)?;
+        }
+        write!(f, "\nWith no search the score is {:+} for {mover}.", self.static_score)?;
+        if self.patterns.is_empty() {
+            return Ok(());
+        }
+        let mut table = Table::new(["worth", "side", "what a stone on * makes", "where"]);
+        self.patterns.iter().for_each(|pattern| table.push(pattern.row()));
+        write!(f, " The patterns that weigh most:\n{table}")
+    }
+}

@@ -1,0 +1,60 @@
+//! Boards and sides as a person reads them.
+
+use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
+
+/// A side's stone. Connect Five starts with white, which its rules draw as O.
+pub fn stone(rules: Rules, side: Side) -> char {
+    if rules.family() == Family::Connect5 { ['O', 'X'][side] } else { ['X', 'O'][side] }
+}
+
+/// A side as its contest names it.
+pub fn name(rules: Rules, side: Side) -> String {
+    match (rules.family(), stone(rules, side)) {
+        (Family::Toto, stone) => stone.to_string(),
+        (_, 'O') => "White (O)".to_owned(),
+        _ => "Black (X)".to_owned(),
+    }
+}
+
+/// The letters over the columns, for rows that start with a number three wide.
+pub fn column_letters(rules: Rules) -> String {
+    ('a'..='z').take(rules.size()).fold("   ".to_owned(), |all, letter| format!("{all} {letter}"))
+}
+
+/// The board as plain text, with the latest move in brackets.
+pub fn plain(board: &Board, latest: Option<Cell>) -> String {
+    let rules = board.rules();
+    let mut text = column_letters(rules);
+    for y in 0..rules.size() {
+        let mut row = format!("\n{:>2} ", y + 1);
+        let mut gap = ' ';
+        for cell in (0..rules.size()).map(|x| Cell::new(x, y)) {
+            let is_latest = latest == Some(cell);
+            row.push(if is_latest { '(' } else { gap });
+            row.push(board.stone(cell).map_or('.', |side| stone(rules, side)));
+            gap = if is_latest { ')' } else { ' ' };
+        }
+        row.push(gap);
+        text += row.trim_end();
+    }
+    text
+}
+
+/// How a finished game ended.
+pub fn result(board: &Board) -> Option<String> {
+    let rules = board.rules();
+    let on_points =
+        |&side: &Side| rules.family() == Family::Connect5 && board.fours(side) > board.fours(!side);
+    Some(match (board.outcome()?, Side::BOTH.into_iter().find(on_points)) {
+        (Outcome::Win(winner), _) => format!("{} has won", name(rules, winner)),
+        (Outcome::Draw, Some(winner)) => format!("{} has won on points", name(rules, winner)),
+        (Outcome::Draw, None) => "Drawn: the board is full".to_owned(),
+    })
+}
+
+/// Both sides' fours, under the rules that count them.
+pub fn fours(board: &Board) -> Option<String> {
+    let rules = board.rules();
+    let [first, second] = Side::BOTH.map(|side| format!("{} {}", stone(rules, side), board.fours(side)));
+    (rules.family() == Family::Connect5).then(|| format!("Fours: {first}, {second}"))
+}

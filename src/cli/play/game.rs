@@ -1,0 +1,143 @@
+//! A person's game against a player: what both interfaces show, and what they can do.
+
+use std::path::{Path, PathBuf};
+
+use super::opponent::Opponent;
+use crate::arena::NoMove;
+use crate::cli::adviser::Adviser;
+use crate::cli::diagram;
+use crate::data::records::{Format, Record};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::game::{Board, Cell, Outcome, Side};
+
+/// Every action leaves its outcome in `message`; only a fault that ends the command is an error.
+pub struct Game {
+    pub board: Board,
+    pub person: Side,
+    pub opponent: Opponent,
+    pub adviser: Adviser,
+    /// The move that the latest hint gave, until the board changes.
+    pub hint: Option<Cell>,
+    pub message: String,
+    /// Why the opponent has lost without a row against it.
+    pub forfeit: Option<String>,
+    pub saves: Saves,
+}
+
+impl Game {
+    pub fn is_over(&self) -> bool {
+        self.board.outcome().is_some() || self.forfeit.is_some()
+    }
+
+    pub fn awaits_opponent(&self) -> bool {
+        !self.is_over() && self.board.to_move() != self.person
+    }
+
+    /// Whose turn it is, or how the game ended.
+    pub fn status(&self) -> String {
+        let forfeit = self.forfeit.as_ref().map(|cause| format!("You have won: the opponent {cause}"));
+        let turn = if self.awaits_opponent() { "Thinking..." } else { "Your move" };
+        forfeit.or_else(|| diagram::result(&self.board)).unwrap_or(turn.to_owned())
+    }
+
+    /// Plays the person's stone, if it can go there.
+    pub fn play(&mut self, cell: Cell) {
+        if self.is_over() {
+            self.message = "The game is over".to_owned();
+        } else if let Err(cause) = self.board.play(cell) {
+            self.message = cause.to_string();
+        } else {
+            (self.hint, self.message) = (None, String::new());
+        }
+    }
+
+    /// Lets the opponent move.
+    pub fn answer(&mut self) -> Result<()> {
+        match self.opponent.choose(&self.board) {
+            Ok(cell) => {
+                self.board.play(cell).map_err(Error::failure)?;
+                self.message = format!("The opponent played {}", self.spelled(cell));
+            }
+            Err(NoMove::Forfeit(cause)) => self.forfeit = Some(cause),
+            Err(NoMove::Abort(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Takes back the person's latest move, and the answer to it.
+    pub fn undo(&mut self) {
+        if !self.opponent.takes_positions {
+            self.message = "The connect5 protocol cannot take a move back".to_owned();
+        } else if self.board.stones(self.person).is_empty() {
+            self.message = "You have no move to take back".to_owned();
+        } else {
+            while self.board.undo().is_some() && self.board.to_move() != self.person {}
+            (self.hint, self.forfeit, self.message) = (None, None, "Took your move back".to_owned());
+        }
+    }
+
+    pub fn give_hint(&mut self) -> Result<()> {
+        if self.is_over() {
+            self.message = "The game is over".to_owned();
+        } else {
+            let advice = self.adviser.advise(&self.board)?;
+            self.message =
+                format!("Hint: {}, {}", self.spelled(advice.report.best), advice.verdict(&self.board));
+            self.hint = Some(advice.report.best);
+        }
+        Ok(())
+    }
+
+    /// Saves to `path`, or to where the game was saved before.
+    pub fn save(&mut self, path: Option<&Path>) -> Result<()> {
+        let mut record = Record::of(&self.board);
+        record.players[self.person] = "person".to_owned();
+        record.players[!self.person] = self.opponent.name.clone();
+        if let Some(cause) = &self.forfeit {
+            record.result = Some(Outcome::Win(self.person));
+            record.reason = Some(format!("forfeit: {} {cause}", self.opponent.name));
+        }
+        self.message = format!("Saved as {}", self.saves.write(path, &record)?.display());
+        Ok(())
+    }
+
+    /// Like [`Game::save`], but a game is worth more than one failed attempt to keep it.
+    pub fn try_to_save(&mut self, path: Option<&Path>) {
+        if let Err(error) = self.save(path) {
+            self.message = format!("Not saved: {error}");
+        }
+    }
+
+    /// A cell in pos notation and as column and row, which is how Connect Five writes it.
+    pub fn spelled(&self, cell: Cell) -> String {
+        format!("{cell} ({} {})", cell.x() + 1, cell.y() + 1)
+    }
+}
+
+/// Where the game may be written. No file is replaced but those written here, unless by `--force`.
+pub struct Saves {
+    /// The files that are this game's, the current one last.
+    own: Vec<PathBuf>,
+    force: bool,
+}
+
+impl Saves {
+    pub fn new(chosen: Option<PathBuf>, force: bool) -> Result<Saves> {
+        chosen.iter().try_for_each(|path| files::check_output(path, force))?;
+        Ok(Saves { own: chosen.into_iter().collect(), force })
+    }
+
+    fn write(&mut self, path: Option<&Path>, record: &Record) -> Result<PathBuf> {
+        let path = path.or(self.own.last().map(PathBuf::as_path)).map_or_else(unused_name, Path::to_owned);
+        files::check_output(&path, self.force || self.own.contains(&path))?;
+        files::write(&path, Format::of(&path).unwrap_or(Format::Sgf).write(record).as_bytes())?;
+        self.own.push(path.clone());
+        Ok(path)
+    }
+}
+
+fn unused_name() -> PathBuf {
+    let mut names = (1..).map(|number: u64| PathBuf::from(format!("game-{number}.sgf")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
+}

@@ -1,0 +1,68 @@
+//! Playing without a terminal: a move or a word a line in, plain boards out.
+
+use std::path::Path;
+
+use super::game::Game;
+use crate::bot::input::{self, quoted};
+use crate::cli::diagram;
+use crate::cli::output::say;
+use crate::error::Result;
+use crate::game::{Cell, notation};
+
+const HELP: &str = "Type a move as h8, or as column and row (8 8); or undo, hint, save [FILE], board, quit.";
+
+/// Plays until `quit` or the end of the input. A finished game can still be saved or taken back.
+pub fn run(game: &mut Game) -> Result<()> {
+    let you = diagram::name(game.board.rules(), game.person);
+    say(format!("{}: you are {you}, against {}.\n{HELP}", game.board.rules(), game.opponent.name))?;
+    answer_and_show(game)?;
+    for line in input::lines(std::io::stdin().lock()) {
+        let (word, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
+        let before = game.board.moves().len();
+        game.message.clear();
+        match word.to_ascii_lowercase().as_str() {
+            "quit" | "exit" => break,
+            "undo" => game.undo(),
+            "hint" => game.give_hint()?,
+            "save" => game.try_to_save(Some(Path::new(rest.trim())).filter(|_| !rest.is_empty())),
+            "board" => answer_and_show(game)?,
+            "help" | "?" => game.message = HELP.to_owned(),
+            _ => match read_move(&line.text, game.board.rules().size()) {
+                Ok(cell) => game.play(cell),
+                Err(cause) => game.message = format!("line {}: {cause}", line.number),
+            },
+        }
+        say_message(game)?;
+        if game.board.moves().len() != before {
+            answer_and_show(game)?;
+        }
+    }
+    Ok(())
+}
+
+fn say_message(game: &mut Game) -> Result<()> {
+    if game.message.is_empty() { Ok(()) } else { say(std::mem::take(&mut game.message)) }
+}
+
+fn answer_and_show(game: &mut Game) -> Result<()> {
+    if game.awaits_opponent() {
+        game.answer()?;
+        say_message(game)?;
+    }
+    say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
+    diagram::fours(&game.board).map_or(Ok(()), say)?;
+    say(game.status())
+}
+
+fn read_move(text: &str, size: usize) -> Result<Cell, String> {
+    let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    if let [Ok(x), Ok(y)] = words.map(str::parse::<i32>).collect::<Vec<_>>()[..] {
+        let cell = notation::on_board(i64::from(x) - 1, i64::from(y) - 1, size, || format!("{x} {y}"));
+        return cell.map_err(|cause| cause.to_string());
+    }
+    match notation::parse_pos(&text.replace(' ', ""), size).as_deref() {
+        Ok(&[cell]) => Ok(cell),
+        Err(cause @ notation::NotationError::OffBoard { .. }) => Err(cause.to_string()),
+        _ => Err(format!("cannot read {}. {HELP}", quoted(text))),
+    }
+}

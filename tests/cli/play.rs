@@ -1,0 +1,74 @@
+//! `rowsmith play`, with typed moves.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::support::Workshop;
+
+/// What `play` prints for `typed`, in which `/` is Enter.
+fn play(shop: &Workshop, flags: &str, typed: &str) -> String {
+    let mut child =
+        shop.command(&format!("play {flags}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(typed.replace('/', "\r\n").as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_person_can_win_with_a_hint_and_the_game_is_saved() {
+    let shop = Workshop::new();
+    let shown = play(&shop, "--nodes 500 --from b2a2c2t20d2t1e2r9 --save won.txt", "HINT/6 2/g7");
+    assert!(shown.contains("Hint: f2 (6 2), White (O) wins in 1"), "{shown}");
+    assert!(
+        shown.contains(" 2  X O O O O(O). ") && shown.contains("White (O) has won\nThe game is over"),
+        "{shown}"
+    );
+    assert_eq!(shop.read("won.txt"), b"b2a2c2t20d2t1e2r9f2\n");
+}
+
+#[test]
+fn slips_cost_nothing_and_undo_takes_back_both_moves() {
+    let shop = Workshop::new();
+    let shown = play(
+        &shop,
+        "--rules freestyle:9 --nodes 500 --second --save g.txt",
+        "undo/E5/j1/0 3/what/a1/undo/quit/b2",
+    );
+    for remark in
+        ["no move to take back", "e5 is taken", "j1 is off", "0 3 is off", "line 5: cannot read \"what\""]
+    {
+        assert!(shown.contains(remark), "{remark}: {shown}");
+    }
+    assert_eq!(shop.read("g.txt"), b"e5\n");
+}
+
+#[test]
+fn saving_replaces_no_file_but_its_own() {
+    let shop = Workshop::new();
+    shop.write("game-1.sgf", "precious");
+    let shown = play(&shop, "--nodes 500", "k10/save/a1/save/save game-1.sgf");
+    assert_eq!(shown.matches("Saved as game-2.sgf").count(), 2);
+    assert!(shown.contains("Not saved: game-1.sgf: already exists"));
+    assert_eq!(shop.read("game-1.sgf"), b"precious");
+    assert_eq!(shop.json("analyze game-2.sgf --review --nodes 100")["moves"].as_array().unwrap().len(), 4);
+    shop.refuses("play --save game-1.sgf", &["game-1.sgf", "--force"]);
+}
+
+#[test]
+fn the_solver_punishes_a_bad_toto_game() {
+    let shown = play(&Workshop::new(), "--rules toto:3,3 --move-ms 60000 --from b2 --second", "");
+    assert!(shown.contains("you are X") && shown.contains("(O)"), "{shown}");
+    let shown =
+        play(&Workshop::new(), "--rules toto:3,3 --move-ms 60000 --from b2", "b1/a1/c1/a2/c2/a3/b3/c3");
+    assert!(shown.contains("X has won"), "{shown}");
+}
+
+#[test]
+fn another_program_can_be_the_opponent() {
+    let (shop, bot) = (Workshop::new(), env!("CARGO_BIN_EXE_rowsmith-bot"));
+    let opponent = format!("\"connect5:'{bot}' --nodes 200\" --move-ms 60000");
+    let shown = play(&shop, &opponent, "a1/undo");
+    assert!(shown.contains("The opponent played") && shown.contains("cannot take a move back"), "{shown}");
+    shop.refuses(&format!("play {opponent} --from a1a2"), &["cannot set up a position"]);
+}
