@@ -8,6 +8,8 @@ mod points;
 mod tally;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trial;
 mod won;
 
 use std::sync::Arc;
@@ -36,26 +38,29 @@ impl Duellist {
 
     /// Its move on an unfinished board. All its searches together keep within `limits`.
     pub fn choose(&mut self, board: &Board, limits: impl Into<Budget>) -> Cell {
-        let (engine, budget) = (&mut self.engine, &mut limits.into());
         if board.moves().is_empty() {
-            return board.rules().centre();
-        }
-        if !self.counts_fours {
-            return budget.search(engine, board).best;
-        }
-        let tally = Tally::new(board);
-        let cramped = points::is_cramped(&tally);
-        let report =
-            if cramped { budget.search_part(engine, board, 3) } else { budget.search(engine, board) };
-        if report.score.is_win() {
-            won::choose(engine, board, report.best, budget)
-        } else if report.score.is_loss() {
-            lost::choose(board, &report)
-        } else if cramped && tally.fives(!board.to_move()).is_empty() {
-            points::choose(engine, board, &report, budget)
+            board.rules().centre()
         } else {
-            report.best
+            self.decide(board, &mut limits.into()).0
         }
+    }
+
+    /// The move, and the engine's score for the position.
+    fn decide(&mut self, board: &Board, budget: &mut Budget) -> (Cell, Score) {
+        let (engine, tally) = (&mut self.engine, Tally::new(board));
+        let for_points = self.counts_fours && points::is_cramped(&tally);
+        let report =
+            if for_points { budget.search_part(engine, board, 3) } else { budget.search(engine, board) };
+        let cell = match report.score {
+            _ if !self.counts_fours => report.best,
+            score if score.is_win() => won::choose(engine, board, report.best, budget),
+            score if score.is_loss() => lost::choose(board, &report),
+            _ if for_points && tally.fives(!board.to_move()).is_empty() => {
+                points::choose(engine, board, &report, budget)
+            }
+            _ => report.best,
+        };
+        (cell, report.score)
     }
 }
 

@@ -48,7 +48,7 @@ impl Game {
         } else if let Err(cause) = self.board.play(cell) {
             self.message = cause.to_string();
         } else {
-            (self.hint, self.message) = (None, String::new());
+            self.changed(String::new());
         }
     }
 
@@ -57,7 +57,7 @@ impl Game {
         match self.opponent.choose(&self.board) {
             Ok(cell) => {
                 self.board.play(cell).map_err(Error::failure)?;
-                self.message = format!("The opponent played {}", self.spelled(cell));
+                self.changed(format!("The opponent played {}", self.spelled(cell)));
             }
             Err(NoMove::Forfeit(cause)) => self.forfeit = Some(cause),
             Err(NoMove::Abort(error)) => return Err(error),
@@ -73,7 +73,8 @@ impl Game {
             self.message = "You have no move to take back".to_owned();
         } else {
             while self.board.undo().is_some() && self.board.to_move() != self.person {}
-            (self.hint, self.forfeit, self.message) = (None, None, "Took your move back".to_owned());
+            self.forfeit = None;
+            self.changed("Took your move back".to_owned());
         }
     }
 
@@ -91,14 +92,7 @@ impl Game {
 
     /// Saves to `path`, or to where the game was saved before.
     pub fn save(&mut self, path: Option<&Path>) -> Result<()> {
-        let mut record = Record::of(&self.board);
-        record.players[self.person] = "person".to_owned();
-        record.players[!self.person] = self.opponent.name.clone();
-        if let Some(cause) = &self.forfeit {
-            record.result = Some(Outcome::Win(self.person));
-            record.reason = Some(format!("forfeit: {} {cause}", self.opponent.name));
-        }
-        self.message = format!("Saved as {}", self.saves.write(path, &record)?.display());
+        self.message = format!("Saved as {}", self.saves.write(path, &self.record())?.display());
         Ok(())
     }
 
@@ -113,6 +107,23 @@ impl Game {
     pub fn spelled(&self, cell: Cell) -> String {
         format!("{cell} ({} {})", cell.x() + 1, cell.y() + 1)
     }
+
+    fn changed(&mut self, message: String) {
+        self.hint = None;
+        let saved = self.saves.automatic.then(|| self.saves.write(None, &self.record()));
+        self.message = if let Some(Err(error)) = saved { format!("Not saved: {error}") } else { message };
+    }
+
+    fn record(&self) -> Record {
+        let mut record = Record::of(&self.board);
+        record.players[self.person] = "person".to_owned();
+        record.players[!self.person] = self.opponent.name.clone();
+        if let Some(cause) = &self.forfeit {
+            record.result = Some(Outcome::Win(self.person));
+            record.reason = Some(format!("forfeit: {} {cause}", self.opponent.name));
+        }
+        record
+    }
 }
 
 /// Where the game may be written. No file is replaced but those written here, unless by `--force`.
@@ -120,18 +131,21 @@ pub struct Saves {
     /// The files that are this game's, the current one last.
     own: Vec<PathBuf>,
     force: bool,
+    /// Whether the game is saved after every move, so that no way of ending the process loses it.
+    pub automatic: bool,
 }
 
 impl Saves {
     pub fn new(chosen: Option<PathBuf>, force: bool) -> Result<Saves> {
         chosen.iter().try_for_each(|path| files::check_output(path, force))?;
-        Ok(Saves { own: chosen.into_iter().collect(), force })
+        Ok(Saves { automatic: chosen.is_some(), own: chosen.into_iter().collect(), force })
     }
 
     fn write(&mut self, path: Option<&Path>, record: &Record) -> Result<PathBuf> {
         let path = path.or(self.own.last().map(PathBuf::as_path)).map_or_else(unused_name, Path::to_owned);
         files::check_output(&path, self.force || self.own.contains(&path))?;
         files::write(&path, Format::of(&path).unwrap_or(Format::Sgf).write(record).as_bytes())?;
+        self.own.retain(|own| *own != path);
         self.own.push(path.clone());
         Ok(path)
     }

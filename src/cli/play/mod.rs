@@ -42,7 +42,7 @@ pub struct Args {
     choice: Choice,
     #[command(flatten)]
     effort: Effort,
-    /// Save the game here when you leave; the name's ending chooses SGF, psq or text
+    /// Save the game here after every move; the name's ending chooses SGF, psq or text
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Let saving replace a file
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut game = set_up(&args, &stop)?;
     let played = if on_screen { terminal::run(&mut game, &stop) } else { typed::run(&mut game) };
     // Whatever ended the game, its moves are kept.
-    let saved = args.save.is_some().then(|| game.save(None)).transpose();
+    let saved = game.saves.automatic.then(|| game.save(None)).transpose();
     if on_screen {
         say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
         say(format!("Moves: {}", notation::pos(game.board.moves())))?;

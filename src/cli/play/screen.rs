@@ -18,7 +18,7 @@ const LEFT: usize = 3;
 const PANEL_WIDTH: usize = 30;
 const WOOD: Color = Color::AnsiValue(180);
 const KEYS: [&str; 4] =
-    ["arrows, Enter  or click: play", "u undo   h hint", "s save   q quit", "[ ] cursor   ( ) last move"];
+    ["click, or arrows and Enter", "u undo   h hint", "s save   q quit", "[ ] cursor   ( ) last move"];
 
 /// The cell under the mouse. A cell owns the gap to its left.
 pub fn cell_at(rules: Rules, column: u16, row: u16) -> Option<Cell> {
