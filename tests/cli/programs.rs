@@ -80,13 +80,23 @@ fn a_program_that_never_starts_is_an_error_and_a_slow_one_is_not() {
 #[test]
 fn the_bot_finishes_games_in_all_three_protocols() {
     let shop = Workshop::new();
-    for (protocol, rules) in [("gomocup", "standard:15"), ("connect5", "connect5")] {
+    for (protocol, rules) in [("gomocup", "standard:15"), ("connect5", "connect5"), ("toto", "toto:3,3")] {
         let bot = format!("\"{protocol}:'{BOT}' --move-ms 20\"");
         let result =
             shop.json(&format!("match {bot} zero --rules {rules} --nodes 100 --pairs 1 --pause-ms 0"));
         assert_eq!(result["forfeits"], json!([0, 0]), "{result}");
         assert!(result["usage"][0]["moves"].as_u64() > Some(1), "{result}");
     }
+}
+
+#[test]
+fn a_full_board_is_a_draw_and_the_next_game_starts() {
+    let bot = format!("\"gomocup:'{BOT}'\"");
+    let shop = Workshop::new();
+    shop.write("openings.txt", "c3\na1");
+    let line = "--rules freestyle:5 --openings openings.txt --nodes 500 --pause-ms 0 --threads 1";
+    let result = shop.json(&format!("match {bot} {bot} {line}"));
+    assert_eq!((&result["draws"], &result["usage"][0]["moves"]), (&json!(4), &json!(48)), "{result}");
 }
 
 #[test]

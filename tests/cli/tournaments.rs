@@ -23,7 +23,7 @@ fn a_player_who_lost_everything_is_last_with_a_finite_rating() {
     assert!(String::from_utf8(shop.read("table.csv")).unwrap().contains("\n3,gomocup:sh bad.sh,-"));
     assert_eq!(column(&result["matches"], "wins").len(), 3);
     assert_eq!(column(&shop.json(&format!("{line} --gauntlet"))["matches"], "losses"), [6, 6]);
-    assert!(shop.run(line).ends_with("\n3  0.0%   0.0%   -\n"));
+    assert!(shop.run(line).contains("\n3  0.0%   0.0%   -\n\nNote: every pair ended level in 1 of 3"));
 }
 
 #[test]

@@ -65,7 +65,8 @@ impl Session {
 
     /// Lets the program exit, then kills whatever is left of it and its children.
     pub fn end_game(&mut self) {
-        if let Some(Waiting { mut process, .. }) = self.waiting.take() {
+        if let Some(waiting) = self.waiting.take() {
+            let mut process = self.wake(waiting);
             // The game is decided, so how the program leaves changes nothing.
             if self.program.protocol == Protocol::Gomocup {
                 let _ = process.send("END\n");

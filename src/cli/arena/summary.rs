@@ -7,10 +7,10 @@ use crate::arena::{Ending, Results, Tally, Usage};
 use crate::cli::table::Table;
 use crate::game::Side;
 
-/// The score in a few words.
+/// The score in a few words, with those first that a narrow terminal should keep.
 pub fn live_score(tally: &Tally, sprt: Option<Sprt>) -> String {
-    let llr = sprt.map(|sprt| format!(", LLR {:.2}", sprt.llr(tally.pairs))).unwrap_or_default();
-    format!("{}, Elo {}{llr}", record(tally.results()), tally.pairs.elo())
+    let llr = sprt.map(|sprt| format!("LLR {:.2}, ", sprt.llr(tally.pairs))).unwrap_or_default();
+    format!("{llr}Elo {}, {}", tally.pairs.elo(), record(tally.results()))
 }
 
 /// As `+12 =3 -5`.
@@ -39,7 +39,10 @@ pub fn text(tally: &Tally, sprt: Option<Sprt>) -> Table {
     line("Pairs", format!("{:?} with 0, 0.5, 1, 1.5 and 2 points", pairs.0));
     line("Elo, 95%", format!("{:.1}", pairs.elo()));
     line("Normalized Elo", format!("{:.1}", pairs.normalized_elo()));
-    line("A is stronger", format!("{} likely", percent(pairs.superiority())));
+    line(
+        "A is stronger",
+        pairs.superiority().map_or("unknown".into(), |share| percent(Some(share)) + " likely"),
+    );
     if let Some(sprt) = sprt {
         let (llr, [lower, upper]) = (sprt.llr(pairs), sprt.thresholds());
         let verdict = match sprt.verdict(pairs) {

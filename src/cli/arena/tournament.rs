@@ -78,6 +78,13 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         say(format!("{rules}, {budget}; Elo against the mean of the field\n"))?;
         say(format!("{}\n\n{}", ratings_table(&players, &standings), cross_table(&standings)))?;
+        let level = pairings.iter().filter(|pairing| pairing.tally.pairs.all_split()).count();
+        if level > 0 {
+            say(format!(
+                "\nNote: every pair ended level in {level} of {} matches, which tell nothing.",
+                pairings.len()
+            ))?;
+        }
     }
     outputs.write_csv(&csv(&players, &standings))?;
     stop.check()
