@@ -16,6 +16,8 @@ mod search;
 mod stop;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "workshop")]
+mod train;
 
 pub use bot::bot_main;
 #[cfg(feature = "workshop")]

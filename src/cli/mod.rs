@@ -3,6 +3,7 @@
 mod adviser;
 mod analyze;
 mod arena;
+mod bench;
 mod diagram;
 mod export;
 mod openings;
@@ -10,8 +11,11 @@ mod options;
 mod output;
 mod play;
 mod position;
+mod selfplay;
 mod ship;
 mod table;
+mod train;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -30,6 +34,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learns weights: generations of self-play, tuning, and a match against the best so far
+    Train(train::Args),
+    /// Plays games against itself and writes them to a file
+    Selfplay(selfplay::Args),
+    /// Fits weights to game files
+    Tune(tune::Args),
+    /// Times fixed searches; their node count is a signature of how the engine plays
+    Bench(bench::Args),
     /// Plays two players against each other, and says which is stronger and how sure that is
     Match(arena::versus::Args),
     /// Rates many players or a run's generations, or plays a Connect Five knockout
@@ -49,6 +61,10 @@ enum Command {
 impl Command {
     fn run(self) -> Result<()> {
         match self {
+            Command::Train(args) => train::run(args),
+            Command::Selfplay(args) => selfplay::run(args),
+            Command::Tune(args) => tune::run(args),
+            Command::Bench(args) => bench::run(args),
             Command::Match(args) => arena::versus::run(args),
             Command::Tournament(args) => arena::tournament::run(args),
             Command::Openings(args) => openings::run(args),

@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use crate::error::{Error, Result};
+use crate::train::config::Config;
 
 /// `--threads`.
 #[derive(clap::Args)]
@@ -26,4 +27,12 @@ impl Threads {
 pub fn start_pool(threads: Option<usize>) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
     pool.build_global().map_err(|cause| Error::failure(format!("cannot start the worker threads: {cause}")))
+}
+
+/// Checks options that were put into `config`. Each is named after the last part of its key.
+pub fn check_options(config: &Config) -> Result<()> {
+    config.check().map_err(|wild| {
+        let option = wild.key.rsplit('.').next().unwrap_or(&wild.key).replace('_', "-");
+        Error::input(format!("--{option} {}", wild.cause))
+    })
 }

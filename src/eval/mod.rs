@@ -23,6 +23,8 @@ pub use evaluator::Evaluator;
 pub use explain::{Term, explain};
 pub use file::WeightsError;
 pub use head::{HIDDEN, Head};
+#[cfg(feature = "workshop")]
+pub use patterns::boxed;
 pub use patterns::{Code, Patterns};
 pub use position::Position;
 pub use score::Score;

@@ -193,6 +193,11 @@ impl Patterns {
         (0..self.code_count()).map(Code::from_index)
     }
 
+    /// The classes of the four lines of `code`, weakest first.
+    pub fn lines_of(&self, code: Code) -> [usize; 4] {
+        self.members[code.index()]
+    }
+
     /// A picture of `code`, strongest line first, such as `.*XX.. + *X...`.
     ///
     /// Each line is the shortest of its class: `*` is the empty cell in question, `X` an own stone,
@@ -252,7 +257,7 @@ fn window(span: usize, cell: impl Fn(usize) -> usize, sense: i32) -> Window {
 }
 
 /// An array built on the heap, where `Box::new` would pass it through the stack.
-pub(super) fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
+pub fn boxed<T: Clone, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().unwrap_or_else(|_| unreachable!("the length is N"))
 }
 

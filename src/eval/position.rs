@@ -283,6 +283,12 @@ impl Position {
             .fold(self.cells, |common, cell| common & blocks_of(cell))
     }
 
+    /// Both sides' codes, before and after, on each cell that the latest move changed.
+    #[cfg(feature = "workshop")]
+    pub fn changed_codes(&self) -> impl Iterator<Item = ([Code; 2], [Code; 2])> {
+        self.frames[self.count].changes().iter().map(|change| (change.old(), change.new))
+    }
+
     /// The empty board, then each move.
     #[inline]
     pub(super) fn frames(&self) -> &[Frame] {

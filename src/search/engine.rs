@@ -33,6 +33,7 @@ pub struct Report {
 /// A player: weights, and the tables that it keeps between moves.
 pub struct Engine {
     tree: Tree,
+    nodes_searched: u64,
 }
 
 impl Engine {
@@ -43,7 +44,7 @@ impl Engine {
 
     /// An engine on the given instructions. It plays the same moves on any.
     pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
-        Engine { tree: Tree::new(rules, weights, table_bytes, simd) }
+        Engine { tree: Tree::new(rules, weights, table_bytes, simd), nodes_searched: 0 }
     }
 
     /// A table that holds a few searches of `nodes` and is still quick to clear.
@@ -54,6 +55,11 @@ impl Engine {
     /// The rules that it plays.
     pub fn rules(&self) -> Rules {
         self.tree.position.rules()
+    }
+
+    /// The nodes of all its searches so far.
+    pub fn nodes_searched(&self) -> u64 {
+        self.nodes_searched
     }
 
     /// Forgets everything, so that what follows depends on nothing before.
@@ -91,6 +97,7 @@ impl Engine {
 
         let mut report = self.outright(allowed).unwrap_or_else(|| self.deepen(allowed, limits));
         report.nodes = self.tree.budget.nodes();
+        self.nodes_searched += report.nodes;
         report.line = self.line(report.best);
         report
     }

@@ -1,0 +1,119 @@
+//! `rowsmith selfplay`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::options::{Threads, check_options};
+use super::output::{bar, note, say, say_json};
+use crate::arena::PlayerSpec;
+use crate::data::games::GameWriter;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::game::Rules;
+use crate::stop::Stop;
+use crate::train::config::{Config, SelfPlayConfig};
+use crate::train::selfplay::{SelfPlay, Shard};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// The player of both sides: a weights file, embedded or zero
+    #[arg(long, value_name = "PLAYER", default_value = "embedded")]
+    weights: PlayerSpec,
+    /// Games, over all shards
+    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().games)]
+    games: u64,
+    /// Nodes a move, on average
+    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().nodes)]
+    nodes: u64,
+    /// Searched moves after which a game is cut short
+    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().max_moves)]
+    max_moves: u32,
+    /// The fewest and most random stones to start from [default: 4,9; on small boards 1 to the size]
+    #[arg(long, value_name = "MIN,MAX", value_parser = stone_range)]
+    opening_stones: Option<[u32; 2]>,
+    /// The largest score of a balanced opening [default: 150; on small boards anything unproved]
+    #[arg(long, value_name = "SCORE")]
+    balance: Option<i32>,
+    /// With a game's number, the source of all its randomness
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Play only games I, I + N, I + 2N and so on; I counts from 0
+    #[arg(long, value_name = "I/N", default_value_t = Shard::ALL)]
+    shard: Shard,
+    /// The game file to write
+    #[arg(long, value_name = "FILE", default_value = "selfplay.games")]
+    out: PathBuf,
+    /// Add the games that FILE lacks, if the same job began it
+    #[arg(long, conflicts_with = "force")]
+    resume: bool,
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
+    let (fewest, most) = text.split_once([',', '-']).unwrap_or((text, text));
+    let numbers = fewest.trim().parse().ok().zip(most.trim().parse().ok());
+    numbers.map(Into::into).ok_or("expected a number of stones, or two such as 4,9")
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { games, nodes, max_moves, opening_stones, balance, .. } = args;
+    let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
+    let config = Config {
+        rules,
+        selfplay: SelfPlayConfig {
+            games,
+            nodes,
+            max_moves,
+            opening_stones,
+            balance,
+            ..SelfPlayConfig::default()
+        },
+        ..Config::default()
+    };
+    check_options(&config)?;
+    let job = SelfPlay::new(rules, &config.selfplay, args.weights.weights(rules)?, args.seed, args.shard);
+    files::check_output(&args.out, args.force || args.resume)?;
+    args.threads.start()?;
+    let stop = Stop::on_signals()?;
+    if !args.resume {
+        GameWriter::create(&args.out, &job.header())?;
+    }
+
+    let (began, progress) = (Instant::now(), bar("self-play", args.shard.share_of(games), "games"));
+    let played = job.run(&args.out, &stop, &|done| progress.set_position(done));
+    drop(progress);
+    if matches!(played, Err(Error::Interrupted | Error::Failure(_))) {
+        note(format!("the finished games are in {}; --resume carries on", args.out.display()));
+    }
+    let (played, seconds) = (played?, began.elapsed().as_secs_f64());
+    let census = played.census;
+    if args.json {
+        let mut object = json!(census);
+        object["seconds"] = json!(seconds);
+        object["nodes"] = json!(played.nodes);
+        object["nodes_per_second"] = json!((played.nodes as f64 / seconds) as u64);
+        return say_json(&object);
+    }
+    say(format!(
+        "{} games and {} positions in {} after {seconds:.1} s\nfirst player {}, second player {}, drawn {}, cut short {}",
+        census.games,
+        census.positions,
+        args.out.display(),
+        census.first_wins,
+        census.second_wins,
+        census.draws,
+        census.cut_short
+    ))
+}

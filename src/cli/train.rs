@@ -1,0 +1,163 @@
+//! `rowsmith train`.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread;
+
+use indicatif::{HumanDuration, ProgressBar};
+
+use super::options::{Threads, check_options, start_pool};
+use super::output::{bar, note, say};
+use crate::arena::PlayerSpec;
+use crate::error::{Error, Result};
+use crate::stop::Stop;
+use crate::train::config::Config;
+use crate::train::metrics::{self, Generation, Judge};
+use crate::train::plan::Plan;
+use crate::train::run::{Run, Watcher};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML config [default: Connect Five from zero in under five minutes]
+    config: Option<PathBuf>,
+    /// The run folder; the same command resumes it [default: runs/ and the config's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Start from these weights [default: zero]
+    #[arg(long, value_name = "PLAYER")]
+    from: Option<PlayerSpec>,
+    /// In place of the config's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many in all; replaces both of the config's limits
+    #[arg(long, value_name = "N")]
+    generations: Option<u32>,
+    /// Stop after this long in all; replaces both of the config's limits
+    #[arg(long, value_name = "M")]
+    minutes: Option<f64>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Args {
+    fn config(&self) -> Result<Config> {
+        let mut config = self.config.as_deref().map_or_else(|| Ok(Config::quick()), Config::load)?;
+        config.seed = self.seed.unwrap_or(config.seed);
+        if self.generations.is_some() || self.minutes.is_some() {
+            (config.generations, config.minutes) = (self.generations, self.minutes);
+        }
+        check_options(&config).map(|()| config)
+    }
+
+    fn folder(&self) -> PathBuf {
+        let name = self.config.as_ref().and_then(|path| path.file_stem()).unwrap_or("default".as_ref());
+        self.out.clone().unwrap_or_else(|| PathBuf::from("runs").join(name))
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let config = args.config()?;
+    let start = args.from.as_ref().map(|player| player.weights(config.rules)).transpose()?;
+    start_pool(args.threads.given().or(config.threads.map(|threads| threads as usize)))?;
+    let stop = Stop::on_signals()?;
+    let mut run = Run::open(&args.folder(), config.clone(), start.as_deref())?;
+
+    let (root, done) = (run.folder().root().display().to_string(), run.history().len());
+    if Plan::of(&config, run.history()).is_finished() {
+        note(format!("{root} is already finished; raise --generations or --minutes to go on"));
+    } else {
+        let verb = if done == 0 { "starting" } else { "resuming" };
+        note(format!(
+            "{verb} {root} at generation {}: {}, {} threads",
+            done + 1,
+            config.rules,
+            rayon::current_num_threads()
+        ));
+        train(&mut run, &config, &stop).inspect_err(|error| {
+            if !matches!(error, Error::Input(_)) {
+                note(format!(
+                    "{} generations are safe in {root}; the same command carries on",
+                    run.history().len()
+                ));
+            }
+        })?;
+    }
+    let (best, path) = (metrics::best(run.history()), run.folder().best_path());
+    say(format!("the best of {} generations is number {best}: {}", run.history().len(), path.display()))
+}
+
+/// Runs generations until a limit. One that the time limit cuts off is left to be resumed.
+fn train(run: &mut Run, config: &Config, stop: &Stop) -> Result<()> {
+    let out_of_time = Stop::default();
+    if let Some(allowed) = Plan::of(config, run.history()).time_allowed() {
+        let flags = [out_of_time.clone(), stop.clone()];
+        thread::spawn(move || {
+            thread::sleep(allowed);
+            flags.iter().for_each(Stop::request);
+        });
+    }
+    loop {
+        let plan = Plan::of(config, run.history());
+        if plan.is_finished() {
+            return Ok(());
+        }
+        let bars = Bars { generation: run.history().len() + 1, plan, current: Mutex::new(None) };
+        let outcome = run.next_generation(&bars, stop).map(summary);
+        drop(bars);
+        match outcome {
+            Err(Error::Interrupted) if out_of_time.is_requested() => {
+                note(format!("the time ran out during generation {}", run.history().len() + 1));
+                return Ok(());
+            }
+            outcome => note(outcome?),
+        }
+    }
+}
+
+fn summary(done: &Generation) -> String {
+    let verdict = if done.promoted { "promoted" } else { "not promoted" };
+    let judge = if done.decided_by == Judge::Loss { " by loss" } else { "" };
+    format!(
+        "generation {:>3}: {} games, loss {:.5}, policy {:.1}%, Elo {} against {}, {verdict}{judge} ({:.1} s)",
+        done.generation,
+        done.games.games,
+        done.validation.loss,
+        100.0 * done.validation.policy_accuracy,
+        done.elo,
+        done.opponent,
+        done.seconds.total(),
+    )
+}
+
+/// One bar at a time, for the step in hand.
+struct Bars {
+    generation: usize,
+    plan: Plan,
+    current: Mutex<Option<ProgressBar>>,
+}
+
+impl Bars {
+    fn with<T>(&self, action: impl FnOnce(&mut Option<ProgressBar>) -> T) -> T {
+        action(&mut self.current.lock().expect("drawing does not panic"))
+    }
+}
+
+impl Watcher for Bars {
+    fn begin(&self, step: &str, total: u64, unit: &'static str) {
+        let whole =
+            self.plan.time_left().map_or(String::new(), |left| format!("(run: {:#})", HumanDuration(left)));
+        self.with(|current| {
+            current.take();
+            current.insert(bar(&format!("{} {step}", self.generation), total, unit)).set_message(whole);
+        });
+    }
+
+    fn advance(&self, done: u64) {
+        self.with(|current| current.iter().for_each(|bar| bar.set_position(done)));
+    }
+
+    fn warn(&self, text: &str) {
+        let print = || note(format!("warning: {text}"));
+        self.with(|current| current.as_ref().map_or_else(print, |bar| bar.suspend(print)));
+    }
+}

@@ -1,0 +1,103 @@
+//! The values that a config may hold. Command-line options share these ranges.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use toml::de::{DeTable, DeValue};
+
+use super::Config;
+use crate::eval::weights::LANES;
+use crate::search::Params;
+
+const MAX_SEED: u64 = i64::MAX as u64;
+
+/// A value that makes no sense.
+#[derive(Debug, thiserror::Error)]
+#[error("{key} {cause}")]
+pub struct Wild {
+    /// Dotted, as in `tune.epochs`.
+    pub key: String,
+    pub cause: String,
+}
+
+fn require(key: &str, holds: bool, cause: impl Display) -> Result<(), Wild> {
+    if holds { Ok(()) } else { Err(Wild { key: key.into(), cause: cause.to_string() }) }
+}
+
+fn within<T: PartialOrd + Display>(
+    key: &str,
+    value: impl Into<Option<T>>,
+    range: RangeInclusive<T>,
+) -> Result<(), Wild> {
+    let (low, high) = (range.start(), range.end());
+    value.into().map_or(Ok(()), |value| {
+        require(key, range.contains(&value), format!("must be from {low} to {high}, not {value}"))
+    })
+}
+
+impl Config {
+    /// Refuses the first wild value.
+    pub fn check(&self) -> Result<(), Wild> {
+        let Config { selfplay, tune, gate, .. } = self;
+        within("seed", self.seed, 0..=MAX_SEED)?;
+        within("generations", self.generations, 1..=1_000_000)?;
+        within("minutes", self.minutes, 0.001..=1e6)?;
+        within("threads", self.threads, 1..=1024)?;
+        within("disk_mb", self.disk_mb, 1..=1 << 30)?;
+
+        within("selfplay.games", selfplay.games, 1..=1_000_000_000)?;
+        within("selfplay.first_games", selfplay.first_games, 1..=1_000_000_000)?;
+        within("selfplay.nodes", selfplay.nodes, 1..=1_000_000_000)?;
+        within("selfplay.max_moves", selfplay.max_moves, 1..=484)?;
+        within("selfplay.balance", selfplay.balance, 0..=6000)?;
+        if let Some([fewest, most]) = selfplay.opening_stones {
+            within("selfplay.opening_stones", most, 0..=self.rules.area() as u32 / 2)?;
+            require("selfplay.opening_stones", fewest <= most, "must give the fewest first, then the most")?;
+        }
+
+        require(
+            "tune.lanes",
+            [1, LANES].contains(&(tune.lanes as usize)),
+            format!("must be 1 or {LANES}, not {}", tune.lanes),
+        )?;
+        within("tune.window", tune.window, 1..=10_000)?;
+        within("tune.epochs", tune.epochs, 1..=10_000)?;
+        within("tune.batch", tune.batch, 16..=65_536)?;
+        within("tune.learning_rate", tune.learning_rate, 1e-6..=1.0)?;
+        within("tune.shared_rate", tune.shared_rate, 0.0..=1.0)?;
+        within("tune.result_share", tune.result_share, 0.0..=1.0)?;
+        within("tune.validation_percent", tune.validation_percent, 1..=50)?;
+        within("tune.memory_mb", tune.memory_mb, 128..=1 << 24)?;
+
+        within("gate.pairs", gate.pairs, 0..=1_000_000)?;
+        within("gate.nodes", gate.nodes, 1..=1_000_000_000)?;
+        gate.sprt()
+            .map_err(|cause| Wild { key: "gate.sprt".into(), cause: format!("is no test: {cause}") })?;
+        self.search.iter().try_for_each(|(name, &value)| check_parameter(name, value))
+    }
+}
+
+fn check_parameter(name: &str, value: i32) -> Result<(), Wild> {
+    let key = format!("search.{}", name.escape_debug());
+    match Params::TUNABLES.iter().find(|tunable| tunable.name == name) {
+        Some(tunable) => within(&key, value, tunable.min..=tunable.max),
+        None => {
+            let names: Vec<&str> = Params::TUNABLES.iter().map(|tunable| tunable.name).collect();
+            Err(Wild { key, cause: format!("is no search parameter; expected one of {}", names.join(", ")) })
+        }
+    }
+}
+
+/// Where the dotted `key` stands in `text`, or else its table.
+pub(super) fn offset_of(text: &str, key: &str) -> usize {
+    let Ok(top) = DeTable::parse(text) else { return 0 };
+    let (mut table, mut offset) = (top.get_ref(), 0);
+    for part in key.split('.') {
+        let Some((name, value)) = table.iter().find(|(name, _)| name.get_ref() == part) else { break };
+        offset = name.span().start;
+        if let DeValue::Table(inner) = value.get_ref() {
+            table = inner;
+        }
+    }
+    offset
+}

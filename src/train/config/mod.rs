@@ -1,0 +1,237 @@
+//! A run, described by data. `docs/jobs.md` explains every key.
+
+mod checks;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::arena::balance::OpeningSpec;
+use crate::arena::stats::{Model, Sprt};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::game::Rules;
+
+/// The config of a run that names none.
+const DEFAULT: &str = include_str!("../../../configs/default.toml");
+const MAX_BYTES: usize = 64 << 10;
+
+/// Keys and tables that say how long and where a run goes on, but not what it learns.
+const LOGISTICS: [&str; 5] = ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb"];
+
+/// A whole run. A key that is left out keeps its value from [`Config::default`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub rules: Rules,
+    pub seed: u64,
+    /// With neither this nor `minutes`, a run ends after [`Config::USUAL_GENERATIONS`].
+    pub generations: Option<u32>,
+    pub minutes: Option<f64>,
+    pub threads: Option<u32>,
+    /// Old games and weights are deleted to stay under this.
+    pub disk_mb: Option<u64>,
+    pub selfplay: SelfPlayConfig,
+    pub tune: TuneConfig,
+    pub gate: GateConfig,
+    /// Search parameters by name; they travel in the weights.
+    pub search: BTreeMap<String, i32>,
+}
+
+/// Each generation's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SelfPlayConfig {
+    pub games: u64,
+    /// The first generation's games; each of the next plays half as many more, up to `games`.
+    pub first_games: u64,
+    pub nodes: u64,
+    pub max_moves: u32,
+    /// The fewest and most stones of an opening. The default depends on the rules.
+    pub opening_stones: Option<[u32; 2]>,
+    /// The largest score of a balanced opening. The default depends on the rules.
+    pub balance: Option<i32>,
+}
+
+/// The tuner's settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TuneConfig {
+    pub lanes: u32,
+    /// The generations of games that are tuned on.
+    pub window: u32,
+    pub epochs: u32,
+    pub batch: u32,
+    pub learning_rate: f64,
+    /// The rate at which a pattern learns from its relatives.
+    pub shared_rate: f64,
+    /// The share of the game's result in the target; the rest is the search score's.
+    pub result_share: f64,
+    pub validation_percent: u32,
+    pub memory_mb: u64,
+}
+
+/// The match that decides promotion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GateConfig {
+    /// With 0, validation loss decides.
+    pub pairs: u64,
+    pub nodes: u64,
+    /// Bounds in logistic Elo at which the match may stop early.
+    pub sprt: Option<[f64; 2]>,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            rules: Rules::CONNECT5,
+            seed: 1,
+            generations: None,
+            minutes: None,
+            threads: None,
+            disk_mb: None,
+            selfplay: SelfPlayConfig::default(),
+            tune: TuneConfig::default(),
+            gate: GateConfig::default(),
+            search: BTreeMap::new(),
+        }
+    }
+}
+
+impl Default for SelfPlayConfig {
+    fn default() -> SelfPlayConfig {
+        SelfPlayConfig {
+            games: 2000,
+            first_games: 100,
+            nodes: 1200,
+            max_moves: 80,
+            opening_stones: None,
+            balance: None,
+        }
+    }
+}
+
+impl Default for TuneConfig {
+    fn default() -> TuneConfig {
+        TuneConfig {
+            lanes: 16,
+            window: 8,
+            epochs: 3,
+            batch: 1024,
+            learning_rate: 0.01,
+            shared_rate: 0.02,
+            result_share: 0.3,
+            validation_percent: 5,
+            memory_mb: 2048,
+        }
+    }
+}
+
+impl Default for GateConfig {
+    fn default() -> GateConfig {
+        GateConfig { pairs: 100, nodes: 1200, sprt: None }
+    }
+}
+
+impl SelfPlayConfig {
+    /// The games of one generation. Early weights improve from few games, and their games are long.
+    pub fn games_in(&self, generation: u32) -> u64 {
+        (1..generation.min(64))
+            .fold(self.first_games, |games, _| games + games.div_ceil(2).min(self.games))
+            .min(self.games)
+    }
+
+    /// The openings that suit `rules`, with this config's changes.
+    pub fn opening(&self, rules: Rules) -> OpeningSpec {
+        let mut spec = OpeningSpec::for_rules(rules);
+        if let Some([fewest, most]) = self.opening_stones {
+            (spec.min_stones, spec.max_stones) = (fewest as usize, most as usize);
+        }
+        OpeningSpec { balance: self.balance.unwrap_or(spec.balance), ..spec }
+    }
+}
+
+impl GateConfig {
+    /// The test, with 5% errors either way.
+    pub fn sprt(&self) -> Result<Option<Sprt>, String> {
+        self.sprt.map(|bounds| Sprt::new(bounds, [0.05; 2], Model::Logistic)).transpose()
+    }
+}
+
+impl Config {
+    /// The length of a run that sets no limit.
+    pub const USUAL_GENERATIONS: u32 = 20;
+
+    /// The compiled-in `configs/default.toml`.
+    pub fn quick() -> Config {
+        Config::parse(DEFAULT).expect("the default config is sound")
+    }
+
+    /// Reads and checks a config file.
+    pub fn load(path: &Path) -> Result<Config> {
+        Config::parse(&files::read_text(path, MAX_BYTES, "a config")?)
+            .map_err(|cause| Error::in_file(path, cause))
+    }
+
+    fn parse(text: &str) -> Result<Config, String> {
+        let on_line = |offset: usize, cause: &str| {
+            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            let shown: String = text
+                .lines()
+                .nth(line - 1)
+                .unwrap_or("")
+                .trim()
+                .chars()
+                .filter(|c| !c.is_control())
+                .take(60)
+                .collect();
+            format!("line {line} (`{shown}`): {}", cause.trim().replace('\n', "; "))
+        };
+        let config: Config = toml::from_str(text)
+            .map_err(|cause| on_line(cause.span().map_or(0, |span| span.start), cause.message()))?;
+        config.check().map_err(|wild| on_line(checks::offset_of(text, &wild.key), &wild.to_string()))?;
+        Ok(config)
+    }
+
+    /// The whole config, every default spelled out.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a checked config is valid TOML")
+    }
+
+    /// What decides the weights, as TOML with dotted keys: no limits, paths or thread counts.
+    pub fn recipe(&self) -> String {
+        self.learning_keys().iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    }
+
+    /// The first key that would make `other` learn something else, with both values.
+    pub fn difference(&self, other: &Config) -> Option<String> {
+        let (own, others) = (self.learning_keys(), other.learning_keys());
+        let key = own.keys().chain(others.keys()).find(|&key| own.get(key) != others.get(key))?;
+        let show = |keys: &BTreeMap<String, Value>| keys.get(key).map_or("unset".into(), Value::to_string);
+        Some(format!("{key} was {} and is now {}", show(&own), show(&others)))
+    }
+
+    fn learning_keys(&self) -> BTreeMap<String, Value> {
+        let mut keys = self.keys();
+        keys.retain(|key, _| {
+            !LOGISTICS.iter().any(|&name| key == name || key.split('.').next() == Some(name))
+        });
+        keys
+    }
+
+    /// Every value that is set, by dotted key.
+    fn keys(&self) -> BTreeMap<String, Value> {
+        let flatten = |(name, value)| match value {
+            Value::Table(table) => {
+                table.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect()
+            }
+            value => vec![(name, value)],
+        };
+        Table::try_from(self).unwrap_or_default().into_iter().flat_map(flatten).collect()
+    }
+}

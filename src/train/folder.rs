@@ -1,0 +1,154 @@
+//! The run folder. A generation is finished once it is in `metrics.jsonl`; every other file is
+//! either written atomically before that, or can be made again.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use super::metrics::Generation;
+use crate::error::{AtPath, Error, Result};
+use crate::files;
+
+const MAX_METRICS_BYTES: usize = 1 << 30;
+
+/// The paths and records of one run. Reading it takes no lock.
+#[derive(Clone, Debug)]
+pub struct RunFolder {
+    root: PathBuf,
+}
+
+/// The sole right to write to a run. The system lets go of it however the process ends.
+pub struct Lock {
+    _file: File,
+}
+
+impl RunFolder {
+    /// The run at `root`, which need not exist yet.
+    pub fn new(root: &Path) -> RunFolder {
+        RunFolder { root: root.to_owned() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn config_path(&self) -> PathBuf {
+        self.root.join("config.toml")
+    }
+
+    pub fn best_path(&self) -> PathBuf {
+        self.root.join("best.weights")
+    }
+
+    /// A generation's candidate; for generation 0, the weights that the run started from.
+    pub fn weights_path(&self, generation: u32) -> PathBuf {
+        self.root.join(if generation == 0 {
+            "start.weights".into()
+        } else {
+            format!("weights/gen-{generation:04}.weights")
+        })
+    }
+
+    pub fn games_path(&self, generation: u32) -> PathBuf {
+        self.root.join(format!("games/gen-{generation:04}.games"))
+    }
+
+    fn metrics_path(&self) -> PathBuf {
+        self.root.join("metrics.jsonl")
+    }
+
+    fn lock_path(&self) -> PathBuf {
+        self.root.join("rowsmith.lock")
+    }
+
+    /// Takes the folder for one job, making it if need be. A folder with other things in it is refused.
+    pub fn lock(&self) -> Result<Lock> {
+        fs::create_dir_all(&self.root).at(&self.root)?;
+        let is_run =
+            self.lock_path().exists() || self.config_path().exists() && self.weights_path(0).exists();
+        if !is_run && fs::read_dir(&self.root).at(&self.root)?.next().is_some() {
+            return Err(Error::in_file(
+                &self.root,
+                "is not empty and holds no run; choose another folder with --out",
+            ));
+        }
+        let path = self.lock_path();
+        let file = File::options().append(true).create(true).open(&path).at(&path)?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::in_file(&self.root, "another job is running in this folder"));
+            }
+            Err(TryLockError::Error(cause)) => return Err(Error::io(&path, cause)),
+        }
+        self.remove_unfinished()?;
+        Ok(Lock { _file: file })
+    }
+
+    /// Clears away what a kill in the middle of a write left.
+    fn remove_unfinished(&self) -> Result<()> {
+        let folders = ["", "weights", "games"].map(|name| fs::read_dir(self.root.join(name)));
+        for entry in folders.into_iter().flatten().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED_PREFIX) {
+                fs::remove_file(entry.path()).at(&entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The config that the run was last started with.
+    pub fn config(&self) -> Result<Config> {
+        Config::load(&self.config_path())
+    }
+
+    /// The finished generations, in order.
+    pub fn history(&self) -> Result<Vec<Generation>> {
+        let path = self.metrics_path();
+        if !path.exists() {
+            return Ok(Vec::new());
+        }
+        let mut history: Vec<Generation> = Vec::new();
+        let text = files::read_text(&path, MAX_METRICS_BYTES, "a metrics log")?;
+        for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+            let fault = |cause: String| Error::in_file(&path, format!("line {number}: {cause}"));
+            let found: Generation = serde_json::from_str(line).map_err(|cause| fault(cause.to_string()))?;
+            if found.generation as usize != history.len() + 1 || found.opponent >= found.generation {
+                return Err(fault(format!("expected generation {}", history.len() + 1)));
+            }
+            history.push(found);
+        }
+        Ok(history)
+    }
+
+    /// Records `history`, which finishes its last generation.
+    pub fn save_history(&self, history: &[Generation]) -> Result<()> {
+        let line =
+            |generation| serde_json::to_string(generation).map(|json| json + "\n").map_err(Error::failure);
+        files::write(&self.metrics_path(), history.iter().map(line).collect::<Result<String>>()?.as_bytes())
+    }
+
+    /// The bytes of the games and weights of generations up to `latest`.
+    pub fn bytes(&self, latest: u32) -> u64 {
+        (0..=latest)
+            .flat_map(|generation| [self.games_path(generation), self.weights_path(generation)])
+            .map(|path| size(&path))
+            .sum()
+    }
+
+    /// Deletes `spare` files, first to last, while the run is over `limit` bytes. Gives what it then takes.
+    pub fn shrink(&self, latest: u32, limit: u64, spare: impl IntoIterator<Item = PathBuf>) -> Result<u64> {
+        let mut total = self.bytes(latest);
+        for path in spare.into_iter().filter(|path| path.exists()) {
+            if total <= limit {
+                break;
+            }
+            total = total.saturating_sub(size(&path));
+            fs::remove_file(&path).at(&path)?;
+        }
+        Ok(total)
+    }
+}
+
+fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |found| found.len())
+}

@@ -1,0 +1,9 @@
+//! Learning: self-play, the tuner, and the loop that keeps both in a run folder.
+
+pub mod config;
+pub mod folder;
+pub mod metrics;
+pub mod plan;
+pub mod run;
+pub mod selfplay;
+pub mod tuner;

@@ -1,0 +1,230 @@
+//! The loop: self-play, tuning on recent games, and a match that decides promotion.
+//!
+//! A generation depends only on the config, the seed and the generations before it. The clock
+//! decides how many there are, and nothing else.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::config::Config;
+use super::folder::{Lock, RunFolder};
+use super::metrics::{self, Generation, Judge, Seconds};
+use super::selfplay::{Census, SelfPlay, Shard};
+use super::tuner::{Dataset, Tuner};
+use crate::arena::stats::Verdict;
+use crate::arena::{Budget, Match, Openings, Player, Tally};
+use crate::error::{Error, Result};
+use crate::eval::Weights;
+use crate::files;
+use crate::stop::Stop;
+
+/// Whoever shows a run's progress.
+pub trait Watcher: Sync {
+    /// A step begins that has `total` of `unit` to do.
+    fn begin(&self, step: &str, total: u64, unit: &'static str);
+    /// That many are done.
+    fn advance(&self, done: u64);
+    /// Something that the user should know.
+    fn warn(&self, text: &str);
+}
+
+/// A run that this process holds.
+pub struct Run {
+    folder: RunFolder,
+    config: Config,
+    history: Vec<Generation>,
+    _lock: Lock,
+}
+
+impl Run {
+    /// Starts a run in `root`, or takes up the one that is there. `start` is zero if not given.
+    pub fn open(root: &Path, config: Config, start: Option<&Weights>) -> Result<Run> {
+        let folder = RunFolder::new(root);
+        let lock = folder.lock()?;
+        let mut first = start.cloned().unwrap_or_else(|| Weights::zero(config.rules));
+        first.search.extend(config.search.clone());
+        if folder.config_path().exists() {
+            let refuse = |cause| {
+                Error::in_file(
+                    root,
+                    format!("holds a different run: {cause}; undo that, or choose another --out"),
+                )
+            };
+            if let Some(difference) = folder.config()?.difference(&config) {
+                return Err(refuse(difference));
+            }
+            let found = Weights::load(&folder.weights_path(0))?.id();
+            if start.is_some() && found != first.id() {
+                return Err(refuse(format!("it started from weights {found}, not {}", first.id())));
+            }
+        } else {
+            files::write(&folder.weights_path(0), &first.to_bytes())?;
+        }
+        write_if_changed(&folder.config_path(), config.to_toml().as_bytes())?;
+        let run = Run { history: folder.history()?, folder, config, _lock: lock };
+        run.publish_best()?;
+        Ok(run)
+    }
+
+    pub fn folder(&self) -> &RunFolder {
+        &self.folder
+    }
+
+    /// The finished generations.
+    pub fn history(&self) -> &[Generation] {
+        &self.history
+    }
+
+    /// Plays, tunes and judges the next generation.
+    pub fn next_generation(&mut self, watcher: &dyn Watcher, stop: &Stop) -> Result<&Generation> {
+        let (number, opponent) = (self.history.len() as u32 + 1, metrics::best(&self.history));
+        let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
+        rng.set_stream(number.into());
+        let [play_seed, tune_seed, gate_seed]: [u64; 3] = rng.random();
+        let best = Arc::new(self.weights(opponent)?);
+        let mut clock = Instant::now();
+        let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
+
+        let games = self.self_play(number, &best, play_seed, watcher, stop)?;
+        let selfplay = lap();
+
+        // Tuning goes on from the latest candidate, promoted or not: a lost match is often chance.
+        let parent = self.weights(number - 1)?;
+        let window: Vec<_> =
+            (self.oldest_in_window(number)..=number).map(|old| self.folder.games_path(old)).collect();
+        let data = Dataset::open(&window, &self.config.tune, stop)?;
+        if let Some(cut) = data.cuts.first() {
+            return Err(Error::input(format!("{cut}, but a finished generation must have them all")));
+        }
+        let tuner = Tuner::new(&data, &self.config.tune, stop);
+        watcher.begin("tuning", tuner.work(), "positions");
+        let mut tuned = tuner.tune(&parent, tune_seed, &|done| watcher.advance(done))?;
+        let origin = [
+            ("config", self.config.recipe()),
+            ("seed", self.config.seed.to_string()),
+            ("generation", number.to_string()),
+            ("parent", parent.id()),
+        ];
+        tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
+        files::write(&self.folder.weights_path(number), &tuned.weights.to_bytes())?;
+        let tune = lap();
+
+        let candidate = Arc::new(tuned.weights);
+        let tally = self.gate(&candidate, &best, gate_seed, watcher, stop)?;
+        let (decided_by, promoted) = match (tally.verdict, tally.pairs.score()) {
+            (_, score) if score.is_none() || tally.pairs.all_split() => {
+                (Judge::Loss, tuned.validation.loss < tuner.validate(&best)?.loss)
+            }
+            (Some(verdict @ (Verdict::H0 | Verdict::H1)), _) => (Judge::Match, verdict == Verdict::H1),
+            (_, score) => (Judge::Match, score > Some(0.5)),
+        };
+
+        self.history.push(Generation {
+            generation: number,
+            weights: candidate.id(),
+            opponent,
+            games,
+            samples: data.training_samples(),
+            scale: tuner.scale(),
+            training_loss: tuned.training_loss,
+            validation: tuned.validation,
+            pairs: tally.pairs,
+            elo: tally.pairs.elo(),
+            decided_by,
+            promoted,
+            seconds: Seconds { selfplay, tune, gate: lap() },
+            threads: rayon::current_num_threads(),
+        });
+        self.folder.save_history(&self.history)?;
+        self.publish_best()?;
+        self.bound_disk(watcher)?;
+        Ok(&self.history[number as usize - 1])
+    }
+
+    fn self_play(
+        &self,
+        number: u32,
+        best: &Arc<Weights>,
+        seed: u64,
+        watcher: &dyn Watcher,
+        stop: &Stop,
+    ) -> Result<Census> {
+        let mut job =
+            SelfPlay::new(self.config.rules, &self.config.selfplay, Arc::clone(best), seed, Shard::ALL);
+        job.games = self.config.selfplay.games_in(number);
+        watcher.begin("self-play", job.games, "games");
+        Ok(job.run(&self.folder.games_path(number), stop, &|done| watcher.advance(done))?.census)
+    }
+
+    fn gate(
+        &self,
+        candidate: &Arc<Weights>,
+        best: &Arc<Weights>,
+        seed: u64,
+        watcher: &dyn Watcher,
+        stop: &Stop,
+    ) -> Result<Tally> {
+        let gate = &self.config.gate;
+        let player =
+            |name, weights| Player::with_weights(name, Arc::clone(weights), Budget::Nodes(gate.nodes));
+        let setup = Match {
+            rules: self.config.rules,
+            players: [&player("candidate", candidate), &player("best", best)],
+            pairs: gate.pairs,
+            openings: &Openings::Generated { seed, judge: Arc::clone(best) },
+            sprt: gate.sprt().map_err(Error::input)?,
+        };
+        watcher.begin("match", gate.pairs, "pairs");
+        let tally = setup.play(stop, |tally, _| {
+            watcher.advance(tally.pairs.total() + tally.repeats);
+            Ok(())
+        })?;
+        stop.check().map(|()| tally)
+    }
+
+    /// A finished generation's weights, which must be the ones that its record names.
+    fn weights(&self, generation: u32) -> Result<Weights> {
+        let path = self.folder.weights_path(generation);
+        let weights = Weights::load(&path)?;
+        weights.check_fits(self.config.rules).map_err(|cause| Error::in_file(&path, cause))?;
+        match generation.checked_sub(1).map(|index| &self.history[index as usize].weights) {
+            Some(id) if *id != weights.id() => {
+                Err(Error::in_file(&path, format!("holds weights {}, but the run made {id}", weights.id())))
+            }
+            _ => Ok(weights),
+        }
+    }
+
+    fn publish_best(&self) -> Result<()> {
+        write_if_changed(&self.folder.best_path(), &self.weights(metrics::best(&self.history))?.to_bytes())
+    }
+
+    fn oldest_in_window(&self, generation: u32) -> u32 {
+        generation.saturating_sub(self.config.tune.window) + 1
+    }
+
+    /// Deletes the oldest games, then the oldest weights, that no later generation needs.
+    fn bound_disk(&self, watcher: &dyn Watcher) -> Result<()> {
+        let Some(limit) = self.config.disk_mb else { return Ok(()) };
+        let (latest, best) = (self.history.len() as u32, metrics::best(&self.history));
+        let games = (1..self.oldest_in_window(latest + 1)).map(|old| self.folder.games_path(old));
+        let weights = (1..latest).filter(|&old| old != best).map(|old| self.folder.weights_path(old));
+        let kept = self.folder.shrink(latest, limit << 20, games.chain(weights))?;
+        if kept > limit << 20 {
+            watcher.warn(&format!(
+                "the run needs {} MB, more than disk_mb = {limit}: it keeps tune.window generations of games",
+                kept.div_ceil(1 << 20)
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|found| found == bytes) { Ok(()) } else { files::write(path, bytes) }
+}

@@ -1,0 +1,258 @@
+//! Self-play. Game number `i` depends on the job and on `i` alone, so any threads, shards or
+//! restarts give the same games.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use super::config::SelfPlayConfig;
+use crate::arena::balance::{OpeningSpec, balanced_opening};
+use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
+use crate::error::{Error, Result};
+use crate::eval::Weights;
+use crate::game::{Board, Outcome, Rules, Side};
+use crate::search::{Engine, Limits};
+use crate::stop::Stop;
+
+/// Every `count`th game of a job, starting with game `index`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// From 0.
+    pub index: u64,
+    /// The number of shards.
+    pub count: u64,
+}
+
+impl Shard {
+    /// The whole job.
+    pub const ALL: Shard = Shard { index: 0, count: 1 };
+
+    /// How many of `games` fall to this shard.
+    pub fn share_of(self, games: u64) -> u64 {
+        games.saturating_sub(self.index).div_ceil(self.count)
+    }
+
+    fn number(self, place: u64) -> u64 {
+        self.index + place * self.count
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, &'static str> {
+        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
+        let shard = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
+        shard.filter(|shard| shard.index < shard.count).ok_or("expected I/N, with I from 0 to N - 1")
+    }
+}
+
+/// Counts over some games.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Census {
+    /// Games.
+    pub games: u64,
+    /// Searched moves.
+    pub positions: u64,
+    /// Games that the first player won.
+    pub first_wins: u64,
+    /// Games that the second player won.
+    pub second_wins: u64,
+    /// Games that filled the board.
+    pub draws: u64,
+    /// Games that the cap on moves ended.
+    pub cut_short: u64,
+    /// Games by their number of stones: 0 to 9, 10 to 19, and so on.
+    pub lengths: Vec<u64>,
+}
+
+impl Census {
+    /// The width of each entry of [`Census::lengths`].
+    pub const LENGTH_STEP: usize = 10;
+
+    /// Counts one more game.
+    pub fn add(&mut self, game: &Game) {
+        self.games += 1;
+        self.positions += game.moves.len() as u64;
+        *match game.end {
+            End::Won(Side::First) => &mut self.first_wins,
+            End::Won(Side::Second) => &mut self.second_wins,
+            End::Drawn => &mut self.draws,
+            End::CutShort => &mut self.cut_short,
+        } += 1;
+        let length = (game.opening.len() + game.moves.len()) / Census::LENGTH_STEP;
+        self.lengths.resize(self.lengths.len().max(length + 1), 0);
+        self.lengths[length] += 1;
+    }
+}
+
+/// What a self-play job leaves.
+#[derive(Clone, Debug, Default)]
+pub struct Played {
+    /// Every game in the file, resumed ones included.
+    pub census: Census,
+    /// Nodes searched by this call.
+    pub nodes: u64,
+}
+
+/// A self-play job.
+#[derive(Clone)]
+pub struct SelfPlay {
+    /// The rules, which the weights must fit.
+    pub rules: Rules,
+    /// The player of both sides.
+    pub weights: Arc<Weights>,
+    /// Games over all shards.
+    pub games: u64,
+    /// Nodes a move, on average.
+    pub nodes: u64,
+    /// Searched moves after which a game is cut short.
+    pub max_moves: usize,
+    /// How games start.
+    pub opening: OpeningSpec,
+    /// With a game's number, the source of all its randomness.
+    pub seed: u64,
+    /// The games to play here.
+    pub shard: Shard,
+}
+
+impl SelfPlay {
+    /// The job that `config` describes.
+    pub fn new(
+        rules: Rules,
+        config: &SelfPlayConfig,
+        weights: Arc<Weights>,
+        seed: u64,
+        shard: Shard,
+    ) -> SelfPlay {
+        let SelfPlayConfig { games, nodes, max_moves, .. } = *config;
+        SelfPlay {
+            rules,
+            weights,
+            games,
+            nodes,
+            max_moves: max_moves as usize,
+            opening: config.opening(rules),
+            seed,
+            shard,
+        }
+    }
+
+    /// Everything that the games depend on. Their count is not among it, so a job can be extended.
+    pub fn header(&self) -> Header {
+        let OpeningSpec { min_stones, max_stones, balance, nodes, tries } = self.opening;
+        let origin = [
+            ("weights", self.weights.id()),
+            ("nodes", self.nodes.to_string()),
+            ("max_moves", self.max_moves.to_string()),
+            (
+                "opening",
+                format!(
+                    "{min_stones} to {max_stones} stones, within {balance} at {nodes} nodes, {tries} tries"
+                ),
+            ),
+            ("seed", self.seed.to_string()),
+            ("shard", self.shard.to_string()),
+        ];
+        Header { rules: self.rules, origin: origin.map(|(key, value)| (key.to_owned(), value)).into() }
+    }
+
+    /// Plays the games that the file at `path` lacks, on all of rayon's threads, and appends them
+    /// in order. `progress` is told how many the file holds.
+    pub fn run(&self, path: &Path, stop: &Stop, progress: &(dyn Fn(u64) + Sync)) -> Result<Played> {
+        let wanted = self.shard.share_of(self.games);
+        let mut census = Census::default();
+        let writer = GameWriter::resume(path, &self.header(), |game| {
+            if census.games == wanted || game.number != self.shard.number(census.games) {
+                return Err(Error::in_file(
+                    path,
+                    format!("holds game {}, which is not among the {wanted} asked for", game.number),
+                ));
+            }
+            census.add(game);
+            Ok(())
+        })?;
+
+        let (next, failed) = (AtomicU64::new(writer.games()), AtomicBool::new(false));
+        let queue = Mutex::new(Queue { writer, census, early: BTreeMap::new() });
+        let work = |_: rayon::BroadcastContext<'_>| {
+            let mut engine =
+                Engine::new(self.rules, Arc::clone(&self.weights), Engine::table_bytes_for(self.nodes));
+            loop {
+                let place = next.fetch_add(1, Ordering::Relaxed);
+                if place >= wanted || failed.load(Ordering::Relaxed) {
+                    return Ok(engine.nodes_searched());
+                }
+                let game = self.play(&mut engine, self.shard.number(place), stop)?;
+                let written = queue.lock().expect("no worker panicked").push(place, game);
+                progress(written.inspect_err(|_| failed.store(true, Ordering::Relaxed))?);
+            }
+        };
+        let nodes = rayon::broadcast(work).into_iter().sum::<Result<u64>>()?;
+
+        let Queue { writer, census, .. } = queue.into_inner().expect("no worker panicked");
+        writer.finish()?;
+        Ok(Played { census, nodes })
+    }
+
+    /// Plays one game, up to the first proved result.
+    pub fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(number);
+        let opening = balanced_opening(engine, &self.opening, &mut rng);
+        let mut board = Board::from_moves(self.rules, &opening).expect("openings are legal");
+        let mut limits = Limits { stop: Some(stop.clone()), ..Limits::default() };
+        let mut moves = Vec::new();
+        let end = loop {
+            // An uneven budget keeps two games apart even when they draw the same opening.
+            limits.nodes = Some(rng.random_range(self.nodes - self.nodes / 4..=self.nodes + self.nodes / 4));
+            let (mover, report) = (board.to_move(), engine.search(&board, &limits));
+            stop.check()?;
+            moves.push(ScoredMove { cell: report.best, score: report.score.get() as i16 });
+            board.play(report.best).expect("the engine's moves are legal");
+            match board.outcome() {
+                Some(Outcome::Win(side)) => break End::Won(side),
+                Some(Outcome::Draw) => break End::Drawn,
+                None if report.score.is_win() => break End::Won(mover),
+                None if report.score.is_loss() => break End::Won(!mover),
+                None if moves.len() >= self.max_moves => break End::CutShort,
+                None => {}
+            }
+        };
+        Ok(Game { number, opening, moves, end })
+    }
+}
+
+/// Puts games that finish out of order back in order.
+struct Queue {
+    writer: GameWriter,
+    census: Census,
+    early: BTreeMap<u64, Game>,
+}
+
+impl Queue {
+    /// Takes the game for `place` in the file, and gives the number now written.
+    fn push(&mut self, place: u64, game: Game) -> Result<u64> {
+        self.early.insert(place, game);
+        while let Some(game) = self.early.remove(&self.writer.games()) {
+            self.writer.append(&game)?;
+            self.census.add(&game);
+        }
+        Ok(self.writer.games())
+    }
+}

@@ -1,0 +1,121 @@
+//! Adam, for sparse gradients: a parameter that a batch does not touch does not move.
+
+use rayon::prelude::*;
+
+use super::gradient::Gradient;
+use super::maths::{Block, ones};
+use super::model::{BLOCKS, INPUT, MOVES, Model, STATES};
+use crate::eval::Simd;
+use crate::eval::weights::LANES;
+
+const MEAN_DECAY: f32 = 0.9;
+const SQUARE_DECAY: f32 = 0.995;
+/// Gradients are sums over a batch. Below this size they move a parameter less than in full, which
+/// keeps one sighting of a rare pattern from counting as much as a thousand of a common one.
+const FLOOR: f32 = 0.1;
+/// No parameter is pushed further than this from zero, in logits.
+const BOUND: f32 = 8.0;
+/// The policy's logits lie further apart than the evaluation's, so it learns this much faster.
+const POLICY_PACE: f32 = 4.0;
+/// Every score passes through the head, so it learns slower.
+const HEAD_PACE: f32 = 0.3;
+/// Blocks that one thread updates at a time.
+const STRETCH: usize = 512;
+
+/// What Adam remembers of one block's gradients.
+#[derive(Clone, Copy)]
+pub struct Moments {
+    mean: Block,
+    square: Block,
+    /// The weight that the two averages have gathered so far, which corrects their start at zero.
+    gathered: [f32; 2],
+}
+
+impl Moments {
+    pub const NEW: Moments = Moments { mean: Block::ZERO, square: Block::ZERO, gathered: [0.0; 2] };
+
+    /// Takes in a gradient, and gives the way down for a rate of 1.
+    #[inline(always)]
+    pub fn direction(&mut self, gradient: &Block) -> Block {
+        let mix = |old: f32, new: f32, decay: f32| old * decay + new * (1.0 - decay);
+        self.gathered = [mix(self.gathered[0], 1.0, MEAN_DECAY), mix(self.gathered[1], 1.0, SQUARE_DECAY)];
+        let [by_mean, by_square] = self.gathered.map(f32::recip);
+        let mut direction = Block::ZERO;
+        for lane in 0..LANES {
+            // The tiny term keeps a fading mean from becoming subnormal, which is slow.
+            self.mean.0[lane] = mix(self.mean.0[lane], gradient.0[lane], MEAN_DECAY) + 1e-18 - 1e-18;
+            self.square.0[lane] =
+                mix(self.square.0[lane], gradient.0[lane] * gradient.0[lane] + 1e-18, SQUARE_DECAY);
+            direction.0[lane] =
+                -self.mean.0[lane] * by_mean / ((self.square.0[lane] * by_square).sqrt() + FLOOR);
+        }
+        direction
+    }
+}
+
+/// Moves `block` by `rate` times `direction`, within bounds.
+#[inline(always)]
+pub fn advance(block: &mut Block, direction: &Block, rate: f32) {
+    *block = Block::from_fn(|lane| (block.0[lane] + direction.0[lane] * rate).clamp(-BOUND, BOUND));
+}
+
+/// How fast a block learns, as a multiple of the rate. A pattern that a position has on forty
+/// cells moves the score forty times as far for each step, so it takes smaller ones.
+fn pace(block: usize, mean_uses: f32) -> f32 {
+    match block {
+        MOVES..STATES => POLICY_PACE,
+        INPUT.. => HEAD_PACE,
+        _ => 1.0 / (1.0 + 4.0 * mean_uses),
+    }
+}
+
+/// The optimiser of the whole model.
+pub struct Adam {
+    moments: Vec<Moments>,
+    pub paces: Vec<f32>,
+    /// The sum of each block's gradients since [`super::sharing`] last took it.
+    pub recent: Vec<Block>,
+}
+
+impl Adam {
+    pub fn new(mean_uses: &[f32]) -> Adam {
+        let paces = mean_uses.iter().enumerate().map(|(block, &uses)| pace(block, uses)).collect();
+        Adam { paces, moments: vec![Moments::NEW; BLOCKS], recent: vec![Block::ZERO; BLOCKS] }
+    }
+
+    /// One step down the sum of `gradients`, which are added in their order.
+    pub fn step(&mut self, model: &mut Model, gradients: &[Gradient], rate: f32) {
+        let stretches = (
+            model.blocks.par_chunks_mut(STRETCH),
+            self.moments.par_chunks_mut(STRETCH),
+            self.recent.par_chunks_mut(STRETCH),
+        );
+        stretches.into_par_iter().enumerate().for_each(|(stretch, (blocks, moments, recent))| {
+            Simd::detect().run(
+                #[inline(always)]
+                || {
+                    let start = stretch * STRETCH;
+                    for first in (0..blocks.len()).step_by(64) {
+                        let mut sums = [Block::ZERO; 64];
+                        let mut touched = 0;
+                        for gradient in gradients {
+                            let here = gradient.touched_from(start + first);
+                            ones(here)
+                                .for_each(|bit| sums[bit].add(&gradient.blocks[start + first + bit], 1.0));
+                            touched |= here;
+                        }
+                        for bit in ones(touched) {
+                            let at = first + bit;
+                            recent[at].add(&sums[bit], 1.0);
+                            advance(
+                                &mut blocks[at],
+                                &moments[at].direction(&sums[bit]),
+                                rate * self.paces[start + at],
+                            );
+                        }
+                    }
+                },
+            );
+        });
+    }
+}

@@ -1,0 +1,238 @@
+//! The tuner against the engine, against finite differences, and against planted weights.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::model::{BLOCKS, INPUT, MOVES, STATES};
+use super::*;
+use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
+use crate::eval::policy::{POLICY_ONE, View};
+use crate::eval::{Evaluator, Patterns, Position, Score, Simd};
+use crate::game::{Board, Cell, Rules, Side};
+use crate::search::is_quiet;
+use crate::testing::{cells, random_board, random_weights, rng};
+
+const TARGET: Target = Target { result_share: 0.4, scale: 200.0 };
+
+/// Random games in which each move's score is the static one under `weights`, and each result is
+/// drawn with the chance that the last of those scores gives.
+fn games_scored_by(weights: &Weights, count: u64, stones: usize, rng: &mut ChaCha8Rng) -> Vec<Game> {
+    let rules = weights.rules();
+    let mut position = Position::new(rules, Simd::detect());
+    let mut evaluator = Evaluator::new(rules, Arc::new(weights.clone()));
+    let game = |number| {
+        let board = random_board(rules, stones, rng);
+        let (opening, rest) = board.moves().split_at(1 + number as usize % 2);
+        position.set(&Board::from_moves(rules, opening).unwrap());
+        let score = |&cell: &Cell| {
+            let score = evaluator.score(&position).get() as i16;
+            position.play(cell);
+            ScoredMove { cell, score }
+        };
+        let moves: Vec<ScoredMove> = rest.iter().map(score).collect();
+        let last_mover_wins = rng.random_bool(Score::new(moves[moves.len() - 1].score.into()).probability());
+        let end = End::Won(if last_mover_wins { !board.to_move() } else { board.to_move() });
+        Game { number, opening: opening.to_vec(), moves, end }
+    };
+    (0..count).map(game).collect()
+}
+
+fn write(folder: &tempfile::TempDir, rules: Rules, games: &[Game]) -> [PathBuf; 1] {
+    let path = folder.path().join("sample.games");
+    let mut writer = GameWriter::create(&path, &Header { rules, origin: Default::default() }).unwrap();
+    games.iter().for_each(|game| writer.append(game).unwrap());
+    writer.finish().unwrap();
+    [path]
+}
+
+fn tune(paths: &[PathBuf], config: &TuneConfig, start: &Weights) -> Tuned {
+    let stop = Stop::default();
+    let data = Dataset::open(paths, config, &stop).unwrap();
+    Tuner::new(&data, config, &stop).tune(start, 1, &|_| {}).unwrap()
+}
+
+#[test]
+fn the_tuners_score_equals_the_engines_after_export_and_reload() {
+    let mut rng = rng(16);
+    for (rules, lanes) in [(Rules::CONNECT5, 16), (Rules::STANDARD, 1), (Rules::toto(7, 6).unwrap(), 16)] {
+        let weights = random_weights(rules, lanes, &mut rng);
+        assert!(Model::of(&weights).quantise(rules).unwrap() == weights);
+
+        // Nudged off the integers, as a tuned model is.
+        let mut model = Model::of(&weights);
+        let values = model.blocks.iter_mut().flat_map(|block| &mut block.0).filter(|value| **value != 0.0);
+        values.for_each(|value| *value += rng.random_range(-2e-4..2e-4));
+        let reloaded = Weights::from_bytes(&model.quantise(rules).unwrap().to_bytes()).unwrap();
+        let piece = Piece::of(rules, &games_scored_by(&reloaded, 20, 30, &mut rng));
+        assert!(piece.samples.len() > 200);
+        for sample in &piece.samples {
+            let tuners = Pass::new(&model, TARGET).logit(&piece, sample) * Score::PER_LOGIT as f32;
+            assert!(
+                (tuners - sample.score.get() as f32).abs() < 6.0,
+                "{rules}: {tuners} and {}",
+                sample.score
+            );
+        }
+    }
+}
+
+#[test]
+fn the_tuner_reads_the_policy_as_the_search_does() {
+    let (mut rng, rules) = (rng(17), Rules::CONNECT5);
+    let weights = random_weights(rules, 1, &mut rng);
+    let (model, mut position) = (Model::of(&weights), Position::new(rules, Simd::detect()));
+    for game in games_scored_by(&weights, 10, 20, &mut rng) {
+        let piece = Piece::of(rules, std::slice::from_ref(&game));
+        let mut samples = piece.samples.iter();
+        position.set(&Board::from_moves(rules, &game.opening).unwrap());
+        for played in &game.moves {
+            if is_quiet(&position) {
+                let sample = samples.next().unwrap();
+                let places = piece.moves(sample)[0].slots(sample.mood).map(model::policy_place);
+                let tuners: f32 = places.iter().map(|&(block, lane)| model.blocks[block].0[lane]).sum();
+                assert_eq!(
+                    (tuners * POLICY_ONE as f32) as i32,
+                    weights.policy.logit(&View::of(&position), played.cell)
+                );
+            }
+            position.play(played.cell);
+        }
+        assert!(samples.next().is_none());
+    }
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let (mut rng, rules) = (rng(18), Rules::freestyle(11).unwrap());
+    let weights = random_weights(rules, 16, &mut rng);
+    let piece = Piece::of(rules, &games_scored_by(&weights, 3, 16, &mut rng));
+    let mut model = Model::of(&weights);
+    let mut gradient = Gradient::new();
+    Pass::new(&model, TARGET)
+        .learn(&piece.samples.iter().map(|sample| (&piece, sample)).collect::<Vec<_>>(), &mut gradient);
+
+    let loss = |model: &Model| {
+        let pass = Pass::new(model, TARGET);
+        let cross_entropy = |sample| {
+            let logit = f64::from(pass.logit(&piece, sample));
+            logit.exp().ln_1p() - f64::from(TARGET.of(sample)) * logit
+        };
+        piece.samples.iter().map(cross_entropy).sum::<f64>() + pass.measure(&piece).surprise
+    };
+    for part in [0..MOVES, MOVES..STATES, STATES..INPUT, INPUT..BLOCKS] {
+        let (mut wrong, mut size) = (0.0, 0.0);
+        for block in part.clone().filter(|&block| gradient.touched[block] == 1) {
+            for lane in [0, 1, 2 + block % 14] {
+                let value = model.blocks[block].0[lane];
+                let [above, below] = [2e-4, -2e-4].map(|step| {
+                    model.blocks[block].0[lane] = value + step;
+                    loss(&model)
+                });
+                model.blocks[block].0[lane] = value;
+                let exact = f64::from(gradient.blocks[block].0[lane]);
+                (wrong, size) = (wrong + ((above - below) / 4e-4 - exact).abs(), size + exact.abs());
+            }
+        }
+        assert!(size > 1.0 && wrong < 0.02 * size, "blocks {part:?}: off by {wrong} in {size}");
+    }
+}
+
+#[test]
+fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
+    let (mut rng, rules) = (rng(19), Rules::toto(7, 6).unwrap());
+    let mut planted = random_weights(rules, 1, &mut rng);
+    planted.states.fill(Default::default());
+    let mut games = games_scored_by(&planted, 3000, 12, &mut rng);
+    games.iter_mut().for_each(|game| game.end = End::CutShort);
+    let folder = tempfile::tempdir().unwrap();
+    let paths = write(&folder, rules, &games);
+    let config = TuneConfig { lanes: 1, epochs: 30, batch: 256, ..TuneConfig::default() };
+    let start = random_weights(rules, 1, &mut rng);
+    let tuned = tune(&paths, &config, &start).weights;
+
+    let uses = Dataset::open(&paths, &config, &Stop::default()).unwrap().mean_uses();
+    let (mut common, mut error) = (0, 0);
+    for code in Patterns::of(rules.row()).codes().map(|code| code.index()) {
+        let [found, planted, start] =
+            [&tuned, &planted, &start].map(|weights| weights.patterns[code].mover[0]);
+        if uses[code] == 0.0 {
+            assert_eq!(found, start);
+        } else if uses[code] > 0.05 {
+            (common, error) = (common + 1, error + (found - planted).abs());
+        }
+    }
+    // They were planted from -40 to 40, so two draws differ by 27 on average.
+    assert!(common > 10 && error < 3 * common, "{common} common patterns are off by {error} in all");
+}
+
+#[test]
+fn a_wild_rate_leaves_rare_patterns_bounded_and_overflow_is_reported() {
+    let (mut rng, rules) = (rng(20), Rules::freestyle(9).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let paths =
+        write(&folder, rules, &games_scored_by(&random_weights(rules, 1, &mut rng), 30, 20, &mut rng));
+    let config =
+        TuneConfig { epochs: 60, batch: 16, learning_rate: 1.0, result_share: 1.0, ..TuneConfig::default() };
+    let tuned = tune(&paths, &config, &Weights::zero(rules)).weights;
+    assert_eq!(tuned.patterns.iter().flat_map(|both| both.mover).map(i16::abs).max(), Some(8 * 512));
+
+    for value in [64.0, f32::NAN] {
+        let mut model = Model::of(&tuned);
+        model.blocks[100].0[3] = value;
+        assert!(model.quantise(rules).unwrap_err().to_string().contains("overflows"));
+    }
+}
+
+#[test]
+fn labels_are_the_movers_for_odd_and_even_openings_and_skip_forced_moves() {
+    // The first player makes a four with f5, the second must block at g5, and both play on.
+    let stones = cells("c5 b5 d5 k9 e5 k13 f5 g5 m3 p7");
+    for (opening, expected) in [(4, vec![4, 5, 6, 8, 9]), (5, vec![5, 6, 8, 9])] {
+        let moves =
+            (opening..stones.len()).map(|ply| ScoredMove { cell: stones[ply], score: ply as i16 }).collect();
+        let mut game =
+            Game { number: 0, opening: stones[..opening].to_vec(), moves, end: End::Won(Side::Second) };
+        let labels = |game: &Game| -> Vec<_> {
+            let piece = Piece::of(Rules::CONNECT5, std::slice::from_ref(game));
+            piece.samples.iter().map(|sample| (sample.score.get(), sample.result)).collect()
+        };
+        assert_eq!(
+            labels(&game),
+            expected.iter().map(|&ply| (ply, Some((ply % 2) as f32))).collect::<Vec<_>>()
+        );
+        game.end = End::CutShort;
+        assert_eq!(labels(&game), expected.iter().map(|&ply| (ply, None)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn the_sigmoid_scale_is_fitted_to_the_results() {
+    let mut rng = rng(21);
+    let mut sample =
+        Piece::of(Rules::CONNECT5, &games_scored_by(&Weights::zero(Rules::CONNECT5), 1, 3, &mut rng)).samples
+            [0]
+        .clone();
+    let mut outcomes = scale::Outcomes::new();
+    assert_eq!(outcomes.fit_scale(), 200.0);
+    for _ in 0..50_000 {
+        let score = rng.random_range(-900..900);
+        sample.score = Score::new(score);
+        sample.result = Some(rng.random_bool(maths::sigmoid(score as f32 / 330.0).into()).into());
+        outcomes.add(&sample);
+    }
+    assert!((outcomes.fit_scale() - 330.0).abs() < 15.0, "{}", outcomes.fit_scale());
+}
+
+#[test]
+fn streaming_gives_the_same_weights_as_memory() {
+    let (mut rng, rules) = (rng(22), Rules::freestyle(9).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let paths =
+        write(&folder, rules, &games_scored_by(&random_weights(rules, 1, &mut rng), 300, 14, &mut rng));
+    let (kept, streamed) = (TuneConfig::default(), TuneConfig { memory_mb: 0, ..TuneConfig::default() });
+    assert!(Dataset::open(&paths, &streamed, &Stop::default()).unwrap().is_streamed());
+    let zero = Weights::zero(rules);
+    assert!(tune(&paths, &kept, &zero).weights == tune(&paths, &streamed, &zero).weights);
+}
