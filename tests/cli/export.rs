@@ -29,3 +29,22 @@ fn nothing_is_written_over_or_from_bad_input() {
     );
     assert!(!shop.path("new.sgf").exists());
 }
+
+#[test]
+fn self_play_games_export_with_their_openings_even_from_a_cut_file() {
+    let shop = Workshop::new();
+    shop.run("selfplay --rules freestyle:9 --weights zero --games 4 --nodes 50 --out play.games");
+    let sgf = shop.run("export play.games");
+    let is_whole =
+        |game: &&str| ["SZ[9]RU[freestyle]", "RE[", "C[opening move]"].iter().all(|part| game.contains(part));
+    assert_eq!(sgf.lines().filter(is_whole).count(), 4, "{sgf}");
+
+    let bytes = shop.read("play.games");
+    shop.write("cut.games", &bytes[..bytes.len() - 20]);
+    let output = shop.output("export cut.games");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("read its 3 whole games"));
+    assert_eq!(
+        String::from_utf8(output.stdout).unwrap().lines().collect::<Vec<_>>(),
+        sgf.lines().collect::<Vec<_>>()[..3]
+    );
+}
