@@ -6,11 +6,13 @@ mod arena;
 mod bench;
 mod diagram;
 mod export;
+mod inspect;
 mod openings;
 mod options;
 mod output;
 mod play;
 mod position;
+mod report;
 mod selfplay;
 mod ship;
 mod table;
@@ -40,6 +42,10 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Fits weights to game files
     Tune(tune::Args),
+    /// Describes weights, games or a run, or compares two sets of weights
+    Inspect(inspect::Args),
+    /// Writes a run as one HTML page
+    Report(report::Args),
     /// Times fixed searches; their node count is a signature of how the engine plays
     Bench(bench::Args),
     /// Plays two players against each other, and says which is stronger and how sure that is
@@ -64,6 +70,8 @@ impl Command {
             Command::Train(args) => train::run(args),
             Command::Selfplay(args) => selfplay::run(args),
             Command::Tune(args) => tune::run(args),
+            Command::Inspect(args) => inspect::run(args),
+            Command::Report(args) => report::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Match(args) => arena::versus::run(args),
             Command::Tournament(args) => arena::tournament::run(args),

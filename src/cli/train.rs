@@ -3,18 +3,24 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar};
 
 use super::options::{Threads, check_options, start_pool};
 use super::output::{bar, note, say};
+use super::report;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::stop::Stop;
 use crate::train::config::Config;
 use crate::train::metrics::{self, Generation, Judge};
 use crate::train::plan::Plan;
 use crate::train::run::{Run, Watcher};
+
+/// Generations that come faster than this do not each get a new report.
+const REPORT_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,20 +66,24 @@ pub fn run(args: Args) -> Result<()> {
     let start = args.from.as_ref().map(|player| player.weights(config.rules)).transpose()?;
     start_pool(args.threads.given().or(config.threads.map(|threads| threads as usize)))?;
     let stop = Stop::on_signals()?;
-    let mut run = Run::open(&args.folder(), config.clone(), start.as_deref())?;
+    let mut run = Run::open(&args.folder(), config, start.as_deref())?;
 
     let (root, done) = (run.folder().root().display().to_string(), run.history().len());
-    if Plan::of(&config, run.history()).is_finished() {
+    if run.plan().is_finished() {
+        run.recover(&Bars::of(&run), &stop)?;
+        write_report(&run);
         note(format!("{root} is already finished; raise --generations or --minutes to go on"));
     } else {
         let verb = if done == 0 { "starting" } else { "resuming" };
         note(format!(
             "{verb} {root} at generation {}: {}, {} threads",
             done + 1,
-            config.rules,
+            run.config().rules,
             rayon::current_num_threads()
         ));
-        train(&mut run, &config, &stop).inspect_err(|error| {
+        let outcome = train(&mut run, &stop);
+        write_report(&run);
+        outcome.inspect_err(|error| {
             if !matches!(error, Error::Input(_)) {
                 note(format!(
                     "{} generations are safe in {root}; the same command carries on",
@@ -87,30 +97,43 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Runs generations until a limit. One that the time limit cuts off is left to be resumed.
-fn train(run: &mut Run, config: &Config, stop: &Stop) -> Result<()> {
+fn train(run: &mut Run, stop: &Stop) -> Result<()> {
     let out_of_time = Stop::default();
-    if let Some(allowed) = Plan::of(config, run.history()).time_allowed() {
+    if let Some(allowed) = run.plan().time_allowed() {
         let flags = [out_of_time.clone(), stop.clone()];
         thread::spawn(move || {
             thread::sleep(allowed);
             flags.iter().for_each(Stop::request);
         });
     }
-    loop {
-        let plan = Plan::of(config, run.history());
-        if plan.is_finished() {
-            return Ok(());
+    match (generations(run, stop), run.config().minutes) {
+        (Err(Error::Interrupted), Some(minutes)) if out_of_time.is_requested() => {
+            note(format!("the time ran out during generation {}", run.history().len() + 1));
+            run.folder().save_ran_out(minutes)
         }
-        let bars = Bars { generation: run.history().len() + 1, plan, current: Mutex::new(None) };
-        let outcome = run.next_generation(&bars, stop).map(summary);
-        drop(bars);
-        match outcome {
-            Err(Error::Interrupted) if out_of_time.is_requested() => {
-                note(format!("the time ran out during generation {}", run.history().len() + 1));
-                return Ok(());
-            }
-            outcome => note(outcome?),
+        (outcome, _) => outcome,
+    }
+}
+
+fn generations(run: &mut Run, stop: &Stop) -> Result<()> {
+    run.recover(&Bars::of(run), stop)?;
+    let mut reported: Option<Instant> = None;
+    while !run.plan().is_finished() {
+        let line = summary(run.next_generation(&Bars::of(run), stop)?);
+        note(line);
+        if reported.is_none_or(|then| then.elapsed() >= REPORT_INTERVAL) {
+            write_report(run);
+            reported = Some(Instant::now());
         }
+    }
+    Ok(())
+}
+
+/// A job is worth more than its report, so this cannot fail.
+fn write_report(run: &Run) {
+    let page = report::page(run.folder(), run.config(), run.history());
+    if let Err(cause) = files::write(&run.folder().report_path(), page.as_bytes()) {
+        note(format!("warning: no new report: {cause}"));
     }
 }
 
@@ -137,6 +160,10 @@ struct Bars {
 }
 
 impl Bars {
+    fn of(run: &Run) -> Bars {
+        Bars { generation: run.history().len() + 1, plan: run.plan(), current: Mutex::new(None) }
+    }
+
     fn with<T>(&self, action: impl FnOnce(&mut Option<ProgressBar>) -> T) -> T {
         action(&mut self.current.lock().expect("drawing does not panic"))
     }

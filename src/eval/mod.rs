@@ -17,6 +17,8 @@ mod shape;
 mod simd;
 mod threats;
 pub mod weights;
+#[cfg(feature = "workshop")]
+mod worth;
 
 pub use evaluator::Evaluator;
 #[cfg(feature = "workshop")]
@@ -31,3 +33,5 @@ pub use score::Score;
 pub use simd::Simd;
 pub use threats::Threats;
 pub use weights::Weights;
+#[cfg(feature = "workshop")]
+pub use worth::Worth;

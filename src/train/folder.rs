@@ -3,6 +3,8 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use super::config::Config;
 use super::metrics::Generation;
@@ -53,6 +55,19 @@ impl RunFolder {
         self.root.join(format!("games/gen-{generation:04}.games"))
     }
 
+    pub fn report_path(&self) -> PathBuf {
+        self.root.join("report.html")
+    }
+
+    /// The shards and logs of the generation in hand. While it exists, Slurm may hold jobs.
+    pub fn slurm_path(&self) -> PathBuf {
+        self.root.join("slurm")
+    }
+
+    fn out_of_time_path(&self) -> PathBuf {
+        self.root.join("out-of-time")
+    }
+
     fn metrics_path(&self) -> PathBuf {
         self.root.join("metrics.jsonl")
     }
@@ -64,9 +79,8 @@ impl RunFolder {
     /// Takes the folder for one job, making it if need be. A folder with other things in it is refused.
     pub fn lock(&self) -> Result<Lock> {
         fs::create_dir_all(&self.root).at(&self.root)?;
-        let is_run =
-            self.lock_path().exists() || self.config_path().exists() && self.weights_path(0).exists();
-        if !is_run && fs::read_dir(&self.root).at(&self.root)?.next().is_some() {
+        let is_empty = fs::read_dir(&self.root).at(&self.root)?.next().is_none();
+        if !(is_empty || self.lock_path().exists() || self.holds_run()) {
             return Err(Error::in_file(
                 &self.root,
                 "is not empty and holds no run; choose another folder with --out",
@@ -74,6 +88,13 @@ impl RunFolder {
         }
         let path = self.lock_path();
         let file = File::options().append(true).create(true).open(&path).at(&path)?;
+        // `is_locked` holds the lock for an instant, and so does a process that is being killed.
+        for _ in 0..25 {
+            if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                break;
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
@@ -83,6 +104,16 @@ impl RunFolder {
         }
         self.remove_unfinished()?;
         Ok(Lock { _file: file })
+    }
+
+    /// Whether a job holds the folder now.
+    pub fn is_locked(&self) -> bool {
+        File::open(self.lock_path())
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn holds_run(&self) -> bool {
+        self.config_path().exists() && self.weights_path(0).exists()
     }
 
     /// Clears away what a kill in the middle of a write left.
@@ -98,7 +129,24 @@ impl RunFolder {
 
     /// The config that the run was last started with.
     pub fn config(&self) -> Result<Config> {
+        fs::metadata(&self.root).at(&self.root)?;
+        if !self.holds_run() {
+            return Err(Error::in_file(
+                &self.root,
+                "is no run folder: it lacks config.toml or start.weights",
+            ));
+        }
         Config::load(&self.config_path())
+    }
+
+    /// The time limit that last cut a generation off. Its time is in no finished generation's record.
+    pub fn minutes_that_ran_out(&self) -> Option<f64> {
+        files::read_text(&self.out_of_time_path(), 64, "a number").ok()?.trim().parse().ok()
+    }
+
+    /// Records that a limit of `minutes` cut a generation off.
+    pub fn save_ran_out(&self, minutes: f64) -> Result<()> {
+        files::write(&self.out_of_time_path(), format!("{minutes}\n").as_bytes())
     }
 
     /// The finished generations, in order.

@@ -6,4 +6,5 @@ pub mod metrics;
 pub mod plan;
 pub mod run;
 pub mod selfplay;
+mod slurm;
 pub mod tuner;

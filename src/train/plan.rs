@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::config::Config;
+use super::folder::RunFolder;
 use super::metrics::{self, Generation};
 
 /// A run's limits, set against what it has done. Time adds up over restarts.
@@ -15,12 +16,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn of(config: &Config, history: &[Generation]) -> Plan {
+    pub fn of(folder: &RunFolder, config: &Config, history: &[Generation]) -> Plan {
+        let seconds_left = |minutes: f64| {
+            let ran_out = folder.minutes_that_ran_out().is_some_and(|spent| minutes <= spent);
+            if ran_out { 0.0 } else { minutes * 60.0 - metrics::seconds(history) }
+        };
         let generations =
             config.generations.or(config.minutes.is_none().then_some(Config::USUAL_GENERATIONS));
         Plan {
             generations_left: generations.map(|limit| limit.saturating_sub(history.len() as u32)),
-            seconds_left: config.minutes.map(|limit| limit * 60.0 - metrics::seconds(history)),
+            seconds_left: config.minutes.map(seconds_left),
             pace: history.last().map(|latest| latest.seconds.total()),
         }
     }
@@ -28,7 +33,7 @@ impl Plan {
     /// Whether the generations are all done, or another would not fit in the time.
     pub fn is_finished(self) -> bool {
         self.generations_left == Some(0)
-            || self.seconds_left.is_some_and(|left| left < self.pace.unwrap_or(0.0))
+            || self.seconds_left.is_some_and(|left| left <= self.pace.unwrap_or(0.0))
     }
 
     /// The time until the run must stop, if it has such a limit.

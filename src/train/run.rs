@@ -14,10 +14,13 @@ use rand_chacha::ChaCha8Rng;
 use super::config::Config;
 use super::folder::{Lock, RunFolder};
 use super::metrics::{self, Generation, Judge, Seconds};
+use super::plan::Plan;
 use super::selfplay::{Census, SelfPlay, Shard};
+use super::slurm;
 use super::tuner::{Dataset, Tuner};
 use crate::arena::stats::Verdict;
 use crate::arena::{Budget, Match, Openings, Player, Tally};
+use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::eval::Weights;
 use crate::files;
@@ -80,17 +83,48 @@ impl Run {
         &self.history
     }
 
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// How much is left to do.
+    pub fn plan(&self) -> Plan {
+        Plan::of(&self.folder, &self.config, &self.history)
+    }
+
+    /// Puts right what may have happened since the last start: jobs left in Slurm, a lower
+    /// `disk_mb`, and games that are still needed but were damaged, cut or deleted.
+    pub fn recover(&self, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
+        if self.folder.slurm_path().exists()
+            && let Err(cause) = slurm::end_leftovers(&self.folder, watcher, stop)
+        {
+            stop.check()?;
+            watcher.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
+        }
+        self.bound_disk(watcher)?;
+        if self.plan().is_finished() {
+            return Ok(());
+        }
+        let oldest = self.oldest_in_window(self.history.len() as u32 + 1);
+        for old in &self.history[oldest as usize - 1..] {
+            if let Err(fault) = GameReader::check_whole(&self.folder.games_path(old.generation)) {
+                watcher.warn(&format!("{fault}; playing the lost games again"));
+                self.self_play(old.generation, old.opponent, watcher, stop)?;
+            }
+            stop.check()?;
+        }
+        Ok(())
+    }
+
     /// Plays, tunes and judges the next generation.
     pub fn next_generation(&mut self, watcher: &dyn Watcher, stop: &Stop) -> Result<&Generation> {
         let (number, opponent) = (self.history.len() as u32 + 1, metrics::best(&self.history));
-        let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
-        rng.set_stream(number.into());
-        let [play_seed, tune_seed, gate_seed]: [u64; 3] = rng.random();
+        let [_, tune_seed, gate_seed] = self.seeds(number);
         let best = Arc::new(self.weights(opponent)?);
         let mut clock = Instant::now();
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
 
-        let games = self.self_play(number, &best, play_seed, watcher, stop)?;
+        let games = self.self_play(number, opponent, watcher, stop)?;
         let selfplay = lap();
 
         // Tuning goes on from the latest candidate, promoted or not: a lost match is often chance.
@@ -146,19 +180,32 @@ impl Run {
         Ok(&self.history[number as usize - 1])
     }
 
-    fn self_play(
-        &self,
-        number: u32,
-        best: &Arc<Weights>,
-        seed: u64,
-        watcher: &dyn Watcher,
-        stop: &Stop,
-    ) -> Result<Census> {
+    /// A generation's seeds for self-play, tuning and the match.
+    fn seeds(&self, generation: u32) -> [u64; 3] {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
+        rng.set_stream(generation.into());
+        rng.random()
+    }
+
+    /// Completes a generation's game file, with the weights of generation `player`.
+    fn self_play(&self, generation: u32, player: u32, watcher: &dyn Watcher, stop: &Stop) -> Result<Census> {
+        let (folder, settings, [seed, ..]) = (&self.folder, &self.config.selfplay, self.seeds(generation));
         let mut job =
-            SelfPlay::new(self.config.rules, &self.config.selfplay, Arc::clone(best), seed, Shard::ALL);
-        job.games = self.config.selfplay.games_in(number);
+            SelfPlay::new(self.config.rules, settings, Arc::new(self.weights(player)?), seed, Shard::ALL);
+        job.games = settings.games_in(generation);
         watcher.begin("self-play", job.games, "games");
-        Ok(job.run(&self.folder.games_path(number), stop, &|done| watcher.advance(done))?.census)
+
+        let (path, shards) = (folder.games_path(generation), folder.slurm_path());
+        if let Some(config) = &self.config.slurm
+            && GameReader::check_whole(&path).is_err()
+        {
+            slurm::Array { folder, config, job: &job, settings, generation, player }.play(watcher, stop)?;
+        }
+        // After Slurm, this finds every game there, and only counts them.
+        let played = job.run(&path, stop, &|done| watcher.advance(done))?;
+        // On NFS, a task that still has its log open keeps the folder; the next generation tries again.
+        let _ = fs::remove_dir_all(shards);
+        Ok(played.census)
     }
 
     fn gate(

@@ -54,6 +54,13 @@ impl GameReader {
         }
     }
 
+    /// Reads a file to its end marker, and says what is wrong if it does not get there.
+    pub fn check_whole(path: &Path) -> Result<()> {
+        let mut reader = GameReader::open(path)?;
+        reader.try_for_each(|game| game.map(drop))?;
+        reader.warning().map_or(Ok(()), |cut| Err(Error::Input(cut)))
+    }
+
     /// What the file says of its games.
     pub fn header(&self) -> &Header {
         &self.header

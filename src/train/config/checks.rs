@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use toml::de::{DeTable, DeValue};
 
-use super::Config;
+use super::{Config, SlurmConfig};
 use crate::eval::weights::LANES;
 use crate::search::Params;
 
@@ -73,8 +73,19 @@ impl Config {
         within("gate.nodes", gate.nodes, 1..=1_000_000_000)?;
         gate.sprt()
             .map_err(|cause| Wild { key: "gate.sprt".into(), cause: format!("is no test: {cause}") })?;
+        self.slurm.iter().try_for_each(check_slurm)?;
         self.search.iter().try_for_each(|(name, &value)| check_parameter(name, value))
     }
+}
+
+fn check_slurm(slurm: &SlurmConfig) -> Result<(), Wild> {
+    within("slurm.shards", slurm.shards, 1..=1000)?;
+    within("slurm.threads", slurm.threads, 1..=1024)?;
+    within("slurm.retries", slurm.retries, 0..=10_000)?;
+    within("slurm.poll_seconds", slurm.poll_seconds, 0.05..=3600.0)?;
+    // sbatch would take any other word for the script.
+    let are_options = slurm.options.iter().all(|option| option.starts_with("--") && option.len() > 2);
+    require("slurm.options", are_options, "must each be one long option, such as \"--partition=short\"")
 }
 
 fn check_parameter(name: &str, value: i32) -> Result<(), Wild> {

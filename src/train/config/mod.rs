@@ -5,7 +5,7 @@ mod checks;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
@@ -21,7 +21,7 @@ const DEFAULT: &str = include_str!("../../../configs/default.toml");
 const MAX_BYTES: usize = 64 << 10;
 
 /// Keys and tables that say how long and where a run goes on, but not what it learns.
-const LOGISTICS: [&str; 5] = ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb"];
+const LOGISTICS: [&str; 6] = ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "slurm"];
 
 /// A whole run. A key that is left out keeps its value from [`Config::default`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,8 @@ pub struct Config {
     pub gate: GateConfig,
     /// Search parameters by name; they travel in the weights.
     pub search: BTreeMap<String, i32>,
+    /// With this table, even an empty one, self-play runs on a cluster.
+    pub slurm: Option<SlurmConfig>,
 }
 
 /// Each generation's games.
@@ -86,6 +88,36 @@ pub struct GateConfig {
     pub sprt: Option<[f64; 2]>,
 }
 
+/// Self-play as a Slurm job array.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SlurmConfig {
+    /// Tasks in the array.
+    pub shards: u64,
+    /// Threads in each.
+    pub threads: u32,
+    /// Failures in a row that are put up with, of one shard or of Slurm's commands.
+    pub retries: u32,
+    pub poll_seconds: f64,
+    /// Further arguments of `sbatch`.
+    pub options: Vec<String>,
+    /// Where the nodes find `rowsmith`, if not where it runs here.
+    pub program: Option<PathBuf>,
+}
+
+impl Default for SlurmConfig {
+    fn default() -> SlurmConfig {
+        SlurmConfig {
+            shards: 8,
+            threads: 1,
+            retries: 5,
+            poll_seconds: 3.0,
+            options: Vec::new(),
+            program: None,
+        }
+    }
+}
+
 impl Default for Config {
     fn default() -> Config {
         Config {
@@ -99,6 +131,7 @@ impl Default for Config {
             tune: TuneConfig::default(),
             gate: GateConfig::default(),
             search: BTreeMap::new(),
+            slurm: None,
         }
     }
 }

@@ -26,6 +26,8 @@ fn unknown_keys_and_wild_values_are_refused_with_their_line() {
         ("[selfplay]\ngames = -5", 2, "-5"),
         ("[gate]\nsprt = [5, 0]", 2, "gate.sprt is no test"),
         ("[search]\naspiration = 50\nfutility = 3", 3, "search.futility is no search parameter"),
+        ("[slurm]\nshards = 0", 2, "slurm.shards must be from 1"),
+        ("[slurm]\noptions = ['-p', 'short']", 2, "one long option"),
         ("\n\nminutes = 2,5", 3, ""),
     ] {
         let message = Config::parse(text).unwrap_err();
@@ -43,6 +45,7 @@ fn only_what_changes_the_weights_is_a_difference() {
         difference("generations = 9\nminutes = 2\nthreads = 3\ndisk_mb = 5\ntune.memory_mb = 200"),
         None
     );
+    assert_eq!(difference("[slurm]\nshards = 3"), None);
     assert_eq!(difference("tune.lanes = 1").unwrap(), "tune.lanes was 16 and is now 1");
     assert_eq!(difference("selfplay.balance = 9").unwrap(), "selfplay.balance was unset and is now 9");
 }

@@ -1,0 +1,60 @@
+//! Game files: counts, balance and a digest, over their distinct games.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Description, facts};
+use crate::cli::output::note;
+use crate::data::games::GameReader;
+use crate::error::{AtPath, Error, Result};
+use crate::train::selfplay::Census;
+
+pub fn describe(paths: &[PathBuf]) -> Result<Description> {
+    let first = GameReader::open(&paths[0])?.header().clone();
+    let (mut census, mut seen, mut origin) = (Census::default(), HashSet::new(), first.origin);
+    let (mut repeats, mut cut_files, mut bytes) = (0_u64, 0_u64, 0);
+    for path in paths {
+        let mut reader = GameReader::open(path)?;
+        if reader.rules() != first.rules {
+            let (found, wanted, other) = (reader.rules(), first.rules, paths[0].display());
+            return Err(Error::in_file(
+                path,
+                format!("holds games of {found}, but {other} holds games of {wanted}"),
+            ));
+        }
+        origin.retain(|key, value| reader.header().origin.get(key) == Some(value));
+        while let Some(game) = reader.next().transpose()? {
+            if seen.insert(game.fingerprint()) { census.add(&game) } else { repeats += 1 }
+        }
+        if let Some(cut) = reader.warning() {
+            note(format!("warning: {cut}"));
+            cut_files += 1;
+        }
+        bytes += fs::metadata(path).at(path)?.len();
+    }
+    let digest = format!("{:016x}", seen.into_iter().fold(0, u64::wrapping_add));
+
+    let share = |games: u64| format!("{games} ({:.1}%)", 100.0 * games as f64 / census.games.max(1) as f64);
+    let rows = [
+        ("rules", first.rules.to_string()),
+        ("games", format!("{}, and {repeats} repeats", census.games)),
+        ("positions", format!("{}, in {bytes} bytes", census.positions)),
+        ("first wins", share(census.first_wins)),
+        ("second wins", share(census.second_wins)),
+        ("draws", share(census.draws)),
+        ("cut short", share(census.cut_short)),
+        ("digest", digest.clone()),
+    ];
+    let text = facts(rows.into_iter().chain(origin.iter().map(|(key, value)| (key.as_str(), value.clone()))));
+    let mut json = json!({
+        "kind": "games", "rules": first.rules, "origin": origin, "digest": digest,
+        "repeats": repeats, "cut_files": cut_files, "bytes": bytes,
+    });
+    for (key, value) in json!(census).as_object().into_iter().flatten() {
+        json[key] = value.clone();
+    }
+    Ok(Description { text, json })
+}

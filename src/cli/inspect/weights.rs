@@ -1,0 +1,90 @@
+//! Weights: where they came from, what their patterns are worth, and what changed between two sets.
+
+use std::cmp::Reverse;
+
+use serde_json::{Value, json};
+
+use super::{Description, facts};
+use crate::cli::table::Table;
+use crate::error::{Error, Result};
+use crate::eval::{Patterns, Score, Weights, Worth};
+
+/// Each class of line alone, strongest first, then the `top` weightiest of the rest.
+pub fn describe(weights: &Weights, top: usize) -> Description {
+    let patterns = Patterns::of(weights.rules().row());
+    let (mut listed, mut others): (Vec<Worth>, Vec<Worth>) =
+        Worth::all(weights).into_iter().rev().partition(|worth| worth.lines == 1 && worth.has_room);
+    others.sort_by_key(|worth| Reverse(worth.size()));
+    listed.extend(others.into_iter().take(top));
+
+    let mut table = Table::new(["to move", "waiting", "pattern"]);
+    let mut list = Vec::new();
+    for worth @ Worth { code, to_move, waiting, .. } in listed {
+        table.push([format!("{to_move:>+7}"), format!("{waiting:>+7}"), worth.draw(patterns)]);
+        list.push(json!({ "code": code.index(), "pattern": worth.draw(patterns), "to_move": to_move, "waiting": waiting }));
+    }
+    let mut json = identity(weights);
+    json["patterns"] = list.into();
+    Description { text: format!("{}\n\n{}\n{table}", provenance(weights), legend(weights)), json }
+}
+
+/// The `top` patterns whose worth moved most.
+pub fn compare(before: &Weights, after: &Weights, top: usize) -> Result<Description> {
+    after.check_fits(before.rules()).map_err(Error::input)?;
+    let patterns = Patterns::of(before.rules().row());
+    let change = |(old, new): &(Worth, Worth)| {
+        (new.to_move - old.to_move).abs().max((new.waiting - old.waiting).abs())
+    };
+    let mut pairs: Vec<(Worth, Worth)> = Worth::all(before).into_iter().zip(Worth::all(after)).collect();
+    let all = pairs.len();
+    pairs.retain(|pair| change(pair) > 0);
+    pairs.sort_by_key(|pair| Reverse(change(pair)));
+
+    let mut table = Table::new(["to move", "waiting", "pattern"]);
+    let mut list = Vec::new();
+    for (old, new) in pairs.iter().take(top) {
+        let (to_move, waiting) = ([old.to_move, new.to_move], [old.waiting, new.waiting]);
+        let [left, right] = [to_move, waiting].map(|[old, new]| format!("{old:>+5} -> {new:>+5}"));
+        table.push([left, right, old.draw(patterns)]);
+        list.push(json!({ "code": old.code.index(), "pattern": old.draw(patterns), "to_move": to_move, "waiting": waiting }));
+    }
+    let mut text = format!(
+        "{}\n\n{}\n\n{} of {all} patterns changed",
+        provenance(before),
+        provenance(after),
+        pairs.len()
+    );
+    if !list.is_empty() {
+        text += &format!("\n{}\n{table}", legend(after));
+    }
+    let json = json!({
+        "kind": "comparison", "before": identity(before), "after": identity(after), "changed": pairs.len(), "patterns": list,
+    });
+    Ok(Description { text, json })
+}
+
+fn identity(weights: &Weights) -> Value {
+    json!({
+        "kind": "weights", "weights": weights.id(), "rules": weights.rules(), "lanes": weights.lanes(),
+        "origin": weights.origin, "search": weights.search,
+    })
+}
+
+fn provenance(weights: &Weights) -> String {
+    let rows = [
+        ("weights", weights.id()),
+        ("rules", format!("{} ({})", weights.rules(), weights.rules().row())),
+        ("lanes", weights.lanes().to_string()),
+        ("search", weights.search.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()),
+    ];
+    facts(rows.into_iter().chain(weights.origin.iter().map(|(key, value)| (key.as_str(), value.clone()))))
+}
+
+fn legend(weights: &Weights) -> String {
+    let alone = if weights.lanes() > 1 { ", on an otherwise empty board" } else { "" };
+    format!(
+        "* is an empty cell, X its owner's stone, + another line through the cell; lines end at a block.\n\
+         Values are for the owner{alone}; {} is one logit.",
+        Score::PER_LOGIT
+    )
+}

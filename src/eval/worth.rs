@@ -1,0 +1,50 @@
+//! What each pattern is worth, for people to read.
+
+use super::weights::{Lanes, add};
+use super::{Code, Patterns, Simd, Threats, Weights};
+
+/// What one pattern adds to its owner's score on an otherwise empty board. With one lane it adds
+/// the same to any position; with a head, the other patterns change it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Worth {
+    pub code: Code,
+    /// How many of its four lines hold stones.
+    pub lines: usize,
+    /// Whether the other lines are all wide open.
+    pub has_room: bool,
+    /// When its owner is to move.
+    pub to_move: i32,
+    /// When the other side is.
+    pub waiting: i32,
+}
+
+impl Worth {
+    /// Every pattern that has a stone, in the order of their codes.
+    pub fn all(weights: &Weights) -> Vec<Worth> {
+        let (patterns, simd) = (Patterns::of(weights.rules().row()), Simd::detect());
+        let calm = weights.states[Threats::state(Threats::default(), Threats::default())];
+        let base = weights.score(calm, simd).get();
+        let gain = |weight: &Lanes| weights.score(add(calm, weight), simd).get() - base;
+        let blanks = patterns.codes().filter(|&code| patterns.is_blank(code));
+        let open = blanks.map(|code| patterns.lines_of(code)[3]).max().unwrap_or(0);
+        let worth = |code: Code| {
+            let classes = patterns.lines_of(code);
+            let (lines, has_room) =
+                (classes.iter().filter(|&&class| class > open).count(), classes[0] >= open);
+            let both = &weights.patterns[code.index()];
+            Worth { code, lines, has_room, to_move: gain(&both.mover), waiting: -gain(&both.waiter) }
+        };
+        patterns.codes().filter(|&code| !patterns.is_blank(code)).map(worth).collect()
+    }
+
+    /// Its picture. That leaves out lines with no stone, so a pattern without room is marked.
+    pub fn draw(self, patterns: &Patterns) -> String {
+        let picture = patterns.draw(self.code);
+        if self.has_room { picture } else { format!("{picture}  (hemmed in, code {})", self.code.index()) }
+    }
+
+    /// The larger of its two values, whatever the sign.
+    pub fn size(self) -> i32 {
+        self.to_move.abs().max(self.waiting.abs())
+    }
+}

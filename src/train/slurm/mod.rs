@@ -1,0 +1,163 @@
+//! Self-play as a Slurm job array over the shared run folder.
+//!
+//! The shards' files say what is done; the queue says only what need not be submitted again.
+
+mod client;
+mod shards;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use super::config::{SelfPlayConfig, SlurmConfig};
+use super::folder::RunFolder;
+use super::run::Watcher;
+use super::selfplay::SelfPlay;
+use crate::error::{AtPath, Error, Result};
+use crate::files;
+use crate::stop::Stop;
+use client::Client;
+use shards::Shards;
+
+/// One generation's self-play, to be done on a cluster.
+pub struct Array<'a> {
+    pub folder: &'a RunFolder,
+    pub config: &'a SlurmConfig,
+    pub job: &'a SelfPlay,
+    /// What `job` was made from.
+    pub settings: &'a SelfPlayConfig,
+    pub generation: u32,
+    /// The generation whose weights play.
+    pub player: u32,
+}
+
+/// What is known of one shard.
+#[derive(Clone, Copy, Default)]
+struct Task {
+    games: u64,
+    /// The games that it had when it was last submitted.
+    submitted_with: Option<u64>,
+    /// Attempts in a row that added no game.
+    fruitless: u32,
+}
+
+impl Array<'_> {
+    /// Leaves the generation's game file as a local run would, and no job behind.
+    pub fn play(&self, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
+        let root = canonical(self.folder)?;
+        let (client, shards) = (Client::new(&root, stop), Shards::of(self));
+        files::write(&root.join(shards::SCRIPT), shards.script().as_bytes())?;
+        let outcome = self.supervise(&client, &shards, watcher, stop);
+        if outcome.is_err()
+            && let Err(cause) = client.cancel()
+            && !matches!(outcome, Err(Error::Input(_)))
+        {
+            watcher.warn(&cause.to_string());
+        }
+        stop.check().and(outcome)?;
+        shards.merge(stop)
+    }
+
+    fn supervise(
+        &self,
+        client: &Client<'_>,
+        shards: &Shards<'_>,
+        watcher: &dyn Watcher,
+        stop: &Stop,
+    ) -> Result<()> {
+        let (program, mut tasks) = (self.program()?, vec![Task::default(); shards.count() as usize]);
+        let mut refusals = 0;
+        loop {
+            // The queue comes first: the file of a shard that had left it by then is final.
+            let queued = client.queued();
+            let mut idle = Vec::new();
+            for (index, task) in
+                (0..).zip(&mut tasks).filter(|(index, task)| task.games < shards.share(*index))
+            {
+                task.games = shards.games_in(index);
+                if task.games < shards.share(index) && queued.as_ref().is_ok_and(|all| !all.contains(&index))
+                {
+                    self.review(index, task, watcher)?;
+                    idle.push(index);
+                }
+            }
+            let done = tasks.iter().map(|task| task.games).sum();
+            watcher.advance(done);
+            if done == self.job.games {
+                return Ok(());
+            }
+
+            stop.check()?;
+            let submit = |_| match idle.as_slice() {
+                [] => Ok(()),
+                idle => client.submit(self.config, idle, Path::new(shards::SCRIPT), &program),
+            };
+            match queued.and_then(submit) {
+                Ok(()) => {
+                    refusals = 0;
+                    for task in
+                        (0..).zip(&mut tasks).filter(|(index, _)| idle.contains(index)).map(|pair| pair.1)
+                    {
+                        task.submitted_with = Some(task.games);
+                    }
+                }
+                Err(Error::Failure(cause)) if refusals < self.config.retries && !stop.is_requested() => {
+                    refusals += 1;
+                    watcher.warn(&format!("{cause}; trying again"));
+                }
+                Err(cause) => return Err(cause),
+            }
+            pause(Duration::from_secs_f64(self.config.poll_seconds), stop)?;
+        }
+    }
+
+    /// Decides whether an unfinished shard that is not in the queue gets another try. One that
+    /// gained games always does, however often it is pre-empted, and it has only so many to gain.
+    fn review(&self, index: u64, task: &mut Task, watcher: &dyn Watcher) -> Result<()> {
+        let Some(before) = task.submitted_with.take() else { return Ok(()) };
+        task.fruitless = if task.games > before { 0 } else { task.fruitless + 1 };
+        if task.fruitless <= self.config.retries {
+            watcher.warn(&format!("shard {index} ended early; submitting it again"));
+            return Ok(());
+        }
+        let log = self.folder.slurm_path().join(format!("shard-{index}.log"));
+        let text = files::read_text(&log, 1 << 20, "a log").unwrap_or_default();
+        let clue = match text.lines().next_back() {
+            Some(line) => format!("{} ends with {line:?}", log.display()),
+            None => format!("{} is empty or missing; do the nodes share this folder?", log.display()),
+        };
+        Err(Error::failure(format!("shard {index} failed {} times in a row: {clue}", task.fruitless)))
+    }
+
+    fn program(&self) -> Result<PathBuf> {
+        let own =
+            || env::current_exe().map_err(|cause| Error::failure(format!("set slurm.program: {cause}")));
+        self.config.program.clone().map_or_else(own, Ok)
+    }
+}
+
+/// Ends the jobs that a killed process left, and waits until they write no more.
+pub fn end_leftovers(folder: &RunFolder, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
+    let root = canonical(folder)?;
+    let client = Client::new(&root, stop);
+    if !client.queued()?.is_empty() {
+        watcher.warn("an earlier start left Slurm jobs; cancelling them");
+        client.cancel()?;
+        while !client.queued()?.is_empty() {
+            pause(Duration::from_millis(500), stop)?;
+        }
+    }
+    Ok(())
+}
+
+fn canonical(folder: &RunFolder) -> Result<PathBuf> {
+    fs::canonicalize(folder.root()).at(folder.root())
+}
+
+fn pause(time: Duration, stop: &Stop) -> Result<()> {
+    let began = Instant::now();
+    while began.elapsed() < time && !stop.is_requested() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    stop.check()
+}

@@ -1,0 +1,99 @@
+//! The shards of one generation: the script that plays them, their files, and their merge.
+
+use std::path::{Path, PathBuf};
+
+use super::Array;
+use crate::data::games::{GameReader, GameWriter};
+use crate::error::{Error, Result};
+use crate::stop::Stop;
+use crate::train::folder::RunFolder;
+use crate::train::selfplay::{SelfPlay, Shard};
+
+/// The batch script's place in the run folder.
+pub const SCRIPT: &str = "slurm/shard.sh";
+
+pub struct Shards<'a>(&'a Array<'a>);
+
+impl<'a> Shards<'a> {
+    pub fn of(array: &'a Array<'a>) -> Shards<'a> {
+        Shards(array)
+    }
+
+    /// How many there are. None is empty.
+    pub fn count(&self) -> u64 {
+        self.0.config.shards.min(self.0.job.games)
+    }
+
+    /// The games that shard `index` must play.
+    pub fn share(&self, index: u64) -> u64 {
+        Shard { index, count: self.count() }.share_of(self.0.job.games)
+    }
+
+    /// The sound games that it has played.
+    pub fn games_in(&self, index: u64) -> u64 {
+        self.open(index).map_or(0, |games| games.map_while(Result::ok).count() as u64).min(self.share(index))
+    }
+
+    /// The batch script. It runs in the run folder and takes the program as its argument, so it
+    /// holds no text of the user's.
+    pub fn script(&self) -> String {
+        let Array { job, settings, config, player, .. } = self.0;
+        let stones =
+            settings.opening_stones.map(|[fewest, most]| format!("--opening-stones {fewest},{most}"));
+        let options = [
+            format!(
+                "--rules {} --weights {}",
+                job.rules,
+                RunFolder::new(Path::new("")).weights_path(*player).display()
+            ),
+            format!(
+                "--games {} --nodes {} --max-moves {} --seed {}",
+                job.games, job.nodes, job.max_moves, job.seed
+            ),
+            format!("--threads {} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", config.threads, self.count()),
+            format!("--out \"slurm/{}\"", self.name("$SLURM_ARRAY_TASK_ID")),
+        ];
+        let lines: Vec<String> = options
+            .into_iter()
+            .chain(stones)
+            .chain(settings.balance.map(|most| format!("--balance {most}")))
+            .collect();
+        format!("#!/bin/sh\nexec \"$1\" selfplay --resume \\\n    {}\n", lines.join(" \\\n    "))
+    }
+
+    /// Deals the shards' games into the generation's file, in the order of their numbers.
+    pub fn merge(&self, stop: &Stop) -> Result<()> {
+        let Array { folder, job, generation, .. } = self.0;
+        let mut readers: Vec<GameReader> =
+            (0..self.count()).map(|index| self.open(index)).collect::<Result<_>>()?;
+        let mut writer = GameWriter::resume(&folder.games_path(*generation), &job.header(), |_| Ok(()))?;
+        for number in 0..job.games {
+            stop.check()?;
+            let index = number % self.count();
+            let game = readers[index as usize].next().transpose()?.filter(|game| game.number == number);
+            let game =
+                game.ok_or_else(|| Error::in_file(&self.path(index), format!("lacks game {number}")))?;
+            if number >= writer.games() {
+                writer.append(&game)?;
+            }
+        }
+        writer.finish()
+    }
+
+    fn open(&self, index: u64) -> Result<GameReader> {
+        let (path, shard) = (self.path(index), Shard { index, count: self.count() });
+        let reader = GameReader::open(&path)?;
+        if *reader.header() != (SelfPlay { shard, ..self.0.job.clone() }).header() {
+            return Err(Error::in_file(&path, "holds games of another job"));
+        }
+        Ok(reader)
+    }
+
+    fn path(&self, index: u64) -> PathBuf {
+        self.0.folder.slurm_path().join(self.name(&index.to_string()))
+    }
+
+    fn name(&self, index: &str) -> String {
+        format!("gen-{:04}-{index}-of-{}.games", self.0.generation, self.count())
+    }
+}
