@@ -7,7 +7,7 @@ use crate::game::{Cell, Side};
 
 /// Sequences kept at each length. Most threats commute, so a few cover the orders that matter.
 const BEAM: usize = 8;
-/// Keeps the plan to about a millisecond.
+/// Keeps the plan to a few milliseconds.
 const LONGEST: usize = 16;
 
 /// The best run of threats that was found.

@@ -14,7 +14,7 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A time this long, in milliseconds, is no limit.
 const UNLIMITED: i64 = i32::MAX as i64;
 /// Memory for all but the transposition table: code, weights, pattern tables and stacks.
-const BASE_MEMORY: usize = 12 << 20;
+const BASE_MEMORY: usize = 7 << 20;
 const LEAST_TABLE: usize = 1 << 20;
 
 /// The manager's settings, within those of the command line.
@@ -175,7 +175,7 @@ mod tests {
         let options = Options::default();
         let mut settings = Settings::new(&options);
         for (max_memory, table) in
-            [("0", 32), ("367001600", 32), ("20000000", 4), ("18446744073709551615", 32)]
+            [("0", 32), ("367001600", 32), ("20000000", 8), ("18446744073709551615", 32)]
         {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes(), Ok(table << 20));
