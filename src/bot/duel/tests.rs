@@ -1,11 +1,10 @@
 use super::*;
-use crate::bot::embedded;
 use crate::game::{Outcome, Side};
 use crate::search::Limits;
 use crate::testing::cells;
 
 fn duellist(counts_fours: bool) -> Duellist {
-    Duellist { counts_fours, ..Duellist::new(Rules::CONNECT5, embedded::weights_for(Rules::CONNECT5)) }
+    Duellist { counts_fours, ..Duellist::new(Rules::CONNECT5, Arc::new(Weights::zero(Rules::CONNECT5))) }
 }
 
 /// The first side is to move.
