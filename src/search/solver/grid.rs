@@ -47,10 +47,21 @@ pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Calls `visit` with the number of each of `lines`.
+#[inline]
+pub fn each_line(lines: Lines, mut visit: impl FnMut(usize)) {
+    for line in members(lines as u64) {
+        visit(line);
+    }
+    for line in members((lines >> 64) as u64) {
+        visit(64 + line);
+    }
+}
+
 /// Which squares lie on which lines.
 pub struct Grid {
     /// The squares of each line.
-    squares: [Squares; 128],
+    pub squares: [Squares; 128],
     /// The lines through each square.
     pub through: [Lines; 64],
     /// Where each symmetry takes each square.
@@ -97,18 +108,11 @@ impl Grid {
         members(squares).for_each(|square| self.through[square] |= 1 << line);
     }
 
-    /// Calls `visit` with the squares of each of `lines`.
-    #[inline]
-    pub fn for_each(&self, lines: Lines, mut visit: impl FnMut(Squares)) {
-        members(lines as u64).for_each(|line| visit(self.squares[line]));
-        members((lines >> 64) as u64).for_each(|line| visit(self.squares[64 + line]));
-    }
-
     /// The squares on any of `lines`.
     #[inline]
     pub fn cover(&self, lines: Lines) -> Squares {
         let mut cover = 0;
-        self.for_each(lines, |squares| cover |= squares);
+        each_line(lines, |line| cover |= self.squares[line]);
         cover
     }
 

@@ -1,22 +1,29 @@
 //! The exact solver for Toto: first a move that keeps the game's value, then the best such move.
 
+mod blockade;
 mod grid;
 mod position;
 mod proof;
 mod refine;
 mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
 
 use std::time::Instant;
 
 use crate::game::{Board, Cell, CellSet, Rules};
 use grid::{Grid, cell_of, square_of};
 use position::Position;
-use proof::{Defence, Prover, Spent, UNLIMITED, Win};
+use proof::{Defence, Prover, Spent, UNLIMITED};
 use table::Table;
+use threats::Win;
 
 /// The nodes spent looking for a short win before the search without a limit on length.
 const SHORT_WIN_NODES: u64 = 30_000;
+/// The nodes that each first move gets in the first round of that search.
+const FIRST_ROUND_NODES: u64 = 3_000;
 
 /// The result of perfect play for the side to move.
 ///
@@ -115,7 +122,7 @@ impl Solver {
             Ok(Defence::Fails(win)) => return Ok(Solution::lost(win)),
             Err(Spent) => return Err(Unsolved { candidates: board.empty_cells() }),
         };
-        match self.prover.attack(position, UNLIMITED) {
+        match self.any_win(position) {
             Ok(win) => Ok(win.map_or(Solution { cell: safe, value: Value::Draw }, Solution::won)),
             Err(Spent) => Err(Unsolved { candidates: [safe].into_iter().collect() }),
         }
@@ -149,6 +156,29 @@ impl Solver {
         let result = job(self);
         self.prover.node_limit = limit;
         result
+    }
+
+    /// Tries every first move in the order of preference, on a budget that grows each round, so that a move
+    /// that is hard to refute cannot hide an easy win. The table keeps the work of earlier rounds.
+    fn any_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {
+        if let Ok(verdict) =
+            self.within(FIRST_ROUND_NODES, |solver| solver.prover.attack(position, UNLIMITED))
+        {
+            return Ok(verdict);
+        }
+        let (mut open, mut nodes) = (self.in_order(position), FIRST_ROUND_NODES);
+        while !open.is_empty() {
+            for square in std::mem::take(&mut open) {
+                match self.within(nodes, |solver| solver.prover.attack_at(position, square, UNLIMITED)) {
+                    Ok(Some(win)) => return Ok(Some(win)),
+                    Ok(None) => {}
+                    Err(Spent) if self.prover.is_spent() => return Err(Spent),
+                    Err(Spent) => open.push(square),
+                }
+            }
+            nodes *= 3;
+        }
+        Ok(None)
     }
 
     fn shortest_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {

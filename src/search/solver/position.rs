@@ -6,7 +6,7 @@ use crate::game::{Board, Side};
 /// How many more stones one side needs on each line, or 0 where the line is blocked.
 ///
 /// The counts are bit-sliced: word `i` holds bit `i` of every count, so a move is a few logical operations.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Needs([Lines; 3]);
 
 impl Needs {
@@ -32,7 +32,7 @@ impl Needs {
 
     /// Gives up `lines`.
     #[inline]
-    pub fn close(&mut self, lines: Lines) {
+    fn close(&mut self, lines: Lines) {
         self.0 = self.0.map(|bits| bits & !lines);
     }
 
@@ -92,15 +92,10 @@ impl Position {
         Position { attacker: self.defender, defender: self.attacker, ..self }
     }
 
-    /// The Maker-Breaker game, in which the defender can only block. What holds there holds here.
-    pub fn blocking_only(self) -> Position {
-        Position { defender: Needs::default(), ..self }
-    }
-
-    /// Whether the defender has lines of its own to threaten with.
+    /// The lines that either side can still complete.
     #[inline]
-    pub fn has_counterplay(&self) -> bool {
-        self.defender.open() != 0
+    pub fn open(&self) -> Lines {
+        self.attacker.open() | self.defender.open()
     }
 
     /// The most moves that the side to move can still make.
@@ -123,12 +118,13 @@ impl Position {
         }
     }
 
-    /// A hash of the open lines and their empty squares, `live`. Stones on no open line leave no trace,
+    /// A hash of the open lines and their empty squares. Stones on no open line leave no trace,
     /// so many positions share one entry in the table.
     #[inline]
-    pub fn key(&self, live: Squares) -> u64 {
+    pub fn key(&self, grid: &Grid) -> u64 {
         const ODD: u128 = 0x9E37_79B9_7F4A_7C15;
         let (attacker, defender) = (self.attacker.open(), self.defender.open());
+        let live = self.gaps(grid, self.open());
         let words =
             [attacker as u64, (attacker >> 64) as u64, defender as u64, (defender >> 64) as u64, live];
         words.into_iter().fold(ODD as u64, |key, word| {

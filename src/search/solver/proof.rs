@@ -2,38 +2,27 @@
 
 use std::time::Instant;
 
-use super::grid::{EVERYWHERE, Grid, Square, Squares, first, members, several};
+use super::blockade::Blockade;
+use super::grid::{EVERYWHERE, Grid, Square, Squares, first, members};
 use super::position::Position;
-use super::survey::{Survey, dominators, pair_off_twins};
+use super::survey::{Survey, dominators};
 use super::table::{Known, Table};
+use super::threats::{self, Win};
 
 /// More moves than any game has. It is never counted down, so that all such searches share their proofs.
 pub const UNLIMITED: u8 = 63;
-/// Nodes between looks at the clock.
-const CLOCK_INTERVAL: u64 = 512;
+/// Nodes between looks at the clock: well under a millisecond.
+const POLL_NODES: u64 = 256;
+/// In ordering moves, the attacker's lines count this many times their weight.
+const ATTACKING_LINES: u16 = 4;
+/// The defender's lines count this many times for the attacker, and this many for the defender.
+const DEFENDING_LINES: [u16; 2] = [1, 2];
+/// What a defence gains in that order by making a threat.
+const COUNTER_THREAT: u16 = 32;
 
 /// The search ran out of nodes or of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spent;
-
-/// A proof that the attacker wins.
-#[derive(Clone, Copy, Debug)]
-pub struct Win {
-    /// The move that it starts with, whoever is to move.
-    pub square: Square,
-    /// The attacker needs no more moves than this.
-    pub moves: u8,
-    /// One more defending stone outside these squares would leave the proof standing. Where the defender has
-    /// no counterplay, so would any number.
-    pub zone: Squares,
-}
-
-impl Win {
-    /// The same proof, one attacking move earlier.
-    fn after_attack(self, square: Square) -> Win {
-        Win { square, moves: self.moves + 1, zone: self.zone | 1 << square }
-    }
-}
 
 /// The defender's prospects, on its turn.
 #[derive(Clone, Copy, Debug)]
@@ -51,35 +40,33 @@ pub struct Prover {
     pub nodes: u64,
     pub node_limit: u64,
     pub deadline: Option<Instant>,
+    next_poll: u64,
 }
 
 impl Prover {
     pub fn new(grid: Grid, table: Table) -> Prover {
-        Prover { grid, table, preference: [0; 64], nodes: 0, node_limit: u64::MAX, deadline: None }
+        Prover { grid, table, preference: [0; 64], nodes: 0, node_limit: 0, deadline: None, next_poll: 0 }
     }
 
     /// A win in at most `moves` for the attacker, who is to move.
     pub fn attack(&mut self, mut position: Position, moves: u8) -> Result<Option<Win>, Spent> {
-        self.count_node()?;
         if moves <= 2 || position.attacker.lacking(1) != 0 {
-            return Ok(self.threat_sequence(&position, moves));
+            self.nodes += 1;
+            return Ok(self.win_by_threats(&position, moves));
         }
+        self.count_node()?;
         position.trim(&self.grid, moves);
         let blocks = position.gaps(&self.grid, position.defender.lacking(1));
         if blocks != 0 {
             return self.attack_at(position, first(blocks), moves);
         }
-        if !position.has_counterplay() {
-            pair_off_twins(&self.grid, &mut position);
-        }
-        let key =
-            position.key(position.gaps(&self.grid, position.attacker.open() | position.defender.open()));
+        let key = position.key(&self.grid);
         match self.table.get(key) {
             Some(Known::Win(win)) if win.moves <= moves => return Ok(Some(win)),
             Some(Known::NoWinWithin(searched)) if searched >= moves => return Ok(None),
             _ => {}
         }
-        let win = match self.threat_sequence(&position, moves) {
+        let win = match self.win_by_threats(&position, moves) {
             None => self.try_attacks(position, moves)?,
             win => win,
         };
@@ -96,40 +83,9 @@ impl Prover {
         })
     }
 
-    fn try_attacks(&mut self, position: Position, moves: u8) -> Result<Option<Win>, Spent> {
-        let own = Survey::new(&self.grid, &position.attacker, position.empty);
-        let mut candidates = own.promising();
-        if candidates == 0 {
-            return Ok(None);
-        }
-        let mut weights = own.weights;
-        if position.has_counterplay() {
-            if self.attack(position.blocking_only(), moves)?.is_none() {
-                return Ok(None);
-            }
-            let other = Survey::new(&self.grid, &position.defender, position.empty);
-            if !own.is_blockable() {
-                candidates |= other.live;
-            }
-            weights = blend(&own, &other, 2);
-        }
-        let lines = position.attacker.open() | position.defender.open();
-        let mut failed = 0;
-        while let Some(square) = self.heaviest(&weights, candidates) {
-            if dominators(&self.grid, lines, square) & failed == 0 {
-                if let Some(win) = self.attack_at(position, square, moves)? {
-                    return Ok(Some(win));
-                }
-            }
-            failed |= self.grid.orbit(square, position.symmetries);
-            candidates &= !failed;
-        }
-        Ok(None)
-    }
-
-    /// Whether the defender, who is to move, can survive `moves` more of the attacker's, at least one.
+    /// Whether the defender, who is to move, can survive `moves` more of the attacker's.
     pub fn defend(&mut self, position: Position, moves: u8) -> Result<Defence, Spent> {
-        self.count_node()?;
+        self.nodes += 1;
         let wins = position.gaps(&self.grid, position.defender.lacking(1));
         if wins != 0 {
             return Ok(Defence::Holds(first(wins)));
@@ -141,32 +97,60 @@ impl Prover {
         let block = first(threats);
         Ok(match self.attack(position.defended(&self.grid, block), moves)? {
             None => Defence::Holds(block),
-            Some(win) => Defence::Fails(self.despite_block(&position, block, win)),
+            Some(win) => Defence::Fails(win.after_block(&self.grid, &position, block)),
         })
     }
 
-    fn try_defences(&mut self, position: Position, moves: u8) -> Result<Defence, Spent> {
-        let other = Survey::new(&self.grid, &position.attacker, position.empty);
-        if other.is_blockable() {
-            let block = self.heaviest(&other.weights, other.live);
-            return Ok(Defence::Holds(block.unwrap_or(first(position.empty))));
+    /// Whether the nodes or the time have run out.
+    pub fn is_spent(&self) -> bool {
+        self.nodes >= self.node_limit || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn try_attacks(&mut self, position: Position, moves: u8) -> Result<Option<Win>, Spent> {
+        let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
+        let mut candidates = Blockade::gaps(&self.grid, &position.attacker, &attacker, position.empty);
+        if candidates == 0 {
+            return Ok(None);
         }
-        let (mut weights, mut candidates, mut zone) = (other.weights, other.live, 0);
-        if position.has_counterplay() {
-            if let Some(win) = self.threat_sequence(&position.swapped(), UNLIMITED) {
-                return Ok(Defence::Holds(win.square));
+        if let Some(danger) = self.win_by_threats(&position.swapped(), UNLIMITED) {
+            candidates &= danger.zone;
+        }
+        let defender = Survey::new(&self.grid, &position.defender, position.empty);
+        candidates &= attacker.live | defender.live;
+        let weights = blend(&attacker, &defender, DEFENDING_LINES[0]);
+        let mut failed = 0;
+        while let Some(square) = self.heaviest(&weights, candidates & !failed) {
+            if dominators(&self.grid, position.open(), square) & failed == 0
+                && let Some(win) = self.attack_at(position, square, moves)?
+            {
+                return Ok(Some(win));
             }
-            let own = Survey::new(&self.grid, &position.defender, position.empty);
-            (weights, candidates, zone) = (blend(&other, &own, 4), candidates | own.live, EVERYWHERE);
+            failed |= self.grid.orbit(square, position.symmetries);
         }
-        let mut longest = Win { square: 0, moves: 0, zone };
+        Ok(None)
+    }
+
+    fn try_defences(&mut self, position: Position, moves: u8) -> Result<Defence, Spent> {
+        if let Some(win) = self.win_by_threats(&position.swapped(), UNLIMITED) {
+            return Ok(Defence::Holds(win.square));
+        }
+        let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
+        if let Some(square) = Blockade::start(&self.grid, &position.attacker, &attacker, position.empty) {
+            return Ok(Defence::Holds(square));
+        }
+        let defender = Survey::new(&self.grid, &position.defender, position.empty);
+        let mut weights = blend(&attacker, &defender, DEFENDING_LINES[1]);
+        for square in members(position.gaps(&self.grid, position.defender.lacking(2))) {
+            weights[square] += COUNTER_THREAT;
+        }
+        let mut candidates = attacker.live | defender.live;
+        let mut longest = Win { square: 0, moves: 0, zone: EVERYWHERE };
         while let Some(square) = self.heaviest(&weights, candidates) {
             let Some(win) = self.attack(position.defended(&self.grid, square), moves)? else {
                 return Ok(Defence::Holds(square));
             };
             // The same proof beats every other defence outside its zone.
             candidates &= win.zone & !(1 << square);
-            longest.zone |= win.zone;
             if win.moves > longest.moves {
                 (longest.square, longest.moves) = (square, win.moves);
             }
@@ -174,62 +158,9 @@ impl Prover {
         Ok(Defence::Fails(longest))
     }
 
-    /// A win in at most `moves` by threats that each leave one reply, each growing out of the one before.
-    ///
-    /// It misses no win in one or two moves; longer ones may be left to the full search.
-    fn threat_sequence(&mut self, position: &Position, moves: u8) -> Option<Win> {
-        let wins = position.gaps(&self.grid, position.attacker.lacking(1));
-        if wins != 0 && moves > 0 {
-            return Some(Win { square: first(wins), moves: 1, zone: 1 << first(wins) });
-        }
-        self.threaten(position, moves, self.grid.lines)
-    }
-
-    fn threaten(&mut self, position: &Position, moves: u8, related: u128) -> Option<Win> {
-        let pairs = position.attacker.lacking(2);
-        if moves < 2 || pairs & related == 0 {
-            return None;
-        }
-        let mut candidates = position.gaps(&self.grid, pairs & related);
-        let blocks = position.gaps(&self.grid, position.defender.lacking(1));
-        if several(blocks) {
-            return None;
-        } else if blocks != 0 {
-            candidates &= blocks;
-        }
-        let threats_from =
-            |grid: &Grid, square: Square| position.gaps(grid, pairs & grid.through[square]) & !(1 << square);
-        for square in members(candidates) {
-            let threats = threats_from(&self.grid, square);
-            if several(threats) {
-                let (block, last) = (first(threats), first(threats & (threats - 1)));
-                let win = Win { square: last, moves: 1, zone: 1 << last };
-                let after = position.attacked(&self.grid, square);
-                return Some(self.despite_block(&after, block, win).after_attack(square));
-            }
-        }
-        let triples = position.attacker.lacking(3);
-        for square in members(candidates) {
-            if moves < 3 || triples & self.grid.through[square] == 0 {
-                continue;
-            }
-            self.nodes += 1;
-            let block = first(threats_from(&self.grid, square));
-            let after = position.attacked(&self.grid, square);
-            if let Some(win) =
-                self.threaten(&after.defended(&self.grid, block), moves - 1, self.grid.through[square])
-            {
-                return Some(self.despite_block(&after, block, win).after_attack(square));
-            }
-        }
-        None
-    }
-
-    /// Carries `win` back over the defender's forced `block` in `position`.
-    fn despite_block(&self, position: &Position, block: Square, win: Win) -> Win {
-        // With one more stone on these, the defender would complete a line instead of blocking.
-        let counters = position.gaps(&self.grid, position.defender.lacking(2));
-        Win { square: block, moves: win.moves, zone: win.zone | 1 << block | counters }
+    #[inline]
+    fn win_by_threats(&mut self, position: &Position, moves: u8) -> Option<Win> {
+        threats::find_win(&self.grid, position, moves, &mut self.nodes)
     }
 
     #[inline]
@@ -243,11 +174,19 @@ impl Prover {
     #[inline]
     fn count_node(&mut self) -> Result<(), Spent> {
         self.nodes += 1;
-        let late = self.nodes % CLOCK_INTERVAL == 0 && self.deadline.is_some_and(|end| Instant::now() >= end);
-        if late || self.nodes > self.node_limit { Err(Spent) } else { Ok(()) }
+        if self.nodes >= self.next_poll.min(self.node_limit) {
+            if self.is_spent() {
+                return Err(Spent);
+            }
+            self.next_poll = self.nodes + POLL_NODES;
+        }
+        Ok(())
     }
 }
 
-fn blend(attacker: &Survey, defender: &Survey, k: u32) -> [u16; 64] {
-    std::array::from_fn(|square| 4 * attacker.weights[square] + k as u16 * defender.weights[square])
+#[inline]
+fn blend(attacker: &Survey, defender: &Survey, defending_lines: u16) -> [u16; 64] {
+    std::array::from_fn(|square| {
+        ATTACKING_LINES * attacker.weights[square] + defending_lines * defender.weights[square]
+    })
 }

@@ -136,7 +136,7 @@ impl Solver {
     }
 
     /// The empty squares, the preferred first, less mirror images of earlier ones.
-    fn in_order(&self, position: Position) -> Vec<Square> {
+    pub(super) fn in_order(&self, position: Position) -> Vec<Square> {
         let mut squares: Vec<Square> = members(position.empty).collect();
         squares.sort_by_key(|&square| Reverse(self.prover.preference[square]));
         let mut seen = 0;

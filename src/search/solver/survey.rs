@@ -1,15 +1,18 @@
 //! What each empty square is worth, and which squares need no search.
 
-use super::grid::{EVERYWHERE, Grid, Lines, Square, Squares, members, several};
-use super::position::{Needs, Position};
+use super::grid::{EVERYWHERE, Grid, Lines, Square, Squares, each_line, first, members};
+use super::position::Needs;
 
 /// The weight of a completed line. Each missing stone halves it.
-const COMPLETE: u32 = 128;
+pub const COMPLETE: u16 = 128;
 
 /// One side's open lines, weighed square by square.
+///
+/// The sum of the weights is the potential of Erdős and Selfridge. If it is less than that of one complete
+/// line on the other side's turn, that side keeps it so for ever by always taking the heaviest square.
+#[derive(Clone)]
 pub struct Survey {
-    /// The weight of all the lines: the potential of Erdős and Selfridge.
-    potential: u32,
+    pub potential: u16,
     /// The weight of the lines through each square.
     pub weights: [u16; 64],
     /// The empty squares on any line.
@@ -22,12 +25,13 @@ impl Survey {
         let mut survey = Survey { potential: 0, weights: [0; 64], live: 0 };
         for stones in 1..=grid.length {
             let weight = COMPLETE >> stones;
-            grid.for_each(needs.lacking(stones), |squares| {
+            each_line(needs.lacking(stones), |line| {
+                let mut gaps = grid.squares[line] & empty;
                 survey.potential += weight;
-                survey.live |= squares & empty;
-                let mut gaps = squares & empty;
+                survey.live |= gaps;
+                // A count that the processor can predict.
                 for _ in 0..stones {
-                    survey.weights[super::grid::first(gaps)] += weight as u16;
+                    survey.weights[first(gaps)] += weight;
                     gaps &= gaps - 1;
                 }
             });
@@ -35,17 +39,11 @@ impl Survey {
         survey
     }
 
-    /// Whether the other side, to move, can block every line.
-    ///
-    /// By taking the heaviest square each turn it keeps the potential from ever rising to a complete line's.
-    pub fn is_blockable(&self) -> bool {
-        self.potential < COMPLETE
-    }
-
-    /// The squares that would leave this side's lines too heavy to be [blockable](Self::is_blockable).
-    pub fn promising(&self) -> Squares {
-        let enough = |square: Square| self.potential + u32::from(self.weights[square]) >= COMPLETE;
-        members(self.live).fold(0, |set, square| set | u64::from(enough(square)) << square)
+    /// Those of `squares` on which one more stone would leave the lines blockable.
+    #[inline]
+    pub fn harmless(&self, squares: Squares) -> Squares {
+        let is_harmless = |square: Square| self.potential + self.weights[square] < COMPLETE;
+        members(squares).fold(0, |set, square| set | u64::from(is_harmless(square)) << square)
     }
 }
 
@@ -53,33 +51,6 @@ impl Survey {
 #[inline]
 pub fn dominators(grid: &Grid, lines: Lines, square: Square) -> Squares {
     let mut common = EVERYWHERE;
-    grid.for_each(lines & grid.through[square], |squares| common &= squares);
+    each_line(lines & grid.through[square], |line| common &= grid.squares[line]);
     common
-}
-
-/// Closes the attacker's lines through twins: two empty squares that lie on just the same lines.
-///
-/// A defender who only blocks answers one twin with the other, at no cost.
-pub fn pair_off_twins(grid: &Grid, position: &mut Position) {
-    loop {
-        let open = position.attacker.open();
-        let (mut once, mut twice) = (0, 0);
-        grid.for_each(open, |squares| {
-            twice |= once & squares;
-            once |= squares;
-        });
-        let lone = position.empty & once & !twice;
-        if !several(lone) {
-            return;
-        }
-        for square in members(lone) {
-            let line = open & grid.through[square];
-            if several(grid.cover(line) & lone) {
-                position.attacker.close(line);
-            }
-        }
-        if position.attacker.open() == open {
-            return;
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! What has been proved about positions with the attacker to move.
 
 use super::grid::EVERYWHERE;
-use super::proof::Win;
+use super::threats::Win;
 
 /// A lossy map from [`Position::key`](super::position::Position::key) to proofs.
 ///
