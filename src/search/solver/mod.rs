@@ -1,6 +1,8 @@
 //! The exact solver for Toto: first a move that keeps the game's value, then the best such move.
 
 mod blockade;
+#[cfg(feature = "workshop")]
+mod check;
 mod grid;
 mod position;
 mod proof;
@@ -16,14 +18,12 @@ use std::time::Instant;
 use crate::game::{Board, Cell, CellSet, Rules};
 use grid::{Grid, cell_of, square_of};
 use position::Position;
-use proof::{Defence, Prover, Spent, UNLIMITED};
+use proof::{Defence, Prover, Reach, Spent};
 use table::Table;
 use threats::Win;
 
 /// The nodes spent looking for a short win before the search without a limit on length.
 const SHORT_WIN_NODES: u64 = 30_000;
-/// The nodes that each first move gets in the first round of that search.
-const FIRST_ROUND_NODES: u64 = 3_000;
 
 /// The result of perfect play for the side to move.
 ///
@@ -67,7 +67,7 @@ impl Solution {
 /// What is known when a proof does not finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unsolved {
-    /// The moves still worth considering: one proved not to lose, if there is one, or else all.
+    /// The moves still worth considering: one that has withstood a long search, or else all.
     pub candidates: CellSet,
 }
 
@@ -117,14 +117,17 @@ impl Solver {
             return Ok(Solution::won(win));
         }
         // A safe move comes first: it is the one to play if the search for a win does not finish.
-        let safe = match self.prover.defend(position.swapped(), UNLIMITED) {
-            Ok(Defence::Holds(square)) => cell_of(square),
-            Ok(Defence::Fails(win)) => return Ok(Solution::lost(win)),
-            Err(Spent) => return Err(Unsolved { candidates: board.empty_cells() }),
-        };
-        match self.any_win(position) {
+        let (mut candidates, mut safe) = (board.empty_cells(), Cell::default());
+        for reach in Reach::UNLIMITED.narrower().into_iter().chain([Reach::UNLIMITED]) {
+            match self.prover.defend(position.swapped(), reach).map_err(|Spent| Unsolved { candidates })? {
+                Defence::Holds(square) => safe = cell_of(square),
+                Defence::Fails(win) => return Ok(Solution::lost(win)),
+            }
+            candidates = [safe].into_iter().collect();
+        }
+        match self.prover.attack(position, Reach::UNLIMITED) {
             Ok(win) => Ok(win.map_or(Solution { cell: safe, value: Value::Draw }, Solution::won)),
-            Err(Spent) => Err(Unsolved { candidates: [safe].into_iter().collect() }),
+            Err(Spent) => Err(Unsolved { candidates }),
         }
     }
 
@@ -158,30 +161,7 @@ impl Solver {
         result
     }
 
-    /// Tries every first move in the order of preference, on a budget that grows each round, so that a move
-    /// that is hard to refute cannot hide an easy win. The table keeps the work of earlier rounds.
-    fn any_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {
-        if let Ok(verdict) =
-            self.within(FIRST_ROUND_NODES, |solver| solver.prover.attack(position, UNLIMITED))
-        {
-            return Ok(verdict);
-        }
-        let (mut open, mut nodes) = (self.in_order(position), FIRST_ROUND_NODES);
-        while !open.is_empty() {
-            for square in std::mem::take(&mut open) {
-                match self.within(nodes, |solver| solver.prover.attack_at(position, square, UNLIMITED)) {
-                    Ok(Some(win)) => return Ok(Some(win)),
-                    Ok(None) => {}
-                    Err(Spent) if self.prover.is_spent() => return Err(Spent),
-                    Err(Spent) => open.push(square),
-                }
-            }
-            nodes *= 3;
-        }
-        Ok(None)
-    }
-
     fn shortest_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {
-        (1..=position.turns()).find_map(|moves| self.prover.attack(position, moves).transpose()).transpose()
+        (1..=position.turns()).find_map(|moves| self.prover.attack(position, Reach::moves(moves)).transpose()).transpose()
     }
 }

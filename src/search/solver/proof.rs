@@ -3,26 +3,64 @@
 use std::time::Instant;
 
 use super::blockade::Blockade;
-use super::grid::{EVERYWHERE, Grid, Square, Squares, first, members};
+use super::grid::{EVERYWHERE, Grid, Square, Squares, each_line, first, members};
 use super::position::Position;
 use super::survey::{Survey, dominators};
 use super::table::{Known, Table};
 use super::threats::{self, Win};
 
 /// More moves than any game has. It is never counted down, so that all such searches share their proofs.
-pub const UNLIMITED: u8 = 63;
+const UNLIMITED: u8 = 63;
 /// Nodes between looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 256;
 /// In ordering moves, the attacker's lines count this many times their weight.
 const ATTACKING_LINES: u16 = 4;
 /// The defender's lines count this many times for the attacker, and this many for the defender.
 const DEFENDING_LINES: [u16; 2] = [1, 2];
-/// What a defence gains in that order by making a threat.
-const COUNTER_THREAT: u16 = 32;
+/// What a defence gains in that order by making a threat, and by each line that it brings to the brink of one.
+const COUNTERPLAY: [u16; 2] = [112, 24];
+/// From this potential up a win is likely enough to look for it with fewer moves first.
+const PROMISING: u16 = 240;
+/// Searches of fewer moves than this are too small to gain by that.
+const DEEP: u8 = 5;
 
 /// The search ran out of nodes or of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spent;
+
+/// How far the attacker looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Reach {
+    /// Its moves, the winning one included.
+    moves: u8,
+    /// The candidates tried at each turn. A win is a proof at any width; the lack of one, only at full width.
+    width: u8,
+}
+
+impl Reach {
+    const FULL_WIDTH: u8 = u8::MAX;
+    /// Any win at all.
+    pub const UNLIMITED: Reach = Reach::moves(UNLIMITED);
+
+    /// Any win in at most `moves`.
+    pub const fn moves(moves: u8) -> Reach {
+        Reach { moves, width: Reach::FULL_WIDTH }
+    }
+
+    /// The same length with fewer candidates, if it has more than a few.
+    pub fn narrower(self) -> Option<Reach> {
+        [8, 3].into_iter().find(|&width| width < self.width).map(|width| Reach { width, ..self })
+    }
+
+    fn after_move(self) -> Reach {
+        Reach { moves: if self.moves == UNLIMITED { UNLIMITED } else { self.moves - 1 }, ..self }
+    }
+
+    /// Where the table keeps a failure at this width, apart from the proofs at `key`.
+    fn failure_key(self, key: u64) -> u64 {
+        key ^ u64::from(Reach::FULL_WIDTH - self.width)
+    }
+}
 
 /// The defender's prospects, on its turn.
 #[derive(Clone, Copy, Debug)]
@@ -48,8 +86,9 @@ impl Prover {
         Prover { grid, table, preference: [0; 64], nodes: 0, node_limit: 0, deadline: None, next_poll: 0 }
     }
 
-    /// A win in at most `moves` for the attacker, who is to move.
-    pub fn attack(&mut self, mut position: Position, moves: u8) -> Result<Option<Win>, Spent> {
+    /// A win within `reach` for the attacker, who is to move.
+    pub fn attack(&mut self, mut position: Position, reach: Reach) -> Result<Option<Win>, Spent> {
+        let moves = reach.moves;
         if moves <= 2 || position.attacker.lacking(1) != 0 {
             self.nodes += 1;
             return Ok(self.win_by_threats(&position, moves));
@@ -58,33 +97,37 @@ impl Prover {
         position.trim(&self.grid, moves);
         let blocks = position.gaps(&self.grid, position.defender.lacking(1));
         if blocks != 0 {
-            return self.attack_at(position, first(blocks), moves);
+            return self.attack_at(position, first(blocks), reach);
         }
         let key = position.key(&self.grid);
-        match self.table.get(key) {
-            Some(Known::Win(win)) if win.moves <= moves => return Ok(Some(win)),
-            Some(Known::NoWinWithin(searched)) if searched >= moves => return Ok(None),
-            _ => {}
+        for key in [key, reach.failure_key(key)] {
+            match self.table.get(key) {
+                Some(Known::Win(win)) if win.moves <= moves => return Ok(Some(win)),
+                Some(Known::NoWinWithin(searched)) if searched >= moves => return Ok(None),
+                _ => {}
+            }
         }
         let win = match self.win_by_threats(&position, moves) {
-            None => self.try_attacks(position, moves)?,
+            None => self.try_attacks(position, reach)?,
             win => win,
         };
-        self.table.put(key, win.map_or(Known::NoWinWithin(moves), Known::Win));
+        match win {
+            Some(win) => self.table.put(key, Known::Win(win)),
+            None => self.table.put(reach.failure_key(key), Known::NoWinWithin(moves)),
+        }
         Ok(win)
     }
 
-    /// A win in at most `moves` that starts on `square`, which must not complete a line.
-    pub fn attack_at(&mut self, position: Position, square: Square, moves: u8) -> Result<Option<Win>, Spent> {
-        let left = if moves == UNLIMITED { moves } else { moves - 1 };
-        Ok(match self.defend(position.attacked(&self.grid, square), left)? {
+    /// A win within `reach` that starts on `square`, which must not complete a line.
+    pub fn attack_at(&mut self, position: Position, square: Square, reach: Reach) -> Result<Option<Win>, Spent> {
+        Ok(match self.defend(position.attacked(&self.grid, square), reach.after_move())? {
             Defence::Holds(_) => None,
             Defence::Fails(win) => Some(win.after_attack(square)),
         })
     }
 
-    /// Whether the defender, who is to move, can survive `moves` more of the attacker's.
-    pub fn defend(&mut self, position: Position, moves: u8) -> Result<Defence, Spent> {
+    /// Whether the defender, who is to move, survives every attack within `reach`.
+    pub fn defend(&mut self, position: Position, reach: Reach) -> Result<Defence, Spent> {
         self.nodes += 1;
         let wins = position.gaps(&self.grid, position.defender.lacking(1));
         if wins != 0 {
@@ -92,10 +135,10 @@ impl Prover {
         }
         let threats = position.gaps(&self.grid, position.attacker.lacking(1));
         if threats == 0 {
-            return self.try_defences(position, moves);
+            return self.try_defences(position, reach);
         }
         let block = first(threats);
-        Ok(match self.attack(position.defended(&self.grid, block), moves)? {
+        Ok(match self.attack(position.defended(&self.grid, block), reach)? {
             None => Defence::Holds(block),
             Some(win) => Defence::Fails(win.after_block(&self.grid, &position, block)),
         })
@@ -106,11 +149,18 @@ impl Prover {
         self.nodes >= self.node_limit || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    fn try_attacks(&mut self, position: Position, moves: u8) -> Result<Option<Win>, Spent> {
+    fn try_attacks(&mut self, position: Position, reach: Reach) -> Result<Option<Win>, Spent> {
         let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
         let mut candidates = Blockade::gaps(&self.grid, &position.attacker, &attacker, position.empty);
         if candidates == 0 {
             return Ok(None);
+        }
+        if attacker.potential >= PROMISING
+            && reach.moves >= DEEP
+            && let Some(narrower) = reach.narrower()
+            && let Some(win) = self.attack(position, narrower)?
+        {
+            return Ok(Some(win));
         }
         if let Some(danger) = self.win_by_threats(&position.swapped(), UNLIMITED) {
             candidates &= danger.zone;
@@ -119,9 +169,10 @@ impl Prover {
         candidates &= attacker.live | defender.live;
         let weights = blend(&attacker, &defender, DEFENDING_LINES[0]);
         let mut failed = 0;
-        while let Some(square) = self.heaviest(&weights, candidates & !failed) {
+        for _ in 0..reach.width {
+            let Some(square) = self.heaviest(&weights, candidates & !failed) else { break };
             if dominators(&self.grid, position.open(), square) & failed == 0
-                && let Some(win) = self.attack_at(position, square, moves)?
+                && let Some(win) = self.attack_at(position, square, reach)?
             {
                 return Ok(Some(win));
             }
@@ -130,7 +181,7 @@ impl Prover {
         Ok(None)
     }
 
-    fn try_defences(&mut self, position: Position, moves: u8) -> Result<Defence, Spent> {
+    fn try_defences(&mut self, position: Position, reach: Reach) -> Result<Defence, Spent> {
         if let Some(win) = self.win_by_threats(&position.swapped(), UNLIMITED) {
             return Ok(Defence::Holds(win.square));
         }
@@ -141,12 +192,15 @@ impl Prover {
         let defender = Survey::new(&self.grid, &position.defender, position.empty);
         let mut weights = blend(&attacker, &defender, DEFENDING_LINES[1]);
         for square in members(position.gaps(&self.grid, position.defender.lacking(2))) {
-            weights[square] += COUNTER_THREAT;
+            weights[square] += COUNTERPLAY[0];
         }
+        each_line(position.defender.lacking(3), |line| {
+            members(self.grid.squares[line] & position.empty).for_each(|square| weights[square] += COUNTERPLAY[1]);
+        });
         let mut candidates = attacker.live | defender.live;
         let mut longest = Win { square: 0, moves: 0, zone: EVERYWHERE };
         while let Some(square) = self.heaviest(&weights, candidates) {
-            let Some(win) = self.attack(position.defended(&self.grid, square), moves)? else {
+            let Some(win) = self.attack(position.defended(&self.grid, square), reach)? else {
                 return Ok(Defence::Holds(square));
             };
             // The same proof beats every other defence outside its zone.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::grid::{Square, Squares, cell_of, first, members, square_of};
 use super::position::Position;
-use super::proof::{Spent, UNLIMITED};
+use super::proof::{Reach, Spent};
 use super::{Solution, Solver, Value};
 
 /// How likely an imperfect opponent is to consider a reply that loses in 1, 2, 3… moves, in thousandths of
@@ -36,12 +36,12 @@ impl Solver {
         mut moves: u8,
         best: &mut Solution,
     ) -> Result<(), Spent> {
-        while let Some(win) = self.prover.attack(position, moves - 1)? {
+        while let Some(win) = self.prover.attack(position, Reach::moves(moves - 1))? {
             (moves, *best) = (win.moves, Solution::won(win));
         }
         if moves > 1 {
             for square in self.in_order(position) {
-                if let Some(win) = self.prover.attack_at(position, square, moves)? {
+                if let Some(win) = self.prover.attack_at(position, square, Reach::moves(moves))? {
                     *best = Solution::won(win);
                     break;
                 }
@@ -59,7 +59,7 @@ impl Solver {
                     best.value = Value::Loss { plies: 2 * u32::from(moves) };
                     return Ok(());
                 };
-                if self.prover.attack(position.defended(&self.prover.grid, square), moves)?.is_none() {
+                if self.prover.attack(position.defended(&self.prover.grid, square), Reach::moves(moves))?.is_none() {
                     best.cell = cell_of(square);
                     break;
                 }
@@ -83,7 +83,7 @@ impl Solver {
         });
         traps.sort_by_key(|trap| Reverse(trap.chance()));
         for Trap { square, .. } in traps {
-            if square == square_of(best.cell) || self.survives(position, square, UNLIMITED)? {
+            if square == square_of(best.cell) || self.survives(position, square, Reach::UNLIMITED)? {
                 best.cell = cell_of(square);
                 break;
             }
@@ -95,34 +95,34 @@ impl Solver {
     fn deepen_traps(&mut self, position: Position, traps: &mut Vec<Trap>, moves: u8) -> Result<(), Spent> {
         let overlooked = OVERLOOKED[usize::from(moves).min(OVERLOOKED.len()) - 1];
         for index in (0..traps.len()).rev() {
-            if !self.survives(position, traps[index].square, moves)? {
+            if !self.survives(position, traps[index].square, Reach::moves(moves))? {
                 traps.remove(index);
             }
         }
         for trap in traps {
             let after = position.attacked(&self.prover.grid, trap.square);
-            let safe = self.safe_replies(after, trap.safe, moves)?;
+            let safe = self.safe_replies(after, trap.safe, Reach::moves(moves))?;
             trap.bait += overlooked * (trap.safe & !safe).count_ones();
             trap.safe = safe;
         }
         Ok(())
     }
 
-    /// Those of `replies` after which the attacker cannot win in `moves`.
+    /// Those of `replies` after which the attacker cannot win within `reach`.
     fn safe_replies(
         &mut self,
         position: Position,
         mut replies: Squares,
-        moves: u8,
+        reach: Reach,
     ) -> Result<Squares, Spent> {
         // A reply is never worse than a pass, and only those in the zone of a win can be better.
-        let Some(threat) = self.prover.attack(position, moves)? else { return Ok(replies) };
+        let Some(threat) = self.prover.attack(position, reach)? else { return Ok(replies) };
         replies &= threat.zone;
         let mut safe = 0;
         while replies != 0 {
             let reply = first(replies);
             replies &= !(1 << reply);
-            match self.prover.attack(position.defended(&self.prover.grid, reply), moves)? {
+            match self.prover.attack(position.defended(&self.prover.grid, reply), reach)? {
                 Some(win) => replies &= win.zone,
                 None => safe |= 1 << reply,
             }
@@ -130,13 +130,13 @@ impl Solver {
         Ok(safe)
     }
 
-    /// Whether, after the attacker takes `square`, the other side has no win in `moves`.
-    fn survives(&mut self, position: Position, square: Square, moves: u8) -> Result<bool, Spent> {
-        Ok(self.prover.attack(position.attacked(&self.prover.grid, square).swapped(), moves)?.is_none())
+    /// Whether, after the attacker takes `square`, the other side has no win within `reach`.
+    pub(super) fn survives(&mut self, position: Position, square: Square, reach: Reach) -> Result<bool, Spent> {
+        Ok(self.prover.attack(position.attacked(&self.prover.grid, square).swapped(), reach)?.is_none())
     }
 
     /// The empty squares, the preferred first, less mirror images of earlier ones.
-    pub(super) fn in_order(&self, position: Position) -> Vec<Square> {
+    fn in_order(&self, position: Position) -> Vec<Square> {
         let mut squares: Vec<Square> = members(position.empty).collect();
         squares.sort_by_key(|&square| Reverse(self.prover.preference[square]));
         let mut seen = 0;
