@@ -8,6 +8,7 @@ mod pairs;
 mod player;
 mod program;
 mod referee;
+pub mod sparring;
 pub mod stats;
 mod tally;
 

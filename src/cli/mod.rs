@@ -4,6 +4,7 @@ mod adviser;
 mod analyze;
 mod arena;
 mod bench;
+mod book;
 mod diagram;
 mod export;
 mod inspect;
@@ -62,6 +63,8 @@ enum Command {
     Play(play::Args),
     /// Finds the best move in a position, or reviews a saved game
     Analyze(analyze::Args),
+    /// Makes and verifies the Toto book, and audits the Toto player
+    Book(book::Args),
 }
 
 impl Command {
@@ -80,6 +83,7 @@ impl Command {
             Command::Ship(args) => ship::run(args),
             Command::Play(args) => play::run(args),
             Command::Analyze(args) => analyze::run(args),
+            Command::Book(args) => book::run(args),
         }
     }
 }

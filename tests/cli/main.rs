@@ -8,4 +8,5 @@ mod play;
 mod programs;
 mod ship;
 mod support;
+mod toto;
 mod tournaments;

@@ -1,17 +1,20 @@
-//! Choosing a Toto move: by proof, or else by the learned evaluation.
+//! Choosing a Toto move: from the book, by proof, or else by the learned evaluation.
 
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::book;
 use crate::eval::Weights;
 use crate::game::{Board, Cell};
 use crate::search::solver::{Effort, Solver, Unsolved, Value};
 use crate::search::{Engine, Limits};
 
-/// The nodes spent on choosing among moves of equal value.
-const REFINE_NODES: u64 = 1_500_000;
+/// The nodes spent on choosing among moves that all draw.
+const TRAP_NODES: u64 = 400_000;
+/// The nodes spent on the length of a won or lost game. They cost less than those of a draw.
+const DISTANCE_NODES: u64 = 2_000_000;
 /// The share of the time that the solver may take. The evaluation gets the rest.
-const SOLVER_SHARE: f64 = 0.9;
+const SOLVER_SHARE: f64 = 0.97;
 const ENGINE_TABLE_BYTES: usize = 1 << 16;
 
 /// How a move was found.
@@ -19,7 +22,7 @@ const ENGINE_TABLE_BYTES: usize = 1 << 16;
 pub enum Source {
     /// The solver proved it just now.
     Proved,
-    /// The solver proved it when the book was made.
+    /// The value is from the book. A move other than the book's was proved just now to be as good.
     Book,
     /// No proof finished in time, so the learned evaluation chose.
     Evaluation,
@@ -41,11 +44,15 @@ pub fn choose(board: &Board, weights: Arc<Weights>, deadline: Instant) -> Choice
     let mut engine = Engine::new(board.rules(), weights, ENGINE_TABLE_BYTES);
     let mut solver = Solver::new(board.rules());
     solver.prefer(&engine.ranked_moves(board));
-    match solver.prove(board, Effort { nodes: u64::MAX, deadline: solver_deadline }) {
+    let (source, solved) = match book::look_up(&book::embedded(), board) {
+        Some(solution) => (Source::Book, Ok(solution)),
+        None => (Source::Proved, solver.prove(board, Effort { nodes: u64::MAX, deadline: solver_deadline })),
+    };
+    match solved {
         Ok(solution) => {
-            let best =
-                solver.refine(board, solution, Effort { nodes: REFINE_NODES, deadline: solver_deadline });
-            Choice { cell: best.cell, source: Source::Proved, value: Some(best.value) }
+            let nodes = if solution.value == Value::Draw { TRAP_NODES } else { DISTANCE_NODES };
+            let best = solver.refine(board, solution, Effort { nodes, deadline: solver_deadline });
+            Choice { cell: best.cell, source, value: Some(best.value) }
         }
         Err(Unsolved { candidates }) => {
             let limits = Limits::time(deadline.saturating_duration_since(Instant::now()));

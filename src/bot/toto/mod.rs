@@ -1,6 +1,9 @@
 //! Toto: one position in, the same position with one more stone out.
 
+pub mod book;
 mod choose;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io::{self, Write};
@@ -10,7 +13,9 @@ use std::time::Instant;
 use crate::error::{Error, Result};
 use crate::eval::Weights;
 use crate::game::{Outcome, Rules};
-pub use choose::{Choice, Source, choose};
+pub use choose::choose;
+#[cfg(feature = "workshop")]
+pub use choose::{Choice, Source};
 pub use text::{read, write};
 
 /// Reads one position from numbered `lines`, none of them blank, and writes the answer by `deadline`.

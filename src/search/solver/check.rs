@@ -18,7 +18,11 @@ impl Solver {
         match claim.value {
             Value::Win { plies } if board.wins_at(claim.cell, board.to_move()) => plies > 0,
             Value::Win { plies } => {
-                plies > 1 && matches!(self.prover.attack_at(position, square, reach(plies.div_ceil(2))), Ok(Some(_)))
+                plies > 1
+                    && matches!(
+                        self.prover.attack_at(position, square, reach(plies.div_ceil(2))),
+                        Ok(Some(_))
+                    )
             }
             Value::Draw => {
                 matches!(self.prover.attack(position, Reach::UNLIMITED), Ok(None))

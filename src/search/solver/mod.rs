@@ -162,6 +162,8 @@ impl Solver {
     }
 
     fn shortest_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {
-        (1..=position.turns()).find_map(|moves| self.prover.attack(position, Reach::moves(moves)).transpose()).transpose()
+        (1..=position.turns())
+            .find_map(|moves| self.prover.attack(position, Reach::moves(moves)).transpose())
+            .transpose()
     }
 }

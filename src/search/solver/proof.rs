@@ -119,7 +119,12 @@ impl Prover {
     }
 
     /// A win within `reach` that starts on `square`, which must not complete a line.
-    pub fn attack_at(&mut self, position: Position, square: Square, reach: Reach) -> Result<Option<Win>, Spent> {
+    pub fn attack_at(
+        &mut self,
+        position: Position,
+        square: Square,
+        reach: Reach,
+    ) -> Result<Option<Win>, Spent> {
         Ok(match self.defend(position.attacked(&self.grid, square), reach.after_move())? {
             Defence::Holds(_) => None,
             Defence::Fails(win) => Some(win.after_attack(square)),
@@ -195,7 +200,8 @@ impl Prover {
             weights[square] += COUNTERPLAY[0];
         }
         each_line(position.defender.lacking(3), |line| {
-            members(self.grid.squares[line] & position.empty).for_each(|square| weights[square] += COUNTERPLAY[1]);
+            members(self.grid.squares[line] & position.empty)
+                .for_each(|square| weights[square] += COUNTERPLAY[1]);
         });
         let mut candidates = attacker.live | defender.live;
         let mut longest = Win { square: 0, moves: 0, zone: EVERYWHERE };

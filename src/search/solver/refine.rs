@@ -59,7 +59,11 @@ impl Solver {
                     best.value = Value::Loss { plies: 2 * u32::from(moves) };
                     return Ok(());
                 };
-                if self.prover.attack(position.defended(&self.prover.grid, square), Reach::moves(moves))?.is_none() {
+                if self
+                    .prover
+                    .attack(position.defended(&self.prover.grid, square), Reach::moves(moves))?
+                    .is_none()
+                {
                     best.cell = cell_of(square);
                     break;
                 }
@@ -131,7 +135,12 @@ impl Solver {
     }
 
     /// Whether, after the attacker takes `square`, the other side has no win within `reach`.
-    pub(super) fn survives(&mut self, position: Position, square: Square, reach: Reach) -> Result<bool, Spent> {
+    pub(super) fn survives(
+        &mut self,
+        position: Position,
+        square: Square,
+        reach: Reach,
+    ) -> Result<bool, Spent> {
         Ok(self.prover.attack(position.attacked(&self.prover.grid, square).swapped(), reach)?.is_none())
     }
 

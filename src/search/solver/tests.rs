@@ -123,6 +123,24 @@ fn endings_of_larger_boards_agree_with_minimax() {
 }
 
 #[test]
+fn a_middle_game_is_worth_its_best_move() {
+    let mut rng = rng(5);
+    let sign = |board: &Board| Solver::new(board.rules()).prove(board, ANY).unwrap().value.sign();
+    for (size, length, empty) in [(5, 4, 21), (6, 4, 28), (7, 4, 35), (6, 5, 28), (7, 5, 33)] {
+        let rules = Rules::toto(size, length).unwrap();
+        for board in (0..100).filter_map(|_| quiet_board(rules, empty, &mut rng)).take(3) {
+            let mut solver = Solver::new(rules);
+            let after = |cell| {
+                let mut board = board.clone();
+                board.play(cell).unwrap();
+                -solver.prove(&board, ANY).unwrap().value.sign()
+            };
+            assert_eq!(board.empty_cells().iter().map(after).max(), Some(sign(&board)), "{board:?}");
+        }
+    }
+}
+
+#[test]
 fn the_empty_boards_have_their_published_values() {
     for (size, length) in (3..=7).flat_map(|size| (3..=size).map(move |length| (size, length))) {
         let first_player_wins = (length == 3 && size > 3) || (length == 4 && size > 5);
@@ -134,7 +152,10 @@ fn the_empty_boards_have_their_published_values() {
 
 #[test]
 fn a_lost_side_still_blocks() {
-    assert_eq!(solve(&toto(3, 3, "b2 b1 c2")), Solution { cell: cells("a2")[0], value: Value::Loss { plies: 4 } });
+    assert_eq!(
+        solve(&toto(3, 3, "b2 b1 c2")),
+        Solution { cell: cells("a2")[0], value: Value::Loss { plies: 4 } }
+    );
 }
 
 #[test]
@@ -145,8 +166,8 @@ fn a_drawn_side_leaves_the_fewest_safe_replies() {
 
 #[test]
 fn preference_decides_between_equal_moves() {
-    let board = toto(3, 3, "a1 b1 a3 b3 c1 c3");
-    for (ranked, expected) in [("c2 a2 b2", "a2"), ("c2 b2 a2", "b2")] {
+    let board = toto(3, 3, "a1 b1");
+    for (ranked, expected) in [("c3 a3 b2", "a3"), ("c3 b2 a3", "b2")] {
         let mut solver = Solver::new(board.rules());
         solver.prefer(&cells(ranked));
         let proved = solver.prove(&board, ANY).unwrap();
