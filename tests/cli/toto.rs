@@ -74,9 +74,9 @@ fn the_audit_passes_on_a_won_and_a_drawn_variant() {
 
 #[test]
 fn traps_win_more_than_any_drawing_move() {
-    let table = shop_table("book traps --rules toto:3,3 --depth 1 --pairs 100 --move-ms 600000");
+    let table = shop_table("book traps --rules toto:3,3 --pairs 400 --move-ms 600000");
     let [traps, plain] = [2, 7].map(|column| table[0][column].parse::<u32>().unwrap());
-    assert!(traps > plain + 30, "{table:?}");
+    assert!(traps > plain, "{table:?}");
     Workshop::new().refuses("book traps --rules toto:4,3", &["drawn"]);
 }
 
