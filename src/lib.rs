@@ -22,3 +22,17 @@ mod train;
 pub use bot::bot_main;
 #[cfg(feature = "workshop")]
 pub use cli::workshop_main;
+
+/// What the benchmarks in `benches/` need. This is no part of the API, and changes without notice.
+#[cfg(feature = "workshop")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::bot::embedded::weights_for;
+    pub use crate::eval::{Evaluator, Position, Simd};
+    pub use crate::game::{Board, Rules};
+    pub use crate::search::{Engine, Limits};
+    pub use crate::stop::Stop;
+    pub use crate::train::config::{SelfPlayConfig, TuneConfig};
+    pub use crate::train::selfplay::{SelfPlay, Shard};
+    pub use crate::train::tuner::{Dataset, Tuner};
+}

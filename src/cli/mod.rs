@@ -16,6 +16,7 @@ mod position;
 mod report;
 mod selfplay;
 mod ship;
+mod spsa;
 mod table;
 mod train;
 mod tune;
@@ -47,6 +48,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Writes a run as one HTML page
     Report(report::Args),
+    /// Tunes the search's parameters by self-play
+    Spsa(spsa::Args),
     /// Times fixed searches; their node count is a signature of how the engine plays
     Bench(bench::Args),
     /// Plays two players against each other, and says which is stronger and how sure that is
@@ -72,6 +75,7 @@ impl Command {
         match self {
             Command::Train(args) => train::run(args),
             Command::Selfplay(args) => selfplay::run(args),
+            Command::Spsa(args) => spsa::run(args),
             Command::Tune(args) => tune::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Report(args) => report::run(args),

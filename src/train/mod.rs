@@ -7,4 +7,5 @@ pub mod plan;
 pub mod run;
 pub mod selfplay;
 mod slurm;
+pub mod spsa;
 pub mod tuner;

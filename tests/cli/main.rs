@@ -9,4 +9,5 @@ mod programs;
 mod ship;
 mod support;
 mod toto;
+mod training;
 mod tournaments;

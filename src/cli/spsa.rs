@@ -1,0 +1,107 @@
+//! `rowsmith spsa`.
+
+use std::path::{Path, PathBuf};
+
+use super::options::Threads;
+use super::output::{bar, note, say};
+use super::table::Table;
+use crate::arena::PlayerSpec;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::game::Rules;
+use crate::stop::Stop;
+use crate::train::folder::RunFolder;
+use crate::train::spsa::{Job, Spsa};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The weights whose search to tune: a file, embedded or zero
+    #[arg(value_name = "PLAYER", default_value = "embedded")]
+    weights: PlayerSpec,
+    /// The job's folder; the same command resumes it
+    #[arg(long, value_name = "DIR", default_value = "runs/spsa")]
+    out: PathBuf,
+    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    #[arg(long)]
+    rules: Option<Rules>,
+    /// Pairs of games in all, rounded up to a multiple of 32
+    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    pairs: u64,
+    /// Nodes a move
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    nodes: u64,
+    /// The source of the openings and the trials
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
+    let weights = args.weights.weights(rules)?;
+    args.threads.start()?;
+    let (stop, folder) = (Stop::on_signals()?, RunFolder::new(&args.out));
+    if folder.config_path().exists() {
+        return Err(Error::in_file(&args.out, "holds a training run; choose another folder with --out"));
+    }
+    let _lock = folder.lock()?;
+
+    let (state_path, result_path) = (args.out.join("spsa.json"), args.out.join("tuned.weights"));
+    let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
+    let mut state = if state_path.exists() { resume(&state_path, &start.job)? } else { start.clone() };
+    if state.pairs >= args.pairs {
+        note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
+    }
+    let progress = bar("SPSA", args.pairs, "pairs").with_position(state.pairs);
+    while state.pairs < args.pairs {
+        state.step(&weights, &stop)?;
+        files::write(&state_path, &serde_json::to_vec_pretty(&state).map_err(Error::failure)?)?;
+        progress.set_position(state.pairs);
+    }
+    drop(progress);
+
+    let mut tuned = state.apply(&weights);
+    let how = format!(
+        "{} pairs at {} nodes with seed {}, from {}",
+        state.pairs,
+        args.nodes,
+        args.seed,
+        weights.id()
+    );
+    tuned.origin.insert("spsa".into(), how);
+    files::write(&result_path, &tuned.to_bytes())?;
+    let mut table = Table::new(["parameter", "before", "after"]);
+    for (name, before) in &start.values {
+        table.push([
+            name.clone(),
+            before.to_string(),
+            tuned.search.get(name).map_or(before.to_string(), i32::to_string),
+        ]);
+    }
+    say(format!(
+        "{table}\nwrote {}; a match against {} will say what it gained",
+        result_path.display(),
+        args.weights
+    ))
+}
+
+/// The saved state, which must be of the same job.
+fn resume(path: &Path, job: &Job) -> Result<Spsa> {
+    let text = files::read_text(path, 1 << 20, "an SPSA job")?;
+    let state: Spsa = serde_json::from_str(&text).map_err(|cause| Error::in_file(path, cause))?;
+    let settings = |job: &Job| {
+        [
+            ("weights", job.weights.clone()),
+            ("rules", job.rules.to_string()),
+            ("nodes", job.nodes.to_string()),
+            ("seed", job.seed.to_string()),
+        ]
+    };
+    match settings(&state.job).into_iter().zip(settings(job)).find(|(was, now)| was != now) {
+        Some(((key, was), (_, now))) => {
+            Err(Error::in_file(path, format!("is of another job: {key} was {was} and is now {now}")))
+        }
+        None => Ok(state),
+    }
+}

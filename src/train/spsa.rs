@@ -1,0 +1,133 @@
+//! Tunes the search's parameters by self-play, with simultaneous perturbation (SPSA).
+//!
+//! Each pair of games sets every parameter a little up or down at random, plays that against the
+//! opposite choice, and moves all of them towards the winner.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::arena::balance::{OpeningSpec, balanced_opening};
+use crate::error::Result;
+use crate::eval::Weights;
+use crate::game::{Board, Rules};
+use crate::search::{Engine, Limits, Params};
+use crate::stop::Stop;
+
+/// Pairs that are played from the same values, and so can be played at once.
+pub const PAIRS_IN_STEP: u64 = 32;
+/// A parameter is tried this share of its range either side of its value.
+const REACH: f64 = 1.0 / 8.0;
+/// How much of that reach one won game moves it, at first.
+const GAIN: f64 = 0.012;
+/// The pairs after which the gain has halved.
+const HALF_LIFE: f64 = 4000.0;
+/// A game that lasts this many moves is nearly always drawn, and is scored so.
+const MAX_MOVES: usize = 80;
+
+/// What a job's result depends on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    /// The id of the weights that play.
+    pub weights: String,
+    pub rules: Rules,
+    /// Nodes a move.
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+/// A job and how far it has come: all that a resume needs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spsa {
+    pub job: Job,
+    /// Pairs played so far.
+    pub pairs: u64,
+    /// Each parameter's value, before rounding.
+    pub values: BTreeMap<String, f64>,
+}
+
+impl Spsa {
+    /// A job that starts from the parameters in `weights`.
+    pub fn new(job: Job, weights: &Weights) -> Spsa {
+        let values = Params::TUNABLES.iter().zip(Params::with(&weights.search).values());
+        Spsa {
+            job,
+            pairs: 0,
+            values: values.map(|(tunable, value)| (tunable.name.to_owned(), value.into())).collect(),
+        }
+    }
+
+    /// Plays [`PAIRS_IN_STEP`] more pairs on rayon's pool. The threads have no effect on the result.
+    pub fn step(&mut self, weights: &Arc<Weights>, stop: &Stop) -> Result<()> {
+        let numbers = self.pairs..self.pairs + PAIRS_IN_STEP;
+        let trials: Vec<_> =
+            numbers.into_par_iter().map(|number| self.trial(weights, number, stop)).collect::<Result<_>>()?;
+        let gain = GAIN / (1.0 + self.pairs as f64 / HALF_LIFE);
+        for (nth, tunable) in Params::TUNABLES.iter().enumerate() {
+            let pull: f64 = trials.iter().map(|(shifts, lead)| shifts[nth] * f64::from(*lead)).sum();
+            if let Some(value) = self.values.get_mut(tunable.name) {
+                *value = (*value + gain * pull).clamp(tunable.min.into(), tunable.max.into());
+            }
+        }
+        self.pairs += PAIRS_IN_STEP;
+        Ok(())
+    }
+
+    /// `weights` with the values so far.
+    pub fn apply(&self, weights: &Weights) -> Weights {
+        self.shifted(weights, std::iter::repeat(0.0))
+    }
+
+    fn shifted(&self, weights: &Weights, shifts: impl Iterator<Item = f64>) -> Weights {
+        let mut weights = weights.clone();
+        for (tunable, shift) in Params::TUNABLES.iter().zip(shifts) {
+            if let Some(value) = self.values.get(tunable.name) {
+                weights.search.insert(
+                    tunable.name.to_owned(),
+                    ((value + shift).round() as i32).clamp(tunable.min, tunable.max),
+                );
+            }
+        }
+        weights
+    }
+
+    /// Random shifts, and the wins less the losses of adding them against taking them away.
+    fn trial(&self, weights: &Arc<Weights>, number: u64, stop: &Stop) -> Result<(Vec<f64>, i32)> {
+        let Job { rules, nodes, seed, .. } = self.job;
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        rng.set_stream(number);
+        let reaches = Params::TUNABLES.iter().map(|tunable| REACH * f64::from(tunable.max - tunable.min));
+        let shifts: Vec<f64> = reaches.map(|reach| if rng.random() { reach } else { -reach }).collect();
+        let mut engines = [1.0, -1.0].map(|sign| {
+            let weights = self.shifted(weights, shifts.iter().map(|shift| sign * shift));
+            Engine::new(rules, Arc::new(weights), Engine::table_bytes_for(nodes))
+        });
+
+        let opening = balanced_opening(&mut engines[0], &OpeningSpec::for_rules(rules), &mut rng);
+        let start = Board::from_moves(rules, &opening).expect("openings are legal");
+        let limits = Limits { stop: Some(stop.clone()), ..Limits::nodes(nodes) };
+        let [plus, minus] = &mut engines;
+        let lead = play([plus, minus], start.clone(), &limits) - play([minus, plus], start, &limits);
+        stop.check().map(|()| (shifts, lead))
+    }
+}
+
+/// 1 if the first of `engines`, which is to move, wins; -1 if it loses; 0 for a draw.
+fn play(mut engines: [&mut Engine; 2], mut board: Board, limits: &Limits) -> i32 {
+    engines.iter_mut().for_each(|engine| engine.new_game());
+    for (turn, sign) in [(0, 1), (1, -1)].into_iter().cycle().take(MAX_MOVES) {
+        let report = engines[turn].search(&board, limits);
+        if report.score.is_decisive() {
+            return sign * report.score.get().signum();
+        }
+        board.play(report.best).expect("the engine's moves are legal");
+        if board.outcome().is_some() {
+            break;
+        }
+    }
+    0
+}

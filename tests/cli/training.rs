@@ -1,0 +1,115 @@
+//! `selfplay`, `tune`, `train`, `spsa` and `bench`, through the real binary.
+
+use crate::support::Workshop;
+
+const QUICK_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200";
+
+#[test]
+fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
+    let shop = Workshop::new();
+    for threads in [1, 3] {
+        let played = shop.json(&format!("{QUICK_GAMES} --games 150 --threads {threads} --out {threads}.games"));
+        assert_eq!(played["games"], 150);
+        assert!(played["positions"].as_u64() > Some(1000) && played["seconds"].as_f64() > Some(0.0));
+        let tuned = shop.json(&format!("tune 1.games --epochs 8 --threads {threads} --out {threads}.weights"));
+        assert!(tuned["validation_loss"].as_f64() < tuned["initial_validation_loss"].as_f64(), "{tuned}");
+        assert!(tuned["positions_per_second"].as_u64() > Some(0));
+    }
+    assert!(shop.read("1.games") == shop.read("3.games"));
+    assert!(shop.read("1.weights") == shop.read("3.weights"));
+
+    let portable = shop.command("tune 1.games --epochs 8 --out portable.weights").env("ROWSMITH_SIMD", "portable").output();
+    assert!(portable.unwrap().status.success() && shop.read("portable.weights") == shop.read("1.weights"));
+    shop.run("tune 1.games --epochs 8 --seed 2 --out other.weights");
+    assert_ne!(shop.json("inspect other.weights")["id"], shop.json("inspect 1.weights")["id"]);
+}
+
+#[test]
+fn two_seeds_share_no_game() {
+    let shop = Workshop::new();
+    for seed in [1, 2] {
+        shop.run(&format!("selfplay --games 200 --nodes 50 --seed {seed} --out {seed}.games"));
+    }
+    // The tuner counts a repeated game once.
+    assert_eq!(shop.json("tune 1.games 2.games 1.games --epochs 1")["games"], 400);
+}
+
+#[test]
+fn a_game_that_meets_the_cap_is_cut_short_and_no_draw() {
+    let played = Workshop::new().json("selfplay --games 20 --nodes 50 --max-moves 1 --opening-stones 2");
+    assert_eq!([&played["cut_short"], &played["draws"], &played["positions"]], [20, 0, 20]);
+}
+
+#[test]
+fn a_tiny_run_learns_to_beat_zero_with_either_number_of_lanes() {
+    for lanes in [1, 16] {
+        let shop = Workshop::new();
+        let config = format!(
+            "rules = 'freestyle:15'\ngenerations = 3\nselfplay = {{ games = 150, nodes = 200 }}\n\
+             tune = {{ lanes = {lanes}, batch = 256 }}\ngate = {{ pairs = 10, nodes = 200 }}"
+        );
+        shop.write("tiny.toml", config);
+        shop.run("train tiny.toml");
+        let result = shop.json("match runs/tiny/best.weights zero --nodes 200 --pairs 40");
+        assert!(result["score"].as_f64() > Some(0.8), "{result}");
+    }
+}
+
+#[test]
+fn validation_loss_decides_where_every_game_is_drawn() {
+    let shop = Workshop::new();
+    shop.write("drawn.toml", "rules = 'toto:7,7'\ngenerations = 1\nselfplay.nodes = 50\ngate = { pairs = 4, nodes = 50 }");
+    shop.run("train drawn.toml --out run");
+    let record: serde_json::Value = serde_json::from_slice(&shop.read("run/metrics.jsonl")).unwrap();
+    assert_eq!(record["decided_by"], "loss");
+}
+
+#[test]
+fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
+    let shop = Workshop::new();
+    shop.write("mine", "my work");
+    shop.write("wild.toml", "\u{feff}seed = 3\r\n[tune]\r\nepochs = 0\r\n");
+    shop.run("selfplay --rules toto:5,4 --games 30 --nodes 50 --out toto.games");
+    shop.run("tune toto.games --out toto.weights");
+
+    shop.refuses("train wild.toml", &["wild.toml", "line 3", "tune.epochs"]);
+    shop.refuses("train --generations 0", &["--generations", "not 0"]);
+    shop.refuses("train --out .", &["not empty"]);
+    shop.refuses("selfplay --out mine", &["mine", "--force"]);
+    shop.refuses("selfplay --shard 2/2", &["I/N"]);
+    shop.refuses("selfplay --rules toto:3,3 --opening-stones 2,9", &["--opening-stones", "not 9"]);
+    shop.refuses("selfplay --rules connect5 --weights toto.weights", &["toto.weights", "toto:5,4", "connect5"]);
+    shop.refuses("tune toto.games --out mine", &["mine", "--force"]);
+    shop.refuses("tune mine", &["mine", "not a rowsmith game file"]);
+    shop.refuses("tune toto.weights", &["toto.weights", "weights file, not a game file"]);
+    shop.refuses("tune toto.games --lanes 4", &["--lanes", "1 or 16"]);
+    shop.refuses("tune missing.games", &["missing.games"]);
+    assert_eq!(shop.read("mine"), b"my work");
+}
+
+#[test]
+fn spsa_resumes_to_the_same_weights_at_any_thread_count() {
+    let shop = Workshop::new();
+    shop.run("spsa --nodes 200 --pairs 96 --threads 1 --out whole");
+    shop.run("spsa --nodes 200 --pairs 32 --threads 3 --out parts");
+    let early = shop.read("parts/spsa.json");
+    shop.run("spsa --nodes 200 --pairs 96 --threads 3 --out parts");
+    assert!(shop.read("whole/tuned.weights") == shop.read("parts/tuned.weights"));
+    let values = |bytes: &[u8]| serde_json::from_slice::<serde_json::Value>(bytes).unwrap()["values"].clone();
+    assert_ne!(values(&early), values(&shop.read("parts/spsa.json")));
+    shop.refuses("spsa --nodes 300 --out parts", &["nodes was 200 and is now 300"]);
+
+    // The values travel in the weights, and change how they search.
+    let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
+    assert_ne!(signature("whole/tuned.weights"), signature("embedded"));
+}
+
+#[test]
+fn the_bench_signature_is_the_same_on_the_portable_path() {
+    let shop = Workshop::new();
+    let output = shop.command("bench --depth 6 --json").env("ROWSMITH_SIMD", "portable").output().unwrap();
+    let portable: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(portable["simd"], "portable");
+    assert!(portable["signature"].as_u64() > Some(1000));
+    assert_eq!(portable["signature"], shop.json("bench --depth 6")["signature"]);
+}
