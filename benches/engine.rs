@@ -9,7 +9,13 @@ use rowsmith::internals::*;
 const RULES: Rules = Rules::CONNECT5;
 
 fn job(games: u64) -> SelfPlay {
-    SelfPlay::new(RULES, &SelfPlayConfig { games, ..SelfPlayConfig::default() }, weights_for(RULES), 1, Shard::ALL)
+    SelfPlay::new(
+        RULES,
+        &SelfPlayConfig { games, ..SelfPlayConfig::default() },
+        weights_for(RULES),
+        1,
+        Shard::ALL,
+    )
 }
 
 /// Twenty stones into the first self-play game that goes on well past them.
@@ -87,7 +93,9 @@ fn learning(criterion: &mut Criterion) {
     let data = Dataset::open(&paths, &config, &stop).unwrap();
     let tuner = Tuner::new(&data, &config, &stop);
     group.throughput(Throughput::Elements(tuner.work()));
-    group.bench_function("tuner epoch", |bencher| bencher.iter(|| tuner.tune(&many.weights, 1, &|_| {}).unwrap()));
+    group.bench_function("tuner epoch", |bencher| {
+        bencher.iter(|| tuner.tune(&many.weights, 1, &|_| {}).unwrap())
+    });
 }
 
 criterion_group!(benches, position, search, learning);

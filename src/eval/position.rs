@@ -219,6 +219,12 @@ impl Position {
         self.frames[self.count].hash ^ (self.to_move as u64).wrapping_neg()
     }
 
+    /// What [`Position::hash`] will be after a move on `cell`.
+    #[inline]
+    pub fn hash_after(&self, cell: Cell) -> u64 {
+        !self.hash() ^ stone_key(cell, self.to_move)
+    }
+
     /// The latest move (`age` 0), or an earlier one.
     #[inline]
     pub fn recent(&self, age: usize) -> Option<Cell> {
@@ -308,7 +314,8 @@ impl Position {
     /// a mispredicted one costs more than a cell does.
     #[inline(always)]
     fn update_around(&mut self, stone: Cell) {
-        let Position { patterns, spots, threat_maps, .. } = self;
+        // Plain references, so that the loop does not fetch these pointers again after every store.
+        let (patterns, spots, threat_maps) = (self.patterns, &mut *self.spots, &mut *self.threat_maps);
         let frame = &mut self.frames[self.count];
         frame.changes[0] = Change { cell: stone, old: spots[stone.index()], new: Default::default() };
         write(spots, threat_maps, patterns, stone, Spot::default());
@@ -408,7 +415,9 @@ mod tests {
             let game = random_board(rules, rules.area(), &mut rng);
             let (mut position, mut board) = (Position::new(rules, simd), Board::new(rules));
             for &cell in game.moves() {
+                let hash = position.hash_after(cell);
                 position.play(cell);
+                assert_eq!(position.hash(), hash);
                 board.play(cell).unwrap();
                 check(&position, &board);
             }

@@ -32,8 +32,9 @@ impl ByteRows {
     /// The bits that are set in any byte.
     #[inline(always)]
     pub fn union(&self) -> u8 {
-        let bytes = &self.0[..Cell::MAX_SIZE * Cell::STRIDE];
-        bytes.iter().fold(0, |all, byte| all | byte)
+        let rows = (0..Cell::MAX_SIZE).map(|y| self.row(y));
+        let [a, b, c, d] = rows.fold([0; 4], |all, row| std::array::from_fn(|i| all[i] | row[i]));
+        [32, 16, 8].into_iter().fold(a | b | c | d, |word, half| word | word >> half) as u8
     }
 }
 
@@ -72,6 +73,15 @@ impl Simd {
             return avx2.vectorize(work);
         }
         work()
+    }
+
+    /// Starts loading `value` into the cache.
+    #[inline(always)]
+    pub fn prefetch<T>(self, value: &T) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(Avx2 { sse, .. }) = self.0 {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());
+        }
     }
 
     /// The cells whose byte has any of `bits`.

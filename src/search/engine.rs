@@ -129,7 +129,9 @@ impl Engine {
     }
 
     fn deepen(&mut self, allowed: CellSet, limits: &Limits) -> Report {
-        let choices = self.root_choices(allowed);
+        let mut choices = self.root_choices(allowed);
+        // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
+        let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
         let whole_board = allowed == self.tree.position.empty_cells();
         let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
         let remembered = self.tree.table.probe(self.tree.position.hash()).and_then(|entry| entry.best());
@@ -149,6 +151,7 @@ impl Engine {
         {
             self.iterate(&choices, &mut report);
         }
+        report.score = untried.map_or(report.score, |untried| report.score.max(untried));
         report
     }
 
@@ -166,17 +169,11 @@ impl Engine {
             _ => {}
         }
         let all = self.tree.choices();
-        let likely = all.likely & allowed;
-        if likely.is_empty() {
-            let resisting = self.tree.position.cells_with(attacker, Threats::FOUR) & allowed;
-            return only(if resisting.is_empty() || all.otherwise.is_none() { allowed } else { resisting });
-        }
-        // Without `otherwise`, a lost root still tells its moves apart.
-        Choices {
-            likely,
-            unlikely: all.unlikely & allowed,
-            otherwise: all.otherwise.map(|_| -Score::INFINITE),
-        }
+        let in_the_way = self.tree.position.cells_with(attacker, Threats::FOUR);
+        let likely =
+            [all.likely, in_the_way].into_iter().map(|cells| cells & allowed).find(|cells| !cells.is_empty());
+        let likely = likely.unwrap_or(allowed);
+        Choices { likely, unlikely: (all.unlikely & allowed) - likely, otherwise: all.otherwise }
     }
 
     /// One more ply, in a window around the last score that widens until the score falls inside.

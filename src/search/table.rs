@@ -1,6 +1,6 @@
 //! The transposition table.
 
-use crate::eval::Score;
+use crate::eval::{Score, Simd};
 use crate::game::Cell;
 
 /// What a stored score says of the true one.
@@ -17,7 +17,6 @@ pub(super) enum Bound {
 
 /// What a search of one position found. Proofs count their plies from that position.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(16))]
 pub(super) struct Entry {
     hash: u64,
     /// One more than the cell's index; 0 for none.
@@ -62,15 +61,19 @@ impl Entry {
     }
 }
 
-/// Two entries for each slot: a new position replaces the older or shallower.
+/// Two entries in one cache line: a new position replaces the older or shallower.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Slot([Entry; 2]);
+
 pub(super) struct Table {
-    slots: Vec<[Entry; 2]>,
+    slots: Vec<Slot>,
     age: u8,
 }
 
 impl Table {
     pub fn new(bytes: usize) -> Table {
-        Table { slots: vec![Default::default(); (bytes / size_of::<[Entry; 2]>()).max(1)], age: 1 }
+        Table { slots: vec![Default::default(); (bytes / size_of::<Slot>()).max(1)], age: 1 }
     }
 
     pub fn clear(&mut self) {
@@ -87,9 +90,15 @@ impl Table {
         ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
     }
 
+    /// Hides the cache miss of a probe behind the making of its move.
+    #[inline]
+    pub fn prefetch(&self, hash: u64, simd: Simd) {
+        simd.prefetch(&self.slots[self.slot(hash)]);
+    }
+
     #[inline]
     pub fn probe(&self, hash: u64) -> Option<Entry> {
-        self.slots[self.slot(hash)].into_iter().find(|entry| entry.hash == hash && entry.age != 0)
+        self.slots[self.slot(hash)].0.into_iter().find(|entry| entry.hash == hash && entry.age != 0)
     }
 
     /// Stores a score that counts its plies from the root, `ply` plies above.
@@ -97,7 +106,7 @@ impl Table {
     pub fn store(&mut self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
         let (age, slot) = (self.age, self.slot(hash));
         let worth = |entry: &Entry| (entry.hash != hash, entry.age == age, entry.depth);
-        let [first, second] = &mut self.slots[slot];
+        let [first, second] = &mut self.slots[slot].0;
         let entry = if worth(first) <= worth(second) { first } else { second };
         let earlier = if entry.hash == hash { entry.best } else { 0 };
         let best = best.map_or(earlier, |cell| cell.index() as u16 + 1);

@@ -280,7 +280,7 @@ impl Tree {
 
     /// Searches a later move: reduced, then in full if it beats alpha, then for its exact score.
     fn scout_move(&mut self, cell: Cell, node: Node, cost: i32, reduction: i32) -> Score {
-        self.play(cell);
+        self.play(cell, node.depth - cost - reduction);
         let mut score = -self.search(node.scout(cost + reduction, reduction > 0 || !node.cut));
         if score > node.alpha && !score.is_win() && reduction > 0 && node.depth > cost {
             score = -self.search(node.scout(cost, !node.cut));
@@ -293,7 +293,7 @@ impl Tree {
     }
 
     fn search_move(&mut self, cell: Cell, reply: Node) -> Score {
-        self.play(cell);
+        self.play(cell, reply.depth);
         let score = -self.search(reply);
         self.position.undo();
         score
@@ -310,8 +310,12 @@ impl Tree {
         }
     }
 
+    /// Plays a move that is about to be searched to `depth`.
     #[inline]
-    fn play(&mut self, cell: Cell) {
+    fn play(&mut self, cell: Cell, depth: i32) {
+        if depth > 0 {
+            self.table.prefetch(self.position.hash_after(cell), self.position.simd());
+        }
         self.budget.count_node();
         self.position.play(cell);
     }

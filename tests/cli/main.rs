@@ -11,3 +11,4 @@ mod support;
 mod toto;
 mod training;
 mod tournaments;
+mod training;

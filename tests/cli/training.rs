@@ -8,17 +8,22 @@ const QUICK_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200";
 fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     let shop = Workshop::new();
     for threads in [1, 3] {
-        let played = shop.json(&format!("{QUICK_GAMES} --games 150 --threads {threads} --out {threads}.games"));
+        let played =
+            shop.json(&format!("{QUICK_GAMES} --games 150 --threads {threads} --out {threads}.games"));
         assert_eq!(played["games"], 150);
         assert!(played["positions"].as_u64() > Some(1000) && played["seconds"].as_f64() > Some(0.0));
-        let tuned = shop.json(&format!("tune 1.games --epochs 8 --threads {threads} --out {threads}.weights"));
+        let tuned =
+            shop.json(&format!("tune 1.games --epochs 8 --threads {threads} --out {threads}.weights"));
         assert!(tuned["validation_loss"].as_f64() < tuned["initial_validation_loss"].as_f64(), "{tuned}");
         assert!(tuned["positions_per_second"].as_u64() > Some(0));
     }
     assert!(shop.read("1.games") == shop.read("3.games"));
     assert!(shop.read("1.weights") == shop.read("3.weights"));
 
-    let portable = shop.command("tune 1.games --epochs 8 --out portable.weights").env("ROWSMITH_SIMD", "portable").output();
+    let portable = shop
+        .command("tune 1.games --epochs 8 --out portable.weights")
+        .env("ROWSMITH_SIMD", "portable")
+        .output();
     assert!(portable.unwrap().status.success() && shop.read("portable.weights") == shop.read("1.weights"));
     shop.run("tune 1.games --epochs 8 --seed 2 --out other.weights");
     assert_ne!(shop.json("inspect other.weights")["id"], shop.json("inspect 1.weights")["id"]);
@@ -58,7 +63,10 @@ fn a_tiny_run_learns_to_beat_zero_with_either_number_of_lanes() {
 #[test]
 fn validation_loss_decides_where_every_game_is_drawn() {
     let shop = Workshop::new();
-    shop.write("drawn.toml", "rules = 'toto:7,7'\ngenerations = 1\nselfplay.nodes = 50\ngate = { pairs = 4, nodes = 50 }");
+    shop.write(
+        "drawn.toml",
+        "rules = 'toto:7,7'\ngenerations = 1\nselfplay.nodes = 50\ngate = { pairs = 4, nodes = 50 }",
+    );
     shop.run("train drawn.toml --out run");
     let record: serde_json::Value = serde_json::from_slice(&shop.read("run/metrics.jsonl")).unwrap();
     assert_eq!(record["decided_by"], "loss");
@@ -78,7 +86,10 @@ fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
     shop.refuses("selfplay --out mine", &["mine", "--force"]);
     shop.refuses("selfplay --shard 2/2", &["I/N"]);
     shop.refuses("selfplay --rules toto:3,3 --opening-stones 2,9", &["--opening-stones", "not 9"]);
-    shop.refuses("selfplay --rules connect5 --weights toto.weights", &["toto.weights", "toto:5,4", "connect5"]);
+    shop.refuses(
+        "selfplay --rules connect5 --weights toto.weights",
+        &["toto.weights", "toto:5,4", "connect5"],
+    );
     shop.refuses("tune toto.games --out mine", &["mine", "--force"]);
     shop.refuses("tune mine", &["mine", "not a rowsmith game file"]);
     shop.refuses("tune toto.weights", &["toto.weights", "weights file, not a game file"]);
