@@ -153,12 +153,12 @@ impl Default for TuneConfig {
     fn default() -> TuneConfig {
         TuneConfig {
             lanes: 16,
-            window: 8,
-            epochs: 3,
+            window: 10,
+            epochs: 4,
             batch: 1024,
-            learning_rate: 0.01,
-            shared_rate: 0.02,
-            result_share: 0.3,
+            learning_rate: 0.006,
+            shared_rate: 0.015,
+            result_share: 0.15,
             validation_percent: 5,
             memory_mb: 2048,
         }
