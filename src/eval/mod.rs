@@ -23,7 +23,6 @@ mod worth;
 pub use evaluator::Evaluator;
 #[cfg(feature = "workshop")]
 pub use explain::{Term, explain};
-pub use file::WeightsError;
 pub use head::{HIDDEN, Head};
 #[cfg(feature = "workshop")]
 pub use patterns::boxed;

@@ -7,7 +7,7 @@ pub mod notation;
 mod rules;
 mod side;
 
-pub use board::{Board, IllegalMove, Outcome};
+pub use board::{Board, Outcome};
 pub use cell::{Cell, Direction, Symmetry};
 pub use cell_set::CellSet;
 pub use rules::{Family, Row, Rules};

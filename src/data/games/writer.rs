@@ -40,7 +40,7 @@ impl GameWriter {
             return Err(Error::in_file(path, format!("holds games of another job: {difference}")));
         }
         // What follows damage is dropped: the same job plays the same games again.
-        while let Some(game) = reader.next() {
+        for game in reader.by_ref() {
             match game {
                 Ok(game) => check(&game)?,
                 Err(Error::Input(_)) => break,

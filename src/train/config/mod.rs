@@ -48,10 +48,13 @@ pub struct Config {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SelfPlayConfig {
+    /// Games in a generation.
     pub games: u64,
     /// The first generation's games; each of the next plays half as many more, up to `games`.
     pub first_games: u64,
+    /// Nodes a move, on average.
     pub nodes: u64,
+    /// Searched moves after which a game is cut short.
     pub max_moves: u32,
     /// The fewest and most stones of an opening. The default depends on the rules.
     pub opening_stones: Option<[u32; 2]>,
@@ -63,17 +66,23 @@ pub struct SelfPlayConfig {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TuneConfig {
+    /// 1 or 16.
     pub lanes: u32,
     /// The generations of games that are tuned on.
     pub window: u32,
+    /// Passes over those games.
     pub epochs: u32,
+    /// Positions in a step.
     pub batch: u32,
+    /// The size of the first steps, in logits.
     pub learning_rate: f64,
     /// The rate at which a pattern learns from its relatives.
     pub shared_rate: f64,
     /// The share of the game's result in the target; the rest is the search score's.
     pub result_share: f64,
+    /// The games that are held out.
     pub validation_percent: u32,
+    /// What does not fit in this is read again each epoch.
     pub memory_mb: u64,
 }
 
