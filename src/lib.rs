@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// The bot alone leaves parts of the engine unused. The full build is the one that finds dead code.
+#![cfg_attr(not(feature = "workshop"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "workshop")]
 mod arena;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::game::Board;
 use crate::search::{Clock, Engine, Limits, Report};
 
-/// What is shared out when the limits give neither nodes nor a known deadline.
+/// What is shared out when the limits give neither nodes nor time.
 const NOMINAL_NODES: u64 = 300_000;
 
 /// What is left of the nodes and the time of one move.
@@ -14,13 +14,11 @@ pub struct Budget {
     /// The limits of the whole move.
     pub whole: Limits,
     nodes_used: u64,
-    /// When the clock of `whole` starts, and how long it runs.
-    time: Option<(Instant, Duration)>,
 }
 
 impl From<&Limits> for Budget {
     fn from(whole: &Limits) -> Budget {
-        Budget { whole: whole.clone(), nodes_used: 0, time: None }
+        Budget { whole: whole.clone(), nodes_used: 0 }
     }
 }
 
@@ -28,7 +26,7 @@ impl Budget {
     /// `limits` with the clock of [`Clock::new`].
     pub fn timed(limits: Limits, start: Instant, soft: Duration, hard: Duration) -> Budget {
         let whole = Limits { clock: Some(Clock::new(start, soft, hard)), ..limits };
-        Budget { whole, nodes_used: 0, time: Some((start, hard)) }
+        Budget { whole, nodes_used: 0 }
     }
 
     /// Searches with all of it.
@@ -41,12 +39,11 @@ impl Budget {
     /// Searches with one of `parts` equal parts of the whole, or with what is left if that is less.
     pub fn search_part(&mut self, engine: &mut Engine, board: &Board, parts: u32) -> Report {
         let nodes = self.nodes().map(|all| (all / u64::from(parts)).min(all.saturating_sub(self.nodes_used)));
-        let clock = self.time.map(|(start, all)| {
+        let clock = self.whole.clock.map(Clock::span).map(|(start, all)| {
             let end = (start.elapsed() + all / parts).min(all);
             Clock::new(start, end, end)
         });
-        let report =
-            engine.search(board, &Limits { nodes, clock: clock.or(self.whole.clock), ..self.whole.clone() });
+        let report = engine.search(board, &Limits { nodes, clock, ..self.whole.clone() });
         self.charge(report.nodes);
         report
     }
@@ -64,11 +61,15 @@ impl Budget {
     /// Whether `count` of `parts` equal parts are gone.
     pub fn has_used(&self, count: u32, parts: u32) -> bool {
         self.nodes().is_some_and(|all| self.nodes_used >= all / u64::from(parts) * u64::from(count))
-            || self.time.is_some_and(|(start, all)| start.elapsed() >= all / parts * count)
+            || self
+                .whole
+                .clock
+                .map(Clock::span)
+                .is_some_and(|(start, all)| start.elapsed() >= all / parts * count)
             || self.whole.stop.as_ref().is_some_and(|stop| stop.is_requested())
     }
 
     fn nodes(&self) -> Option<u64> {
-        self.whole.nodes.or(self.time.is_none().then_some(NOMINAL_NODES))
+        self.whole.nodes.or(self.whole.clock.is_none().then_some(NOMINAL_NODES))
     }
 }

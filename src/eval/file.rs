@@ -158,7 +158,6 @@ impl Weights {
     }
 
     /// The bytes of a weights file.
-    #[cfg(feature = "workshop")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = envelope::write_header(
             Kind::Weights,

@@ -21,7 +21,6 @@ pub struct Head {
 impl Head {
     const SHIFT: u32 = 10;
     /// The input or output weight that stands for 1.
-    #[cfg(feature = "workshop")]
     pub const ONE: i32 = 1 << Head::SHIFT;
 
     /// The output, in the units of a lane. Sums wrap, so no weights can make this panic.

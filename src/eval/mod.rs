@@ -5,7 +5,6 @@
 //! [`Weights`].
 
 mod evaluator;
-#[cfg(feature = "workshop")]
 mod explain;
 mod file;
 mod head;
@@ -17,20 +16,15 @@ mod shape;
 mod simd;
 mod threats;
 pub mod weights;
-#[cfg(feature = "workshop")]
 mod worth;
 
 pub use evaluator::Evaluator;
-#[cfg(feature = "workshop")]
 pub use explain::{Term, explain};
 pub use head::{HIDDEN, Head};
-#[cfg(feature = "workshop")]
-pub use patterns::boxed;
-pub use patterns::{Code, Patterns};
+pub use patterns::{Code, Patterns, boxed};
 pub use position::Position;
 pub use score::Score;
 pub use simd::Simd;
 pub use threats::Threats;
 pub use weights::Weights;
-#[cfg(feature = "workshop")]
 pub use worth::Worth;

@@ -184,10 +184,7 @@ impl Patterns {
         let both = (before.share + after.share) as usize;
         [both % Line::SLOTS, (both >> 16) % Line::SLOTS]
     }
-}
 
-#[cfg(feature = "workshop")]
-impl Patterns {
     /// Every code.
     pub fn codes(&self) -> impl Iterator<Item = Code> + use<> {
         (0..self.code_count()).map(Code::from_index)

@@ -290,7 +290,6 @@ impl Position {
     }
 
     /// Both sides' codes, before and after, on each cell that the latest move changed.
-    #[cfg(feature = "workshop")]
     pub fn changed_codes(&self) -> impl Iterator<Item = ([Code; 2], [Code; 2])> {
         self.frames[self.count].changes().iter().map(|change| (change.old(), change.new))
     }

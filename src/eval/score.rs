@@ -82,7 +82,6 @@ impl Score {
     }
 
     /// The expected result, from 0 to 1. For display: no decision rests on a float.
-    #[cfg(feature = "workshop")]
     pub fn probability(self) -> f64 {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(Score::PER_LOGIT)).exp())
     }

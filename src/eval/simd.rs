@@ -59,7 +59,6 @@ impl Simd {
     }
 
     /// `avx2` or `portable`.
-    #[cfg(feature = "workshop")]
     pub fn name(self) -> &'static str {
         if self.0.is_some() { "avx2" } else { "portable" }
     }

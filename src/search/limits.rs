@@ -20,6 +20,11 @@ impl Clock {
     pub fn new(start: Instant, soft: Duration, hard: Duration) -> Clock {
         Clock { start, soft, hard }
     }
+
+    /// When it started, and how long after that the search stops dead.
+    pub fn span(self) -> (Instant, Duration) {
+        (self.start, self.hard)
+    }
 }
 
 /// The first limit that is met ends the search; so do a proof and a forced move.

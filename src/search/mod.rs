@@ -15,5 +15,4 @@ mod tree;
 pub use engine::{Engine, Report};
 pub use limits::{Clock, Limits};
 pub use params::Params;
-#[cfg(feature = "workshop")]
 pub use tactics::is_quiet;

@@ -53,7 +53,6 @@ impl Tactic {
 }
 
 /// Whether the evaluation is ever asked about `position`: nothing in it is forced or already won.
-#[cfg(feature = "workshop")]
 pub fn is_quiet(position: &Position) -> bool {
     Tactic::of(position) == Tactic::Open
 }

@@ -26,7 +26,7 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
         .output();
     assert!(portable.unwrap().status.success() && shop.read("portable.weights") == shop.read("1.weights"));
     shop.run("tune 1.games --epochs 8 --seed 2 --out other.weights");
-    assert_ne!(shop.json("inspect other.weights")["id"], shop.json("inspect 1.weights")["id"]);
+    assert_ne!(shop.json("inspect other.weights")["weights"], shop.json("inspect 1.weights")["weights"]);
 }
 
 #[test]
