@@ -9,6 +9,6 @@ mod programs;
 mod ship;
 mod support;
 mod toto;
-mod training;
 mod tournaments;
+mod training;
 mod training;
