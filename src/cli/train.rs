@@ -85,10 +85,7 @@ pub fn run(args: Args) -> Result<()> {
         write_report(&run);
         outcome.inspect_err(|error| {
             if !matches!(error, Error::Input(_)) {
-                note(format!(
-                    "{} generations are safe in {root}; the same command carries on",
-                    run.history().len()
-                ));
+                note(format!("the work so far is safe in {root}; the same command carries on"));
             }
         })?;
     }

@@ -259,8 +259,13 @@ impl Run {
     fn bound_disk(&self, watcher: &dyn Watcher) -> Result<()> {
         let Some(limit) = self.config.disk_mb else { return Ok(()) };
         let (latest, best) = (self.history.len() as u32, metrics::best(&self.history));
-        let games = (1..self.oldest_in_window(latest + 1)).map(|old| self.folder.games_path(old));
-        let weights = (1..latest).filter(|&old| old != best).map(|old| self.folder.weights_path(old));
+        let oldest = self.oldest_in_window(latest + 1);
+        // Whoever played the window's games is kept, so that they can be played again.
+        let is_needed = |old: u32| {
+            old == best || self.history[oldest as usize - 1..].iter().any(|done| done.opponent == old)
+        };
+        let games = (1..oldest).map(|old| self.folder.games_path(old));
+        let weights = (1..latest).filter(|&old| !is_needed(old)).map(|old| self.folder.weights_path(old));
         let kept = self.folder.shrink(latest, limit << 20, games.chain(weights))?;
         if kept > limit << 20 {
             watcher.warn(&format!(

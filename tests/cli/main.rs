@@ -3,10 +3,17 @@
 mod analyze;
 mod bot;
 mod export;
+mod game_files;
+mod golden;
+mod inspect;
+mod jobs;
 mod matches;
+mod mutants;
 mod play;
 mod programs;
+mod runs;
 mod ship;
+mod slurm;
 mod support;
 mod toto;
 mod tournaments;

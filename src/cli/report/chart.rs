@@ -2,7 +2,7 @@
 
 const HEIGHT: f64 = 236.0;
 /// Room for the labels: left, right, top and bottom.
-const MARGINS: [f64; 4] = [46.0, 12.0, 8.0, 36.0];
+const MARGINS: [f64; 4] = [46.0, 18.0, 8.0, 36.0];
 
 /// A place in the data's own units.
 pub type Point = [f64; 2];

@@ -76,7 +76,7 @@ pub fn loss(history: &[Generation]) -> String {
         chart.series(colour, &points);
         chart.key(colour, name);
     }
-    card("", "Loss", "Squared error, each on its own window of games.", &chart.html())
+    card("", "Loss", "Squared error. It can rise as the games get sharper.", &chart.html())
 }
 
 pub fn calibration(latest: &Generation) -> String {

@@ -21,7 +21,7 @@ if (replay) {
     const ring = last ? `<circle class="last" cx="${last[0]}" cy="${last[1]}" r=".5"/>` : "";
     board.innerHTML = `<path class="grid" d="${grid}"/>${played.map(stone).join("")}${ring}`;
     const score = scores[played.length - 1 - (cells.length - scores.length)];
-    const move = last ? `${played.length}. ${last[2]}, ${score ? `score ${score}` : "random opening"}` : "Empty board";
+    const move = last ? `${played.length}. ${last[2]}, ${score ?? "random opening"}` : "Empty board";
     status.textContent = played.length === cells.length ? `${move}; ${end}` : move;
   }
 

@@ -34,9 +34,11 @@ impl<'a> Client<'a> {
     pub fn submit(&self, config: &SlurmConfig, indices: &[u64], script: &Path, program: &Path) -> Result<()> {
         let indices: Vec<String> = indices.iter().map(u64::to_string).collect();
         let mut sbatch = Command::new("sbatch");
+        // The script keeps its own log: Slurm would take a % in the folder's path for a pattern.
+        sbatch.arg("--output=/dev/null");
         // The last of an option wins, so the user's cannot undo what the run relies on.
         sbatch.args(&config.options).current_dir(self.root).arg("--chdir").arg(self.root);
-        sbatch.args(["--no-requeue", "--open-mode=append", "--output=slurm/shard-%a.log"]).args([
+        sbatch.arg("--no-requeue").args([
             format!("--job-name={}", self.name),
             format!("--array={}", indices.join(",")),
             format!("--cpus-per-task={}", config.threads),

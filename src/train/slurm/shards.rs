@@ -58,7 +58,10 @@ impl<'a> Shards<'a> {
             .chain(stones)
             .chain(settings.balance.map(|most| format!("--balance {most}")))
             .collect();
-        format!("#!/bin/sh\nexec \"$1\" selfplay --resume \\\n    {}\n", lines.join(" \\\n    "))
+        format!(
+            "#!/bin/sh\nexec >>\"slurm/shard-$SLURM_ARRAY_TASK_ID.log\" 2>&1\nexec \"$1\" selfplay --resume \\\n    {}\n",
+            lines.join(" \\\n    ")
+        )
     }
 
     /// Deals the shards' games into the generation's file, in the order of their numbers.

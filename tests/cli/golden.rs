@@ -1,0 +1,48 @@
+//! Files that version 1 wrote. Every later release must read them, so they are never made again.
+
+use std::process::Command;
+
+use crate::support::Workshop;
+
+fn with_golden_files() -> Workshop {
+    let shop = Workshop::new();
+    let golden = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/v1/.");
+    assert!(Command::new("cp").args(["-R", golden]).arg(shop.path("")).status().unwrap().success());
+    shop
+}
+
+#[test]
+fn version_1_weights_keep_their_meaning() {
+    let shop = with_golden_files();
+    for (file, id, lanes, code, worth) in [
+        ("lanes16.weights", "6d695ee6", 16, 18, [91, 0]),
+        ("run/weights/gen-0002.weights", "eb96e245", 1, 841, [1, 8]),
+    ] {
+        let weights = shop.json(&format!("inspect {file} --top 1"));
+        let weightiest = weights["patterns"].as_array().unwrap().last().unwrap();
+        assert!(weights["weights"] == id && weights["lanes"] == lanes, "{weights}");
+        assert!(
+            weightiest["code"] == code
+                && weightiest["to_move"] == worth[0]
+                && weightiest["waiting"] == worth[1]
+        );
+    }
+}
+
+#[test]
+fn version_1_games_open_whole() {
+    let games = with_golden_files().json("inspect run/games/gen-0001.games run/games/gen-0002.games");
+    assert!(games["games"] == 28 && games["positions"] == 1219 && games["cut_files"] == 0, "{games}");
+    assert_eq!(games["digest"], "8e010d9723b2654e");
+}
+
+#[test]
+fn a_version_1_run_resumes() {
+    let shop = with_golden_files();
+    let (run, metrics) = (shop.json("inspect run"), shop.read("run/metrics.jsonl"));
+    assert!(run["state"] == "finished" && run["weights"] == "aeffb393", "{run}");
+    shop.run("report run");
+    shop.run("train run/config.toml --out run --generations 3");
+    assert_eq!(shop.json("inspect run")["generations"], 3);
+    assert!(shop.read("run/metrics.jsonl").starts_with(&metrics));
+}

@@ -1,0 +1,101 @@
+//! Self-play on a real Slurm: `SLURM_CONF=$(.ci/slurm start) cargo test slurm -- --ignored`.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use rustix::process::Signal;
+
+use crate::runs::{Job, assert_equals_whole, config, outcome, wait_until, with_whole_run};
+use crate::support::Workshop;
+
+/// Writes `cluster.toml`, whose shards run the shell's `prelude` before they play.
+fn cluster(shop: &Workshop, prelude: &str, more: &[&str]) {
+    assert!(std::env::var_os("SLURM_CONF").is_some(), "start a private Slurm with .ci/slurm");
+    // The space is not in the name itself, which would hide the process from proctrack/linuxproc.
+    fs::create_dir_all(shop.path("my bin;$x")).unwrap();
+    let program = shop.path("my bin;$x/wrapper");
+    fs::write(&program, format!("#!/bin/sh\n{prelude}\nexec '{}' \"$@\"\n", env!("CARGO_BIN_EXE_rowsmith")))
+        .unwrap();
+    fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
+    let program = format!("slurm.program = '{}'", program.display());
+    config(
+        shop,
+        "cluster.toml",
+        &[&["slurm.shards = 3", "slurm.poll_seconds = 0.2", &program], more].concat(),
+    );
+}
+
+/// The tasks in `state` that work under the workshop's folder.
+fn tasks(shop: &Workshop, state: &str) -> usize {
+    let listed = Command::new("squeue").args(["--noheader", "--array", "--format=%T %Z"]).output().unwrap();
+    assert!(listed.status.success());
+    let own = format!("{state} {}", shop.path("").canonicalize().unwrap().display());
+    String::from_utf8_lossy(&listed.stdout).matches(&own).count()
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn slurm_gives_the_local_weights_though_shards_are_killed_and_preempted() {
+    let shop = with_whole_run();
+    // Once each: shard 1 is killed in the middle of a write, and Slurm ends shard 0.
+    let mishaps = "mkdir ../once-$SLURM_ARRAY_TASK_ID && case $SLURM_ARRAY_TASK_ID in\n\
+        0) scancel ${SLURM_ARRAY_JOB_ID}_0; sleep 300;;\n1) ulimit -c 0; ulimit -f 1;;\nesac";
+    cluster(&shop, mishaps, &[]);
+    let run = "a \"b\" %j \\ $(false);\n#SBATCH -H";
+    let (code, said) = outcome(shop.command("train cluster.toml --out").arg(run));
+    assert!(
+        code == Some(0) && said.contains("shard 0 ended early") && said.contains("shard 1 ended early"),
+        "{said}"
+    );
+    assert_equals_whole(&shop, run);
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn slurm_jobs_end_with_a_stop_or_at_the_start_after_a_kill() {
+    let shop = with_whole_run();
+    for (run, signal, then) in
+        [("a", Signal::TERM, "tiny"), ("b", Signal::KILL, "tiny"), ("c", Signal::KILL, "cluster")]
+    {
+        cluster(&shop, "exec sleep 300", &[]);
+        let job = Job::start(&shop, &format!("train cluster.toml --out {run}"));
+        wait_until("the shards run", || tasks(&shop, "RUNNING") == 3);
+        let (_, said) = job.end_by(signal);
+        // A controller that is slow to answer is given up on, with a warning.
+        let cancelled = signal == Signal::TERM && !said.contains("jobs may be left");
+        if cancelled {
+            wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+        }
+        cluster(&shop, "", &["slurm.threads = 2"]);
+        let (code, said) = outcome(&mut shop.command(&format!("train {then}.toml --out {run}")));
+        assert!(code == Some(0) && (signal == Signal::TERM || said.contains("left Slurm jobs")), "{said}");
+        wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+        assert_equals_whole(&shop, run);
+    }
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn slurm_failures_are_retried_only_so_often() {
+    let shop = Workshop::new();
+    for (option, cause) in [("--time=5", "failed 2 times in a row"), ("--partition=none", "nvalid partition")]
+    {
+        cluster(
+            &shop,
+            "echo no licence; exit 1",
+            &["slurm.retries = 1", &format!("slurm.options = ['{option}']")],
+        );
+        let (code, said) = outcome(&mut shop.command("train cluster.toml --out run"));
+        assert!(code == Some(1) && said.contains(cause), "{said}");
+        assert_eq!(said.contains("no licence"), option == "--time=5");
+    }
+}
+
+#[test]
+fn a_machine_without_the_commands_says_so() {
+    let shop = Workshop::new();
+    config(&shop, "cluster.toml", &["[slurm]"]);
+    let (code, said) = outcome(shop.command("train cluster.toml --out run").env("PATH", shop.path("")));
+    assert!(code == Some(2) && said.contains("cannot find Slurm's"), "{said}");
+}
