@@ -5,12 +5,15 @@ use std::cmp::Reverse;
 use super::grid::{Square, Squares, cell_of, first, members, square_of};
 use super::position::Position;
 use super::proof::{Reach, Spent};
+use super::survey::Survey;
 use super::{Solution, Solver, Value};
 
 /// How likely an imperfect opponent is to consider a reply that loses in 1, 2, 3… moves, in thousandths of
 /// the chance for a safe one. The deeper the loss, the likelier it is overlooked.
-const OVERLOOKED: [u32; 5] = [2, 20, 200, 600, 1000];
+const OVERLOOKED: [u32; 5] = [0, 10, 300, 700, 1000];
 const SAFE: u32 = 1000;
+/// The chance of a later trap, in millionths, for each unit of weight that a quiet move adds to its own lines.
+const BUILDING: u64 = 1500;
 
 /// A move in a drawn position, and what is known of the replies to it.
 struct Trap {
@@ -19,12 +22,16 @@ struct Trap {
     safe: Squares,
     /// The sum of [`OVERLOOKED`] over the others.
     bait: u32,
+    /// The weight that it adds to its own lines. A threat counts as none, for the forced reply spends its line.
+    growth: u16,
 }
 
 impl Trap {
-    /// The chance, in millionths, that the opponent picks a losing reply.
+    /// The chance, in millionths, that the opponent goes wrong, now or later.
     fn chance(&self) -> u64 {
-        1_000_000 * u64::from(self.bait) / u64::from(self.bait + SAFE * self.safe.count_ones()).max(1)
+        let now =
+            1_000_000 * u64::from(self.bait) / u64::from(self.bait + SAFE * self.safe.count_ones()).max(1);
+        now + BUILDING * u64::from(self.growth)
     }
 }
 
@@ -80,7 +87,12 @@ impl Solver {
         nodes: u64,
         best: &mut Solution,
     ) -> Result<(), Spent> {
-        let trap = |square| Trap { square, safe: position.empty & !(1 << square), bait: 0 };
+        let lines = Survey::new(&self.prover.grid, &position.attacker, position.empty);
+        let threats = position.gaps(&self.prover.grid, position.attacker.lacking(2));
+        let trap = |square: Square| {
+            let growth = if threats >> square & 1 == 1 { 0 } else { lines.weights[square] };
+            Trap { square, safe: position.empty & !(1 << square), bait: 0, growth }
+        };
         let mut traps: Vec<Trap> = self.in_order(position).into_iter().map(trap).collect();
         let (Ok(()) | Err(Spent)) = self.within(nodes, |solver| {
             (1..position.turns()).try_for_each(|moves| solver.deepen_traps(position, &mut traps, moves))
