@@ -18,4 +18,3 @@ mod support;
 mod toto;
 mod tournaments;
 mod training;
-mod training;
