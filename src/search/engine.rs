@@ -12,6 +12,8 @@ use crate::eval::{Score, Simd, Threats, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
 
 const MAX_DEPTH: u32 = 120;
+/// The first iterations' scores swing too much to aim a window at.
+const FULL_WINDOW_DEPTHS: u32 = 3;
 /// The most fours in a win that the root looks for before it searches.
 const ROOT_FOURS: i32 = 24;
 
@@ -178,8 +180,11 @@ impl Engine {
 
     /// One more ply, in a window around the last score that widens until the score falls inside.
     fn iterate(&mut self, choices: &Choices, report: &mut Report) {
-        let mut width =
-            if report.depth < 3 { 2 * Score::INFINITE.get() } else { self.tree.params.aspiration };
+        let mut width = if report.depth < FULL_WINDOW_DEPTHS {
+            2 * Score::INFINITE.get()
+        } else {
+            self.tree.params.aspiration
+        };
         let mut node = Node {
             depth: (report.depth as i32 + 1) * PLY,
             alpha: report.score,
@@ -191,8 +196,11 @@ impl Engine {
         (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
         loop {
             let tally = self.tree.try_moves(node, choices, Some(report.best));
-            if let Some(best) = tally.best {
-                (report.best, report.score) = (best, tally.score);
+            match (tally.best, tally.unfinished) {
+                // Every move so far lost, which proves nothing of the rest. The one in hand may not.
+                (_, Some(hope)) if tally.score.is_loss() => report.best = hope,
+                (Some(best), _) => (report.best, report.score) = (best, tally.score),
+                (None, _) => {}
             }
             if self.tree.budget.is_spent() {
                 return;

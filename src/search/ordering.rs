@@ -9,6 +9,8 @@ use crate::game::{Cell, CellSet};
 
 /// History scores stay within plus or minus this.
 const HISTORY_FULL: i32 = 1 << 12;
+/// What a cutoff earns for each ply of its depth.
+const HISTORY_STEP: i32 = 96;
 
 /// Which moves have caused cutoffs.
 pub(super) struct History {
@@ -30,7 +32,7 @@ impl History {
     /// Notes that `best` failed high at `depth` after the moves in `failed` had not.
     pub fn reward(&mut self, position: &Position, best: Cell, failed: &[Cell], depth: i32) {
         let side = position.to_move();
-        let bonus = (depth * 96 / PLY).clamp(32, HISTORY_FULL / 4);
+        let bonus = (depth * HISTORY_STEP / PLY).clamp(HISTORY_STEP / 3, HISTORY_FULL / 4);
         let mut nudge = |cell: Cell, by: i32| {
             let score = &mut self.scores[side][cell.index()];
             *score += (by - i32::from(*score) * bonus / HISTORY_FULL) as i16;

@@ -44,15 +44,20 @@ fn loses_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2]
 #[test]
 fn every_proof_on_a_small_board_agrees_with_minimax() {
     let (mut rng, mut long_proofs) = (rng(8), 0);
-    for (name, stones) in
-        [("toto:3,3", 1..6), ("toto:4,3", 1..5), ("toto:5,4", 8..14), ("freestyle:6", 18..24)]
-    {
+    for (name, stones) in [
+        ("toto:3,3", 1..6),
+        ("toto:4,3", 1..5),
+        ("toto:4,4", 5..11),
+        ("toto:5,4", 8..14),
+        ("freestyle:6", 18..24),
+    ] {
         let rules: Rules = name.parse().unwrap();
         let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
         let mut known = HashMap::new();
-        for _ in 0..150 {
+        // The small limits stop the search in the middle of its first iterations.
+        for nodes in [3, 6, 10, 30, 100, 3000, 3000].into_iter().cycle().take(500) {
             let mut board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
-            let report = engine.search(&board, &Limits::nodes(3000));
+            let report = engine.search(&board, &Limits::nodes(nodes));
             let Some(plies) = report.score.plies_to_end() else { continue };
             long_proofs += usize::from(plies > 4);
             if report.score.is_loss() {

@@ -16,6 +16,9 @@ use crate::eval::policy::{Mood, POLICY_ONE, View};
 use crate::eval::{Evaluator, Position, Score, Simd, Threats, Weights};
 use crate::game::{Cell, CellSet, Rules};
 
+/// A shallower node is too cheap to be worth shortening for want of a known move.
+const UNKNOWN_COST_FROM: i32 = 3 * PLY;
+
 /// The question that a node is asked.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -63,6 +66,8 @@ pub(super) struct Tally {
     pub score: Score,
     /// The move with that score, if it beat alpha.
     pub best: Option<Cell>,
+    /// The move that was being searched when the budget ran out.
+    pub unfinished: Option<Cell>,
     tried: i32,
     failed: ArrayVec<Cell, 16>,
 }
@@ -128,7 +133,7 @@ impl Tree {
 
         let first = entry.and_then(|entry| entry.best());
         let asked = node;
-        if first.is_none() && node.depth >= 3 * PLY {
+        if first.is_none() && node.depth >= UNKNOWN_COST_FROM {
             node.depth -= self.params.unknown_cost;
         }
         let choices = self.choices();
@@ -187,7 +192,7 @@ impl Tree {
     /// Tries `first`, then the other moves best first, until one fails high or enough have been tried.
     pub fn try_moves(&mut self, mut node: Node, choices: &Choices, first: Option<Cell>) -> Tally {
         let score = choices.otherwise.unwrap_or(-Score::INFINITE);
-        let mut tally = Tally { score, best: None, tried: 0, failed: ArrayVec::new() };
+        let mut tally = Tally { score, best: None, unfinished: None, tried: 0, failed: ArrayVec::new() };
         let defending = choices.otherwise.is_some();
         let first = first.filter(|&cell| choices.likely.contains(cell) || choices.unlikely.contains(cell));
         if let Some(cell) = first
@@ -261,6 +266,7 @@ impl Tree {
             self.scout_move(cell, *node, cost, reduction)
         };
         if self.budget.is_spent() {
+            tally.unfinished = Some(cell);
             return true;
         }
 

@@ -35,7 +35,7 @@ struct Part {
 }
 
 /// Distinct games, in an order that does not depend on their files, split into training and
-/// validation by game.
+/// validation by game. Of games with the same stones and end, the first one's scores are used.
 pub struct Dataset {
     rules: Rules,
     paths: Vec<PathBuf>,

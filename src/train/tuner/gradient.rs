@@ -37,6 +37,8 @@ pub struct Fit {
     pub squared_error: f64,
     pub surprise: f64,
     hits: u64,
+    /// The largest size of any lane of any sample's sum.
+    pub peak: f32,
     /// For each tenth of the predictions: positions, predicted and real results.
     tenths: [[f64; 3]; 10],
 }
@@ -47,6 +49,7 @@ impl Fit {
         self.squared_error += other.squared_error;
         self.surprise += other.surprise;
         self.hits += other.hits;
+        self.peak = self.peak.max(other.peak);
         self.tenths
             .as_flattened_mut()
             .iter_mut()
@@ -172,7 +175,9 @@ impl<'a> Pass<'a> {
     pub fn measure(&self, piece: &Piece) -> Fit {
         let mut fit = Fit { samples: piece.samples.len() as u64, ..Fit::default() };
         for sample in &piece.samples {
-            let predicted = sigmoid(self.forward(piece, sample).logit);
+            let forward = self.forward(piece, sample);
+            fit.peak = forward.sum.0.iter().fold(fit.peak, |peak, lane| peak.max(lane.abs()));
+            let predicted = sigmoid(forward.logit);
             let error = predicted - self.target.of(sample);
             fit.squared_error += f64::from(error * error);
             let chances = self.move_chances(piece, sample);

@@ -119,11 +119,17 @@ impl<'a> Tuner<'a> {
 
         let mut weights = descent.model.quantise(self.data.rules())?;
         weights.search.clone_from(&start.search);
-        Ok(Tuned { validation: self.validate(&weights)?, weights, training_loss: last.loss(), seconds })
+        let fit = self.measure(&weights)?;
+        model::check_sum(fit.peak)?;
+        Ok(Tuned { validation: fit.into(), weights, training_loss: last.loss(), seconds })
     }
 
     /// How well `weights` predict the held-out games.
     pub fn validate(&self, weights: &Weights) -> Result<Validation> {
+        self.measure(weights).map(Into::into)
+    }
+
+    fn measure(&self, weights: &Weights) -> Result<Fit> {
         let model = Model::of(weights);
         let pass = Pass::new(&model, self.target);
         let fit_of = |&piece: &usize| {
@@ -131,7 +137,7 @@ impl<'a> Tuner<'a> {
             Ok(pass.measure(&*self.data.piece(piece)?))
         };
         let fits: Vec<Fit> = self.data.validation_pieces().par_iter().map(fit_of).collect::<Result<_>>()?;
-        Ok(fits.iter().fold(Fit::default(), Fit::plus).into())
+        Ok(fits.iter().fold(Fit::default(), Fit::plus))
     }
 }
 

@@ -137,6 +137,11 @@ impl Model {
     }
 }
 
+/// Checks that a lane of a position's summed weights fits the engine's integers, which would wrap.
+pub fn check_sum(lane: f32) -> Result<()> {
+    round::<i16>(lane, LANE, "position's summed").map(drop)
+}
+
 fn round<T: TryFrom<i64>>(value: f32, one: f32, name: &str) -> Result<T> {
     let fits = T::try_from((value * one).round() as i64).ok().filter(|_| value.is_finite());
     fits.ok_or_else(|| {

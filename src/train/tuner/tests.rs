@@ -168,21 +168,31 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
 }
 
 #[test]
-fn a_wild_rate_leaves_rare_patterns_bounded_and_overflow_is_reported() {
-    let (mut rng, rules) = (rng(20), Rules::freestyle(9).unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    let paths =
-        write(&folder, rules, &games_scored_by(&random_weights(rules, 1, &mut rng), 30, 20, &mut rng));
-    let config =
-        TuneConfig { epochs: 60, batch: 16, learning_rate: 1.0, result_share: 1.0, ..TuneConfig::default() };
-    let tuned = tune(&paths, &config, &Weights::zero(rules)).weights;
-    assert_eq!(tuned.patterns.iter().flat_map(|both| both.mover).map(i16::abs).max(), Some(8 * 512));
+fn a_pattern_stays_bounded_however_long_it_is_pushed() {
+    let (mut block, mut moments) = (maths::Block::ZERO, adam::Moments::NEW);
+    let push = maths::Block::from_fn(|lane| if lane % 2 == 0 { 5.0 } else { -5.0 });
+    (0..1000).for_each(|_| adam::advance(&mut block, &moments.direction(&push), 0.1));
+    assert_eq!(block.0[..2], [-8.0, 8.0]);
+}
 
+#[test]
+fn overflow_of_a_weight_or_of_a_positions_sum_is_reported() {
+    let (mut rng, rules, stop) = (rng(20), Rules::freestyle(9).unwrap(), Stop::default());
     for value in [64.0, f32::NAN] {
-        let mut model = Model::of(&tuned);
+        let mut model = Model::of(&Weights::zero(rules));
         model.blocks[100].0[3] = value;
-        assert!(model.quantise(rules).unwrap_err().to_string().contains("overflows"));
+        assert!(model.quantise(rules).unwrap_err().to_string().contains("pattern weight"));
     }
+
+    // Each of these fits; a few dozen of them do not.
+    let mut heavy = random_weights(rules, 1, &mut rng);
+    let folder = tempfile::tempdir().unwrap();
+    let paths = write(&folder, rules, &games_scored_by(&heavy, 30, 20, &mut rng));
+    heavy.patterns.iter_mut().for_each(|both| both.mover[0] = both.mover[0].abs() * 100);
+    let config = TuneConfig::default();
+    let data = Dataset::open(&paths, &config, &stop).unwrap();
+    let error = Tuner::new(&data, &config, &stop).tune(&heavy, 1, &|_| {}).err().unwrap();
+    assert!(error.to_string().contains("summed weight"), "{error}");
 }
 
 #[test]
