@@ -37,6 +37,8 @@ fn a_program_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
         ("cat /dev/zero", "--nodes-b 1", "flooded"),
         ("echo pass", "--nodes-b 1", "\"pass\", which is not a move"),
         ("echo 7,7", "--nodes-b 1", "occupied"),
+        ("echo SUGGEST 7,7", "--nodes-b 1", "occupied"),
+        ("yes SUGGEST 17,2", "--nodes-b 1", "is not a move"),
         ("echo 20,0", "--nodes-b 1", "off the board"),
         ("sleep 600", "--move-ms-b 50 --grace-ms 0", "ran out of time"),
         ("yes >&2", "--move-ms-b 50 --grace-ms 0", "ran out of time"),
@@ -48,6 +50,16 @@ fn a_program_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
         let reasons = result["forfeit_reasons"][1].as_object().unwrap();
         assert!(reasons.keys().all(|found| found.contains(reason)), "{action}: {reasons:?}");
     }
+}
+
+#[test]
+fn a_suggested_move_is_confirmed_and_played() {
+    let shop = Workshop::new();
+    shop.write("openings.txt", "a1t20b1t18c1t16d1r20");
+    let answers = "START) echo OK;; DONE) echo SUGGEST 4,0;; PLAY) echo $rest;;";
+    shop.write("shy.sh", format!("while read word rest; do case $word in {answers} esac; done"));
+    let result = shop.json("match 'gomocup:sh shy.sh' zero --openings openings.txt --nodes 10");
+    assert_eq!((&result["moving_first"]["wins"], &result["forfeits"]), (&json!(1), &json!([0, 0])));
 }
 
 #[test]

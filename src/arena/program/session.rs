@@ -11,6 +11,8 @@ use crate::stop::Stop;
 
 /// How long a program gets to exit by itself after a game.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
+/// Starts a Gomocup move that the program plays only once it is told to.
+const SUGGEST: &str = "SUGGEST ";
 
 pub struct Session {
     program: Program,
@@ -134,11 +136,22 @@ fn gomocup_move(
     deadline: Instant,
 ) -> Result<Cell, NoMove> {
     process.send(&protocol::gomocup_request(board, news))?;
+    let mut answer = gomocup_answer(process, deadline)?;
+    if starts_with_any(&answer, &[SUGGEST]) {
+        let cell = protocol::read_move(&answer[SUGGEST.len()..], ',', 0, board)?;
+        process.send(&format!("PLAY {},{}\n", cell.x(), cell.y()))?;
+        answer = gomocup_answer(process, deadline)?;
+    }
+    protocol::read_move(&answer, ',', 0, board)
+}
+
+/// The next line that is more than a remark.
+fn gomocup_answer(process: &mut Process, deadline: Instant) -> Result<String, NoMove> {
     loop {
         let line = process.line(deadline)?;
         // UNKNOWN is how some engines meet an INFO key that they lack.
         if !starts_with_any(&line, &["MESSAGE", "DEBUG", "UNKNOWN"]) {
-            return protocol::read_move(&line, ',', 0, board);
+            return Ok(line);
         }
     }
 }
