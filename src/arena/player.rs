@@ -105,7 +105,8 @@ impl Budget {
         if let Budget::Time(time) = self { Some(time) } else { None }
     }
 
-    fn limits(self, stop: &Stop) -> Limits {
+    /// The limits of a search that starts now.
+    pub fn limits(self, stop: &Stop) -> Limits {
         let limits = match self {
             Budget::Nodes(nodes) => Limits::nodes(nodes),
             Budget::Time(time) => Limits::time(time),

@@ -1,7 +1,5 @@
 //! One move's limits, shared out among several searches.
 
-use std::time::{Duration, Instant};
-
 use crate::game::Board;
 use crate::search::{Clock, Engine, Limits, Report};
 
@@ -23,12 +21,6 @@ impl From<&Limits> for Budget {
 }
 
 impl Budget {
-    /// `limits` with the clock of [`Clock::new`].
-    pub fn timed(limits: Limits, start: Instant, soft: Duration, hard: Duration) -> Budget {
-        let whole = Limits { clock: Some(Clock::new(start, soft, hard)), ..limits };
-        Budget { whole, nodes_used: 0 }
-    }
-
     /// Searches with all of it.
     pub fn search(&mut self, engine: &mut Engine, board: &Board) -> Report {
         let report = engine.search(board, &self.whole);

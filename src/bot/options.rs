@@ -16,7 +16,7 @@ Usage: rowsmith-bot [OPTIONS]
 
 Options:
       --weights <FILE>  Use these weights for the rules that they were trained on; may be repeated
-      --move-ms <T>     Answer within T ms [default: 2000; under Gomocup, the manager's limit]
+      --move-ms <T>     Answer within T ms [default: 2000; Toto 1500; Gomocup, the manager's limit]
       --margin-ms <T>   Stop thinking T ms before the limit [default: 5% of it, from 30 to 250]
       --nodes <N>       Search at most N nodes a move (Connect Five and Gomocup)
       --no-fours        Play Connect Five for fives alone, with no regard to the tie-break

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-use crate::search::Limits;
+use crate::search::{Clock, Limits};
 
 /// Covers a pause of 20 ms, and a manager that looks for the answer every 10 ms.
 const LEAST_MARGIN: Duration = Duration::from_millis(30);
@@ -29,14 +29,16 @@ pub struct Allowance {
 impl Allowance {
     /// The budget of a move asked for at `start`, with `empty_cells` left on the board.
     pub fn budget(self, start: Instant, empty_cells: usize, nodes: Option<u64>) -> Budget {
-        let limits = Limits { nodes, ..Limits::default() };
-        match self.soft_and_hard(empty_cells) {
+        let limits = match self.soft_and_hard(empty_cells) {
             Some((_, hard)) if hard < Duration::from_millis(1) => {
-                Budget::from(&Limits::nodes(nodes.unwrap_or(GLANCE_NODES).min(GLANCE_NODES)))
+                Limits::nodes(nodes.unwrap_or(GLANCE_NODES).min(GLANCE_NODES))
             }
-            Some((soft, hard)) => Budget::timed(limits, start, soft, hard),
-            None => Budget::from(&limits),
-        }
+            times => {
+                let clock = times.map(|(soft, hard)| Clock::new(start, soft, hard));
+                Limits { nodes, clock, ..Limits::default() }
+            }
+        };
+        Budget::from(&limits)
     }
 
     /// The transposition table that suits this much thinking, in bytes.

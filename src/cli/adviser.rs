@@ -88,12 +88,8 @@ impl Adviser {
     }
 
     fn search(&mut self, board: &Board) -> Advice {
-        let limits = match self.budget {
-            Budget::Nodes(nodes) => Limits::nodes(nodes),
-            Budget::Time(time) => Limits::time(time),
-        };
         // With a depth, even a forced move is searched for its score.
-        let limits = Limits { depth: Some(u32::MAX), stop: Some(self.stop.clone()), ..limits };
+        let limits = Limits { depth: Some(u32::MAX), ..self.budget.limits(&self.stop) };
         let report = self.engine.search(board, &limits);
         let winner = if report.score.is_win() { board.to_move() } else { !board.to_move() };
         Advice { proved: report.score.is_decisive().then_some(Outcome::Win(winner)), report }
