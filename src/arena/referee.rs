@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::player::{NoMove, Seat, Turn};
-use crate::data::records::Record;
+use crate::data::records::{Record, leader_on_points};
 use crate::error::{Error, Result};
-use crate::game::{Board, Family, Outcome, Side};
+use crate::game::{Board, Outcome, Side};
 use crate::stop::Stop;
 
 /// What a player spent on its moves.
@@ -127,9 +127,7 @@ impl Played {
 }
 
 fn judge_full_board(board: &Board) -> Finish {
-    let leads =
-        |&side: &Side| board.rules().family() == Family::Connect5 && board.fours(side) > board.fours(!side);
-    Side::BOTH.into_iter().find(leads).map_or(Finish::Draw, Finish::Points)
+    leader_on_points(board).map_or(Finish::Draw, Finish::Points)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Boards and sides as a person reads them.
 
+use crate::data::records::leader_on_points;
 use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
 
 /// A side's stone. Connect Five starts with white, which its rules draw as O.
@@ -43,9 +44,7 @@ pub fn plain(board: &Board, latest: Option<Cell>) -> String {
 /// How a finished game ended.
 pub fn result(board: &Board) -> Option<String> {
     let rules = board.rules();
-    let on_points =
-        |&side: &Side| rules.family() == Family::Connect5 && board.fours(side) > board.fours(!side);
-    Some(match (board.outcome()?, Side::BOTH.into_iter().find(on_points)) {
+    Some(match (board.outcome()?, leader_on_points(board)) {
         (Outcome::Win(winner), _) => format!("{} has won", name(rules, winner)),
         (Outcome::Draw, Some(winner)) => format!("{} has won on points", name(rules, winner)),
         (Outcome::Draw, None) => "Drawn: the board is full".to_owned(),

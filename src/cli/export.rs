@@ -119,9 +119,10 @@ fn is_rowsmith_file(path: &Path) -> bool {
 /// The record with its moves checked, and with the rules and result that its format may lack.
 fn replayed(record: Record, rules: Option<Rules>) -> Result<Record, String> {
     let rules = if rules.is_some() { rules } else { record.rules()? }.unwrap_or(Rules::CONNECT5);
-    let outcome = record.board(rules, usize::MAX)?.outcome();
-    // A full board can have been won on points, but a row stands whatever the file says.
-    let result = outcome.filter(|&outcome| outcome != Outcome::Draw).or(record.result).or(outcome);
+    let board = record.board(rules, usize::MAX)?;
+    // A row stands whatever the file says. A full board may have been judged under other rules.
+    let row = board.outcome().filter(|&outcome| outcome != Outcome::Draw);
+    let result = row.or(record.result).or(records::result_of(&board));
     Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..record })
 }
 

@@ -48,3 +48,23 @@ fn self_play_games_export_with_their_openings_even_from_a_cut_file() {
         sgf.lines().collect::<Vec<_>>()[..3]
     );
 }
+
+#[test]
+fn a_win_on_points_is_not_saved_as_a_draw() {
+    // Stripes two cells wide hold no long run. Two swaps then give the first player a four in row 1.
+    let swapped = [(2, 0), (3, 0), (4, 0), (19, 19)];
+    let is_first = |&(x, y): &(u8, u8)| ((x / 2 + y) % 2 == 0) != swapped.contains(&(x, y));
+    let (first, second): (Vec<_>, Vec<_>) =
+        (0..20).flat_map(|y| (0..20).map(move |x| (x, y))).partition(is_first);
+    let moves = first.into_iter().zip(second).flat_map(<[_; 2]>::from);
+    let shop = Workshop::new();
+    shop.write(
+        "full.txt",
+        moves.map(|(x, y)| format!("{}{}", char::from(b'a' + x), y + 1)).collect::<String>(),
+    );
+
+    assert!(shop.run("play --from full.txt --save full.sgf").contains("White (O) has won on points"));
+    assert!(String::from_utf8(shop.read("full.sgf")).unwrap().contains("RE[B+]"));
+    assert!(shop.run("export full.txt").contains("RE[B+]"));
+    assert!(shop.run("export full.txt --rules freestyle:20").contains("RE[0]"));
+}

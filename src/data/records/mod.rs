@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Error, Result};
 use crate::files;
-use crate::game::{Board, Cell, Outcome, Rules};
+use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
 pub use log::Log;
 
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -40,7 +40,7 @@ pub struct Record {
 impl Record {
     /// The game on `board` so far.
     pub fn of(board: &Board) -> Record {
-        Record { moves: board.moves().to_vec(), result: board.outcome(), ..Record::empty(board.rules()) }
+        Record { moves: board.moves().to_vec(), result: result_of(board), ..Record::empty(board.rules()) }
     }
 
     /// No moves yet.
@@ -69,6 +69,20 @@ impl Record {
         Board::from_moves(rules, &self.moves[..plies.min(self.moves.len())])
             .map_err(|cause| format!("line {line}: {cause} under {rules}"))
     }
+}
+
+/// The result of a finished game, which unlike [`Board::outcome`] counts a win on points.
+pub fn result_of(board: &Board) -> Option<Outcome> {
+    match board.outcome()? {
+        Outcome::Draw => Some(leader_on_points(board).map_or(Outcome::Draw, Outcome::Win)),
+        row => Some(row),
+    }
+}
+
+/// The side with more fours, under the rules that count them.
+pub fn leader_on_points(board: &Board) -> Option<Side> {
+    let counts_fours = board.rules().family() == Family::Connect5;
+    Side::BOTH.into_iter().find(|&side| counts_fours && board.fours(side) > board.fours(!side))
 }
 
 /// A way to write records.
