@@ -45,6 +45,10 @@ impl Choice {
         if path.exists() || looks_like_a_path(text) {
             return self.read_pipe(path, rules);
         }
+        // Offsets may start with a minus, so the parser of arguments hands over whatever it does not know.
+        if text.starts_with("--") {
+            return Err(Error::input(format!("unknown option {text}; try --help")));
+        }
         let moves = notation::parse_moves(text, rules.size()).map_err(Error::input)?;
         let game = self.pick([Ok(Record { moves, ..Record::default() })].into_iter())?;
         let board = Board::from_moves(rules, &game.moves[..self.plies(&game)?]).map_err(Error::input)?;

@@ -25,6 +25,14 @@ fn an_open_three_is_a_proved_win_in_any_notation() {
 }
 
 #[test]
+fn offsets_may_start_with_a_minus() {
+    let shop = Workshop::new();
+    assert!(shop.run("analyze '-1,0, 2,2' --nodes 100").contains("White (O) to move"));
+    assert!(shop.run("play --from -1,0 --nodes 100").contains("you are Black"));
+    shop.refuses("analyze --reveiw", &["unknown option --reveiw"]);
+}
+
+#[test]
 fn a_toto_position_is_solved() {
     let shop = Workshop::new();
     shop.write("lost.txt", "\u{feff}3 3\r\n. 0 .\r\n. x Х\r\n. . .");

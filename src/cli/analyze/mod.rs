@@ -23,7 +23,7 @@ const REVIEW_TIME: Duration = Duration::from_millis(200);
 pub struct Args {
     /// Moves such as k10l11j9, or a file (- for stdin): SGF, psq, text, self-play games or a Toto
     /// position [default: the empty board]
-    #[arg(value_name = "POSITION", allow_negative_numbers = true)]
+    #[arg(value_name = "POSITION", allow_hyphen_values = true)]
     source: Option<String>,
     #[command(flatten)]
     choice: Choice,

@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     second: bool,
     /// Start from these moves, or from a saved game; you take the side to move
-    #[arg(long, value_name = "POSITION")]
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Option<String>,
     #[command(flatten)]
     choice: Choice,
