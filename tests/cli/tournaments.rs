@@ -69,3 +69,23 @@ fn a_level_final_waits_for_the_live_games_and_nothing_is_played_twice() {
     shop.refuses(&format!("{line} --live 1,4"), &["only 3 seeds"]);
     shop.refuses("tournament zero zero --knockout --resume duels.json", &["another field"]);
 }
+
+#[test]
+fn a_resumed_knockout_keeps_the_games_of_its_earlier_duels() {
+    let shop = Workshop::new();
+    let line = "tournament zero zero zero --knockout --nodes 50 --resume duels.json --out games.sgf";
+    let saved = || shop.run("export games.sgf").lines().count();
+    shop.run(line);
+    assert_eq!(saved(), 2);
+    shop.run(&format!("{line} --live 2,3 --force"));
+    assert_eq!(saved(), 4);
+    assert!(shop.run(&format!("{line} --live 2,3 --live 1,2")).ends_with("Winner: zero\n"));
+    assert_eq!(saved(), 4);
+}
+
+#[test]
+fn one_file_cannot_take_two_outputs() {
+    let shop = Workshop::new();
+    shop.refuses("tournament zero zero --out all --csv ./all", &["cannot hold both"]);
+    shop.refuses("tournament zero zero --knockout --resume all --csv all", &["cannot hold both"]);
+}

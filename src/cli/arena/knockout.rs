@@ -49,9 +49,13 @@ pub fn run(
     stop: &Stop,
 ) -> Result<()> {
     check_live(&args.live, specs.len())?;
-    let log = outputs.open()?;
+    if let Some(path) = args.resume.as_deref().filter(|path| outputs.writes(path)) {
+        return Err(Error::in_file(path, "cannot hold both the duels (--resume) and --out or --csv"));
+    }
     let players = entrants(specs, conditions, stop)?;
-    let files = Mutex::new((Ledger::open(args.resume.as_deref(), &players)?, log));
+    let ledger = Ledger::open(args.resume.as_deref(), &players)?;
+    let log = if ledger.duels.is_empty() { outputs.open() } else { outputs.reopen() }?;
+    let files = Mutex::new((ledger, log));
 
     let duel = |&pairing: &[usize; 2]| {
         if let Some(known) = files.lock().map_err(Error::failure)?.0.find(pairing) {
@@ -79,6 +83,11 @@ pub fn run(
         if !rounds.iter().flatten().any(used) {
             note(format!("note: --live {},{} was not used: they had no level duel", winner + 1, loser + 1));
         }
+    }
+    if args.resume.is_none() && rounds.iter().flatten().any(|tie| tie.decision == Decision::Level) {
+        note(
+            "note: without --resume FILE a rerun plays every duel again, and by time they may end otherwise",
+        );
     }
     let report = Report { players: &players, rounds: &rounds };
     if outputs.json {

@@ -1,6 +1,6 @@
 //! Where games and results go, and the live score.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::summary::live_score;
@@ -35,21 +35,36 @@ pub struct Outputs {
 impl Outputs {
     /// Checks both files before any game is played, and returns the log of games.
     pub fn open(&self) -> Result<Option<Log>> {
-        if let Some(csv) = &self.csv {
-            if self.out == self.csv {
-                return Err(Error::in_file(
-                    csv,
-                    "cannot hold both the games (--out) and the results (--csv)",
-                ));
-            }
-            files::check_output(csv, self.force)?;
-        }
+        self.check_csv()?;
         self.out.as_ref().map(|path| Log::new(path, self.force)).transpose()
+    }
+
+    /// The same for a job that is resumed, whose earlier games are not played again and so must stay.
+    pub fn reopen(&self) -> Result<Option<Log>> {
+        self.check_csv()?;
+        self.out.as_deref().map(Log::continued).transpose()
+    }
+
+    /// Whether the games or the results would go to `path`.
+    pub fn writes(&self, path: &Path) -> bool {
+        is_same(self.out.as_deref(), path) || is_same(self.csv.as_deref(), path)
+    }
+
+    fn check_csv(&self) -> Result<()> {
+        let Some(csv) = &self.csv else { return Ok(()) };
+        if is_same(self.out.as_deref(), csv) {
+            return Err(Error::in_file(csv, "cannot hold both the games (--out) and the results (--csv)"));
+        }
+        files::check_output(csv, self.force)
     }
 
     pub fn write_csv(&self, table: &Table) -> Result<()> {
         self.csv.as_ref().map_or(Ok(()), |path| files::write(path, table.csv().as_bytes()))
     }
+}
+
+fn is_same(chosen: Option<&Path>, other: &Path) -> bool {
+    chosen.is_some_and(|chosen| path::absolute(chosen).ok() == path::absolute(other).ok())
 }
 
 /// Plays a match under a live score, saving its games and telling of each forfeit as it happens.

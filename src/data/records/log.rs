@@ -14,6 +14,8 @@ pub struct Log {
     format: Format,
     /// Opened with the first game, so that a job that fails at once replaces nothing.
     file: Option<File>,
+    /// Whether the games that the file holds already stay.
+    continues: bool,
 }
 
 impl Log {
@@ -27,12 +29,24 @@ impl Log {
             ));
         }
         files::check_output(path, force)?;
-        Ok(Log { path: path.into(), format, file: None })
+        Ok(Log { path: path.into(), format, file: None, continues: false })
+    }
+
+    /// A log that adds to the file, if there is one.
+    pub fn continued(path: &Path) -> Result<Log> {
+        Ok(Log { continues: true, ..Log::new(path, true)? })
     }
 
     pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {
         let text: String = records.into_iter().map(|record| self.format.write(&record)).collect();
-        let file = self.file.take().map_or_else(|| File::create(&self.path), Ok).at(&self.path)?;
+        let open = || {
+            if self.continues {
+                File::options().create(true).append(true).open(&self.path)
+            } else {
+                File::create(&self.path)
+            }
+        };
+        let file = self.file.take().map_or_else(open, Ok).at(&self.path)?;
         self.file.insert(file).write_all(text.as_bytes()).at(&self.path)
     }
 }
