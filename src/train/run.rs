@@ -152,7 +152,7 @@ impl Run {
         let tally = self.gate(&candidate, &best, gate_seed, watcher, stop)?;
         let (decided_by, promoted) = match (tally.verdict, tally.pairs.score()) {
             (_, score) if score.is_none() || tally.pairs.all_split() => {
-                (Judge::Loss, tuned.validation.loss < tuner.validate(&best)?.loss)
+                (Judge::Loss, tuned.validation.total() < tuner.validate(&best)?.total())
             }
             (Some(verdict @ (Verdict::H0 | Verdict::H1)), _) => (Judge::Match, verdict == Verdict::H1),
             (_, score) => (Judge::Match, score > Some(0.5)),

@@ -70,6 +70,7 @@ fn validation_loss_decides_where_every_game_is_drawn() {
     shop.run("train drawn.toml --out run");
     let record: serde_json::Value = serde_json::from_slice(&shop.read("run/metrics.jsonl")).unwrap();
     assert_eq!(record["decided_by"], "loss");
+    assert_eq!(record["promoted"], true);
 }
 
 #[test]

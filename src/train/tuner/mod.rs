@@ -54,6 +54,13 @@ pub struct Validation {
     pub calibration: Vec<Calibration>,
 }
 
+impl Validation {
+    /// Both losses together. Where every game is drawn, only the policy has anything to learn.
+    pub fn total(&self) -> f64 {
+        self.loss + self.policy_loss
+    }
+}
+
 /// Positions with about the same predicted result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
