@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::maths::ones;
 use super::model::{MOVER, WAITER};
 use crate::data::games::{End, Game};
 use crate::eval::policy::{Features, Mood, View};
@@ -21,6 +20,11 @@ pub struct Term(u16);
 impl Term {
     const BLOCKS: usize = 2 * Code::SLOTS;
     const MAX_COUNT: u16 = 8;
+
+    #[inline(always)]
+    fn new(block: usize, count: u16) -> Term {
+        Term(block as u16 + (count - 1) * Term::BLOCKS as u16)
+    }
 
     #[inline(always)]
     pub fn block(self) -> usize {
@@ -56,9 +60,21 @@ pub struct Piece {
 impl Piece {
     /// The samples of `games`.
     pub fn of(rules: Rules, games: &[Game]) -> Piece {
-        let mut piece = Piece::default();
+        let most: usize = games.iter().map(|game| game.moves.len()).sum();
+        let mut piece = Piece {
+            samples: Vec::with_capacity(most),
+            terms: Vec::with_capacity(most * 64),
+            moves: Vec::with_capacity(most * MAX_MOVES),
+        };
         let mut replay = Replay::new(rules);
-        games.iter().for_each(|game| replay.add_game(game, &mut piece));
+        Simd::detect().run(
+            #[inline(always)]
+            || {
+                for game in games {
+                    replay.add_game(game, &mut piece);
+                }
+            },
+        );
         piece.samples.shrink_to_fit();
         piece.terms.shrink_to_fit();
         piece.moves.shrink_to_fit();
@@ -83,29 +99,42 @@ impl Piece {
     }
 }
 
+/// The words of a bit set of codes.
+const WORDS: usize = Code::SLOTS / 64;
+
 /// Plays games through the engine's own position, counting each side's codes as they change.
 struct Replay {
     position: Position,
     /// A bit for each code that is not blank.
-    weighty: [u64; Code::SLOTS / 64],
+    weighty: [u64; WORDS],
     /// Blank codes are never read, so their counts may wrap.
     counts: [[u16; Code::SLOTS]; 2],
     /// A bit for each code whose count may be above zero.
-    present: [[u64; Code::SLOTS / 64]; 2],
-    rivals: Vec<Cell>,
+    present: [[u64; WORDS]; 2],
+    /// Room for one side's terms, which are no more than the cells.
+    found: [Term; Cell::SLOTS],
+    rivals: [Cell; Cell::SLOTS],
 }
 
 impl Replay {
     fn new(rules: Rules) -> Replay {
         let patterns = Patterns::of(rules.row());
-        let mut weighty = [0; Code::SLOTS / 64];
+        let mut weighty = [0; WORDS];
         for code in patterns.codes().filter(|&code| !patterns.is_blank(code)) {
             weighty[code.index() / 64] |= 1 << (code.index() % 64);
         }
         let position = Position::new(rules, Simd::detect());
-        Replay { position, weighty, counts: [[0; _]; 2], present: [[0; _]; 2], rivals: Vec::new() }
+        Replay {
+            position,
+            weighty,
+            counts: [[0; _]; 2],
+            present: [[0; _]; 2],
+            found: [Term(0); _],
+            rivals: [Cell::default(); _],
+        }
     }
 
+    #[inline(always)]
     fn add_game(&mut self, game: &Game, piece: &mut Piece) {
         self.position.set(&Board::new(self.position.rules()));
         (self.counts, self.present) = ([[0; _]; 2], [[0; _]; 2]);
@@ -131,6 +160,7 @@ impl Replay {
         }
     }
 
+    #[inline(always)]
     fn play(&mut self, cell: Cell) {
         self.position.play(cell);
         for (old, new) in self.position.changed_codes() {
@@ -143,26 +173,38 @@ impl Replay {
         }
     }
 
+    /// Which codes are present is too erratic to branch on, so these loops write first and then
+    /// decide whether to keep what they wrote.
+    #[inline(always)]
     fn add_terms(&mut self, terms: &mut Vec<Term>) -> Range<u32> {
         let (start, mover) = (terms.len(), self.position.to_move());
         for (side, table) in [(mover, MOVER), (!mover, WAITER)] {
-            for (word, (present, weighty)) in self.present[side].iter_mut().zip(self.weighty).enumerate() {
-                for bit in ones(*present & weighty) {
-                    let code = word * 64 + bit;
-                    let mut left = self.counts[side][code];
-                    *present ^= u64::from(left == 0) << bit;
-                    while left > 0 {
-                        let count = left.min(Term::MAX_COUNT);
-                        terms.push(Term((table + code) as u16 + (count - 1) * Term::BLOCKS as u16));
-                        left -= count;
-                    }
+            let (present, counts, found) = (&mut self.present[side], &self.counts[side], &mut self.found);
+            let mut unread: [u64; WORDS] = std::array::from_fn(|word| present[word] & self.weighty[word]);
+            let mut words = unread.iter().rfold(0, |words, &bits| words << 1 | u64::from(bits != 0));
+            let mut len = 0;
+            while words != 0 {
+                let word = words.trailing_zeros() as usize % WORDS;
+                let bit = unread[word].trailing_zeros() as usize % 64;
+                unread[word] &= unread[word] - 1;
+                words ^= u64::from(unread[word] == 0) << word;
+
+                let (block, mut left) = (table + word * 64 + bit, counts[word * 64 + bit]);
+                present[word] ^= u64::from(left == 0) << bit;
+                while left > Term::MAX_COUNT {
+                    found[len] = Term::new(block, Term::MAX_COUNT);
+                    (len, left) = (len + 1, left - Term::MAX_COUNT);
                 }
+                found[len] = Term::new(block, left.max(1));
+                len += usize::from(left > 0);
             }
+            terms.extend_from_slice(&found[..len]);
         }
         start as u32..terms.len() as u32
     }
 
     /// The played move, and rivals from among the moves that a search would consider.
+    #[inline(always)]
     fn add_moves(&mut self, played: Cell, moves: &mut Vec<Features>) -> Range<u32> {
         let (position, start) = (&self.position, moves.len());
         let mover = position.to_move();
@@ -172,15 +214,15 @@ impl Replay {
             position.near_cells()
         };
         cells.remove(played);
-        self.rivals.clear();
-        self.rivals.extend(cells.iter());
+        self.rivals.iter_mut().zip(cells.iter()).for_each(|(slot, cell)| *slot = cell);
 
         // Evenly spaced from a random start: each is as likely to be kept as any other.
-        let (total, kept) = (self.rivals.len(), self.rivals.len().min(MAX_MOVES - 1));
-        let offset = position.hash() as u32 as usize % total.max(1);
-        let rivals = (0..kept).map(|nth| self.rivals[(offset + nth * total) / kept]);
+        let total = cells.len() as u32;
+        let (kept, offset) = (total.min(MAX_MOVES as u32 - 1), position.hash() as u32 % total.max(1));
+        let rivals = (0..kept).map(|nth| self.rivals[((offset + nth * total) / kept) as usize]);
         let view = View::of(position);
-        moves.extend([played].into_iter().chain(rivals).map(|cell| view.features(cell)));
+        moves.push(view.features(played));
+        moves.extend(rivals.map(|cell| view.features(cell)));
         start as u32..moves.len() as u32
     }
 }
