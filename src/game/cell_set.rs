@@ -58,14 +58,17 @@ impl CellSet {
     /// The cells in reading order.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Cell> + use<> {
-        let mut words = self.0;
-        let mut filled = (0..WORDS).fold(0_u32, |mask, i| mask | u32::from(words[i] != 0) << i);
+        let words = self.0;
+        let mut unread = (0..WORDS).fold(0_u32, |mask, i| mask | u32::from(words[i] != 0) << i);
+        let (mut at, mut bits) = (0, 0);
         std::iter::from_fn(move || {
-            let at = filled.trailing_zeros() as usize;
-            let word = words.get_mut(at)?;
-            let bit = word.trailing_zeros() as usize;
-            *word &= *word - 1;
-            filled ^= u32::from(*word == 0) << at;
+            if bits == 0 {
+                at = unread.trailing_zeros() as usize;
+                bits = *words.get(at)?;
+                unread &= unread - 1;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
             Some(Cell::from_index(at * 64 + bit))
         })
     }

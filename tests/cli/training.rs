@@ -125,3 +125,14 @@ fn the_bench_signature_is_the_same_on_the_portable_path() {
     assert!(portable["signature"].as_u64() > Some(1000));
     assert_eq!(portable["signature"], shop.json("bench --depth 6")["signature"]);
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+#[ignore = "needs qemu-user"]
+fn a_processor_without_avx_gives_the_same_bench_signature() {
+    let arguments = ["-cpu", "qemu64", env!("CARGO_BIN_EXE_rowsmith"), "bench", "--depth", "6", "--json"];
+    let output = std::process::Command::new("qemu-x86_64").args(arguments).output().unwrap();
+    let emulated: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(emulated["simd"], "portable");
+    assert_eq!(emulated["signature"], Workshop::new().json("bench --depth 6")["signature"]);
+}

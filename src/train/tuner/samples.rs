@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::maths::ones;
 use super::model::{MOVER, WAITER};
 use crate::data::games::{End, Game};
 use crate::eval::policy::{Features, Mood, View};
@@ -173,30 +174,28 @@ impl Replay {
         }
     }
 
-    /// Which codes are present is too erratic to branch on, so these loops write first and then
-    /// decide whether to keep what they wrote.
+    /// Whether a code is still there is too erratic to branch on, so its term is written first and
+    /// then kept or not.
     #[inline(always)]
     fn add_terms(&mut self, terms: &mut Vec<Term>) -> Range<u32> {
         let (start, mover) = (terms.len(), self.position.to_move());
         for (side, table) in [(mover, MOVER), (!mover, WAITER)] {
             let (present, counts, found) = (&mut self.present[side], &self.counts[side], &mut self.found);
-            let mut unread: [u64; WORDS] = std::array::from_fn(|word| present[word] & self.weighty[word]);
-            let mut words = unread.iter().rfold(0, |words, &bits| words << 1 | u64::from(bits != 0));
+            let wanted: [u64; WORDS] = std::array::from_fn(|word| present[word] & self.weighty[word]);
             let mut len = 0;
-            while words != 0 {
-                let word = words.trailing_zeros() as usize % WORDS;
-                let bit = unread[word].trailing_zeros() as usize % 64;
-                unread[word] &= unread[word] - 1;
-                words ^= u64::from(unread[word] == 0) << word;
-
-                let (block, mut left) = (table + word * 64 + bit, counts[word * 64 + bit]);
-                present[word] ^= u64::from(left == 0) << bit;
-                while left > Term::MAX_COUNT {
-                    found[len] = Term::new(block, Term::MAX_COUNT);
-                    (len, left) = (len + 1, left - Term::MAX_COUNT);
+            for word in ones(wanted.iter().rfold(0, |words, &bits| words << 1 | u64::from(bits != 0))) {
+                let mut gone = 0;
+                for bit in ones(wanted[word]) {
+                    let (block, mut left) = (table + word * 64 + bit, counts[word * 64 + bit]);
+                    gone |= u64::from(left == 0) << bit;
+                    while left > Term::MAX_COUNT {
+                        found[len] = Term::new(block, Term::MAX_COUNT);
+                        (len, left) = (len + 1, left - Term::MAX_COUNT);
+                    }
+                    found[len] = Term::new(block, left.max(1));
+                    len += usize::from(left > 0);
                 }
-                found[len] = Term::new(block, left.max(1));
-                len += usize::from(left > 0);
+                present[word] ^= gone;
             }
             terms.extend_from_slice(&found[..len]);
         }
