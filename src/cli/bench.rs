@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// Iterations for each position
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=40))]
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=40))]
     depth: u32,
     /// Print the result as one JSON object
     #[arg(long)]
