@@ -27,7 +27,7 @@ mod workshop {
 
     use super::*;
 
-    /// The start of the name of a file that [`write`] has not finished.
+    /// The start of the name of a file that [`write()`] has not finished.
     pub const UNFINISHED_PREFIX: &str = ".rowsmith-";
 
     /// A text file as editors save it, with `\n` for every line end and no byte order mark.
