@@ -9,11 +9,12 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     let shop = Workshop::new();
     for threads in [1, 3] {
         let played =
-            shop.json(&format!("{QUICK_GAMES} --games 150 --threads {threads} --out {threads}.games"));
-        assert_eq!(played["games"], 150);
+            shop.json(&format!("{QUICK_GAMES} --games 800 --threads {threads} --out {threads}.games"));
+        assert_eq!(played["games"], 800);
         assert!(played["positions"].as_u64() > Some(1000) && played["seconds"].as_f64() > Some(0.0));
-        let tuned =
-            shop.json(&format!("tune 1.games --epochs 8 --threads {threads} --out {threads}.weights"));
+        let tuned = shop.json(&format!(
+            "tune 1.games --validation-percent 20 --threads {threads} --out {threads}.weights"
+        ));
         assert!(tuned["validation_loss"].as_f64() < tuned["initial_validation_loss"].as_f64(), "{tuned}");
         assert!(tuned["positions_per_second"].as_u64() > Some(0));
     }
@@ -21,11 +22,11 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     assert!(shop.read("1.weights") == shop.read("3.weights"));
 
     let portable = shop
-        .command("tune 1.games --epochs 8 --out portable.weights")
+        .command("tune 1.games --validation-percent 20 --out portable.weights")
         .env("ROWSMITH_SIMD", "portable")
         .output();
     assert!(portable.unwrap().status.success() && shop.read("portable.weights") == shop.read("1.weights"));
-    shop.run("tune 1.games --epochs 8 --seed 2 --out other.weights");
+    shop.run("tune 1.games --validation-percent 20 --seed 2 --out other.weights");
     assert_ne!(shop.json("inspect other.weights")["weights"], shop.json("inspect 1.weights")["weights"]);
 }
 

@@ -94,22 +94,14 @@ impl Adam {
             Simd::detect().run(
                 #[inline(always)]
                 || {
-                    let start = stretch * STRETCH;
+                    let (start, mut sums) = (stretch * STRETCH, [Block::ZERO; 64]);
                     for first in (0..blocks.len()).step_by(64) {
-                        let mut sums = [Block::ZERO; 64];
-                        let mut touched = 0;
-                        for gradient in gradients {
-                            let here = gradient.touched_from(start + first);
-                            ones(here)
-                                .for_each(|bit| sums[bit].add(&gradient.blocks[start + first + bit], 1.0));
-                            touched |= here;
-                        }
-                        for bit in ones(touched) {
-                            let at = first + bit;
-                            recent[at].add(&sums[bit], 1.0);
+                        for bit in ones(add_up(gradients, start + first, &mut sums)) {
+                            let (at, sum) = (first + bit, std::mem::take(&mut sums[bit]));
+                            recent[at].add(&sum, 1.0);
                             advance(
                                 &mut blocks[at],
-                                &moments[at].direction(&sums[bit]),
+                                &moments[at].direction(&sum),
                                 rate * self.paces[start + at],
                             );
                         }
@@ -118,4 +110,16 @@ impl Adam {
             );
         });
     }
+}
+
+/// Adds each gradient's 64 blocks from `first` to `sums`, and gives a bit for each that any touched.
+#[inline(always)]
+fn add_up(gradients: &[Gradient], first: usize, sums: &mut [Block; 64]) -> u64 {
+    let mut touched = 0;
+    for gradient in gradients {
+        let here = gradient.touched_from(first);
+        ones(here).for_each(|bit| sums[bit].add(&gradient.blocks[first + bit], 1.0));
+        touched |= here;
+    }
+    touched
 }
