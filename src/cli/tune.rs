@@ -66,28 +66,18 @@ pub struct Args {
 
 impl Args {
     fn config(&self, start: &Weights) -> Result<TuneConfig> {
-        let Args {
-            epochs,
-            batch,
-            learning_rate,
-            shared_rate,
-            result_share,
-            validation_percent,
-            memory_mb,
-            ..
-        } = *self;
         let usual = TuneConfig::default();
         let is_zero = start.id() == Weights::zero(start.rules()).id();
         let lanes = self.lanes.unwrap_or(if is_zero { usual.lanes } else { start.lanes() as u32 });
         let tune = TuneConfig {
             lanes,
-            epochs,
-            batch,
-            learning_rate,
-            shared_rate,
-            result_share,
-            validation_percent,
-            memory_mb,
+            epochs: self.epochs,
+            batch: self.batch,
+            learning_rate: self.learning_rate,
+            shared_rate: self.shared_rate,
+            result_share: self.result_share,
+            validation_percent: self.validation_percent,
+            memory_mb: self.memory_mb,
             ..usual
         };
         let config = Config { tune, ..Config::default() };
