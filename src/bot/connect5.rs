@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::duel::Duellist;
 use super::input::{Line, quoted};
-use super::options::Options;
+use super::options::{Options, usable_threads};
 use super::reply;
 use super::slots::Slots;
 use super::timing::Allowance;
@@ -35,6 +35,7 @@ pub fn run(
     let allowance = Allowance { turn, game: None, margin: options.margin };
     let mut duellist = Duellist::new(rules, slots.weights_for(rules));
     duellist.counts_fours = !options.no_fours;
+    duellist.set_threads(usable_threads(options.threads));
     let mut board = Board::new(rules);
     while board.outcome().is_none() {
         if board.to_move() == side {

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::thread;
 use std::time::Duration;
 
 use super::input::quoted;
@@ -19,12 +20,14 @@ Options:
       --move-ms <T>     Answer within T ms [default: 2000; Toto 1500; Gomocup, the manager's limit]
       --margin-ms <T>   Stop thinking T ms before the limit [default: 5% of it, from 30 to 250]
       --nodes <N>       Search at most N nodes a move (Connect Five and Gomocup)
+      --threads <N>     Search on up to N threads (the same two; not with a node limit) [default: 1]
       --no-fours        Play Connect Five for fives alone, with no regard to the tie-break
   -h, --help            Print help
   -V, --version         Print the version and name the weights";
 
 /// A day, in milliseconds.
 const LONGEST_MOVE: u64 = 86_400_000;
+const MOST_THREADS: u64 = 1024;
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +36,7 @@ pub struct Options {
     pub move_time: Option<Duration>,
     pub margin: Option<Duration>,
     pub nodes: Option<u64>,
+    pub threads: Option<u64>,
     pub no_fours: bool,
     pub help: bool,
     pub version: bool,
@@ -58,6 +62,7 @@ impl Options {
                 "--move-ms" => options.move_time = Some(time(value()?)?),
                 "--margin-ms" => options.margin = Some(time(value()?)?),
                 "--nodes" => options.nodes = Some(number(flag, value()?, 1..=u64::MAX)?),
+                "--threads" => options.threads = Some(number(flag, value()?, 1..=MOST_THREADS)?),
                 "--no-fours" => options.no_fours = true,
                 "--help" | "-h" => options.help = true,
                 "--version" | "-V" => options.version = true,
@@ -69,6 +74,12 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+/// The threads to search on when `allowed` may be used. More than the cores would only make moves late.
+pub fn usable_threads(allowed: Option<u64>) -> usize {
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    allowed.map_or(1, |allowed| allowed.min(cores() as u64) as usize)
 }
 
 fn number(flag: &str, value: OsString, range: RangeInclusive<u64>) -> Result<u64> {

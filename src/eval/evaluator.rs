@@ -28,7 +28,7 @@ impl Evaluator {
 
     /// The weights in use.
     #[inline]
-    pub fn weights(&self) -> &Weights {
+    pub fn weights(&self) -> &Arc<Weights> {
         &self.weights
     }
 

@@ -1,40 +1,22 @@
-//! The root of the search: iterative deepening with aspiration windows.
+//! The search as a player sees it: one tree, or several that share a table.
 
 use std::sync::Arc;
+use std::thread;
 
-use super::fours;
-use super::limits::{Budget, Limits};
-use super::ordering::{History, MoveList};
-use super::params::PLY;
-use super::tactics::Tactic;
-use super::tree::{Choices, Node, Tree};
-use crate::eval::{Score, Simd, Threats, Weights};
+use super::limits::Limits;
+use super::ordering::History;
+use super::root::Report;
+use super::table::Table;
+use super::tree::Tree;
+use crate::eval::{Score, Simd, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
-
-const MAX_DEPTH: u32 = 120;
-/// The first iterations' scores swing too much to aim a window at.
-const FULL_WINDOW_DEPTHS: u32 = 3;
-/// The most fours in a win that the root looks for before it searches.
-const ROOT_FOURS: i32 = 24;
-
-/// What a search found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    /// The move to play; always legal.
-    pub best: Cell,
-    /// For the side to move.
-    pub score: Score,
-    /// The last iteration that finished.
-    pub depth: u32,
-    /// Moves played in the search.
-    pub nodes: u64,
-    /// The expected play, starting with `best`.
-    pub line: Vec<Cell>,
-}
+use crate::stop::Stop;
 
 /// A player: weights, and the tables that it keeps between moves.
 pub struct Engine {
     tree: Tree,
+    /// One for each further thread.
+    helpers: Vec<Tree>,
     nodes_searched: u64,
 }
 
@@ -46,7 +28,14 @@ impl Engine {
 
     /// An engine on the given instructions. It plays the same moves on any.
     pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
-        Engine { tree: Tree::new(rules, weights, table_bytes, simd), nodes_searched: 0 }
+        let tree = Tree::new(rules, weights, Table::new(table_bytes), simd);
+        Engine { tree, helpers: Vec::new(), nodes_searched: 0 }
+    }
+
+    /// Searches on this many threads from now on, except under a node limit, which must give the
+    /// same move every time.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.helpers.resize_with(threads.saturating_sub(1), || self.tree.helper());
     }
 
     /// A table that holds a few searches of `nodes` and is still quick to clear.
@@ -67,7 +56,9 @@ impl Engine {
     /// Forgets everything, so that what follows depends on nothing before.
     pub fn new_game(&mut self) {
         self.tree.table.clear();
-        *self.tree.history = History::EMPTY;
+        for tree in self.helpers.iter_mut().chain([&mut self.tree]) {
+            *tree.history = History::EMPTY;
+        }
     }
 
     /// The static score for the side to move.
@@ -79,7 +70,7 @@ impl Engine {
     /// Every empty cell, the policy's favourite first.
     pub fn ranked_moves(&mut self, board: &Board) -> Vec<Cell> {
         self.tree.position.set(board);
-        self.ranked(board.empty_cells(), &History::EMPTY).collect()
+        self.tree.ranked(board.empty_cells(), &History::EMPTY).collect()
     }
 
     /// The best move on an unfinished board.
@@ -91,151 +82,44 @@ impl Engine {
     pub fn search_among(&mut self, board: &Board, allowed: &CellSet, limits: &Limits) -> Report {
         let allowed = *allowed & board.empty_cells();
         assert!(board.outcome().is_none() && !allowed.is_empty(), "there is no move to search");
-        let tree = &mut self.tree;
-        tree.position.set(board);
-        tree.root = board.moves().len();
-        tree.budget = Budget::new(limits);
-        tree.table.begin_search();
-
-        let mut report = self.outright(allowed).unwrap_or_else(|| self.deepen(allowed, limits));
-        report.nodes = self.tree.budget.nodes();
+        self.tree.table.begin_search();
+        self.tree.begin(board, limits);
+        let mut report = match self.tree.outright(allowed) {
+            Some(report) => report,
+            None if self.helpers.is_empty() || limits.nodes.is_some() => self.tree.deepen(allowed, limits),
+            None => self.deepen_together(board, allowed, limits),
+        };
+        report.nodes += self.tree.budget.nodes();
         self.nodes_searched += report.nodes;
-        report.line = self.line(report.best);
+        report.line = self.tree.line(report.best);
         report
     }
 
-    /// A win or a loss that needs no tree. Those in one move come first and ignore every limit.
-    fn outright(&mut self, allowed: CellSet) -> Option<Report> {
-        let Tree { position, budget, .. } = &mut self.tree;
-        let among_allowed = |cells: CellSet| (cells & allowed).iter().next();
-        let (best, score) = match Tactic::of(position) {
-            Tactic::Wins { by, plies } => {
-                (among_allowed(position.cells_with(position.to_move(), by))?, Score::win_in(plies))
-            }
-            Tactic::Loses { block } => {
-                (among_allowed([block].into_iter().collect()).or(allowed.iter().next())?, Score::loss_in(2))
-            }
-            Tactic::MustBlock(block) if !allowed.contains(block) => {
-                (allowed.iter().next()?, Score::loss_in(2))
-            }
-            Tactic::MustBlock(_) | Tactic::Full => return None,
-            Tactic::Open => {
-                let any = fours::find_win(position, budget, ROOT_FOURS)?;
-                let shorter = (1..(any.plies as i32 - 3) / 2)
-                    .find_map(|length| fours::find_win(position, budget, length));
-                let win = shorter.into_iter().chain([any]).find(|win| allowed.contains(win.first))?;
-                (win.first, Score::win_in(win.plies))
-            }
-        };
-        Some(Report { best, score, depth: 0, nodes: 0, line: Vec::new() })
-    }
-
-    fn deepen(&mut self, allowed: CellSet, limits: &Limits) -> Report {
-        let mut choices = self.root_choices(allowed);
-        // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
-        let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
-        let whole_board = allowed == self.tree.position.empty_cells();
-        let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
-        let remembered = self.tree.table.probe(self.tree.position.hash()).and_then(|entry| entry.best());
-        let guess = remembered.filter(|&cell| choices.likely.contains(cell));
-        let best = guess
-            .or_else(|| self.ranked(choices.likely, &self.tree.history).next())
-            .expect("a move is likely");
-        let score = self.tree.evaluator.score(&self.tree.position);
-        let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
-
-        // Beyond a few times the empty cells, no reduction hides anything.
-        let deepest =
-            if forced { 1 } else { MAX_DEPTH.min(4 * self.tree.position.empty_cells().len() as u32) };
-        while report.depth < deepest
-            && !report.score.is_decisive()
-            && self.tree.budget.allows(report.depth + 1)
-        {
-            self.iterate(&choices, &mut report);
-        }
-        report.score = untried.map_or(report.score, |untried| report.score.max(untried));
-        report
-    }
-
-    /// The root's moves. Some are always likely, even when all of them lose.
-    fn root_choices(&mut self, allowed: CellSet) -> Choices {
-        let only = |likely| Choices { likely, unlikely: CellSet::EMPTY, otherwise: None };
-        let (position, centre) = (&self.tree.position, self.rules().centre());
-        let attacker = !position.to_move();
-        match Tactic::of(position) {
-            Tactic::MustBlock(block) => return only([block].into_iter().collect()),
-            Tactic::Wins { plies: 1, .. } => return only(allowed),
-            _ if position.stone_count() == 0 && allowed.contains(centre) => {
-                return only([centre].into_iter().collect());
-            }
-            _ => {}
-        }
-        let all = self.tree.choices();
-        let in_the_way = self.tree.position.cells_with(attacker, Threats::FOUR);
-        let likely =
-            [all.likely, in_the_way].into_iter().map(|cells| cells & allowed).find(|cells| !cells.is_empty());
-        let likely = likely.unwrap_or(allowed);
-        Choices { likely, unlikely: (all.unlikely & allowed) - likely, otherwise: all.otherwise }
-    }
-
-    /// One more ply, in a window around the last score that widens until the score falls inside.
-    fn iterate(&mut self, choices: &Choices, report: &mut Report) {
-        let mut width = if report.depth < FULL_WINDOW_DEPTHS {
-            2 * Score::INFINITE.get()
-        } else {
-            self.tree.params.aspiration
-        };
-        let mut node = Node {
-            depth: (report.depth as i32 + 1) * PLY,
-            alpha: report.score,
-            beta: report.score,
-            cut: false,
-        };
-        let below =
-            |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
-        (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
-        loop {
-            let tally = self.tree.try_moves(node, choices, Some(report.best));
-            match (tally.best, tally.unfinished) {
-                // Every move so far lost, which proves nothing of the rest. The one in hand may not.
-                (_, Some(hope)) if tally.score.is_loss() => report.best = hope,
-                (Some(best), _) => (report.best, report.score) = (best, tally.score),
-                (None, _) => {}
-            }
-            if self.tree.budget.is_spent() {
-                return;
-            }
-            width = width.saturating_mul(2).min(2 * Score::INFINITE.get());
-            match tally.best {
-                None => node.alpha = below(tally.score.min(node.alpha), width),
-                Some(_) if tally.score >= node.beta && !tally.score.is_win() => {
-                    node.beta = -below(-tally.score, width)
-                }
-                Some(_) => break,
-            }
-        }
-        report.depth += 1;
-    }
-
-    fn ranked(&self, cells: CellSet, history: &History) -> impl Iterator<Item = Cell> + use<> {
-        let Tree { position, evaluator, params, .. } = &self.tree;
-        let (mut moves, simd) = (MoveList::new(), position.simd());
-        moves.fill(cells, position, &evaluator.weights().policy, history, params);
-        std::iter::from_fn(move || moves.next(simd).map(|(cell, _)| cell))
-    }
-
-    /// `first`, and what the patterns and the table expect after it.
-    fn line(&mut self, first: Cell) -> Vec<Cell> {
-        let Tree { position, table, .. } = &mut self.tree;
-        let (mut line, mut next) = (Vec::new(), Some(first));
-        while let Some(cell) = next.filter(|&cell| position.empty_cells().contains(cell)) {
-            line.push(cell);
-            if position.threats_at(cell, position.to_move()).has(Threats::FIVE) {
-                break;
-            }
-            position.play(cell);
-            next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best());
-        }
-        line
+    /// Every tree searches the whole position. They drift apart, and each finds the others' work in
+    /// the table. The report's nodes are the helpers'.
+    fn deepen_together(&mut self, board: &Board, allowed: CellSet, limits: &Limits) -> Report {
+        let done = Stop::default();
+        let until_done = &Limits { stop: Some(done.clone()), ..limits.clone() };
+        let Engine { tree, helpers, .. } = self;
+        thread::scope(|scope| {
+            // A thread that the system refuses only makes the search weaker.
+            let running = helpers.iter_mut().filter_map(|helper| {
+                helper.table = tree.table.clone();
+                let work = || {
+                    helper.begin(board, until_done);
+                    (helper.deepen(allowed, until_done), helper.budget.nodes())
+                };
+                thread::Builder::new().spawn_scoped(scope, work).ok()
+            });
+            let running: Vec<_> = running.collect();
+            let own = tree.deepen(allowed, limits);
+            done.request();
+            let trust = |report: &Report| (report.score.is_decisive(), report.depth, report.score);
+            running.into_iter().fold(own, |best, helper| {
+                let (other, nodes) = helper.join().expect("no helper panicked");
+                let nodes = best.nodes + nodes;
+                Report { nodes, ..if trust(&other) > trust(&best) { other } else { best } }
+            })
+        })
     }
 }

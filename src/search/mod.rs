@@ -5,6 +5,7 @@ mod fours;
 mod limits;
 mod ordering;
 mod params;
+mod root;
 pub mod solver;
 mod table;
 mod tactics;
@@ -12,7 +13,8 @@ mod tactics;
 mod tests;
 mod tree;
 
-pub use engine::{Engine, Report};
+pub use engine::Engine;
 pub use limits::{Clock, Limits};
 pub use params::Params;
+pub use root::Report;
 pub use tactics::is_quiet;

@@ -1,13 +1,16 @@
-//! The transposition table.
+//! The transposition table, which threads share without locks.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::eval::{Score, Simd};
 use crate::game::Cell;
 
 /// What a stored score says of the true one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     /// The true score is no higher.
-    #[default]
     Upper,
     /// It is no lower.
     Lower,
@@ -16,9 +19,8 @@ pub(super) enum Bound {
 }
 
 /// What a search of one position found. Proofs count their plies from that position.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
-    hash: u64,
     /// One more than the cell's index; 0 for none.
     best: u16,
     score: i16,
@@ -28,9 +30,25 @@ pub(super) struct Entry {
     age: u8,
 }
 
-const _: () = assert!(size_of::<Entry>() == 16);
-
 impl Entry {
+    #[inline]
+    fn pack(self) -> u64 {
+        let last = u16::from_le_bytes([self.bound as u8, self.age]);
+        bytemuck::cast([self.best, self.score as u16, self.depth as u16, last])
+    }
+
+    #[inline]
+    fn unpack(word: u64) -> Entry {
+        let [best, score, depth, last]: [u16; 4] = bytemuck::cast(word);
+        let [bound, age] = last.to_le_bytes();
+        let bound = match bound {
+            0 => Bound::Upper,
+            1 => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        Entry { best, score: score as i16, depth: depth as i16, bound, age }
+    }
+
     pub fn best(&self) -> Option<Cell> {
         self.best.checked_sub(1).map(|index| Cell::from_index(index.into()))
     }
@@ -61,23 +79,47 @@ impl Entry {
     }
 }
 
-/// Two entries in one cache line: a new position replaces the older or shallower.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Slot([Entry; 2]);
+/// An entry, and its position's hash xored with it. If two threads write at once and leave a word
+/// each, the pair matches no position.
+#[derive(Default)]
+struct Record([AtomicU64; 2]);
 
+impl Record {
+    #[inline]
+    fn read(&self) -> (u64, Entry) {
+        let (check, word) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
+        (check ^ word, Entry::unpack(word))
+    }
+
+    #[inline]
+    fn write(&self, hash: u64, word: u64) {
+        self.0[0].store(hash ^ word, Relaxed);
+        self.0[1].store(word, Relaxed);
+    }
+}
+
+/// Two records in one cache line: a new position replaces the older or shallower.
+#[derive(Default)]
+#[repr(align(32))]
+struct Slot([Record; 2]);
+
+const _: () = assert!(size_of::<Slot>() == 32);
+
+/// Clones share their entries.
+#[derive(Clone)]
 pub(super) struct Table {
-    slots: Vec<Slot>,
+    slots: Arc<[Slot]>,
     age: u8,
 }
 
 impl Table {
     pub fn new(bytes: usize) -> Table {
-        Table { slots: vec![Default::default(); (bytes / size_of::<Slot>()).max(1)], age: 1 }
+        let slots = (bytes / size_of::<Slot>()).max(1);
+        Table { slots: (0..slots).map(|_| Slot::default()).collect(), age: 1 }
     }
 
     pub fn clear(&mut self) {
-        self.slots.fill(Default::default());
+        self.slots.iter().flat_map(|slot| &slot.0).for_each(|record| record.write(0, 0));
         self.age = 1;
     }
 
@@ -98,19 +140,20 @@ impl Table {
 
     #[inline]
     pub fn probe(&self, hash: u64) -> Option<Entry> {
-        self.slots[self.slot(hash)].0.into_iter().find(|entry| entry.hash == hash && entry.age != 0)
+        let mut records = self.slots[self.slot(hash)].0.iter().map(Record::read);
+        records.find(|&(found, entry)| found == hash && entry.age != 0).map(|(_, entry)| entry)
     }
 
     /// Stores a score that counts its plies from the root, `ply` plies above.
     #[inline]
     pub fn store(&mut self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
-        let (age, slot) = (self.age, self.slot(hash));
-        let worth = |entry: &Entry| (entry.hash != hash, entry.age == age, entry.depth);
-        let [first, second] = &mut self.slots[slot].0;
-        let entry = if worth(first) <= worth(second) { first } else { second };
-        let earlier = if entry.hash == hash { entry.best } else { 0 };
+        let (age, [first, second]) = (self.age, &self.slots[self.slot(hash)].0);
+        let worth = |(found, entry): (u64, Entry)| (found != hash, entry.age == age, entry.depth);
+        let record = if worth(first.read()) <= worth(second.read()) { first } else { second };
+        let (found, old) = record.read();
+        let earlier = if found == hash { old.best } else { 0 };
         let best = best.map_or(earlier, |cell| cell.index() as u16 + 1);
-        *entry =
-            Entry { hash, best, score: score.delayed(-ply).get() as i16, depth: depth as i16, bound, age };
+        let entry = Entry { best, score: score.delayed(-ply).get() as i16, depth: depth as i16, bound, age };
+        record.write(hash, entry.pack());
     }
 }

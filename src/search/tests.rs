@@ -53,11 +53,13 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
     ] {
         let rules: Rules = name.parse().unwrap();
         let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
+        engine.set_threads(3);
         let mut known = HashMap::new();
-        // The small limits stop the search in the middle of its first iterations.
-        for nodes in [3, 6, 10, 30, 100, 3000, 3000].into_iter().cycle().take(500) {
+        // The small limits stop the search in the middle of its first iterations. The helpers join the last.
+        let by_nodes = [3, 6, 10, 30, 100, 3000].map(Limits::nodes).into_iter();
+        for limits in by_nodes.chain([Limits { depth: Some(6), ..Limits::default() }]).cycle().take(500) {
             let mut board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
-            let report = engine.search(&board, &Limits::nodes(nodes));
+            let report = engine.search(&board, &limits);
             let Some(plies) = report.score.plies_to_end() else { continue };
             long_proofs += usize::from(plies > 4);
             if report.score.is_loss() {
@@ -125,14 +127,15 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
 }
 
 #[test]
-fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games() {
+fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games_with_threads() {
     let (mut rng, rules) = (rng(11), Rules::CONNECT5);
     let weights = Arc::new(random_weights(rules, 16, &mut rng));
     let board = Board::from_moves(rules, &cells("k10 l11 j12 m9")).unwrap();
     let fresh = Engine::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::PORTABLE)
         .search(&board, &Limits::nodes(20_000));
     let mut used = Engine::new(rules, weights, 1 << 16);
-    used.search(&random_board(rules, 6, &mut rng), &Limits::nodes(5000));
+    used.set_threads(2);
+    used.search(&random_board(rules, 6, &mut rng), &Limits { depth: Some(5), ..Limits::default() });
     used.new_game();
     assert_eq!(used.search(&board, &Limits::nodes(20_000)), fresh);
     assert!((20_000..20_050).contains(&fresh.nodes) && fresh.depth > 3);

@@ -85,16 +85,22 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Tree {
+    pub fn new(rules: Rules, weights: Arc<Weights>, table: Table, simd: Simd) -> Tree {
         Tree {
             position: Position::new(rules, simd),
             params: Params::with(&weights.search),
             evaluator: Evaluator::new(rules, weights),
-            table: Table::new(table_bytes),
+            table,
             history: Box::new(History::EMPTY),
             budget: Budget::default(),
             root: 0,
         }
+    }
+
+    /// A tree for another thread, with the same table.
+    pub fn helper(&self) -> Tree {
+        let weights = Arc::clone(self.evaluator.weights());
+        Tree::new(self.position.rules(), weights, self.table.clone(), self.position.simd())
     }
 
     fn search(&mut self, mut node: Node) -> Score {

@@ -228,6 +228,17 @@ fn a_node_limit_gives_the_same_moves_in_every_game() {
 }
 
 #[test]
+fn threads_change_nothing_under_a_node_limit_and_all_stop_for_the_answer() {
+    let game = "START 20/TURN 9,9/TURN 0,0/TURN 19,0/";
+    assert_eq!(gomocup(&format!("INFO thread_num 2/{game}")), gomocup(game));
+
+    let mut bot = Live::new("--threads 2");
+    bot.send("START 20\nINFO max_depth 100\nTURN 9,9\nYXSTOP\nINFO max_depth 6\nTURN 0,0\n");
+    assert_eq!(bot.answer(), "OK\n");
+    assert!(is_move(bot.answer().trim()) && is_move(bot.answer().trim()));
+}
+
+#[test]
 fn a_search_with_no_end_obeys_yxstop_and_end() {
     let mut bot = Live::new("");
     bot.send("START 20\nINFO timeout_turn 1000000000\nTURN 9,9\nYXSTOP\n");

@@ -36,6 +36,11 @@ impl Duellist {
         Duellist { engine: Engine::new(rules, weights, TABLE_BYTES), counts_fours }
     }
 
+    /// See [`Engine::set_threads`].
+    pub fn set_threads(&mut self, threads: usize) {
+        self.engine.set_threads(threads);
+    }
+
     /// Its move on an unfinished board. All its searches together keep within `limits`.
     pub fn choose(&mut self, board: &Board, limits: impl Into<Budget>) -> Cell {
         if board.moves().is_empty() {

@@ -182,11 +182,14 @@ impl<'a> Session<'a> {
 
     /// The engine is made at the first move, when the rule and `max_memory` are known.
     fn engine(&mut self, rules: Rules) -> Answer<&mut Engine> {
-        let shape = (rules, self.settings.table_bytes()?);
+        let (table_bytes, threads) = self.settings.table_bytes_and_threads()?;
+        let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
         drop(self.engine.take_if(|(made_for, _)| *made_for != shape));
-        let make = || (shape, Engine::new(rules, self.slots.weights_for(rules), shape.1));
-        Ok(&mut self.engine.get_or_insert_with(make).1)
+        let make = || (shape, Engine::new(rules, self.slots.weights_for(rules), table_bytes));
+        let engine = &mut self.engine.get_or_insert_with(make).1;
+        engine.set_threads(threads);
+        Ok(engine)
     }
 }
 

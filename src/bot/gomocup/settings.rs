@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Answer;
 use crate::bot::budget::Budget;
 use crate::bot::input::quoted;
-use crate::bot::options::Options;
+use crate::bot::options::{Options, usable_threads};
 use crate::bot::timing::Allowance;
 use crate::game::Rules;
 
@@ -16,6 +16,8 @@ const UNLIMITED: i64 = i32::MAX as i64;
 /// Memory for all but the transposition table: code, weights, pattern tables and stacks.
 const BASE_MEMORY: usize = 7 << 20;
 const LEAST_TABLE: usize = 1 << 20;
+/// Memory for each thread after the first.
+const HELPER_MEMORY: usize = 2 << 20;
 
 /// The manager's settings, within those of the command line.
 pub struct Settings<'a> {
@@ -30,6 +32,7 @@ pub struct Settings<'a> {
     max_memory: Option<u64>,
     max_node: Option<u64>,
     max_depth: Option<u64>,
+    thread_num: Option<u64>,
     /// Why the latest value of a key made no sense. The next request for a move is told.
     complaint: Option<(String, String)>,
 }
@@ -46,6 +49,7 @@ impl Settings<'_> {
             max_memory: None,
             max_node: None,
             max_depth: None,
+            thread_num: None,
             complaint: None,
         }
     }
@@ -65,6 +69,8 @@ impl Settings<'_> {
             "max_memory" => |settings, bytes| settings.max_memory = limit(bytes),
             "max_node" => |settings, nodes| settings.max_node = limit(nodes),
             "max_depth" => |settings, depth| settings.max_depth = limit(depth),
+            // Leave to use more cores is no order, so a value that makes no sense only withdraws it.
+            "thread_num" => return self.thread_num = value.parse().ok().and_then(limit),
             _ => return,
         };
         self.complaint.take_if(|(about, _)| about == key);
@@ -99,14 +105,16 @@ impl Settings<'_> {
         }
     }
 
-    /// The size of the transposition table.
-    pub fn table_bytes(&self) -> Answer<usize> {
+    /// The size of the transposition table, and the threads that fit beside it.
+    pub fn table_bytes_and_threads(&self) -> Answer<(usize, usize)> {
         let allowed = self.max_memory.map_or(usize::MAX, |bytes| bytes.try_into().unwrap_or(usize::MAX));
         let room = allowed.checked_sub(BASE_MEMORY).filter(|&room| room >= LEAST_TABLE);
         let least = BASE_MEMORY + LEAST_TABLE;
         let room =
             room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
-        Ok(self.allowance().table_bytes().min(1 << room.ilog2()))
+        let table = self.allowance().table_bytes().min(1 << room.ilog2());
+        let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
+        Ok((table, threads.min(1 + (room - table) / HELPER_MEMORY)))
     }
 
     /// The budget of a move asked for at `start`.
@@ -178,9 +186,30 @@ mod tests {
             [("0", 32), ("367001600", 32), ("20000000", 8), ("18446744073709551615", 32)]
         {
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes(), Ok(table << 20));
+            assert_eq!(settings.table_bytes_and_threads(), Ok((table << 20, 1)));
         }
         settings.set("max_memory", "1000");
-        assert!(settings.table_bytes().unwrap_err().contains("too little"));
+        assert!(settings.table_bytes_and_threads().unwrap_err().contains("too little"));
+    }
+
+    #[test]
+    fn threads_keep_within_the_manager_the_flag_the_cores_and_the_memory() {
+        let cores = std::thread::available_parallelism().unwrap().get();
+        for (flag, thread_num, max_memory, threads) in [
+            (None, "2", "0", cores.min(2)),
+            (None, "100000", "0", cores),
+            (Some(1), "8", "0", 1),
+            (Some(2), "1", "0", 1),
+            (Some(2), "0", "0", cores.min(2)),
+            (None, "many", "0", 1),
+            (None, "8", "9000000", 1),
+        ] {
+            let options = Options { threads: flag, ..Options::default() };
+            let mut settings = Settings::new(&options);
+            settings.set("thread_num", thread_num);
+            settings.set("max_memory", max_memory);
+            assert_eq!(settings.table_bytes_and_threads().unwrap().1, threads, "{flag:?} {thread_num}");
+            assert_eq!(settings.check(), Ok(()));
+        }
     }
 }

@@ -1,0 +1,170 @@
+//! The root of the search: iterative deepening with aspiration windows.
+
+use super::fours;
+use super::limits::{Budget, Limits};
+use super::ordering::{History, MoveList};
+use super::params::PLY;
+use super::tactics::Tactic;
+use super::tree::{Choices, Node, Tree};
+use crate::eval::{Score, Threats};
+use crate::game::{Board, Cell, CellSet};
+
+const MAX_DEPTH: u32 = 120;
+/// The first iterations' scores swing too much to aim a window at.
+const FULL_WINDOW_DEPTHS: u32 = 3;
+/// The most fours in a win that the root looks for before it searches.
+const ROOT_FOURS: i32 = 24;
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// The move to play; always legal.
+    pub best: Cell,
+    /// For the side to move.
+    pub score: Score,
+    /// The last iteration that finished.
+    pub depth: u32,
+    /// Moves played in the search.
+    pub nodes: u64,
+    /// The expected play, starting with `best`.
+    pub line: Vec<Cell>,
+}
+
+impl Tree {
+    /// Gets ready to search `board`.
+    pub fn begin(&mut self, board: &Board, limits: &Limits) {
+        self.position.set(board);
+        self.root = board.moves().len();
+        self.budget = Budget::new(limits);
+    }
+
+    /// A win or a loss that needs no tree. Those in one move come first and ignore every limit.
+    pub fn outright(&mut self, allowed: CellSet) -> Option<Report> {
+        let Tree { position, budget, .. } = self;
+        let among_allowed = |cells: CellSet| (cells & allowed).iter().next();
+        let (best, score) = match Tactic::of(position) {
+            Tactic::Wins { by, plies } => {
+                (among_allowed(position.cells_with(position.to_move(), by))?, Score::win_in(plies))
+            }
+            Tactic::Loses { block } => {
+                (among_allowed([block].into_iter().collect()).or(allowed.iter().next())?, Score::loss_in(2))
+            }
+            Tactic::MustBlock(block) if !allowed.contains(block) => {
+                (allowed.iter().next()?, Score::loss_in(2))
+            }
+            Tactic::MustBlock(_) | Tactic::Full => return None,
+            Tactic::Open => {
+                let any = fours::find_win(position, budget, ROOT_FOURS)?;
+                let shorter = (1..(any.plies as i32 - 3) / 2)
+                    .find_map(|length| fours::find_win(position, budget, length));
+                let win = shorter.into_iter().chain([any]).find(|win| allowed.contains(win.first))?;
+                (win.first, Score::win_in(win.plies))
+            }
+        };
+        Some(Report { best, score, depth: 0, nodes: 0, line: Vec::new() })
+    }
+
+    pub fn deepen(&mut self, allowed: CellSet, limits: &Limits) -> Report {
+        let mut choices = self.root_choices(allowed);
+        // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
+        let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
+        let whole_board = allowed == self.position.empty_cells();
+        let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
+        let remembered = self.table.probe(self.position.hash()).and_then(|entry| entry.best());
+        let guess = remembered.filter(|&cell| choices.likely.contains(cell));
+        let best =
+            guess.or_else(|| self.ranked(choices.likely, &self.history).next()).expect("a move is likely");
+        let score = self.evaluator.score(&self.position);
+        let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
+
+        // Beyond a few times the empty cells, no reduction hides anything.
+        let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
+        while report.depth < deepest && !report.score.is_decisive() && self.budget.allows(report.depth + 1) {
+            self.iterate(&choices, &mut report);
+        }
+        report.score = untried.map_or(report.score, |untried| report.score.max(untried));
+        report
+    }
+
+    /// The root's moves. Some are always likely, even when all of them lose.
+    fn root_choices(&mut self, allowed: CellSet) -> Choices {
+        let only = |likely| Choices { likely, unlikely: CellSet::EMPTY, otherwise: None };
+        let (position, centre) = (&self.position, self.position.rules().centre());
+        let attacker = !position.to_move();
+        match Tactic::of(position) {
+            Tactic::MustBlock(block) => return only([block].into_iter().collect()),
+            Tactic::Wins { plies: 1, .. } => return only(allowed),
+            _ if position.stone_count() == 0 && allowed.contains(centre) => {
+                return only([centre].into_iter().collect());
+            }
+            _ => {}
+        }
+        let all = self.choices();
+        let in_the_way = self.position.cells_with(attacker, Threats::FOUR);
+        let likely =
+            [all.likely, in_the_way].into_iter().map(|cells| cells & allowed).find(|cells| !cells.is_empty());
+        let likely = likely.unwrap_or(allowed);
+        Choices { likely, unlikely: (all.unlikely & allowed) - likely, otherwise: all.otherwise }
+    }
+
+    /// One more ply, in a window around the last score that widens until the score falls inside.
+    fn iterate(&mut self, choices: &Choices, report: &mut Report) {
+        let mut width = if report.depth < FULL_WINDOW_DEPTHS {
+            2 * Score::INFINITE.get()
+        } else {
+            self.params.aspiration
+        };
+        let mut node = Node {
+            depth: (report.depth as i32 + 1) * PLY,
+            alpha: report.score,
+            beta: report.score,
+            cut: false,
+        };
+        let below =
+            |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
+        (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
+        loop {
+            let tally = self.try_moves(node, choices, Some(report.best));
+            match (tally.best, tally.unfinished) {
+                // Every move so far lost, which proves nothing of the rest. The one in hand may not.
+                (_, Some(hope)) if tally.score.is_loss() => report.best = hope,
+                (Some(best), _) => (report.best, report.score) = (best, tally.score),
+                (None, _) => {}
+            }
+            if self.budget.is_spent() {
+                return;
+            }
+            width = width.saturating_mul(2).min(2 * Score::INFINITE.get());
+            match tally.best {
+                None => node.alpha = below(tally.score.min(node.alpha), width),
+                Some(_) if tally.score >= node.beta && !tally.score.is_win() => {
+                    node.beta = -below(-tally.score, width)
+                }
+                Some(_) => break,
+            }
+        }
+        report.depth += 1;
+    }
+
+    pub fn ranked(&self, cells: CellSet, history: &History) -> impl Iterator<Item = Cell> + use<> {
+        let Tree { position, evaluator, params, .. } = self;
+        let (mut moves, simd) = (MoveList::new(), position.simd());
+        moves.fill(cells, position, &evaluator.weights().policy, history, params);
+        std::iter::from_fn(move || moves.next(simd).map(|(cell, _)| cell))
+    }
+
+    /// `first`, and what the patterns and the table expect after it.
+    pub fn line(&mut self, first: Cell) -> Vec<Cell> {
+        let Tree { position, table, .. } = self;
+        let (mut line, mut next) = (Vec::new(), Some(first));
+        while let Some(cell) = next.filter(|&cell| position.empty_cells().contains(cell)) {
+            line.push(cell);
+            if position.threats_at(cell, position.to_move()).has(Threats::FIVE) {
+                break;
+            }
+            position.play(cell);
+            next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best());
+        }
+        line
+    }
+}
