@@ -105,12 +105,13 @@ pub fn write_header(kind: Kind, version: u16, header: &impl Serialize) -> Vec<u8
     bytes
 }
 
-/// Reads what [`write_header`] wrote, and gives the header and the bytes read.
+/// Reads what [`write_header`] wrote for any version up to `latest`, and gives the version, the
+/// header and the bytes read.
 pub fn read_header<T: DeserializeOwned>(
     input: &mut impl Read,
     wanted: Kind,
-    version: u16,
-) -> Result<(T, u64), Fault> {
+    latest: u16,
+) -> Result<(u16, T, u64), Fault> {
     let mut magic = [0; 8];
     match fill(input, &mut magic).map(|()| Kind::of(&magic)) {
         Ok(Some(found)) if found == wanted => {}
@@ -119,11 +120,11 @@ pub fn read_header<T: DeserializeOwned>(
         Err(fault) => return Err(fault),
     }
     let (found, first) = read_record(input)?;
-    if found != version {
+    if !(1..=latest).contains(&found) {
         return Err(Fault::Version(found));
     }
     let (header, second) = read_record(input)?;
-    Ok((header, magic.len() as u64 + first + second))
+    Ok((found, header, magic.len() as u64 + first + second))
 }
 
 fn fill(input: &mut impl Read, bytes: &mut [u8]) -> Result<(), Fault> {

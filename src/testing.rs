@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::eval::policy::{CODE_TABLES, NEARNESS};
-use crate::eval::{Code, Head, Patterns, Weights};
+use crate::eval::{Code, Context, Head, Patterns, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
@@ -57,6 +57,18 @@ pub fn random_weights(rules: Rules, lanes: usize, rng: &mut ChaCha8Rng) -> Weigh
         let head = weights.head.insert(Head::default());
         fill(head.input.as_flattened_mut().as_flattened_mut(), 400);
         fill(&mut head.output, 300);
+        let context = weights.context.insert(Context::zero());
+        for mesh in [&mut context.value, &mut context.policy] {
+            fill(&mut mesh.bias, 40);
+            for both in mesh.crossings[1..].iter_mut().chain(&mut mesh.codes[..patterns.code_count()]) {
+                fill(&mut both.mover, 40);
+                fill(&mut both.waiter, 40);
+            }
+            fill(mesh.gates.as_flattened_mut(), 16_000);
+        }
+        fill(bytemuck::cast_slice_mut(&mut context.inputs), 200);
+        fill(context.distances.as_flattened_mut(), 40);
+        fill(context.states.as_flattened_mut(), 40);
         head.bias.fill_with(|| rng.random_range(-200_000..200_000));
     }
     weights

@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::stop::Stop;
 use crate::train::config::Config;
+use crate::train::folder::RunFolder;
 use crate::train::metrics::{self, Generation, Judge};
 use crate::train::plan::Plan;
 use crate::train::run::{Run, Watcher};
@@ -47,12 +48,24 @@ pub struct Args {
 
 impl Args {
     fn config(&self) -> Result<Config> {
-        let mut config = self.config.as_deref().map_or_else(|| Ok(Config::quick()), Config::load)?;
+        let mut config = self.config.as_deref().map_or_else(|| Ok(self.built_in()), Config::load)?;
         config.seed = self.seed.unwrap_or(config.seed);
         if self.generations.is_some() || self.minutes.is_some() {
             (config.generations, config.minutes) = (self.generations, self.minutes);
         }
         check_options(&config).map(|()| config)
+    }
+
+    /// The compiled-in config. Earlier releases compiled in the plain defaults, and a run that began
+    /// with those goes on with them.
+    fn built_in(&self) -> Config {
+        let is_plain =
+            |run: Config| run.difference(&Config { seed: run.seed, ..Config::default() }).is_none();
+        if RunFolder::new(&self.folder()).config().is_ok_and(is_plain) {
+            Config { minutes: Config::quick().minutes, ..Config::default() }
+        } else {
+            Config::quick()
+        }
     }
 
     fn folder(&self) -> PathBuf {

@@ -45,6 +45,9 @@ pub struct Args {
     /// The share of the game's result in the target; the rest is the search score's
     #[arg(long, value_name = "SHARE", default_value_t = TuneConfig::default().result_share)]
     result_share: f64,
+    /// The share of a search score that is taken from the next position's, and so on down the game
+    #[arg(long, value_name = "SHARE", default_value_t = TuneConfig::default().lookahead)]
+    lookahead: f64,
     /// The games to hold out
     #[arg(long, value_name = "PERCENT", default_value_t = TuneConfig::default().validation_percent)]
     validation_percent: u32,
@@ -76,6 +79,7 @@ impl Args {
             learning_rate: self.learning_rate,
             shared_rate: self.shared_rate,
             result_share: self.result_share,
+            lookahead: self.lookahead,
             validation_percent: self.validation_percent,
             memory_mb: self.memory_mb,
             ..usual

@@ -1,29 +1,32 @@
-//! The incremental score.
+//! The incremental score and policy.
 
 use std::sync::Arc;
 
-use super::position::Frame;
-use super::weights::{ByRole, add, subtract};
-use super::{Position, Score, Threats, Weights};
-use crate::game::{Rules, Side};
+use super::mesh::{LineSums, Mesh};
+use super::policy::{Guide, View};
+use super::trail::Trail;
+use super::weights::Lanes;
+use super::{Position, Score, Simd, Weights};
+use crate::game::Rules;
 
-/// Sums the weights of a [`Position`]'s codes, from the changes that its moves logged.
+/// Sums the weights of a [`Position`]'s patterns, from the changes that its moves logged.
 ///
-/// It catches up only when asked for a score, so forced moves and searches of fours cost it nothing.
+/// Each sum catches up only when it is wanted, so forced moves and searches of fours cost nothing
+/// here, and a leaf pays nothing for the policy.
 pub struct Evaluator {
     weights: Arc<Weights>,
-    /// For each number of stones, each side's sum over the board.
-    sums: Vec<[ByRole; 2]>,
-    /// The hash of the stones that each sum is for.
-    hashes: Vec<u64>,
+    patterns: Trail<Lanes>,
+    /// With a context: the lines of the evaluation's mesh, and of the policy's.
+    lines: Option<Box<[Trail<LineSums>; 2]>>,
 }
 
 impl Evaluator {
     /// An evaluator for positions under `rules`, which the weights must fit.
     pub fn new(rules: Rules, weights: Arc<Weights>) -> Evaluator {
         debug_assert_eq!(weights.check_fits(rules), Ok(()));
-        let plies = rules.area() + 1;
-        Evaluator { weights, sums: vec![Default::default(); plies], hashes: vec![0; plies] }
+        let meshes = weights.context.as_ref().map(|context| [&context.value, &context.policy]);
+        let lines = meshes.map(|meshes| Box::new(meshes.map(|mesh| Trail::new(mesh.start()))));
+        Evaluator { weights, patterns: Trail::new(Lanes::default()), lines }
     }
 
     /// The weights in use.
@@ -34,36 +37,56 @@ impl Evaluator {
 
     /// The score for the side to move.
     pub fn score(&mut self, position: &Position) -> Score {
-        let simd = position.simd();
-        simd.run(
+        let (weights, mover) = (&*self.weights, position.to_move());
+        position.simd().run(
             #[inline(always)]
-            || {
-                self.catch_up(position.frames());
-                let (mover, sums) = (position.to_move(), &self.sums[position.stone_count()]);
-                let state = Threats::state(position.threats(mover), position.threats(!mover));
-                let patterns = add(sums[mover].mover, &sums[!mover].waiter);
-                self.weights.score(add(patterns, &self.weights.states[state]), simd)
+            |simd| {
+                let sum = *self.patterns.catch_up(
+                    position,
+                    #[inline(always)]
+                    |sum, change| {
+                        let [old, new] = change.seen_by(mover);
+                        *sum = simd
+                            .add(*sum, simd.subtract(weights.of_spot(new, simd), weights.of_spot(old, simd)));
+                    },
+                );
+                let state = position.threat_state();
+                let (Some(context), Some([trail, _])) = (&weights.context, self.lines.as_deref_mut()) else {
+                    return weights.score(sum, state, None, std::iter::empty(), simd);
+                };
+                let lines = line_sums(trail, &context.value, position, simd);
+                let forcing = position.forcing_cells().iter().map(|cell| (cell, position.spot(cell)));
+                weights.score(sum, state, Some(lines), forcing, simd)
             },
         )
     }
 
+    /// The policy for the side to move. Call this, and use it, inside [`Simd::run`].
     #[inline(always)]
-    fn catch_up(&mut self, frames: &[Frame]) {
-        // The empty board always matches: its hash and its sums are zero.
-        let known = (0..frames.len()).rfind(|&ply| self.hashes[ply] == frames[ply].hash).unwrap_or(0);
-        let mut sums = self.sums[known];
-        let table = &*self.weights.patterns;
-        for (ply, frame) in frames.iter().enumerate().skip(known + 1) {
-            for change in frame.changes() {
-                for side in Side::BOTH {
-                    let (old, new) = (&table[change.old()[side].index()], &table[change.new[side].index()]);
-                    sums[side].mover = add(sums[side].mover, &subtract(new.mover, &old.mover));
-                    sums[side].waiter = add(sums[side].waiter, &subtract(new.waiter, &old.waiter));
-                }
+    pub fn guide<'a>(&'a mut self, position: &'a Position, simd: Simd) -> Guide<'a> {
+        let context = match (&self.weights.context, self.lines.as_deref_mut()) {
+            (Some(context), Some([_, trail])) => {
+                Some((context, line_sums(trail, &context.policy, position, simd)))
             }
-            (self.sums[ply], self.hashes[ply]) = (sums, frame.hash);
-        }
+            _ => None,
+        };
+        Guide { policy: &self.weights.policy, context, view: View::of(position), simd }
     }
+}
+
+#[inline(always)]
+fn line_sums<'a>(
+    trail: &'a mut Trail<LineSums>,
+    mesh: &Mesh,
+    position: &Position,
+    simd: Simd,
+) -> &'a LineSums {
+    let (mover, patterns) = (position.to_move(), position.patterns());
+    trail.catch_up(
+        position,
+        #[inline(always)]
+        |sums, change| mesh.shift(sums, patterns, change.cell, change.seen_by(mover), simd),
+    )
 }
 
 #[cfg(test)]
@@ -71,13 +94,13 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::eval::Simd;
-    use crate::eval::explain::sum_from_scratch;
+
+    use crate::eval::explain::{score_from_scratch, spots_of};
     use crate::game::{Board, Cell, Symmetry};
     use crate::testing::{all_rules, random_board, random_weights, rng};
 
     #[test]
-    fn the_incremental_score_equals_a_portable_rebuild() {
+    fn the_incremental_score_and_policy_equal_a_rebuild() {
         let mut rng = rng(4);
         for (rules, lanes) in all_rules().into_iter().zip([16, 1, 16].into_iter().cycle()) {
             let weights = Arc::new(random_weights(rules, lanes, &mut rng));
@@ -96,7 +119,13 @@ mod tests {
                 }
                 assert_eq!(
                     evaluator.score(&position),
-                    weights.score(sum_from_scratch(&weights, &position), Simd::PORTABLE)
+                    score_from_scratch(&weights, &spots_of(&position), position.threat_state())
+                );
+                let mut afresh = Evaluator::new(rules, Arc::clone(&weights));
+                let guides =
+                    [evaluator.guide(&position, position.simd()), afresh.guide(&position, Simd::PORTABLE)];
+                assert!(
+                    position.empty_cells().iter().all(|cell| guides[0].logit(cell) == guides[1].logit(cell))
                 );
             }
         }

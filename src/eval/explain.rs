@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::weights::{Lanes, add, subtract};
-use super::{Code, Patterns, Position, Score, Simd, Threats, Weights};
+use super::weights::Lanes;
+use super::{Code, Patterns, Position, Score, Simd, Spot, Threats, Weights};
 use crate::game::{Board, Cell, Side};
 
 /// One pattern's part in a score.
@@ -23,10 +23,11 @@ pub struct Term {
 
 /// Every pattern on `board`, the weightiest first.
 pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
-    let (patterns, simd) = (Patterns::of(board.rules().row()), Simd::detect());
-    let mut position = Position::new(board.rules(), simd);
+    let patterns = Patterns::of(board.rules().row());
+    let mut position = Position::new(board.rules(), Simd::detect());
     position.set(board);
-    let whole = sum_from_scratch(weights, &position);
+    let (spots, state) = (spots_of(&position), position.threat_state());
+    let whole = score_from_scratch(weights, &spots, state);
 
     let mut terms = Vec::new();
     for side in Side::BOTH {
@@ -36,9 +37,12 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
             .iter()
             .for_each(|cell| places.entry(position.code(cell, side)).or_default().push(cell));
         for (code, cells) in places.into_iter().filter(|&(code, _)| !patterns.is_blank(code)) {
-            let without =
-                cells.iter().fold(whole, |sum, &cell| subtract(sum, weight(weights, &position, cell, side)));
-            let worth = Score::guess(weights.score(whole, simd).get() - weights.score(without, simd).get());
+            let place = usize::from(side != board.to_move());
+            let cleared = |&(cell, spot): &(Cell, Spot)| {
+                (cell, if spot.codes[place] == code { spot.without(patterns, place) } else { spot })
+            };
+            let without: Vec<_> = spots.iter().map(cleared).collect();
+            let worth = Score::guess(whole.get() - score_from_scratch(weights, &without, state).get());
             terms.push(Term { side, code, cells, worth });
         }
     }
@@ -46,15 +50,24 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
     terms
 }
 
-/// The sum that an [`super::Evaluator`] keeps incrementally.
-pub(super) fn sum_from_scratch(weights: &Weights, position: &Position) -> Lanes {
-    let mover = position.to_move();
-    let state = weights.states[Threats::state(position.threats(mover), position.threats(!mover))];
-    let both_sides = |cell| Side::BOTH.map(|side| weight(weights, position, cell, side));
-    position.empty_cells().iter().flat_map(both_sides).fold(state, add)
+/// Every empty cell, as the side to move sees it.
+pub(super) fn spots_of(position: &Position) -> Vec<(Cell, Spot)> {
+    position.empty_cells().iter().map(|cell| (cell, position.spot(cell))).collect()
 }
 
-fn weight<'a>(weights: &'a Weights, position: &Position, cell: Cell, side: Side) -> &'a Lanes {
-    let by_role = &weights.patterns[position.code(cell, side).index()];
-    if side == position.to_move() { &by_role.mover } else { &by_role.waiter }
+/// The score that an [`super::Evaluator`] finds incrementally, for a board with only these `spots`.
+pub(super) fn score_from_scratch(weights: &Weights, spots: &[(Cell, Spot)], state: usize) -> Score {
+    let (patterns, simd) = (Patterns::of(weights.rules().row()), Simd::PORTABLE);
+    let sum =
+        spots.iter().fold(Lanes::default(), |sum, &(_, spot)| simd.add(sum, weights.of_spot(spot, simd)));
+    let lines = weights.context.as_ref().map(|context| {
+        let mut sums = context.value.start();
+        for &(cell, spot) in spots {
+            context.value.shift(&mut sums, patterns, cell, [Spot::default(), spot], simd);
+        }
+        sums
+    });
+    let is_forcing = |spot: Spot| spot.codes.iter().any(|&code| patterns.threats(code).has(Threats::FORCING));
+    let forcing = spots.iter().copied().filter(|&(_, spot)| is_forcing(spot));
+    weights.score(sum, state, lines.as_ref(), forcing, simd)
 }

@@ -3,18 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::mesh::Mesh;
 use super::policy::{CODE_TABLES, NEARNESS, POLICY_SLOTS};
-use super::weights::LANES;
-use super::{Code, HIDDEN, Head, Patterns, Threats, Weights};
+use super::weights::{LANES, Lanes};
+use super::{Code, Context, HIDDEN, Head, Patterns, Threats, Weights};
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
 
-const VERSION: u16 = 1;
+/// The version that adds a context. Weights with none are written as version 1, which every release reads.
+const WITH_CONTEXT: u16 = 2;
 const MAX_BYTES: usize = 8 << 20;
+
+const WRONG_SIZES: &str = "its tables do not have the sizes that its header gives";
+const BLANK_WEIGHS: &str = "a pattern with no stone has a weight";
 
 /// Why some bytes are not usable weights.
 #[derive(Debug, thiserror::Error)]
@@ -106,11 +112,11 @@ impl Tables {
         let wanted =
             [codes * 2 * lanes, Threats::STATES * lanes, hidden * LANES, hidden, policy_slots(codes).count()];
         if found != wanted || self.head_bias.len() != hidden {
-            return Err(WeightsError::Contents("its tables do not have the sizes that its header gives"));
+            return Err(WeightsError::Contents(WRONG_SIZES));
         }
         for (code, both) in self.patterns.chunks(2 * lanes).enumerate() {
             if patterns.is_blank(Code::from_index(code)) && both.iter().any(|&lane| lane != 0) {
-                return Err(WeightsError::Contents("a pattern with no stone has a weight"));
+                return Err(WeightsError::Contents(BLANK_WEIGHS));
             }
             weights.patterns[code].mover[..lanes].copy_from_slice(&both[..lanes]);
             weights.patterns[code].waiter[..lanes].copy_from_slice(&both[lanes..]);
@@ -130,6 +136,44 @@ impl Tables {
     }
 }
 
+/// Every vector of a context that some code uses, in the order of the file.
+fn context_vectors(context: &mut Context, codes: usize) -> impl Iterator<Item = &mut Lanes> {
+    let Context { value, inputs, policy, distances, states } = context;
+    let meshes =
+        [value, policy].into_iter().flat_map(move |Mesh { bias, crossings, codes: by_code, gates }| {
+            let by_role = crossings.iter_mut().chain(&mut by_code[..codes]);
+            [bias]
+                .into_iter()
+                .chain(by_role.flat_map(|both| [&mut both.mover, &mut both.waiter]))
+                .chain(&mut **gates)
+        });
+    let inputs = bytemuck::cast_slice_mut::<_, Lanes>(inputs);
+    meshes.chain(inputs).chain(&mut **distances).chain(&mut **states)
+}
+
+fn context_values(weights: &Weights) -> Option<Vec<i16>> {
+    let codes = Patterns::of(weights.rules().row()).code_count();
+    Some(context_vectors(&mut weights.context.clone()?, codes).flat_map(|lanes| *lanes).collect())
+}
+
+fn context_from(values: &[i16], weights: &Weights) -> Result<Context, WeightsError> {
+    let (mut context, codes) = (Context::zero(), Patterns::of(weights.rules().row()).code_count());
+    if weights.head.is_none() || values.len() != LANES * context_vectors(&mut context, codes).count() {
+        return Err(WeightsError::Contents(WRONG_SIZES));
+    }
+    context_vectors(&mut context, codes).zip(values.as_chunks().0).for_each(|(to, from)| *to = *from);
+    if [&context.value, &context.policy].iter().any(|mesh| mesh.crossings[0] != Default::default()) {
+        return Err(WeightsError::Contents(BLANK_WEIGHS));
+    }
+    Ok(context)
+}
+
+/// Takes a record from `rest`, which is the end of `bytes`.
+fn next_record<T: DeserializeOwned>(bytes: &[u8], rest: &mut &[u8]) -> Result<T, WeightsError> {
+    let offset = bytes.len() - rest.len();
+    Ok(envelope::read_record(rest).map_err(|fault| WeightsError::Body { offset, fault })?.0)
+}
+
 impl Weights {
     /// Reads a weights file.
     pub fn load(path: &Path) -> Result<Weights> {
@@ -140,15 +184,17 @@ impl Weights {
     /// Reads the bytes of a weights file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
         let mut rest = bytes;
-        let (header, _): (Header, _) = envelope::read_header(&mut rest, Kind::Weights, VERSION)?;
+        let (version, header, _): (_, Header, _) =
+            envelope::read_header(&mut rest, Kind::Weights, WITH_CONTEXT)?;
         let mut weights = Weights::zero(header.rules);
         weights.head = (header.layout.lanes > 1).then(Head::default);
         if header.layout != Layout::of(&weights) {
             return Err(WeightsError::Layout(format!("{} with {:?}", header.rules, header.layout)));
         }
-        let offset = bytes.len() - rest.len();
-        let body = envelope::read_record(&mut rest).map_err(|fault| WeightsError::Body { offset, fault })?;
-        let (notes, tables): (Notes, Tables) = body.0;
+        let (notes, tables): (Notes, Tables) = next_record(bytes, &mut rest)?;
+        if version == WITH_CONTEXT {
+            weights.context = Some(context_from(&next_record::<Vec<i16>>(bytes, &mut rest)?, &weights)?);
+        }
         if !rest.is_empty() {
             return Err(WeightsError::Contents("there are bytes after its end"));
         }
@@ -161,18 +207,25 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = envelope::write_header(
             Kind::Weights,
-            VERSION,
+            if self.context.is_some() { WITH_CONTEXT } else { 1 },
             &Header { rules: self.rules(), layout: Layout::of(self) },
         );
         let notes = Notes { origin: self.origin.clone(), search: self.search.clone() };
         envelope::write_record(&mut bytes, &(notes, Tables::of(self)));
+        if let Some(values) = context_values(self) {
+            envelope::write_record(&mut bytes, &values);
+        }
         bytes
     }
 
     /// Eight hex digits that name how these weights play. Their origin has no part in it.
     pub fn id(&self) -> String {
         let mut record = Vec::new();
-        envelope::write_record(&mut record, &(&self.search, Tables::of(self)));
+        let plain = (&self.search, Tables::of(self));
+        match context_values(self) {
+            Some(values) => envelope::write_record(&mut record, &(plain, values)),
+            None => envelope::write_record(&mut record, &plain),
+        }
         let checksum = record.last_chunk().expect("a record ends with its checksum");
         format!("{:08x}", u32::from_le_bytes(*checksum))
     }
@@ -221,8 +274,8 @@ mod tests {
             "a rowsmith game file, not a weights file"
         );
         assert_eq!(
-            cause(&envelope::write_header(Kind::Weights, 2, &())),
-            "format version 2 is newer than this rowsmith reads"
+            cause(&envelope::write_header(Kind::Weights, 3, &())),
+            "format version 3 is newer than this rowsmith reads"
         );
     }
 }

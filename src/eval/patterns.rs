@@ -17,7 +17,7 @@ const WINDOWS: usize = 1 << (2 * MAX_SPAN);
 ///
 /// Order is ignored, so a position and its mirror images have the same codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Code(u16);
+pub struct Code(pub(super) u16);
 
 impl Code {
     /// The length of a table that any [`Code::index`] fits without a bounds check.
@@ -67,6 +67,7 @@ pub struct Patterns {
     /// For a four: the cells where one block weakens it, as in [`Window::reach`].
     breakers: Box<[u16; Line::SLOTS]>,
     codes: Box<[Code; 1 << 16]>,
+    crossings: Box<[[u8; 4]; 1 << 16]>,
     members: Vec<[usize; 4]>,
     threats: Box<[Threats; Code::SLOTS]>,
 }
@@ -90,6 +91,7 @@ impl Patterns {
             classes: boxed(0),
             breakers: boxed(0),
             codes: boxed(Code::default()),
+            crossings: boxed([0; 4]),
             threats: boxed(Threats::default()),
         };
         for bits in 0..1 << (2 * span) {
@@ -110,6 +112,7 @@ impl Patterns {
             if classes.iter().all(|&class| class < patterns.shapes.len()) {
                 let code = Code::of(classes);
                 patterns.codes[key] = code;
+                patterns.crossings[key] = patterns.cross(classes);
                 if classes.is_sorted() {
                     patterns.members[code.index()] = classes;
                     patterns.threats[code.index()] = Threats::of(classes.map(|class| patterns.shapes[class]));
@@ -117,6 +120,13 @@ impl Patterns {
             }
         }
         patterns
+    }
+
+    fn cross(&self, classes: [usize; 4]) -> [u8; 4] {
+        let [a, b, c, d] = classes.map(|class| if self.is_lone(class) { 0 } else { class });
+        let others = [b.max(c).max(d), a.max(c).max(d), a.max(b).max(d), a.max(b).max(c)];
+        let blank = a | b | c | d == 0;
+        std::array::from_fn(|line| if blank { 0 } else { (16 * classes[line] + others[line]) as u8 })
     }
 
     /// The number of line classes.
@@ -149,6 +159,13 @@ impl Patterns {
     #[inline]
     pub(super) fn code(&self, classes: u16) -> Code {
         self.codes[usize::from(classes)]
+    }
+
+    /// The *crossing* of four such classes in each direction: sixteen times the class along it, plus
+    /// the strongest across it that holds a stone. A blank code's crossings are 0.
+    #[inline]
+    pub(super) fn crossings(&self, classes: u16) -> &[u8; 4] {
+        &self.crossings[usize::from(classes)]
     }
 
     /// Both players' classes for the cell at `place` of `ring`, the first's in the low 16 bits.

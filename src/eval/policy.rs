@@ -1,7 +1,8 @@
 //! The move policy: a learned guess at which move a search would choose.
 
+use super::mesh::LineSums;
 use super::patterns::boxed;
-use super::{Code, Position, Threats};
+use super::{Code, Context, Position, Simd, Threats};
 use crate::game::Cell;
 
 /// The policy value that stands for one logit.
@@ -10,14 +11,16 @@ pub const POLICY_ONE: i32 = 128;
 /// Each mood has a table for the mover's code and one for the other side's.
 const MOODS: usize = 2;
 const DISTANCES: usize = 16;
+/// The length of a table by the distances to the last two moves.
+pub const DISTANCE_PAIRS: usize = DISTANCES * DISTANCES;
 /// The number of code tables, which come first in [`Policy::table`].
 pub const CODE_TABLES: usize = 2 * MOODS;
 /// Where the entries for the distances to the last two moves start.
 pub const NEARNESS: usize = CODE_TABLES * Code::SLOTS;
 /// The length of [`Policy::table`].
-pub const POLICY_SLOTS: usize = NEARNESS + DISTANCES * DISTANCES;
+pub const POLICY_SLOTS: usize = NEARNESS + DISTANCE_PAIRS;
 
-/// A move's logit is the sum of three entries of one table; [`Features::slots`] says which.
+/// A move's logit is three entries of one table, which [`View::slots`] names, plus a context's share.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Policy {
     /// In [`POLICY_ONE`] to the logit.
@@ -28,12 +31,28 @@ impl Policy {
     pub(super) fn zero() -> Policy {
         Policy { table: boxed(0) }
     }
+}
 
+/// The policy, ready to rate the moves of one position.
+pub struct Guide<'a> {
+    pub(super) policy: &'a Policy,
+    pub(super) context: Option<(&'a Context, &'a LineSums)>,
+    pub(super) view: View<'a>,
+    pub(super) simd: Simd,
+}
+
+impl Guide<'_> {
     /// The logit of playing `cell`.
     #[inline(always)]
-    pub fn logit(&self, view: &View<'_>, cell: Cell) -> i32 {
-        let [a, b, c] = view.features(cell).slots(view.mood);
-        i32::from(self.table[a]) + i32::from(self.table[b]) + i32::from(self.table[c])
+    pub fn logit(&self, cell: Cell) -> i32 {
+        let (view, table, simd) = (&self.view, &self.policy.table, self.simd);
+        let [a, b, c] = view.slots(cell);
+        let mut logit = i32::from(table[a]) + i32::from(table[b]) + i32::from(table[c]);
+        if let Some((context, sums)) = self.context {
+            let vector = context.policy.cell(sums, cell, view.position.spot(cell), simd);
+            logit += context.move_logit(vector, view.distances(cell), view.state, simd);
+        }
+        logit
     }
 }
 
@@ -46,20 +65,12 @@ pub enum Mood {
     Pressed,
 }
 
-/// What the policy sees of one move: both sides' codes and its distances to the last two moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Features(u32);
-
-impl Features {
-    /// The entries of [`Policy::table`] that add up to the move's logit.
+impl Mood {
+    /// The mood of the side to move.
     #[inline(always)]
-    pub fn slots(self, mood: Mood) -> [usize; 3] {
-        let (bits, tables) = (self.0 as usize, mood as usize * 2 * Code::SLOTS);
-        [
-            tables + bits % Code::SLOTS,
-            tables + Code::SLOTS + (bits >> 12) % Code::SLOTS,
-            NEARNESS + (bits >> 24),
-        ]
+    pub fn of(position: &Position) -> Mood {
+        let winning = Threats::OPEN_FOUR | Threats::FOUR_THREE | Threats::DOUBLE_THREE;
+        if position.threats(!position.to_move()).has(winning) { Mood::Pressed } else { Mood::Free }
     }
 }
 
@@ -67,7 +78,8 @@ impl Features {
 pub struct View<'a> {
     position: &'a Position,
     /// Which pair of code tables applies.
-    pub mood: Mood,
+    mood: Mood,
+    state: usize,
     recent: [usize; 2],
 }
 
@@ -75,26 +87,28 @@ impl<'a> View<'a> {
     /// The view for the side to move.
     #[inline(always)]
     pub fn of(position: &'a Position) -> View<'a> {
-        let winning = Threats::OPEN_FOUR | Threats::FOUR_THREE | Threats::DOUBLE_THREE;
-        let mood =
-            if position.threats(!position.to_move()).has(winning) { Mood::Pressed } else { Mood::Free };
         // Before the first moves, a cell far off the board stands in for them.
         let recent = |age| position.recent(age).map_or(27 * Cell::STRIDE, Cell::index);
-        View { position, mood, recent: [recent(0), recent(1)] }
+        View {
+            position,
+            mood: Mood::of(position),
+            state: position.threat_state(),
+            recent: [recent(0), recent(1)],
+        }
     }
 
-    /// The features of playing `cell`.
+    /// The distances from `cell` to the last two moves, as one index.
     #[inline(always)]
-    pub fn features(&self, cell: Cell) -> Features {
-        let mover = self.position.to_move();
-        let code = |side| self.position.code(cell, side).index() as u32;
-        let distance = |to: usize| u32::from(DISTANCE[cell.index().wrapping_sub(to) % Cell::SLOTS]);
-        Features(
-            code(mover)
-                | code(!mover) << 12
-                | distance(self.recent[0]) << 24
-                | distance(self.recent[1]) << 28,
-        )
+    pub fn distances(&self, cell: Cell) -> usize {
+        let distance = |to: usize| usize::from(DISTANCE[cell.index().wrapping_sub(to) % Cell::SLOTS]);
+        (distance(self.recent[0]) + DISTANCES * distance(self.recent[1])) % DISTANCE_PAIRS
+    }
+
+    /// The entries of [`Policy::table`] for playing `cell`: both sides' codes, and its distances.
+    #[inline(always)]
+    pub fn slots(&self, cell: Cell) -> [usize; 3] {
+        let ([own, other], tables) = (self.position.spot(cell).codes, self.mood as usize * 2 * Code::SLOTS);
+        [tables + own.index(), tables + Code::SLOTS + other.index(), NEARNESS + self.distances(cell)]
     }
 }
 

@@ -5,30 +5,23 @@ mod tests;
 
 use super::patterns::{MAX_SPAN, boxed};
 use super::simd::ByteRows;
-use super::{Code, Patterns, Simd, Threats};
+use super::{Code, Patterns, Simd, Spot, Threats};
 use crate::game::{Board, Cell, CellSet, Direction, Rules, Side};
 
-/// What both sides could make on one cell. All zero under a stone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Spot {
-    /// Four bits for each direction, the first side's in the low half.
-    classes: u32,
-    codes: [Code; 2],
-}
-
-/// A cell whose codes a move changed.
+/// A cell whose classes a move changed.
 #[derive(Clone, Copy, Default)]
-#[repr(align(16))]
-pub(super) struct Change {
-    cell: Cell,
+pub struct Change {
+    /// Where.
+    pub cell: Cell,
     old: Spot,
-    pub new: [Code; 2],
+    new: Spot,
 }
 
 impl Change {
-    #[inline]
-    pub fn old(&self) -> [Code; 2] {
-        self.old.codes
+    /// The cell before and after the move, as `side` sees it.
+    #[inline(always)]
+    pub fn seen_by(&self, side: Side) -> [Spot; 2] {
+        [self.old.seen_by(side), self.new.seen_by(side)]
     }
 }
 
@@ -159,7 +152,7 @@ impl Position {
         let side = self.to_move;
         self.simd.run(
             #[inline(always)]
-            || {
+            |_| {
                 self.toggle(cell, 1 << !side as u32);
                 self.stones.insert(cell);
                 let hash = self.frames[self.count].hash ^ stone_key(cell, side);
@@ -234,10 +227,35 @@ impl Position {
         (age < self.count).then(|| self.frames[self.count - age].cell)
     }
 
+    /// The pattern tables of its rules.
+    #[inline]
+    pub fn patterns(&self) -> &'static Patterns {
+        self.patterns
+    }
+
     /// What a stone of `side` on `cell` would make.
     #[inline]
     pub fn code(&self, cell: Cell, side: Side) -> Code {
         self.spots[cell.index()].codes[side]
+    }
+
+    /// What the side to move, and then the other, would make on `cell`.
+    #[inline(always)]
+    pub fn spot(&self, cell: Cell) -> Spot {
+        let classes = self.spots[cell.index()].classes.rotate_right(16 * self.to_move as u32);
+        Spot { classes, codes: [self.code(cell, self.to_move), self.code(cell, !self.to_move)] }
+    }
+
+    /// See [`Threats::state`].
+    #[inline(always)]
+    pub fn threat_state(&self) -> usize {
+        Threats::state(self.threats(self.to_move), self.threats(!self.to_move))
+    }
+
+    /// The cells where either side could make a forcing move.
+    #[inline(always)]
+    pub fn forcing_cells(&self) -> CellSet {
+        self.cells_with(Side::First, Threats::FORCING) | self.cells_with(Side::Second, Threats::FORCING)
     }
 
     /// Every threat that `side` could make with its next stone.
@@ -292,9 +310,10 @@ impl Position {
             .fold(self.cells, |common, cell| common & blocks_of(cell))
     }
 
-    /// Both sides' codes, before and after, on each cell that the latest move changed.
-    pub fn changed_codes(&self) -> impl Iterator<Item = ([Code; 2], [Code; 2])> {
-        self.frames[self.count].changes().iter().map(|change| (change.old(), change.new))
+    /// The cells that the latest move changed.
+    #[inline]
+    pub fn changes(&self) -> &[Change] {
+        self.frames[self.count].changes()
     }
 
     /// The empty board, then each move.
@@ -319,7 +338,7 @@ impl Position {
         // Plain references, so that the loop does not fetch these pointers again after every store.
         let (patterns, spots, threat_maps) = (self.patterns, &mut *self.spots, &mut *self.threat_maps);
         let frame = &mut self.frames[self.count];
-        frame.changes[0] = Change { cell: stone, old: spots[stone.index()], new: Default::default() };
+        frame.changes[0] = Change { cell: stone, old: spots[stone.index()], new: Spot::default() };
         write(spots, threat_maps, patterns, stone, Spot::default());
 
         // Turned so that the stone is at place `MAX_SPAN`, as it is in a reach mask.
@@ -337,10 +356,12 @@ impl Position {
             let (cell, direction) = (reached(stone, bit), bit / 16);
             let old = spots[cell.index()];
             let line = patterns.classes(rings[direction as usize], bit % 16);
-            let new =
-                spot(patterns, old.classes & !(0x000F_000F << (4 * direction)) | line << (4 * direction));
+            let new = Spot::new(
+                patterns,
+                old.classes & !(0x000F_000F << (4 * direction)) | line << (4 * direction),
+            );
             write(spots, threat_maps, patterns, cell, new);
-            frame.changes[len % MAX_CHANGES] = Change { cell, old, new: new.codes };
+            frame.changes[len % MAX_CHANGES] = Change { cell, old, new };
             len += usize::from(new.classes != old.classes);
         }
         frame.len = len;
@@ -351,7 +372,7 @@ impl Position {
         let lines = places(cell).into_iter().enumerate();
         let classes =
             lines.map(|(i, (ring, place))| self.patterns.classes(self.rings[i][ring], place) << (4 * i));
-        spot(self.patterns, classes.sum())
+        Spot::new(self.patterns, classes.sum())
     }
 
     fn write(&mut self, cell: Cell, spot: Spot) {
@@ -362,11 +383,6 @@ impl Position {
     fn scan_threats(&self) -> [Threats; 2] {
         [Threats(self.threat_maps[0].union()), Threats(self.threat_maps[1].union())]
     }
-}
-
-#[inline(always)]
-fn spot(patterns: &Patterns, classes: u32) -> Spot {
-    Spot { classes, codes: [patterns.code(classes as u16), patterns.code((classes >> 16) as u16)] }
 }
 
 #[inline(always)]

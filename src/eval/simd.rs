@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use bytemuck::cast;
 
 use super::weights::Lanes;
-use super::{HIDDEN, Head};
+use super::{HIDDEN, Layer};
 use crate::game::{Cell, CellSet};
 
 #[cfg(target_arch = "x86_64")]
@@ -38,6 +38,21 @@ impl ByteRows {
     }
 }
 
+/// Methods that combine two vectors lane by lane, each with its instruction and its portable twin.
+macro_rules! lane_by_lane {
+    ($($(#[$doc:meta])* $name:ident: $instruction:ident, $portable:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub(super) fn $name(self, a: Lanes, b: Lanes) -> Lanes {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(Avx2 { avx2, .. }) = self.0 {
+                return cast(avx2.$instruction(cast(a), cast(b)));
+            }
+            std::array::from_fn(|lane| $portable(a[lane], b[lane]))
+        }
+    )*};
+}
+
 /// The instructions to run on. Holding one is proof that the processor has them.
 #[derive(Clone, Copy, Debug)]
 pub struct Simd(Option<Avx2>);
@@ -63,15 +78,19 @@ impl Simd {
         if self.0.is_some() { "avx2" } else { "portable" }
     }
 
-    /// Runs `work` compiled for these instructions. Only code inlined into it gains, so mark the
-    /// closure and its hot callees `#[inline(always)]`.
+    /// Runs `work` compiled for these instructions, and hands it a copy of `self` that the compiler
+    /// can see through. Only code inlined into it gains, so mark the closure and its hot callees
+    /// `#[inline(always)]`.
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn run<T>(self, work: impl FnOnce(Simd) -> T) -> T {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.0 {
-            return avx2.vectorize(work);
+            return avx2.vectorize(
+                #[inline(always)]
+                || work(Simd(Some(avx2))),
+            );
         }
-        work()
+        work(Simd::PORTABLE)
     }
 
     /// Starts loading `value` into the cache.
@@ -112,14 +131,46 @@ impl Simd {
         CellSet::from_rows(|y| u32::from_le_bytes(bytes.row(y).map(eight)))
     }
 
-    /// The head's hidden units before their ReLU.
+    lane_by_lane! {
+        /// Sums wrap, so adding and taking away in any order gives the same result.
+        add: _mm256_add_epi16, i16::wrapping_add;
+        /// See [`Simd::add`].
+        subtract: _mm256_sub_epi16, i16::wrapping_sub;
+        /// For terms that are never negative, so that their order does not matter here either.
+        saturating_add: _mm256_adds_epi16, i16::saturating_add;
+        /// The larger.
+        max: _mm256_max_epi16, i16::max;
+        /// The low half of the product.
+        multiply: _mm256_mullo_epi16, i16::wrapping_mul;
+        /// The first times the second, a fraction in 15 bits, rounded to the nearest.
+        gate: _mm256_mulhrs_epi16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
+    }
+
+    /// Negative lanes become zero.
     #[inline(always)]
-    pub(super) fn hidden_sums(self, head: &Head, input: Lanes) -> [i32; HIDDEN] {
+    pub(super) fn rectify(self, lanes: Lanes) -> Lanes {
+        self.max(lanes, Lanes::default())
+    }
+
+    /// The even lanes less the odd ones.
+    #[inline(always)]
+    pub(super) fn alternating_sum(self, lanes: Lanes) -> i32 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(Avx2 { avx2, .. }) = self.0 {
+            let pairs: [i32; 8] = cast(avx2._mm256_madd_epi16(cast(lanes), cast([[1_i16, -1]; 8])));
+            return pairs.into_iter().sum();
+        }
+        lanes.as_chunks::<2>().0.iter().map(|&[even, odd]| i32::from(even) - i32::from(odd)).sum()
+    }
+
+    /// The head's hidden units, from `sums`, with one more `input` added through `layer`.
+    #[inline(always)]
+    pub(super) fn feed(self, mut sums: [i32; HIDDEN], layer: &Layer, input: Lanes) -> [i32; HIDDEN] {
         let pairs = input.as_chunks::<2>().0;
         #[cfg(target_arch = "x86_64")]
         if let Some(Avx2 { avx, avx2, .. }) = self.0 {
-            let mut sums: [_; HIDDEN / 8] = cast(head.bias);
-            for (&pair, weights) in pairs.iter().zip(&head.input) {
+            let mut sums: [_; HIDDEN / 8] = cast(sums);
+            for (&pair, weights) in pairs.iter().zip(layer) {
                 let pair = avx._mm256_set1_epi32(cast(pair));
                 for (sum, weights) in sums.iter_mut().zip(cast::<_, [_; HIDDEN / 8]>(*weights)) {
                     *sum = avx2._mm256_add_epi32(*sum, avx2._mm256_madd_epi16(pair, weights));
@@ -127,8 +178,8 @@ impl Simd {
             }
             return cast(sums);
         }
-        let mut sums = head.bias;
-        for (pair, weights) in pairs.iter().zip(&head.input) {
+
+        for (pair, weights) in pairs.iter().zip(layer) {
             for (sum, weights) in sums.iter_mut().zip(weights) {
                 let product = |i: usize| i32::from(pair[i]) * i32::from(weights[i]);
                 *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));

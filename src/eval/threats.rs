@@ -26,6 +26,9 @@ impl Threats {
     /// Two open threes.
     pub const DOUBLE_THREE: Threats = Threats(1 << 7);
 
+    /// An open three or a four: either must be answered.
+    pub const FORCING: Threats = Threats(Threats::THREE.0 | Threats::FOUR.0);
+
     /// The number of values of [`Threats::state`].
     pub const STATES: usize = 256;
 

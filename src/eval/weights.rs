@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::mesh::LineSums;
 use super::patterns::boxed;
 use super::policy::Policy;
-use super::{Code, Head, Score, Simd, Threats};
-use crate::game::Rules;
+use super::{Code, Context, Head, Score, Simd, Spot, Threats};
+use crate::game::{Cell, Rules};
 
 /// The lanes of a vector weight: one AVX2 register.
 pub const LANES: usize = 16;
@@ -35,6 +36,8 @@ pub struct Weights {
     pub states: Box<[Lanes; Threats::STATES]>,
     /// Present with vector lanes, absent with one.
     pub head: Option<Head>,
+    /// Present with a head, unless the weights are from a file of version 1.
+    pub context: Option<Context>,
     /// Orders moves.
     pub policy: Policy,
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
@@ -59,6 +62,7 @@ impl Weights {
             patterns: boxed(ByRole::default()),
             states: boxed(Lanes::default()),
             head: None,
+            context: None,
             policy: Policy::zero(),
             origin: BTreeMap::new(),
             search: BTreeMap::new(),
@@ -80,25 +84,32 @@ impl Weights {
         if self.rules.row() == rules.row() { Ok(()) } else { Err(Misfit { own: self.rules, wanted: rules }) }
     }
 
-    /// The score of a position whose weights add up to `sum`.
+    /// What a cell adds to the sum of the patterns, when the mover sees it as `spot`.
     #[inline(always)]
-    pub(super) fn score(&self, sum: Lanes, simd: Simd) -> Score {
+    pub(super) fn of_spot(&self, Spot { codes: [own, other], .. }: Spot, simd: Simd) -> Lanes {
+        simd.add(self.patterns[own.index()].mover, self.patterns[other.index()].waiter)
+    }
+
+    /// The score of a position from the `sum` of its patterns and its threat `state`, and for a
+    /// context, from the sums of its `lines` and its `forcing` cells.
+    #[inline(always)]
+    pub(super) fn score(
+        &self,
+        sum: Lanes,
+        state: usize,
+        lines: Option<&LineSums>,
+        forcing: impl Iterator<Item = (Cell, Spot)>,
+        simd: Simd,
+    ) -> Score {
+        let sum = simd.add(sum, self.states[state]);
         let mut total = i32::from(sum[0]);
         if let Some(head) = &self.head {
-            total += head.apply(sum, simd);
+            let units = match self.context.as_ref().zip(lines) {
+                Some((context, lines)) => context.feed(head.bias, lines, forcing, simd),
+                None => head.bias,
+            };
+            total += head.apply(units, sum, simd);
         }
         Score::guess(total * Score::PER_LOGIT / LANE_ONE)
     }
-}
-
-/// Lane by lane. Sums wrap, so adding and taking away in any order gives the same result.
-#[inline(always)]
-pub(super) fn add(a: Lanes, b: &Lanes) -> Lanes {
-    std::array::from_fn(|lane| a[lane].wrapping_add(b[lane]))
-}
-
-/// Lane by lane; see [`add`].
-#[inline(always)]
-pub(super) fn subtract(a: Lanes, b: &Lanes) -> Lanes {
-    std::array::from_fn(|lane| a[lane].wrapping_sub(b[lane]))
 }

@@ -1,7 +1,8 @@
 //! What each pattern is worth, for people to read.
 
-use super::weights::{Lanes, add};
-use super::{Code, Patterns, Simd, Threats, Weights};
+use super::explain::score_from_scratch;
+use super::{Code, Patterns, Spot, Threats, Weights};
+use crate::game::Side;
 
 /// What one pattern adds to its owner's score on an otherwise empty board. With one lane it adds
 /// the same to any position; with a head, the other patterns change it.
@@ -21,18 +22,20 @@ pub struct Worth {
 impl Worth {
     /// Every pattern that has a stone, in the order of their codes.
     pub fn all(weights: &Weights) -> Vec<Worth> {
-        let (patterns, simd) = (Patterns::of(weights.rules().row()), Simd::detect());
-        let calm = weights.states[Threats::state(Threats::default(), Threats::default())];
-        let base = weights.score(calm, simd).get();
-        let gain = |weight: &Lanes| weights.score(add(calm, weight), simd).get() - base;
+        let patterns = Patterns::of(weights.rules().row());
+        let calm = Threats::state(Threats::default(), Threats::default());
+        let base = score_from_scratch(weights, &[], calm).get();
+        let gain =
+            |spot: Spot| score_from_scratch(weights, &[(weights.rules().centre(), spot)], calm).get() - base;
         let blanks = patterns.codes().filter(|&code| patterns.is_blank(code));
         let open = blanks.map(|code| patterns.lines_of(code)[3]).max().unwrap_or(0);
         let worth = |code: Code| {
             let classes = patterns.lines_of(code);
             let (lines, has_room) =
                 (classes.iter().filter(|&&class| class > open).count(), classes[0] >= open);
-            let both = &weights.patterns[code.index()];
-            Worth { code, lines, has_room, to_move: gain(&both.mover), waiting: -gain(&both.waiter) }
+            let spot =
+                Spot::new(patterns, classes.iter().fold(0, |packed, &class| packed << 4 | class as u32));
+            Worth { code, lines, has_room, to_move: gain(spot), waiting: -gain(spot.seen_by(Side::Second)) }
         };
         patterns.codes().filter(|&code| !patterns.is_blank(code)).map(worth).collect()
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::thread;
 
+use super::correction::Corrections;
 use super::limits::Limits;
 use super::ordering::History;
 use super::root::Report;
@@ -57,7 +58,7 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.tree.table.clear();
         for tree in self.helpers.iter_mut().chain([&mut self.tree]) {
-            *tree.history = History::EMPTY;
+            (*tree.history, tree.corrections) = (History::EMPTY, Corrections::NONE);
         }
     }
 
@@ -70,7 +71,7 @@ impl Engine {
     /// Every empty cell, the policy's favourite first.
     pub fn ranked_moves(&mut self, board: &Board) -> Vec<Cell> {
         self.tree.position.set(board);
-        self.tree.ranked(board.empty_cells(), &History::EMPTY).collect()
+        self.tree.ranked(board.empty_cells(), false).collect()
     }
 
     /// The best move on an unfinished board.

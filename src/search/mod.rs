@@ -1,5 +1,6 @@
 //! Choosing a move: alpha-beta, the search of fours, the exact solver and the clock.
 
+mod correction;
 mod engine;
 mod fours;
 mod limits;

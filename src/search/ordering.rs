@@ -3,14 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::params::{PLY, Params};
-use crate::eval::policy::{Policy, View};
-use crate::eval::{Position, Simd};
+use crate::eval::{Evaluator, Position, Simd};
 use crate::game::{Cell, CellSet};
 
 /// History scores stay within plus or minus this.
 const HISTORY_FULL: i32 = 1 << 12;
 /// What a cutoff earns for each ply of its depth.
 const HISTORY_STEP: i32 = 96;
+const FOLLOW_UPS: usize = 1 << 13;
 
 /// Which moves have caused cutoffs.
 pub(super) struct History {
@@ -20,6 +20,8 @@ pub(super) struct History {
     counters: [[Option<Cell>; Cell::SLOTS]; 2],
     /// By the number of stones.
     killers: [Option<Cell>; Cell::SLOTS],
+    /// By [`follow_up_row`] plus the cell. The rows overlap, but each is used only near its stones.
+    follow_ups: [i16; FOLLOW_UPS],
 }
 
 impl History {
@@ -27,23 +29,32 @@ impl History {
         scores: [[0; Cell::SLOTS]; 2],
         counters: [[None; Cell::SLOTS]; 2],
         killers: [None; Cell::SLOTS],
+        follow_ups: [0; FOLLOW_UPS],
     };
 
     /// Notes that `best` failed high at `depth` after the moves in `failed` had not.
     pub fn reward(&mut self, position: &Position, best: Cell, failed: &[Cell], depth: i32) {
-        let side = position.to_move();
+        let (side, row) = (position.to_move(), follow_up_row(position));
         let bonus = (depth * HISTORY_STEP / PLY).clamp(HISTORY_STEP / 3, HISTORY_FULL / 4);
-        let mut nudge = |cell: Cell, by: i32| {
-            let score = &mut self.scores[side][cell.index()];
-            *score += (by - i32::from(*score) * bonus / HISTORY_FULL) as i16;
-        };
-        nudge(best, bonus);
-        failed.iter().for_each(|&cell| nudge(cell, -bonus));
+        let nudge =
+            |score: &mut i16, by: i32| *score += (by - i32::from(*score) * by.abs() / HISTORY_FULL) as i16;
+        for (cell, by) in [(best, bonus)].into_iter().chain(failed.iter().map(|&cell| (cell, -bonus))) {
+            nudge(&mut self.scores[side][cell.index()], by);
+            // A pair of moves is seen less often, so it learns faster.
+            nudge(&mut self.follow_ups[(row + cell.index()) % FOLLOW_UPS], 2 * by);
+        }
         self.killers[position.stone_count()] = Some(best);
         if let Some(last) = position.recent(0) {
             self.counters[side][last.index()] = Some(best);
         }
     }
+}
+
+/// A hash of the side to move and its own last move.
+#[inline(always)]
+fn follow_up_row(position: &Position) -> usize {
+    let key = 2 * position.recent(1).map_or(0, Cell::index) as u32 + position.to_move() as u32;
+    (key.wrapping_mul(0x9E37_79B1) >> 16) as usize
 }
 
 /// Moves, handed out best first. Most nodes take only a few, so they are picked, not sorted.
@@ -66,7 +77,7 @@ impl MoveList {
         &mut self,
         cells: CellSet,
         position: &Position,
-        policy: &Policy,
+        evaluator: &mut Evaluator,
         history: &History,
         params: &Params,
     ) {
@@ -74,24 +85,22 @@ impl MoveList {
         self.last = i32::MAX;
         position.simd().run(
             #[inline(always)]
-            || {
-                let (view, side) = (View::of(position), position.to_move());
-                let key = |cell: Cell, bonus: i32| {
-                    let learned = i32::from(history.scores[side][cell.index()]) * params.history_weight;
-                    let worth = policy.logit(&view, cell) + (learned >> HISTORY_FULL.ilog2()) + bonus;
-                    worth << CELL_BITS | cell.index() as i32
-                };
-                let mut rest = cells;
+            |simd| {
+                let (guide, side) = (evaluator.guide(position, simd), position.to_move());
+                let row = follow_up_row(position);
                 let killer = history.killers[position.stone_count()];
                 let counter = position.recent(0).and_then(|last| history.counters[side][last.index()]);
-                for (cell, bonus) in [(killer, params.killer_bonus), (counter, params.counter_bonus)] {
-                    if let Some(cell) = cell.filter(|&cell| rest.contains(cell)) {
-                        rest.remove(cell);
-                        self.keys.push(key(cell, bonus));
-                    }
-                }
-                for cell in rest.iter() {
-                    self.keys.push(key(cell, 0));
+                for cell in cells.iter() {
+                    let learned = i32::from(history.scores[side][cell.index()]) * params.history_weight
+                        + i32::from(history.follow_ups[(row + cell.index()) % FOLLOW_UPS])
+                            * params.follow_up_weight;
+                    let bonus = match Some(cell) {
+                        cell if cell == killer => params.killer_bonus,
+                        cell if cell == counter => params.counter_bonus,
+                        _ => 0,
+                    };
+                    let worth = guide.logit(cell) + (learned >> HISTORY_FULL.ilog2()) + bonus;
+                    self.keys.push(worth << CELL_BITS | cell.index() as i32);
                 }
             },
         );
@@ -103,7 +112,7 @@ impl MoveList {
         let (keys, last) = (self.keys.as_slice(), self.last);
         self.last = simd.run(
             #[inline(always)]
-            || keys.iter().fold(i32::MIN, |best, &key| best.max(if key < last { key } else { i32::MIN })),
+            |_| keys.iter().fold(i32::MIN, |best, &key| best.max(if key < last { key } else { i32::MIN })),
         );
         (self.last != i32::MIN)
             .then(|| (Cell::from_index(self.last as usize % Cell::SLOTS), self.last >> CELL_BITS))

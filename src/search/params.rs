@@ -1,5 +1,5 @@
 //! Every tunable number of the search, each declared once with its range. The defaults come from
-//! `rowsmith spsa`.
+//! self-play: `rowsmith spsa`, and matches.
 
 use std::collections::BTreeMap;
 
@@ -46,21 +46,21 @@ params! {
     /// Half the width of the first window around the last iteration's score.
     aspiration = 19 in 5..=120;
     /// A node this far above beta is not searched...
-    futility_base = 4 in 0..=400;
+    futility_base = 0 in 0..=400;
     /// ...plus this much a ply...
-    futility_slope = 48 in 10..=300;
+    futility_slope = 40 in 10..=300;
     /// ...plus this much if the other side has a winning combination ready.
-    futility_pressed = 119 in 0..=400;
+    futility_pressed = 170 in 0..=400;
     /// A node this far below alpha, with no win by fours, is not searched...
-    razor_base = 94 in 0..=600;
+    razor_base = 70 in 0..=600;
     /// ...plus this much a ply.
-    razor_slope = 156 in 10..=500;
+    razor_slope = 120 in 10..=500;
     /// Moves tried at any depth, in sixteenths...
-    width_base = 42 in 16..=200;
+    width_base = 52 in 16..=200;
     /// ...plus this many a ply.
-    width_slope = 54 in 4..=160;
+    width_slope = 34 in 4..=160;
     /// How many times wider a node looks while all its moves have lost.
-    width_when_lost = 2 in 1..=12;
+    width_when_lost = 3 in 1..=12;
     /// Reduction for each doubling of a move's rank.
     reduce_rank = 4 in 0..=24;
     /// Reduction for each doubling of its rank, times each doubling of the depth, in quarters.
@@ -68,21 +68,27 @@ params! {
     /// Reduction for each logit that a move's policy lies below the best.
     reduce_policy = 6 in 0..=24;
     /// Further reduction where the node is expected to fail high.
-    reduce_cut = 12 in 0..=32;
+    reduce_cut = 5 in 0..=32;
     /// Less reduction on the principal variation.
     reduce_pv = 5 in 0..=32;
     /// The depth that a defence against a forced win costs.
-    defence_cost = 5 in 0..=24;
+    defence_cost = 4 in 0..=24;
     /// The depth that a four costs, with its forced reply.
-    four_cost = 6 in 2..=24;
+    four_cost = 8 in 2..=24;
     /// Depth lost by a node that the table holds no move for.
-    unknown_cost = 8 in 0..=24;
+    unknown_cost = 10 in 0..=24;
     /// The longest run of fours that a node looks for.
     fours_length = 13 in 2..=24;
     /// What a full history score is worth in the move order, in policy units.
-    history_weight = 310 in 0..=600;
+    history_weight = 250 in 0..=600;
     /// What it is worth to have refuted the same move before, in policy units.
-    counter_bonus = 122 in 0..=600;
+    counter_bonus = 90 in 0..=600;
     /// What it is worth to have refuted another move at the same ply, in policy units.
-    killer_bonus = 164 in 0..=600;
+    killer_bonus = 130 in 0..=600;
+    /// What a full history score after the mover's own last move is worth, in policy units.
+    follow_up_weight = 300 in 0..=800;
+    /// The depth that an open three costs.
+    three_cost = 10 in 4..=24;
+    /// The most that the evaluation is corrected by what searches found after the same move.
+    correction = 160 in 0..=400;
 }

@@ -72,8 +72,7 @@ impl Tree {
         let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
         let remembered = self.table.probe(self.position.hash()).and_then(|entry| entry.best());
         let guess = remembered.filter(|&cell| choices.likely.contains(cell));
-        let best =
-            guess.or_else(|| self.ranked(choices.likely, &self.history).next()).expect("a move is likely");
+        let best = guess.or_else(|| self.ranked(choices.likely, true).next()).expect("a move is likely");
         let score = self.evaluator.score(&self.position);
         let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
 
@@ -146,10 +145,11 @@ impl Tree {
         report.depth += 1;
     }
 
-    pub fn ranked(&self, cells: CellSet, history: &History) -> impl Iterator<Item = Cell> + use<> {
-        let Tree { position, evaluator, params, .. } = self;
+    /// `cells`, the most promising first.
+    pub fn ranked(&mut self, cells: CellSet, remembering: bool) -> impl Iterator<Item = Cell> + use<> {
+        let Tree { position, evaluator, history, params, .. } = self;
         let (mut moves, simd) = (MoveList::new(), position.simd());
-        moves.fill(cells, position, &evaluator.weights().policy, history, params);
+        moves.fill(cells, position, evaluator, if remembering { history } else { &History::EMPTY }, params);
         std::iter::from_fn(move || moves.next(simd).map(|(cell, _)| cell))
     }
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::correction::Corrections;
 use super::fours;
 use super::limits::Budget;
 use super::ordering::{History, MoveList};
 use super::params::{PLY, Params};
 use super::table::{Bound, Entry, Table};
 use super::tactics::Tactic;
-use crate::eval::policy::{Mood, POLICY_ONE, View};
+use crate::eval::policy::{Mood, POLICY_ONE};
 use crate::eval::{Evaluator, Position, Score, Simd, Threats, Weights};
 use crate::game::{Cell, CellSet, Rules};
 
@@ -78,6 +79,7 @@ pub(super) struct Tree {
     pub evaluator: Evaluator,
     pub table: Table,
     pub history: Box<History>,
+    pub corrections: Corrections,
     pub params: Params,
     pub budget: Budget,
     /// The number of stones at the root.
@@ -92,6 +94,7 @@ impl Tree {
             evaluator: Evaluator::new(rules, weights),
             table,
             history: Box::new(History::EMPTY),
+            corrections: Corrections::NONE,
             budget: Budget::default(),
             root: 0,
         }
@@ -122,8 +125,8 @@ impl Tree {
             return score;
         }
 
-        let estimate = self.evaluator.score(&self.position);
-        let estimate = entry.map_or(estimate, |entry| entry.refine(estimate));
+        let guess = self.guess();
+        let estimate = entry.map_or(guess, |entry| entry.refine(guess));
         if self.is_far_ahead(node, estimate) {
             return estimate;
         }
@@ -144,13 +147,19 @@ impl Tree {
         }
         let choices = self.choices();
         let tally = self.try_moves(node, &choices, first);
-        self.store(asked, &tally);
+        self.remember(asked, guess, &tally);
         tally.score
+    }
+
+    /// The evaluation, corrected by what this game's searches have found.
+    fn guess(&mut self) -> Score {
+        let score = self.evaluator.score(&self.position);
+        self.corrections.apply(&self.position, score, self.params.correction)
     }
 
     /// The evaluation, unless the side to move needs more and can win by fours.
     fn leaf(&mut self, beta: Score) -> Score {
-        let estimate = self.evaluator.score(&self.position);
+        let estimate = self.guess();
         if estimate >= beta {
             return estimate;
         }
@@ -161,7 +170,7 @@ impl Tree {
     /// Futility pruning: the depth left is unlikely to bring the score back down to beta.
     fn is_far_ahead(&self, node: Node, estimate: Score) -> bool {
         let Params { futility_base, futility_slope, futility_pressed, .. } = self.params;
-        let pressed = View::of(&self.position).mood == Mood::Pressed;
+        let pressed = Mood::of(&self.position) == Mood::Pressed;
         let margin =
             futility_base + futility_slope * node.depth / PLY + futility_pressed * i32::from(pressed);
         !node.is_pv() && !node.beta.is_loss() && estimate - margin >= node.beta
@@ -209,15 +218,18 @@ impl Tree {
 
         let mut moves = MoveList::new();
         for cells in [choices.likely, choices.unlikely] {
-            let cells = cells - first.into_iter().collect();
-            moves.fill(cells, &self.position, &self.evaluator.weights().policy, &self.history, &self.params);
+            moves.fill(cells, &self.position, &mut self.evaluator, &self.history, &self.params);
             let mut top = None;
             while let Some((cell, worth)) = moves.next(self.position.simd()) {
+                let behind = *top.get_or_insert(worth) - worth;
+                if Some(cell) == first {
+                    continue;
+                }
                 if self.has_tried_enough(node, &tally) {
                     tally.score = tally.score.max(-Score::BEST_GUESS);
                     return tally;
                 }
-                let reduction = self.reduction(node, tally.tried, *top.get_or_insert(worth) - worth);
+                let reduction = self.reduction(node, tally.tried, behind);
                 if self.try_move(&mut node, &mut tally, cell, defending, reduction) {
                     return tally;
                 }
@@ -250,6 +262,16 @@ impl Tree {
         (late + unlikely + expected).max(0)
     }
 
+    /// The depth that a move takes. Threats and their answers are cheap, so they are followed further.
+    fn cost(&self, cell: Cell, defending: bool) -> i32 {
+        match self.position.threats_at(cell, self.position.to_move()) {
+            made if made.has(Threats::FOUR) => self.params.four_cost,
+            _ if defending => self.params.defence_cost,
+            made if made.has(Threats::THREE) => self.params.three_cost,
+            _ => PLY,
+        }
+    }
+
     /// Searches one move and adds it to the tally. True when the node is done.
     fn try_move(
         &mut self,
@@ -259,13 +281,7 @@ impl Tree {
         defending: bool,
         reduction: i32,
     ) -> bool {
-        let cost = if self.position.threats_at(cell, self.position.to_move()).has(Threats::FOUR) {
-            self.params.four_cost
-        } else if defending {
-            self.params.defence_cost
-        } else {
-            PLY
-        };
+        let cost = self.cost(cell, defending);
         let score = if tally.tried == 0 {
             self.search_move(cell, node.reply(cost))
         } else {
@@ -311,14 +327,20 @@ impl Tree {
         score
     }
 
-    fn store(&mut self, node: Node, tally: &Tally) {
+    /// Puts a finished node in the table, and learns from it if it proves its `guess` wrong.
+    fn remember(&mut self, node: Node, guess: Score, tally: &Tally) {
+        if self.budget.is_spent() {
+            return;
+        }
         let bound = match tally.best {
             _ if tally.score >= node.beta || tally.best.is_some() && tally.score.is_win() => Bound::Lower,
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
-        if !self.budget.is_spent() {
-            self.table.store(self.position.hash(), node.depth, self.ply(), tally.best, tally.score, bound);
+        self.table.store(self.position.hash(), node.depth, self.ply(), tally.best, tally.score, bound);
+        let useless = if tally.score > guess { Bound::Upper } else { Bound::Lower };
+        if bound != useless && !tally.score.is_decisive() {
+            self.corrections.learn(&self.position, tally.score.get() - guess.get(), node.depth);
         }
     }
 

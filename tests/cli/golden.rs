@@ -1,4 +1,4 @@
-//! Files that version 1 wrote. Every later release must read them, so they are never made again.
+//! Files of each format version. Every later release must read them, so they are never made again.
 
 use std::process::Command;
 
@@ -45,4 +45,24 @@ fn a_version_1_run_resumes() {
     shop.run("train run/config.toml --out run --generations 3");
     assert_eq!(shop.json("inspect run")["generations"], 3);
     assert!(shop.read("run/metrics.jsonl").starts_with(&metrics));
+}
+
+#[test]
+fn version_2_weights_keep_their_meaning() {
+    let shop = Workshop::new();
+    shop.write("context.weights", include_bytes!("../golden/v2/context.weights"));
+    for (moves, score) in [("a1", 37), ("b2c3b3", 384)] {
+        let found = shop.json(&format!("analyze {moves} --weights context.weights --nodes 1"));
+        assert!(found["weights"] == "8527df4f" && found["static_score"] == score, "{found}");
+    }
+}
+
+#[test]
+fn a_run_that_began_with_the_plain_defaults_resumes_with_no_config() {
+    let shop = Workshop::new();
+    shop.write("plain.toml", "");
+    shop.run("train plain.toml --out run --seed 3 --minutes 0.001");
+    shop.run("train --out run --seed 3 --minutes 0.002");
+    assert!(String::from_utf8(shop.read("run/config.toml")).unwrap().contains("window = 10"));
+    shop.refuses("train --out run --seed 4", &["seed was 3 and is now 4"]);
 }

@@ -50,8 +50,9 @@ fn forge(bytes: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
 fn mutated_files_are_refused_or_read_soundly() {
     let (shop, mut rng) = (Workshop::new(), ChaCha8Rng::seed_from_u64(2));
     let golden =
-        |name| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v1").join(name)).unwrap();
-    let (weights, games) = (golden("lanes16.weights"), golden("run/games/gen-0001.games"));
+        |name| fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").join(name)).unwrap();
+    let versions = [golden("v1/lanes16.weights"), golden("v2/context.weights")];
+    let games = golden("v1/run/games/gen-0001.games");
     let openings = b"# three\ne5 f6 d4\nc3d3e4f4\n(;GM[4]SZ[9];B[ee];W[ff])\n";
     let mut accepted = [0; 4];
     for round in 0..size_from("ROWSMITH_MUTANTS", 160).div_ceil(4) {
@@ -68,9 +69,10 @@ fn mutated_files_are_refused_or_read_soundly() {
         let forged = round % 3 == 2;
         let change = if forged { forge } else { mutate };
 
-        let mutant = change(&weights, &mut rng);
+        let weights = &versions[usize::from(round % 2 == 1)];
+        let mutant = change(weights, &mut rng);
         let used = accepts(0, &mutant, "selfplay --weights mutant --games 1 --nodes 20 --threads 1 --force");
-        assert!(!used || forged || mutant == weights, "round {round}");
+        assert!(!used || forged || mutant == *weights, "round {round}");
 
         let mutant = change(&games, &mut rng);
         if accepts(1, &mutant, "inspect mutant") && !forged && mutant != games {

@@ -13,7 +13,7 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
         assert_eq!(played["games"], 800);
         assert!(played["positions"].as_u64() > Some(1000) && played["seconds"].as_f64() > Some(0.0));
         let tuned = shop.json(&format!(
-            "tune 1.games --validation-percent 20 --threads {threads} --out {threads}.weights"
+            "tune 1.games --epochs 2 --validation-percent 20 --threads {threads} --out {threads}.weights"
         ));
         assert!(tuned["validation_loss"].as_f64() < tuned["initial_validation_loss"].as_f64(), "{tuned}");
         assert!(tuned["positions_per_second"].as_u64() > Some(0));
@@ -22,11 +22,11 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     assert!(shop.read("1.weights") == shop.read("3.weights"));
 
     let portable = shop
-        .command("tune 1.games --validation-percent 20 --out portable.weights")
+        .command("tune 1.games --epochs 2 --validation-percent 20 --out portable.weights")
         .env("ROWSMITH_SIMD", "portable")
         .output();
     assert!(portable.unwrap().status.success() && shop.read("portable.weights") == shop.read("1.weights"));
-    shop.run("tune 1.games --validation-percent 20 --seed 2 --out other.weights");
+    shop.run("tune 1.games --epochs 2 --validation-percent 20 --seed 2 --out other.weights");
     assert_ne!(shop.json("inspect other.weights")["weights"], shop.json("inspect 1.weights")["weights"]);
 }
 

@@ -32,7 +32,7 @@ impl GameReader {
     /// Opens a file and checks its header.
     pub fn open(path: &Path) -> Result<GameReader> {
         let mut input = BufReader::new(File::open(path).at(path)?);
-        let (header, offset) =
+        let (_, header, offset) =
             envelope::read_header(&mut input, Kind::Games, VERSION).map_err(|fault| match fault {
                 Fault::Io(cause) => Error::io(path, cause),
                 Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),

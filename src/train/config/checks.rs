@@ -66,6 +66,7 @@ impl Config {
         within("tune.learning_rate", tune.learning_rate, 1e-6..=1.0)?;
         within("tune.shared_rate", tune.shared_rate, 0.0..=1.0)?;
         within("tune.result_share", tune.result_share, 0.0..=1.0)?;
+        within("tune.lookahead", tune.lookahead, 0.0..=1.0)?;
         within("tune.validation_percent", tune.validation_percent, 1..=50)?;
         within("tune.memory_mb", tune.memory_mb, 128..=1 << 24)?;
 

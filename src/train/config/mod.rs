@@ -80,6 +80,8 @@ pub struct TuneConfig {
     pub shared_rate: f64,
     /// The share of the game's result in the target; the rest is the search score's.
     pub result_share: f64,
+    /// The share of a search score that is taken from the next position's, and so on down the game.
+    pub lookahead: f64,
     /// The games that are held out.
     pub validation_percent: u32,
     /// What does not fit in this is read again each epoch.
@@ -168,6 +170,7 @@ impl Default for TuneConfig {
             learning_rate: 0.006,
             shared_rate: 0.015,
             result_share: 0.15,
+            lookahead: 0.0,
             validation_percent: 5,
             memory_mb: 2048,
         }

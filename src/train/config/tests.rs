@@ -49,8 +49,3 @@ fn only_what_changes_the_weights_is_a_difference() {
     assert_eq!(difference("tune.lanes = 1").unwrap(), "tune.lanes was 16 and is now 1");
     assert_eq!(difference("selfplay.balance = 9").unwrap(), "selfplay.balance was unset and is now 9");
 }
-
-#[test]
-fn the_default_config_spells_out_the_defaults() {
-    assert_eq!(Config::default().difference(&Config::quick()), None);
-}

@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::gradient::Gradient;
+use super::layout::*;
 use super::maths::{Block, ones};
-use super::model::{BLOCKS, INPUT, MOVES, Model, STATES};
-use crate::eval::Simd;
+use super::model::Model;
 use crate::eval::weights::LANES;
+use crate::eval::{Code, Simd};
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.995;
@@ -15,10 +16,8 @@ const SQUARE_DECAY: f32 = 0.995;
 const FLOOR: f32 = 0.1;
 /// No parameter is pushed further than this from zero, in logits.
 const BOUND: f32 = 8.0;
-/// The policy's logits lie further apart than the evaluation's, so it learns this much faster.
-const POLICY_PACE: f32 = 4.0;
-/// Every score passes through the head, so it learns slower.
-const HEAD_PACE: f32 = 0.3;
+/// A gate is a fraction, and a mesh's bias must fit its integers when all the lines are added up.
+const FRACTION_BOUND: f32 = 0.98;
 /// Blocks that one thread updates at a time.
 const STRETCH: usize = 512;
 
@@ -39,7 +38,7 @@ impl Moments {
     pub fn direction(&mut self, gradient: &Block) -> Block {
         let mix = |old: f32, new: f32, decay: f32| old * decay + new * (1.0 - decay);
         self.gathered = [mix(self.gathered[0], 1.0, MEAN_DECAY), mix(self.gathered[1], 1.0, SQUARE_DECAY)];
-        let [by_mean, by_square] = self.gathered.map(f32::recip);
+        let [by_mean, by_square] = [1.0 / self.gathered[0], 1.0 / self.gathered[1]];
         let mut direction = Block::ZERO;
         for lane in 0..LANES {
             // The tiny term keeps a fading mean from becoming subnormal, which is slow.
@@ -53,20 +52,37 @@ impl Moments {
     }
 }
 
-/// Moves `block` by `rate` times `direction`, within bounds.
+/// Moves `block` by `rate` times `direction`, within the bounds of its place `at` in the model.
 #[inline(always)]
-pub fn advance(block: &mut Block, direction: &Block, rate: f32) {
-    *block = Block::from_fn(|lane| (block.0[lane] + direction.0[lane] * rate).clamp(-BOUND, BOUND));
+pub fn advance(block: &mut Block, at: usize, direction: &Block, rate: f32) {
+    let is_fraction = (VALUE.gates..=VALUE.bias).contains(&at) || (POLICY.gates..=POLICY.bias).contains(&at);
+    let bound = if is_fraction { FRACTION_BOUND } else { BOUND };
+    let moved = block.with(direction, |value, direction| value + direction * rate);
+    let capped = moved.with(&moved, |value, _| if value < bound { value } else { bound });
+    *block = capped.with(&capped, |value, _| if value > -bound { value } else { -bound });
 }
 
-/// How fast a block learns, as a multiple of the rate. A pattern that a position has on forty
-/// cells moves the score forty times as far for each step, so it takes smaller ones.
-fn pace(block: usize, mean_uses: f32) -> f32 {
-    match block {
-        MOVES..STATES => POLICY_PACE,
-        INPUT.. => HEAD_PACE,
-        _ => 1.0 / (1.0 + 4.0 * mean_uses),
+/// How fast each block learns, as a multiple of the rate.
+fn paces(mean_uses: &[f32], has_context: bool) -> Vec<f32> {
+    let mut paces = vec![1.0; BLOCKS];
+    // A pattern that a position has on forty cells moves the score forty times as far for each step.
+    for (pace, &uses) in paces.iter_mut().zip(mean_uses) {
+        *pace = if uses > 0.0 { 1.0 / (1.0 + 4.0 * uses) } else { 0.0 };
     }
+    // The policy's logits lie further apart than the evaluation's, unless a mesh shares the work.
+    let policy = if has_context { 1.5 } else { 4.0 };
+    paces[MOVES..CONTEXT.start].fill(policy);
+    paces[DISTANCES..STATES].fill(policy);
+    paces[CONTEXT].fill(4.0);
+    // The head reads only a fraction of the evaluation's mesh, so that one takes longer steps.
+    for (mesh, by_code, by_crossing) in [(VALUE, 6.0, 10.0), (POLICY, 1.2, 2.0)] {
+        paces[mesh.codes[0]..][..2 * Code::SLOTS].fill(by_code);
+        paces[mesh.crossings[0]..mesh.gates].fill(by_crossing);
+        mesh.crossings.iter().for_each(|&blank| paces[blank] = 0.0);
+        paces[mesh.bias] = 1.0;
+    }
+    paces[STATES..].fill(1.5);
+    paces
 }
 
 /// The optimiser of the whole model.
@@ -78,13 +94,16 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new(mean_uses: &[f32]) -> Adam {
-        let paces = mean_uses.iter().enumerate().map(|(block, &uses)| pace(block, uses)).collect();
-        Adam { paces, moments: vec![Moments::NEW; BLOCKS], recent: vec![Block::ZERO; BLOCKS] }
+    pub fn new(model: &Model, mean_uses: &[f32]) -> Adam {
+        Adam {
+            paces: paces(mean_uses, model.has_context),
+            moments: vec![Moments::NEW; BLOCKS],
+            recent: vec![Block::ZERO; BLOCKS],
+        }
     }
 
     /// One step down the sum of `gradients`, which are added in their order.
-    pub fn step(&mut self, model: &mut Model, gradients: &[Gradient], rate: f32) {
+    pub fn step(&mut self, model: &mut Model, gradients: &[&Gradient], rate: f32) {
         let stretches = (
             model.blocks.par_chunks_mut(STRETCH),
             self.moments.par_chunks_mut(STRETCH),
@@ -93,7 +112,7 @@ impl Adam {
         stretches.into_par_iter().enumerate().for_each(|(stretch, (blocks, moments, recent))| {
             Simd::detect().run(
                 #[inline(always)]
-                || {
+                |_| {
                     let (start, mut sums) = (stretch * STRETCH, [Block::ZERO; 64]);
                     for first in (0..blocks.len()).step_by(64) {
                         for bit in ones(add_up(gradients, start + first, &mut sums)) {
@@ -101,6 +120,7 @@ impl Adam {
                             recent[at].add(&sum, 1.0);
                             advance(
                                 &mut blocks[at],
+                                start + at,
                                 &moments[at].direction(&sum),
                                 rate * self.paces[start + at],
                             );
@@ -114,11 +134,13 @@ impl Adam {
 
 /// Adds each gradient's 64 blocks from `first` to `sums`, and gives a bit for each that any touched.
 #[inline(always)]
-fn add_up(gradients: &[Gradient], first: usize, sums: &mut [Block; 64]) -> u64 {
+fn add_up(gradients: &[&Gradient], first: usize, sums: &mut [Block; 64]) -> u64 {
     let mut touched = 0;
     for gradient in gradients {
         let here = gradient.touched_from(first);
-        ones(here).for_each(|bit| sums[bit].add(&gradient.blocks[first + bit], 1.0));
+        for bit in ones(here) {
+            sums[bit].add(&gradient.blocks[first + bit], 1.0);
+        }
         touched |= here;
     }
     touched

@@ -1,13 +1,11 @@
-//! The games to tune on: an index of the files, and as many of their samples as memory allows.
+//! The games to tune on: an index of the files, and as many of their games as memory allows.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::model::{BLOCKS, policy_place};
-use super::samples::Piece;
-use super::scale::Outcomes;
+use super::survey::Survey;
 use crate::data::games::{Game, GameReader};
 use crate::error::{Error, Result};
 use crate::game::Rules;
@@ -31,7 +29,7 @@ struct Part {
     games: Vec<Place>,
     held_out: bool,
     /// Absent if over the budget; then it is read again whenever it is needed.
-    kept: Option<Piece>,
+    kept: Option<Vec<Game>>,
 }
 
 /// Distinct games, in an order that does not depend on their files, split into training and
@@ -40,10 +38,8 @@ pub struct Dataset {
     rules: Rules,
     paths: Vec<PathBuf>,
     parts: Vec<Part>,
-    outcomes: Outcomes,
-    uses: Vec<u64>,
-    /// Training and validation samples.
-    samples: [u64; 2],
+    /// Of the training games, and of the held-out ones.
+    surveys: [Survey; 2],
     /// A warning for each file that was cut short.
     pub cuts: Vec<String>,
     /// Games that were left out because they came before.
@@ -53,13 +49,12 @@ pub struct Dataset {
 impl Dataset {
     /// Reads and checks every game in `paths`, which must all have the rules of the first.
     pub fn open(paths: &[PathBuf], config: &TuneConfig, stop: &Stop) -> Result<Dataset> {
+        let rules = GameReader::open(&paths[0])?.rules();
         let mut data = Dataset {
-            rules: GameReader::open(&paths[0])?.rules(),
+            rules,
             paths: paths.to_vec(),
             parts: Vec::new(),
-            outcomes: Outcomes::new(),
-            uses: vec![0; BLOCKS],
-            samples: [0; 2],
+            surveys: [(); 2].map(|()| Survey::of(rules, &[])),
             cuts: Vec::new(),
             repeats: 0,
         };
@@ -67,13 +62,14 @@ impl Dataset {
         data.split(&places, config.validation_percent);
         let budget = (config.memory_mb as usize) << 20;
         data.survey(budget.saturating_sub(WORKING_BYTES + 2 * size_of_val(&*places)), stop)?;
-        if data.samples.contains(&0) {
+        let samples = data.surveys.each_ref().map(Survey::samples);
+        if samples.contains(&0) {
             return Err(Error::input(format!(
                 "too little to tune on: {} distinct games gave {} quiet positions for training and {} for validation; \
                  play more games, or start them from fewer stones",
                 places.len(),
-                data.samples[0],
-                data.samples[1]
+                samples[0],
+                samples[1]
             )));
         }
         Ok(data)
@@ -125,32 +121,27 @@ impl Dataset {
         }
     }
 
-    /// Extracts every piece once, to count it, and keeps those that fit in `room` bytes.
+    /// Replays every piece once, to count it, and keeps those that fit in `room` bytes.
     fn survey(&mut self, mut room: usize, stop: &Stop) -> Result<()> {
         for first in (0..self.parts.len()).step_by(super::WINDOW) {
             stop.check()?;
             let window = first..self.parts.len().min(first + super::WINDOW);
-            let with_blocks = |part| self.extract(part).map(|piece| (blocks_of(&piece), piece));
-            let pieces: Vec<_> = window.clone().into_par_iter().map(with_blocks).collect::<Result<_>>()?;
-            for (part, (blocks, piece)) in self.parts[window].iter_mut().zip(pieces) {
-                self.samples[usize::from(part.held_out)] += piece.samples.len() as u64;
-                if !part.held_out {
-                    piece.samples.iter().for_each(|sample| self.outcomes.add(sample));
-                    self.uses.iter_mut().zip(blocks).for_each(|(uses, here)| *uses += u64::from(here));
-                }
-                if let Some(left) = room.checked_sub(piece.bytes()) {
-                    (room, part.kept) = (left, Some(piece));
+            let surveyed = |part| self.read(part).map(|games| (Survey::of(self.rules, &games), games));
+            let pieces: Vec<_> = window.clone().into_par_iter().map(surveyed).collect::<Result<_>>()?;
+            for (part, (survey, games)) in self.parts[window].iter_mut().zip(pieces) {
+                self.surveys[usize::from(part.held_out)].merge(&survey);
+                if let Some(left) = room.checked_sub(games.iter().map(bytes_of).sum()) {
+                    (room, part.kept) = (left, Some(games));
                 }
             }
         }
         Ok(())
     }
 
-    fn extract(&self, part: usize) -> Result<Piece> {
+    fn read(&self, part: usize) -> Result<Vec<Game>> {
         let read =
             |place: &Place| GameReader::read_at(&self.paths[place.file as usize], place.offset, self.rules);
-        let games: Vec<Game> = self.parts[part].games.iter().map(read).collect::<Result<_>>()?;
-        Ok(Piece::of(self.rules, &games))
+        self.parts[part].games.iter().map(read).collect()
     }
 
     /// The rules that the games were played under.
@@ -170,21 +161,21 @@ impl Dataset {
 
     /// The quiet positions that are trained on.
     pub fn training_samples(&self) -> u64 {
-        self.samples[0]
+        self.surveys[0].samples()
     }
 
-    /// Whether some samples did not fit in memory.
+    /// Whether some games did not fit in memory.
     pub fn is_streamed(&self) -> bool {
         self.parts.iter().any(|part| part.kept.is_none())
     }
 
-    pub(super) fn outcomes(&self) -> &Outcomes {
-        &self.outcomes
+    /// What the training games hold.
+    pub(super) fn training_survey(&self) -> &Survey {
+        &self.surveys[0]
     }
 
-    /// For each block of the model, how many cells of a training sample use it on average.
-    pub(super) fn mean_uses(&self) -> Vec<f32> {
-        self.uses.iter().map(|&uses| uses as f32 / self.training_samples() as f32).collect()
+    pub(super) fn training_games(&self) -> u64 {
+        self.parts.iter().filter(|part| !part.held_out).map(|part| part.games.len() as u64).sum()
     }
 
     pub(super) fn training_pieces(&self) -> Vec<usize> {
@@ -195,21 +186,13 @@ impl Dataset {
         (0..self.parts.len()).filter(|&part| self.parts[part].held_out).collect()
     }
 
-    pub(super) fn piece(&self, part: usize) -> Result<Cow<'_, Piece>> {
-        self.parts[part]
-            .kept
-            .as_ref()
-            .map_or_else(|| self.extract(part).map(Cow::Owned), |piece| Ok(Cow::Borrowed(piece)))
+    pub(super) fn piece(&self, part: usize) -> Result<Cow<'_, [Game]>> {
+        let kept = self.parts[part].kept.as_deref();
+        kept.map_or_else(|| self.read(part).map(Cow::Owned), |games| Ok(Cow::Borrowed(games)))
     }
 }
 
-/// For each block of the model, how many patterns and moves in `piece` use it.
-fn blocks_of(piece: &Piece) -> Vec<u32> {
-    let mut used = vec![0; BLOCKS];
-    for sample in &piece.samples {
-        piece.terms(sample).iter().for_each(|term| used[term.block()] += term.count() as u32);
-        let slots = piece.moves(sample).iter().flat_map(|features| features.slots(sample.mood));
-        slots.for_each(|slot| used[policy_place(slot).0] += 1);
-    }
-    used
+/// The memory that `game` takes, with the allocator's share.
+fn bytes_of(game: &Game) -> usize {
+    size_of::<Game>() + 2 * game.opening.capacity() + 4 * game.moves.capacity() + 48
 }

@@ -11,8 +11,12 @@ impl Block {
     pub const ZERO: Block = Block([0.0; LANES]);
 
     #[inline(always)]
-    pub fn from_fn(lane: impl FnMut(usize) -> f32) -> Block {
-        Block(std::array::from_fn(lane))
+    pub fn from_fn(mut value: impl FnMut(usize) -> f32) -> Block {
+        let mut block = Block::ZERO;
+        for lane in 0..LANES {
+            block.0[lane] = value(lane);
+        }
+        block
     }
 
     /// Adds `times` the other block.
@@ -21,6 +25,39 @@ impl Block {
         for lane in 0..LANES {
             self.0[lane] += other.0[lane] * times;
         }
+    }
+
+    /// Lane by lane, `combine` of the two blocks.
+    #[inline(always)]
+    pub fn with(&self, other: &Block, combine: impl Fn(f32, f32) -> f32) -> Block {
+        let mut block = *self;
+        for lane in 0..LANES {
+            block.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        block
+    }
+
+    #[inline(always)]
+    pub fn times(&self, factor: f32) -> Block {
+        self.with(self, |value, _| value * factor)
+    }
+
+    /// Lane by lane.
+    #[inline(always)]
+    pub fn product(&self, other: &Block) -> Block {
+        self.with(other, |a, b| a * b)
+    }
+
+    /// Zero in the lanes where `signs` is not positive. With itself, that is a ReLU.
+    #[inline(always)]
+    pub fn where_positive(&self, signs: &Block) -> Block {
+        self.with(signs, |value, sign| if sign > 0.0 { value } else { 0.0 })
+    }
+
+    /// The largest size of any lane.
+    #[inline(always)]
+    pub fn peak(&self) -> f32 {
+        f32::from_bits(self.0.iter().fold(0, |peak, lane| peak.max(lane.abs().to_bits())))
     }
 
     /// The sum of the lanes, added in halves.

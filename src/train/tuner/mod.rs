@@ -6,32 +6,40 @@
 
 mod adam;
 mod dataset;
+mod fit;
 mod gradient;
+mod layout;
 mod maths;
 mod model;
-mod samples;
+mod moves;
+mod pass;
+mod replay;
 mod scale;
 mod sharing;
+mod sums;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use std::time::Instant;
 
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::config::TuneConfig;
+use crate::data::games::Game;
 use crate::error::Result;
 use crate::eval::Weights;
 use crate::stop::Stop;
 use adam::Adam;
 pub use dataset::Dataset;
-use gradient::{Fit, Gradient, Pass, Target};
+use fit::{Fit, Target};
 use model::Model;
-use samples::{Piece, Sample};
+use pass::{Desk, Pass};
 use sharing::Sharing;
 
 /// Samples in one chunk of a batch, at least. The number of chunks does not depend on the threads.
@@ -95,7 +103,11 @@ pub struct Tuner<'a> {
 impl<'a> Tuner<'a> {
     /// Fits the sigmoid scale, which says what the games' search scores mean.
     pub fn new(data: &'a Dataset, config: &'a TuneConfig, stop: &'a Stop) -> Tuner<'a> {
-        let target = Target { result_share: config.result_share as f32, scale: data.outcomes().fit_scale() };
+        let target = Target {
+            result_share: config.result_share as f32,
+            lookahead: config.lookahead as f32,
+            scale: data.training_survey().outcomes.fit_scale(),
+        };
         Tuner { data, config, target, stop }
     }
 
@@ -138,12 +150,14 @@ impl<'a> Tuner<'a> {
 
     fn measure(&self, weights: &Weights) -> Result<Fit> {
         let model = Model::of(weights);
-        let pass = Pass::new(&model, self.target);
-        let fit_of = |&piece: &usize| {
+        let pass = Pass::new(&model, self.target, 0);
+        let fit_of = |desk: &mut Desk, &piece: &usize| {
             self.stop.check()?;
-            Ok(pass.measure(&*self.data.piece(piece)?))
+            Ok(pass.run(&*self.data.piece(piece)?, desk))
         };
-        let fits: Vec<Fit> = self.data.validation_pieces().par_iter().map(fit_of).collect::<Result<_>>()?;
+        let (pieces, desk) = (self.data.validation_pieces(), || Desk::new(self.data.rules()));
+        let fits: Vec<Fit> =
+            pieces.par_iter().with_min_len(8).map_init(desk, fit_of).collect::<Result<_>>()?;
         Ok(fits.iter().fold(Fit::default(), Fit::plus))
     }
 }
@@ -155,21 +169,23 @@ struct Descent<'a> {
     adam: Adam,
     sharing: Sharing,
     /// One for each chunk of a batch.
-    gradients: Vec<Gradient>,
+    desks: Vec<Desk>,
+    batches: u32,
     done: u64,
 }
 
 impl<'a> Descent<'a> {
     fn new(tuner: &'a Tuner<'a>, model: Model) -> Descent<'a> {
         let chunks = (tuner.config.batch as usize / CHUNK).clamp(1, MAX_CHUNKS);
-        let uses = tuner.data.mean_uses();
-        let sharing = Sharing::new(tuner.data.rules(), &uses);
+        let uses = tuner.data.training_survey().mean_uses();
+        let (adam, sharing) = (Adam::new(&model, &uses), Sharing::new(tuner.data.rules(), &model, &uses));
         Descent {
             tuner,
             model,
-            adam: Adam::new(&uses),
+            adam,
             sharing,
-            gradients: vec![Gradient::new(); chunks],
+            desks: (0..chunks).map(|_| Desk::new(tuner.data.rules())).collect(),
+            batches: 0,
             done: 0,
         }
     }
@@ -178,37 +194,38 @@ impl<'a> Descent<'a> {
         let Tuner { data, config, stop, .. } = self.tuner;
         let mut order = data.training_pieces();
         order.shuffle(rng);
-        let mut fit = Fit::default();
+        // Games are learned whole, so a batch is the number of them that has about its positions.
+        let per_batch = (u64::from(config.batch) * data.training_games()).div_ceil(data.training_samples());
+        let (draw, mut fit) = (rng.random(), Fit::default());
         for window in order.chunks(WINDOW) {
             let pieces: Vec<_> = window.par_iter().map(|&piece| data.piece(piece)).collect::<Result<_>>()?;
-            let mut samples: Vec<(&Piece, &Sample)> = pieces
-                .iter()
-                .flat_map(|piece| piece.samples.iter().map(move |sample| (&**piece, sample)))
-                .collect();
-            samples.shuffle(rng);
-            for batch in samples.chunks(config.batch as usize) {
+            let mut games: Vec<&Game> = pieces.iter().flat_map(|piece| piece.iter()).collect();
+            games.shuffle(rng);
+            for batch in games.chunks(per_batch as usize) {
                 stop.check()?;
-                fit = fit.plus(&self.step(batch));
+                fit = fit.plus(&self.step(batch, draw));
             }
             progress(self.done);
         }
         Ok(fit)
     }
 
-    fn step(&mut self, batch: &[(&Piece, &Sample)]) -> Fit {
+    fn step(&mut self, batch: &[&Game], draw: u32) -> Fit {
         let config = self.tuner.config;
-        let pass = Pass::new(&self.model, self.tuner.target);
-        let chunks = batch.par_chunks(batch.len().div_ceil(self.gradients.len()));
+        let pass = Pass::new(&self.model, self.tuner.target, draw);
+        let chunks = batch.par_chunks(batch.len().div_ceil(self.desks.len()));
         let fits: Vec<Fit> =
-            chunks.zip(&mut self.gradients).map(|(chunk, gradient)| pass.learn(chunk, gradient)).collect();
-        let gradients = &self.gradients[..fits.len()];
+            chunks.zip(&mut self.desks).map(|(chunk, desk)| pass.run(chunk.iter().copied(), desk)).collect();
+        let gradients: Vec<_> = self.desks[..fits.len()].iter().map(Desk::gradient).collect();
+        let fit = fits.iter().fold(Fit::default(), Fit::plus);
 
         // The rate rises while Adam's averages form, then falls in a straight line to nothing.
-        let warmth = ((self.done / u64::from(config.batch) + 1) as f32 / WARM_UP_BATCHES).min(1.0);
+        self.batches += 1;
+        let warmth = (self.batches as f32 / WARM_UP_BATCHES).min(1.0);
         let left = warmth * (1.0 - self.done as f32 / self.tuner.work() as f32);
-        self.adam.step(&mut self.model, gradients, config.learning_rate as f32 * left);
+        self.adam.step(&mut self.model, &gradients, config.learning_rate as f32 * left);
         self.sharing.step(&mut self.model, &mut self.adam, config.shared_rate as f32 * left);
-        self.done += batch.len() as u64;
-        fits.iter().fold(Fit::default(), Fit::plus)
+        self.done += fit.samples;
+        fit
     }
 }

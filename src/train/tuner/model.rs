@@ -1,139 +1,146 @@
-//! The weights as floats, in logits, and the way back to integers.
+//! The weights as floats, and the way back to integers.
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use super::layout::*;
 use super::maths::Block;
 use crate::error::{Error, Result};
-use crate::eval::policy::{CODE_TABLES, NEARNESS, POLICY_ONE, POLICY_SLOTS};
-use crate::eval::weights::{LANE_ONE, LANES};
-use crate::eval::{Code, HIDDEN, Head, Threats, Weights, boxed};
+use crate::eval::mesh::{CLASS_PAIRS, Mesh};
+use crate::eval::policy::POLICY_ONE;
+use crate::eval::weights::{ByRole, LANE_ONE, LANES};
+use crate::eval::{Context, HIDDEN, Head, Layer, Weights, boxed};
 use crate::game::Rules;
-
-// Every parameter lies in one array of blocks, so that one gradient and one optimiser serve all.
-/// By code: its weights for the side to move.
-pub const MOVER: usize = 0;
-/// By code: its weights for the other side.
-pub const WAITER: usize = Code::SLOTS;
-/// By code: its entry in each of the policy's code tables.
-pub const MOVES: usize = 2 * Code::SLOTS;
-/// The policy's distance entries.
-pub const DISTANCES: usize = 3 * Code::SLOTS;
-/// By threat state.
-pub const STATES: usize = DISTANCES + (POLICY_SLOTS - NEARNESS) / LANES;
-/// By hidden unit: its input weights.
-pub const INPUT: usize = STATES + Threats::STATES;
-/// The hidden units' biases.
-pub const BIAS: usize = INPUT + HIDDEN;
-/// Their output weights.
-pub const OUTPUT: usize = BIAS + HIDDEN / LANES;
-/// All of them, rounded up to whole words of a bit set.
-pub const BLOCKS: usize = (OUTPUT + HIDDEN / LANES).next_multiple_of(64);
-
-/// The block and lane of a slot of the engine's policy table.
-#[inline(always)]
-pub fn policy_place(slot: usize) -> (usize, usize) {
-    if slot < NEARNESS {
-        (MOVES + slot % Code::SLOTS, slot / Code::SLOTS % CODE_TABLES)
-    } else {
-        (DISTANCES + (slot - NEARNESS) / LANES, slot % LANES)
-    }
-}
 
 /// The float twin of [`Weights`].
 #[derive(Clone)]
 pub struct Model {
     pub blocks: Box<[Block; BLOCKS]>,
     pub has_head: bool,
+    pub has_context: bool,
 }
 
 const LANE: f32 = LANE_ONE as f32;
 const HEAD: f32 = Head::ONE as f32;
 
+/// A kind of weight: its name, and the integer that stands for 1.
+type Unit = (&'static str, f32);
+
+/// Hands `visit` each 16-bit weight, with its block and lane in a model.
+fn each_weight(weights: &mut Weights, visit: &mut impl FnMut(&mut i16, (usize, usize), Unit)) {
+    let mut table = |values: &mut dyn Iterator<Item = &mut i16>, start: usize, unit: Unit| {
+        values.enumerate().for_each(|(at, value)| visit(value, (start + at / LANES, at % LANES), unit));
+    };
+    let mut by_role = |both: &mut [ByRole], [mover, waiter]: [usize; 2], unit: Unit| {
+        table(&mut both.iter_mut().flat_map(|both| &mut both.mover), mover, unit);
+        table(&mut both.iter_mut().flat_map(|both| &mut both.waiter), waiter, unit);
+    };
+    let in_mesh = ("mesh", Mesh::ONE as f32);
+    by_role(&mut *weights.patterns, PATTERNS, ("pattern", LANE));
+    if let Some(Context { value, policy, distances, states, .. }) = &mut weights.context {
+        for (mesh, at) in [(&mut *value, VALUE), (&mut *policy, POLICY)] {
+            by_role(&mut *mesh.codes, at.codes, in_mesh);
+            by_role(&mut *mesh.crossings, at.crossings, in_mesh);
+        }
+        for (mesh, at) in [(value, VALUE), (policy, POLICY)] {
+            table(&mut mesh.gates.iter_mut().flatten(), at.gates, ("gate", Mesh::GATE_ONE as f32));
+            table(&mut mesh.bias.iter_mut(), at.bias, in_mesh);
+        }
+        table(&mut distances.iter_mut().flatten(), MOVE_DISTANCES, in_mesh);
+        table(&mut states.iter_mut().flatten(), MOVE_STATES, in_mesh);
+    }
+    table(&mut weights.states.iter_mut().flatten(), STATES, ("threat state", LANE));
+    if let Some(head) = &mut weights.head {
+        table(&mut head.output.iter_mut(), OUTPUT, ("head", HEAD));
+        let of_context = weights.context.iter_mut().flat_map(|context| &mut context.inputs);
+        let layers: Vec<&mut Layer> = [&mut head.input].into_iter().chain(of_context).collect();
+        for (input, layer) in layers.into_iter().enumerate() {
+            for (unit, lane) in (0..HIDDEN).flat_map(|unit| (0..LANES).map(move |lane| (unit, lane))) {
+                visit(
+                    &mut layer[lane / 2][unit][lane % 2],
+                    (INPUT + input * HIDDEN + unit, lane),
+                    ("head", HEAD),
+                );
+            }
+        }
+    }
+    for (slot, value) in weights.policy.table.iter_mut().enumerate() {
+        visit(value, policy_place(slot), ("policy", POLICY_ONE as f32));
+    }
+}
+
 impl Model {
     /// The same weights; [`Model::quantise`] gives them back exactly.
     pub fn of(weights: &Weights) -> Model {
         let mut blocks: Box<[Block; BLOCKS]> = boxed(Block::ZERO);
-        let lanes = |weight: &[i16; LANES]| Block(weight.map(|lane| f32::from(lane) / LANE));
-        for (code, both) in weights.patterns.iter().enumerate() {
-            (blocks[MOVER + code], blocks[WAITER + code]) = (lanes(&both.mover), lanes(&both.waiter));
+        each_weight(&mut weights.clone(), &mut |value, (block, lane), (_, one)| {
+            blocks[block].0[lane] = f32::from(*value) / one;
+        });
+        for (unit, &bias) in weights.head.iter().flat_map(|head| &head.bias).enumerate() {
+            blocks[BIAS + unit / LANES].0[unit % LANES] = bias as f32 / (LANE * HEAD);
         }
-        for (state, weight) in weights.states.iter().enumerate() {
-            blocks[STATES + state] = lanes(weight);
-        }
-        for (slot, &value) in weights.policy.table.iter().enumerate() {
-            let (block, lane) = policy_place(slot);
-            blocks[block].0[lane] = f32::from(value) / POLICY_ONE as f32;
-        }
-        if let Some(head) = &weights.head {
-            for unit in 0..HIDDEN {
-                blocks[INPUT + unit] =
-                    Block::from_fn(|lane| f32::from(head.input[lane / 2][unit][lane % 2]) / HEAD);
-                blocks[BIAS + unit / LANES].0[unit % LANES] = head.bias[unit] as f32 / (LANE * HEAD);
-                blocks[OUTPUT + unit / LANES].0[unit % LANES] = f32::from(head.output[unit]) / HEAD;
-            }
-        }
-        Model { blocks, has_head: weights.head.is_some() }
-    }
-
-    /// Adds a head or drops it. A new head is random, since equal units would stay equal. Its
-    /// units come in opposite pairs that ignore lane 0, so it starts out changing no score.
-    pub fn set_lanes(&mut self, lanes: usize, rng: &mut ChaCha8Rng) {
-        match (self.has_head, lanes > 1) {
-            (false, true) => {
-                for unit in (0..HIDDEN).step_by(2) {
-                    let input =
-                        Block::from_fn(|lane| if lane == 0 { 0.0 } else { rng.random_range(-0.4..0.4) });
-                    let (bias, output) =
-                        (rng.random_range(-0.3..0.3), if unit % 4 == 0 { 0.25 } else { -0.25 });
-                    for (unit, sign) in [(unit, 1.0), (unit + 1, -1.0)] {
-                        self.blocks[INPUT + unit] = Block(input.0.map(|weight| weight * sign));
-                        self.blocks[BIAS + unit / LANES].0[unit % LANES] = bias;
-                        self.blocks[OUTPUT + unit / LANES].0[unit % LANES] = output * sign;
-                    }
-                }
-            }
-            (true, false) => {
-                (MOVER..MOVES).chain(STATES..INPUT).for_each(|block| self.blocks[block].0[1..].fill(0.0));
-                self.blocks[INPUT..].fill(Block::ZERO);
-            }
-            _ => {}
-        }
-        self.has_head = lanes > 1;
+        Model { blocks, has_head: weights.head.is_some(), has_context: weights.context.is_some() }
     }
 
     /// The nearest integer weights, or the first that does not fit.
     pub fn quantise(&self, rules: Rules) -> Result<Weights> {
         let mut weights = Weights::zero(rules);
-        let lanes = |block: usize, name: &str| {
-            let mut weight = [0; LANES];
-            for (lane, &value) in weight.iter_mut().zip(&self.blocks[block].0) {
-                *lane = round(value, LANE, name)?;
+        weights.head = self.has_head.then(Head::default);
+        weights.context = self.has_context.then(Context::zero);
+        let mut fits = Ok(());
+        each_weight(&mut weights, &mut |value, (block, lane), (name, one)| {
+            if fits.is_ok() {
+                fits = round(self.blocks[block].0[lane], one, name).map(|rounded| *value = rounded);
             }
-            Ok(weight)
+        });
+        for (unit, bias) in weights.head.iter_mut().flat_map(|head| &mut head.bias).enumerate() {
+            *bias = round(self.blocks[BIAS + unit / LANES].0[unit % LANES], LANE * HEAD, "head")?;
+        }
+        fits.map(|()| weights)
+    }
+
+    /// Gives vector lanes a head and a context if they lack them, or drops all but one lane.
+
+    pub fn set_lanes(&mut self, lanes: usize, rng: &mut ChaCha8Rng) {
+        if lanes == 1 {
+            (0..MOVES).chain(STATES..INPUT).for_each(|block| self.blocks[block].0[1..].fill(0.0));
+            CONTEXT.chain(INPUT..BLOCKS).for_each(|block| self.blocks[block] = Block::ZERO);
+        }
+        if lanes > 1 && !self.has_head {
+            self.add_head(rng);
+        }
+        if lanes > 1 && !self.has_context {
+            self.add_context(rng);
+        }
+        (self.has_head, self.has_context) = (lanes > 1, lanes > 1);
+    }
+
+    /// A new head is random, since equal units would stay equal. They come in opposite pairs that
+    /// ignore lane 0.
+    fn add_head(&mut self, rng: &mut ChaCha8Rng) {
+        for unit in (0..HIDDEN).step_by(2) {
+            let input = Block::from_fn(|lane| if lane == 0 { 0.0 } else { rng.random_range(-0.4..0.4) });
+            let (bias, output) = (rng.random_range(-0.3..0.3), if unit % 4 == 0 { 0.25 } else { -0.25 });
+            for (unit, sign) in [(unit, 1.0), (unit + 1, -1.0)] {
+                self.blocks[INPUT + unit] = input.times(sign);
+                self.blocks[BIAS + unit / LANES].0[unit % LANES] = bias;
+                self.blocks[OUTPUT + unit / LANES].0[unit % LANES] = output * sign;
+            }
+        }
+    }
+
+    /// New meshes are random too, and small enough to leave the scores about as they were.
+    fn add_context(&mut self, rng: &mut ChaCha8Rng) {
+        let mut scatter = |blocks: &mut [Block], size: f32| {
+            blocks.fill_with(|| Block::from_fn(|_| rng.random_range(-size..size)));
         };
-        for (code, both) in weights.patterns.iter_mut().enumerate() {
-            (both.mover, both.waiter) = (lanes(MOVER + code, "pattern")?, lanes(WAITER + code, "pattern")?);
-        }
-        for (state, weight) in weights.states.iter_mut().enumerate() {
-            *weight = lanes(STATES + state, "threat state")?;
-        }
-        for (slot, value) in weights.policy.table.iter_mut().enumerate() {
-            let (block, lane) = policy_place(slot);
-            *value = round(self.blocks[block].0[lane], POLICY_ONE as f32, "policy")?;
-        }
-        if self.has_head {
-            let head = weights.head.insert(Head::default());
-            for unit in 0..HIDDEN {
-                for (lane, &value) in self.blocks[INPUT + unit].0.iter().enumerate() {
-                    head.input[lane / 2][unit][lane % 2] = round(value, HEAD, "head")?;
-                }
-                head.bias[unit] =
-                    round(self.blocks[BIAS + unit / LANES].0[unit % LANES], LANE * HEAD, "head")?;
-                head.output[unit] = round(self.blocks[OUTPUT + unit / LANES].0[unit % LANES], HEAD, "head")?;
+        for mesh in [VALUE, POLICY] {
+            for start in mesh.crossings {
+                scatter(&mut self.blocks[start + 1..start + CLASS_PAIRS], 0.03);
             }
+            scatter(&mut self.blocks[mesh.gates..mesh.bias], 0.2);
         }
-        Ok(weights)
+        scatter(&mut self.blocks[INPUT + HIDDEN..BIAS], 0.3);
     }
 }
 

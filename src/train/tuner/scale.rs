@@ -1,7 +1,7 @@
 //! The sigmoid scale: what search score was worth one logit of the real result.
 
 use super::maths::sigmoid;
-use super::samples::Sample;
+use super::replay::Sample;
 use crate::eval::Score;
 
 const LOWEST: i32 = 50;
@@ -27,6 +27,10 @@ impl Outcomes {
             *positions += 1;
             *half_points += (2.0 * if score > 0 { result } else { 1.0 - result }) as u64;
         }
+    }
+
+    pub fn merge(&mut self, other: &Outcomes) {
+        self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()).for_each(|(sum, part)| *sum += part);
     }
 
     /// The scale with the least squared error. Games played by `zero` have no scores to fit, and

@@ -7,8 +7,9 @@
 use rayon::prelude::*;
 
 use super::adam::{Adam, Moments, advance};
+use super::layout::{BY_CODE, MOVES, PATTERNS};
 use super::maths::Block;
-use super::model::{MOVER, MOVES, Model, WAITER};
+use super::model::Model;
 use crate::eval::{Code, Patterns, Simd};
 use crate::game::Rules;
 
@@ -19,18 +20,20 @@ const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 
 /// The optimiser of the pairs.
 pub struct Sharing {
     /// For the model's tables by code, which come first in it.
-    tables: [Table; 3],
+    tables: Vec<Table>,
     batches: u32,
 }
 
 impl Sharing {
-    /// Only blocks with some `uses` take part, so a pattern that never occurs stays as it was.
-    pub fn new(rules: Rules, uses: &[f32]) -> Sharing {
+    /// Only patterns with some `uses` take part, so one that never occurs stays as it was.
+    pub fn new(rules: Rules, model: &Model, uses: &[f32]) -> Sharing {
         let patterns = Patterns::of(rules.row());
-        Sharing {
-            tables: [MOVER, WAITER, MOVES].map(|start| Table::new(patterns, &uses[start..])),
-            batches: 0,
-        }
+        let table = |start: usize| {
+            let occurs = |code: Code| PATTERNS.iter().any(|table| uses[table + code.index()] > 0.0);
+            Table::new(patterns, start, |code| occurs(code) || start >= MOVES && patterns.is_blank(code))
+        };
+        let end = if model.has_context { BY_CODE * Code::SLOTS } else { MOVES + Code::SLOTS };
+        Sharing { tables: (0..end).step_by(Code::SLOTS).map(table).collect(), batches: 0 }
     }
 
     /// Call after every batch.
@@ -39,6 +42,8 @@ impl Sharing {
         if !self.batches.is_multiple_of(INTERVAL) || rate == 0.0 {
             return;
         }
+        // A shared step moves all of a position's codes the same way, and a mesh adds up that many more.
+        let rate = if model.has_context { rate / 3.0 } else { rate };
         let tables = (
             self.tables.par_iter_mut(),
             model.blocks.par_chunks_mut(Code::SLOTS),
@@ -48,13 +53,15 @@ impl Sharing {
         tables.into_par_iter().for_each(|(table, blocks, recent, paces)| {
             Simd::detect().run(
                 #[inline(always)]
-                || table.step(blocks, recent, paces, rate),
+                |_| table.step(blocks, recent, paces, rate),
             );
         });
     }
 }
 
 struct Table {
+    /// Its place in the model.
+    start: usize,
     /// Each code that the training games use, with its pairs.
     families: Vec<(Code, [u8; 6])>,
     /// By pair.
@@ -62,14 +69,14 @@ struct Table {
 }
 
 impl Table {
-    fn new(patterns: &Patterns, uses: &[f32]) -> Table {
+    fn new(patterns: &Patterns, start: usize, takes_part: impl Fn(Code) -> bool) -> Table {
         let classes = patterns.class_count();
         let family = |code| {
             let lines = patterns.lines_of(code);
             (code, PAIRS.map(|(a, b)| (lines[a] * classes + lines[b]) as u8))
         };
-        let families = patterns.codes().filter(|code| uses[code.index()] > 0.0).map(family).collect();
-        Table { families, moments: vec![Moments::NEW; classes * classes] }
+        let families = patterns.codes().filter(|&code| takes_part(code)).map(family).collect();
+        Table { start, families, moments: vec![Moments::NEW; classes * classes] }
     }
 
     #[inline(always)]
@@ -77,15 +84,24 @@ impl Table {
         let mut by_pair = [Block::ZERO; 256];
         for &(code, pairs) in &self.families {
             let gradient = std::mem::take(&mut recent[code.index()]);
-            pairs.iter().for_each(|&pair| by_pair[usize::from(pair)].add(&gradient, paces[code.index()]));
+            for &pair in &pairs {
+                by_pair[usize::from(pair)].add(&gradient, paces[code.index()]);
+            }
         }
         for (pair, moments) in by_pair.iter_mut().zip(&mut self.moments) {
             *pair = moments.direction(pair);
         }
         for &(code, pairs) in &self.families {
             let mut direction = Block::ZERO;
-            pairs.iter().for_each(|&pair| direction.add(&by_pair[usize::from(pair)], 1.0 / 6.0));
-            advance(&mut blocks[code.index()], &direction, rate * paces[code.index()]);
+            for &pair in &pairs {
+                direction.add(&by_pair[usize::from(pair)], 1.0 / 6.0);
+            }
+            advance(
+                &mut blocks[code.index()],
+                self.start + code.index(),
+                &direction,
+                rate * paces[code.index()],
+            );
         }
     }
 }

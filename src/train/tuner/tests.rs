@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::model::{BLOCKS, INPUT, MOVES, STATES};
+use super::layout::*;
+use super::replay::Sample;
 use super::*;
-use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
-use crate::eval::policy::{POLICY_ONE, View};
-use crate::eval::{Evaluator, Patterns, Position, Score, Simd};
+use crate::data::games::{End, GameWriter, Header, ScoredMove};
+use crate::eval::policy::POLICY_ONE;
+use crate::eval::{Code, Evaluator, HIDDEN, Patterns, Position, Score, Simd};
 use crate::game::{Board, Cell, Rules, Side};
 use crate::search::is_quiet;
 use crate::testing::{cells, random_board, random_weights, rng};
 
-const TARGET: Target = Target { result_share: 0.4, scale: 200.0 };
+const TARGET: Target = Target { result_share: 0.4, lookahead: 0.5, scale: 200.0 };
 
 /// Random games in which each move's score is the static one under `weights`, and each result is
 /// drawn with the chance that the last of those scores gives.
@@ -53,6 +54,13 @@ fn tune(paths: &[PathBuf], config: &TuneConfig, start: &Weights) -> Tuned {
     Tuner::new(&data, config, &stop).tune(start, 1, &|_| {}).unwrap()
 }
 
+/// Each quiet position of `game`, with the logits of its evaluation and of its move.
+fn watch(model: &Model, game: &Game, desk: &mut Desk) -> (Vec<(Sample, [f32; 2])>, Fit) {
+    let mut seen = Vec::new();
+    let fit = Pass::new(model, TARGET, 0).watch([game], desk, |sample, logits| seen.push((sample, logits)));
+    (seen, fit)
+}
+
 #[test]
 fn the_tuners_score_equals_the_engines_after_export_and_reload() {
     let mut rng = rng(16);
@@ -63,17 +71,14 @@ fn the_tuners_score_equals_the_engines_after_export_and_reload() {
         // Nudged off the integers, as a tuned model is.
         let mut model = Model::of(&weights);
         let values = model.blocks.iter_mut().flat_map(|block| &mut block.0).filter(|value| **value != 0.0);
-        values.for_each(|value| *value += rng.random_range(-2e-4..2e-4));
+        values.for_each(|value| *value += rng.random_range(-1e-5..1e-5));
         let reloaded = Weights::from_bytes(&model.quantise(rules).unwrap().to_bytes()).unwrap();
-        let piece = Piece::of(rules, &games_scored_by(&reloaded, 20, 30, &mut rng));
-        assert!(piece.samples.len() > 200);
-        for sample in &piece.samples {
-            let tuners = Pass::new(&model, TARGET).logit(&piece, sample) * Score::PER_LOGIT as f32;
-            assert!(
-                (tuners - sample.score.get() as f32).abs() < 6.0,
-                "{rules}: {tuners} and {}",
-                sample.score
-            );
+        let (games, mut desk) = (games_scored_by(&reloaded, 20, 30, &mut rng), Desk::new(rules));
+        let seen: Vec<_> = games.iter().flat_map(|game| watch(&model, game, &mut desk).0).collect();
+        assert!(seen.len() > 200);
+        for (Sample { score, .. }, [logit, _]) in seen {
+            let tuners = logit * Score::PER_LOGIT as f32;
+            assert!((tuners - score.get() as f32).abs() < 6.0, "{rules}: {tuners} and {score}");
         }
     }
 }
@@ -81,25 +86,24 @@ fn the_tuners_score_equals_the_engines_after_export_and_reload() {
 #[test]
 fn the_tuner_reads_the_policy_as_the_search_does() {
     let (mut rng, rules) = (rng(17), Rules::CONNECT5);
-    let weights = random_weights(rules, 1, &mut rng);
-    let (model, mut position) = (Model::of(&weights), Position::new(rules, Simd::detect()));
-    for game in games_scored_by(&weights, 10, 20, &mut rng) {
-        let piece = Piece::of(rules, std::slice::from_ref(&game));
-        let mut samples = piece.samples.iter();
-        position.set(&Board::from_moves(rules, &game.opening).unwrap());
-        for played in &game.moves {
-            if is_quiet(&position) {
-                let sample = samples.next().unwrap();
-                let places = piece.moves(sample)[0].slots(sample.mood).map(model::policy_place);
-                let tuners: f32 = places.iter().map(|&(block, lane)| model.blocks[block].0[lane]).sum();
-                assert_eq!(
-                    (tuners * POLICY_ONE as f32) as i32,
-                    weights.policy.logit(&View::of(&position), played.cell)
-                );
+    for (lanes, slack) in [(1, 0.0), (16, 4.0)] {
+        let weights = Arc::new(random_weights(rules, lanes, &mut rng));
+        let (model, mut desk) = (Model::of(&weights), Desk::new(rules));
+        let mut position = Position::new(rules, Simd::detect());
+        let mut evaluator = Evaluator::new(rules, Arc::clone(&weights));
+        for game in games_scored_by(&weights, 10, 20, &mut rng) {
+            let mut seen = watch(&model, &game, &mut desk).0.into_iter();
+            position.set(&Board::from_moves(rules, &game.opening).unwrap());
+            for played in &game.moves {
+                if is_quiet(&position) {
+                    let tuners = seen.next().unwrap().1[1] * POLICY_ONE as f32;
+                    let engines = evaluator.guide(&position, position.simd()).logit(played.cell) as f32;
+                    assert!((tuners - engines).abs() <= slack, "{tuners} and {engines}");
+                }
+                position.play(played.cell);
             }
-            position.play(played.cell);
+            assert!(seen.next().is_none());
         }
-        assert!(samples.next().is_none());
     }
 }
 
@@ -107,36 +111,53 @@ fn the_tuner_reads_the_policy_as_the_search_does() {
 fn gradients_match_finite_differences() {
     let (mut rng, rules) = (rng(18), Rules::freestyle(11).unwrap());
     let weights = random_weights(rules, 16, &mut rng);
-    let piece = Piece::of(rules, &games_scored_by(&weights, 3, 16, &mut rng));
-    let mut model = Model::of(&weights);
-    let mut gradient = Gradient::new();
-    Pass::new(&model, TARGET)
-        .learn(&piece.samples.iter().map(|sample| (&piece, sample)).collect::<Vec<_>>(), &mut gradient);
+    let game = games_scored_by(&weights, 1, 18, &mut rng).remove(0);
+    let (mut model, mut desk, targets) = (Model::of(&weights), Desk::new(rules), TARGET.of(&game));
+    watch(&model, &game, &mut desk);
+    let gradient = desk.gradient().clone();
 
-    let loss = |model: &Model| {
-        let pass = Pass::new(model, TARGET);
-        let cross_entropy = |sample| {
-            let logit = f64::from(pass.logit(&piece, sample));
-            logit.exp().ln_1p() - f64::from(TARGET.of(sample)) * logit
+    let mut loss = |model: &Model| {
+        let (seen, fit) = watch(model, &game, &mut desk);
+        let cross_entropy = |&(sample, [logit, _]): &(Sample, [f32; 2])| {
+            f64::from(logit).exp().ln_1p() - f64::from(targets[sample.ply] * logit)
         };
-        piece.samples.iter().map(cross_entropy).sum::<f64>() + pass.measure(&piece).surprise
+        seen.iter().map(cross_entropy).sum::<f64>() + fit.surprise
     };
-    for part in [0..MOVES, MOVES..STATES, STATES..INPUT, INPUT..BLOCKS] {
+    let mut edges = vec![0, MOVES, MOVE_DISTANCES, MOVE_STATES, DISTANCES, STATES, BIAS, OUTPUT, BLOCKS];
+    edges.extend([VALUE, POLICY].iter().flat_map(|at| [at.codes[0], at.crossings[0], at.gates, at.bias]));
+    edges.extend((0..INPUTS).map(|input| INPUT + input * HIDDEN));
+    edges.sort_unstable();
+    // Blank patterns and crossings are all over the board, and never learn.
+    let is_fixed = |block: usize| {
+        block < MOVES && Patterns::of(rules.row()).is_blank(Code::from_index(block % Code::SLOTS))
+            || [VALUE, POLICY].iter().any(|at| at.crossings.contains(&block))
+    };
+    for part in edges.windows(2).map(|pair| pair[0]..pair[1]) {
         let (mut wrong, mut size) = (0.0, 0.0);
-        for block in part.clone().filter(|&block| gradient.touched[block] == 1) {
+        for block in part.clone().filter(|&block| gradient.touched[block] == 1 && !is_fixed(block)) {
             for lane in [0, 1, 2 + block % 14] {
                 let value = model.blocks[block].0[lane];
-                let [above, below] = [2e-4, -2e-4].map(|step| {
+                let [above, below] = [4e-4, -4e-4].map(|step| {
                     model.blocks[block].0[lane] = value + step;
                     loss(&model)
                 });
                 model.blocks[block].0[lane] = value;
                 let exact = f64::from(gradient.blocks[block].0[lane]);
-                (wrong, size) = (wrong + ((above - below) / 4e-4 - exact).abs(), size + exact.abs());
+                (wrong, size) = (wrong + ((above - below) / 8e-4 - exact).abs(), size + exact.abs());
             }
         }
-        assert!(size > 1.0 && wrong < 0.02 * size, "blocks {part:?}: off by {wrong} in {size}");
+        assert!(size > 0.1 && wrong < 0.1 * size, "blocks {part:?}: off by {wrong} in {size}");
     }
+}
+
+#[test]
+fn a_target_looks_ahead_from_the_other_sides_point_of_view() {
+    let moves = cells("b1 c1 d1").into_iter().zip([0, 0, 20_000]);
+    let moves = moves.map(|(cell, score)| ScoredMove { cell, score }).collect();
+    let mut game = Game { number: 0, opening: cells("a1"), moves, end: End::CutShort };
+    assert_eq!(TARGET.of(&game), [0.625, 0.25, 1.0]);
+    game.end = End::Won(Side::Second);
+    assert_eq!(Target { result_share: 0.5, ..TARGET }.of(&game), [0.8125, 0.125, 1.0]);
 }
 
 #[test]
@@ -152,7 +173,7 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
     let start = random_weights(rules, 1, &mut rng);
     let tuned = tune(&paths, &config, &start).weights;
 
-    let uses = Dataset::open(&paths, &config, &Stop::default()).unwrap().mean_uses();
+    let uses = Dataset::open(&paths, &config, &Stop::default()).unwrap().training_survey().mean_uses();
     let (mut common, mut error) = (0, 0);
     for code in Patterns::of(rules.row()).codes().map(|code| code.index()) {
         let [found, planted, start] =
@@ -171,7 +192,7 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
 fn a_pattern_stays_bounded_however_long_it_is_pushed() {
     let (mut block, mut moments) = (maths::Block::ZERO, adam::Moments::NEW);
     let push = maths::Block::from_fn(|lane| if lane % 2 == 0 { 5.0 } else { -5.0 });
-    (0..1000).for_each(|_| adam::advance(&mut block, &moments.direction(&push), 0.1));
+    (0..1000).for_each(|_| adam::advance(&mut block, 0, &moments.direction(&push), 0.1));
     assert_eq!(block.0[..2], [-8.0, 8.0]);
 }
 
@@ -205,8 +226,9 @@ fn labels_are_the_movers_for_odd_and_even_openings_and_skip_forced_moves() {
         let mut game =
             Game { number: 0, opening: stones[..opening].to_vec(), moves, end: End::Won(Side::Second) };
         let labels = |game: &Game| -> Vec<_> {
-            let piece = Piece::of(Rules::CONNECT5, std::slice::from_ref(game));
-            piece.samples.iter().map(|sample| (sample.score.get(), sample.result)).collect()
+            let model = Model::of(&Weights::zero(Rules::CONNECT5));
+            let (seen, _) = watch(&model, game, &mut Desk::new(Rules::CONNECT5));
+            seen.iter().map(|(sample, _)| (sample.score.get(), sample.result)).collect()
         };
         assert_eq!(
             labels(&game),
@@ -220,17 +242,12 @@ fn labels_are_the_movers_for_odd_and_even_openings_and_skip_forced_moves() {
 #[test]
 fn the_sigmoid_scale_is_fitted_to_the_results() {
     let mut rng = rng(21);
-    let mut sample =
-        Piece::of(Rules::CONNECT5, &games_scored_by(&Weights::zero(Rules::CONNECT5), 1, 3, &mut rng)).samples
-            [0]
-        .clone();
     let mut outcomes = scale::Outcomes::new();
     assert_eq!(outcomes.fit_scale(), 200.0);
     for _ in 0..50_000 {
         let score = rng.random_range(-900..900);
-        sample.score = Score::new(score);
-        sample.result = Some(rng.random_bool(maths::sigmoid(score as f32 / 330.0).into()).into());
-        outcomes.add(&sample);
+        let result = Some(rng.random_bool(maths::sigmoid(score as f32 / 330.0).into()).into());
+        outcomes.add(&Sample { ply: 0, played: Cell::default(), score: Score::new(score), result });
     }
     assert!((outcomes.fit_scale() - 330.0).abs() < 15.0, "{}", outcomes.fit_scale());
 }

@@ -1,0 +1,58 @@
+//! Where the evaluation has been wrong in this game.
+//!
+//! It tends to misjudge a move in the same way wherever in the tree that move is played. So each
+//! move keeps a running measure of how far the searches after it ended from their first guess.
+
+use super::params::PLY;
+use crate::eval::{Position, Score};
+use crate::game::Cell;
+
+/// An entry stays within plus or minus this.
+const FULL: i32 = 1 << 13;
+/// One search counts for no larger a miss, and for no more plies.
+const LARGEST_MISS: i32 = 150;
+const MOST_PLIES: i32 = 8;
+
+/// By the side to move and the last move.
+pub(super) struct Corrections([[i16; Cell::SLOTS]; 2]);
+
+impl Corrections {
+    pub const NONE: Corrections = Corrections([[0; Cell::SLOTS]; 2]);
+
+    /// `guess`, moved by up to `most`.
+    #[inline]
+    pub fn apply(&self, position: &Position, guess: Score, most: i32) -> Score {
+        let entry = position.recent(0).map_or(0, |last| self.0[position.to_move()][last.index()]);
+        Score::guess(guess.get() + i32::from(entry) * most / FULL)
+    }
+
+    /// Notes that a search to `depth` ended `miss` above the corrected guess.
+    #[inline]
+    pub fn learn(&mut self, position: &Position, miss: i32, depth: i32) {
+        let Some(last) = position.recent(0) else { return };
+        let step = miss.clamp(-LARGEST_MISS, LARGEST_MISS) * (1 + depth / PLY).min(MOST_PLIES);
+        let entry = &mut self.0[position.to_move()][last.index()];
+        *entry += (step - i32::from(*entry) * step.abs() / FULL) as i16;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Simd;
+    use crate::game::Rules;
+
+    #[test]
+    fn a_correction_follows_the_misses_of_its_own_move_up_to_the_limit() {
+        let (mut position, mut corrections) =
+            (Position::new(Rules::CONNECT5, Simd::detect()), Corrections::NONE);
+        position.play(Cell::new(3, 3));
+        for (miss, expected) in [(5000, 110), (-5000, -90)] {
+            (0..200).for_each(|_| corrections.learn(&position, miss, 100 * PLY));
+            assert_eq!(corrections.apply(&position, Score::new(10), 100), Score::new(expected));
+        }
+        position.undo();
+        position.play(Cell::new(3, 4));
+        assert_eq!(corrections.apply(&position, Score::new(10), 100), Score::new(10));
+    }
+}
