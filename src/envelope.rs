@@ -59,9 +59,18 @@ fn config() -> impl bincode::config::Config {
     bincode::config::standard().with_limit::<{ 4 * MAX_RECORD }>()
 }
 
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, config()).expect("plain data always encodes")
+}
+
+/// The checksum that a record of `value` would have, however long.
+pub fn checksum(value: &impl Serialize) -> u32 {
+    crc32fast::hash(&encode(value))
+}
+
 /// Appends a record: its length, a check on the length, `value`, and a checksum of `value`.
 pub fn write_record(bytes: &mut Vec<u8>, value: &impl Serialize) {
-    let body = bincode::serde::encode_to_vec(value, config()).expect("plain data always encodes");
+    let body = encode(value);
     assert!(body.len() <= MAX_RECORD, "a record of {} bytes could not be read back", body.len());
     let [a, b, c, _] = (body.len() as u32).to_le_bytes();
     bytes.extend([a, b, c, length_check([a, b, c])]);

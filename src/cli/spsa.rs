@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let (state_path, result_path) = (args.out.join("spsa.json"), args.out.join("tuned.weights"));
     let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
-    let mut state = if state_path.exists() { resume(&state_path, &start.job)? } else { start.clone() };
+    let mut state = if state_path.exists() { resume(&state_path, start.clone())? } else { start.clone() };
     if state.pairs >= args.pairs {
         note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
     }
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The saved state, which must be of the same job.
-fn resume(path: &Path, job: &Job) -> Result<Spsa> {
+fn resume(path: &Path, start: Spsa) -> Result<Spsa> {
     let text = files::read_text(path, 1 << 20, "an SPSA job")?;
     let state: Spsa = serde_json::from_str(&text).map_err(|cause| Error::in_file(path, cause))?;
     let settings = |job: &Job| {
@@ -98,10 +98,11 @@ fn resume(path: &Path, job: &Job) -> Result<Spsa> {
             ("seed", job.seed.to_string()),
         ]
     };
-    match settings(&state.job).into_iter().zip(settings(job)).find(|(was, now)| was != now) {
+    match settings(&state.job).into_iter().zip(settings(&start.job)).find(|(was, now)| was != now) {
         Some(((key, was), (_, now))) => {
             Err(Error::in_file(path, format!("is of another job: {key} was {was} and is now {now}")))
         }
-        None => Ok(state),
+        // A state from an earlier release may lack some parameters.
+        None => Ok(Spsa { values: start.values.into_iter().chain(state.values).collect(), ..state }),
     }
 }

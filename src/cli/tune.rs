@@ -27,7 +27,7 @@ pub struct Args {
     /// The weights to start from: a file, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "zero")]
     from: PlayerSpec,
-    /// 1 for a plain sum of weights, 16 for vectors with a head [default: as in --from; from zero, 16]
+    /// 1 for a plain sum of weights, 16 for vectors with a head and meshes [default: as in --from; from zero, 16]
     #[arg(long, value_name = "N")]
     lanes: Option<u32>,
     /// Passes over the games
@@ -54,7 +54,7 @@ pub struct Args {
     /// The memory to stay within; what does not fit is read again each epoch
     #[arg(long, value_name = "MB", default_value_t = TuneConfig::default().memory_mb)]
     memory_mb: u64,
-    /// Seeds the order of the positions and a new head
+    /// Seeds the order of the positions and any new head or mesh
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Replace W if it exists

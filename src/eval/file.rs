@@ -220,14 +220,12 @@ impl Weights {
 
     /// Eight hex digits that name how these weights play. Their origin has no part in it.
     pub fn id(&self) -> String {
-        let mut record = Vec::new();
         let plain = (&self.search, Tables::of(self));
-        match context_values(self) {
-            Some(values) => envelope::write_record(&mut record, &(plain, values)),
-            None => envelope::write_record(&mut record, &plain),
-        }
-        let checksum = record.last_chunk().expect("a record ends with its checksum");
-        format!("{:08x}", u32::from_le_bytes(*checksum))
+        let checksum = match context_values(self) {
+            Some(values) => envelope::checksum(&(plain, values)),
+            None => envelope::checksum(&plain),
+        };
+        format!("{checksum:08x}")
     }
 }
 
@@ -250,6 +248,13 @@ mod tests {
             assert_ne!(weights.id(), id);
             assert!(Weights::from_bytes(&weights.to_bytes()).unwrap() == weights, "{rules}");
         }
+    }
+
+    #[test]
+    fn weights_that_fill_their_records_still_have_an_id() {
+        let mut weights = random_weights(Rules::CONNECT5, 16, &mut rng(8));
+        weights.search.insert("x".repeat(1_900_000), 1);
+        assert_eq!(Weights::from_bytes(&weights.to_bytes()).unwrap().id(), weights.id());
     }
 
     #[test]

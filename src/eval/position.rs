@@ -242,8 +242,7 @@ impl Position {
     /// What the side to move, and then the other, would make on `cell`.
     #[inline(always)]
     pub fn spot(&self, cell: Cell) -> Spot {
-        let classes = self.spots[cell.index()].classes.rotate_right(16 * self.to_move as u32);
-        Spot { classes, codes: [self.code(cell, self.to_move), self.code(cell, !self.to_move)] }
+        self.spots[cell.index()].seen_by(self.to_move)
     }
 
     /// See [`Threats::state`].

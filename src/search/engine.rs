@@ -105,6 +105,7 @@ impl Engine {
         thread::scope(|scope| {
             // A thread that the system refuses only makes the search weaker.
             let running = helpers.iter_mut().filter_map(|helper| {
+                // The entries are shared already, but not the age of this search.
                 helper.table = tree.table.clone();
                 let work = || {
                     helper.begin(board, until_done);
@@ -115,7 +116,14 @@ impl Engine {
             let running: Vec<_> = running.collect();
             let own = tree.deepen(allowed, limits);
             done.request();
-            let trust = |report: &Report| (report.score.is_decisive(), report.depth, report.score);
+            // At equal depth a higher score says nothing: the other thread may be about to refute it.
+            let trust = |report: &Report| {
+                if report.score.is_decisive() {
+                    (true, report.score.get())
+                } else {
+                    (false, report.depth as i32)
+                }
+            };
             running.into_iter().fold(own, |best, helper| {
                 let (other, nodes) = helper.join().expect("no helper panicked");
                 let nodes = best.nodes + nodes;

@@ -146,7 +146,7 @@ impl Table {
 
     /// Stores a score that counts its plies from the root, `ply` plies above.
     #[inline]
-    pub fn store(&mut self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
+    pub fn store(&self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
         let (age, [first, second]) = (self.age, &self.slots[self.slot(hash)].0);
         let worth = |(found, entry): (u64, Entry)| (found != hash, entry.age == age, entry.depth);
         let record = if worth(first.read()) <= worth(second.read()) { first } else { second };

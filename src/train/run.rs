@@ -55,7 +55,9 @@ impl Run {
             let refuse = |cause| {
                 Error::in_file(
                     root,
-                    format!("holds a different run: {cause}; undo that, or choose another --out"),
+                    format!(
+                        "holds a different run: {cause}; undo that, choose another --out, or resume with the config.toml in it"
+                    ),
                 )
             };
             if let Some(difference) = folder.config()?.difference(&config) {

@@ -112,6 +112,13 @@ fn spsa_resumes_to_the_same_weights_at_any_thread_count() {
     assert_ne!(values(&early), values(&shop.read("parts/spsa.json")));
     shop.refuses("spsa --nodes 300 --out parts", &["nodes was 200 and is now 300"]);
 
+    // A parameter that a saved state lacks joins in.
+    let mut old: serde_json::Value = serde_json::from_slice(&early).unwrap();
+    old["values"].as_object_mut().unwrap().remove("three_cost").unwrap();
+    shop.write("parts/spsa.json", old.to_string());
+    shop.run("spsa --nodes 200 --pairs 64 --out parts");
+    assert!(values(&shop.read("parts/spsa.json"))["three_cost"].is_number());
+
     // The values travel in the weights, and change how they search.
     let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
     assert_ne!(signature("whole/tuned.weights"), signature("embedded"));

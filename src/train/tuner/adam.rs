@@ -6,6 +6,7 @@ use super::gradient::Gradient;
 use super::layout::*;
 use super::maths::{Block, ones};
 use super::model::Model;
+use crate::eval::mesh::CLASS_PAIRS;
 use crate::eval::weights::LANES;
 use crate::eval::{Code, Simd};
 
@@ -20,6 +21,15 @@ const BOUND: f32 = 8.0;
 const FRACTION_BOUND: f32 = 0.98;
 /// Blocks that one thread updates at a time.
 const STRETCH: usize = 512;
+
+/// The policy's logits lie further apart than the evaluation's: alone, and when a mesh shares the work.
+const POLICY_PACES: [f32; 2] = [4.0, 1.5];
+/// For codes and for crossings. The head reads only a fraction of its mesh, so that one takes longer steps.
+const MESH_PACES: [(MeshAt, [f32; 2]); 2] = [(VALUE, [6.0, 10.0]), (POLICY, [1.2, 2.0])];
+/// For the gates, and what else goes into a move's vector.
+const CONTEXT_PACE: f32 = 4.0;
+/// For the head and the threat states.
+const HEAD_PACE: f32 = 1.5;
 
 /// What Adam remembers of one block's gradients.
 #[derive(Clone, Copy)]
@@ -69,19 +79,19 @@ fn paces(mean_uses: &[f32], has_context: bool) -> Vec<f32> {
     for (pace, &uses) in paces.iter_mut().zip(mean_uses) {
         *pace = if uses > 0.0 { 1.0 / (1.0 + 4.0 * uses) } else { 0.0 };
     }
-    // The policy's logits lie further apart than the evaluation's, unless a mesh shares the work.
-    let policy = if has_context { 1.5 } else { 4.0 };
+    let policy = POLICY_PACES[usize::from(has_context)];
     paces[MOVES..CONTEXT.start].fill(policy);
-    paces[DISTANCES..STATES].fill(policy);
-    paces[CONTEXT].fill(4.0);
-    // The head reads only a fraction of the evaluation's mesh, so that one takes longer steps.
-    for (mesh, by_code, by_crossing) in [(VALUE, 6.0, 10.0), (POLICY, 1.2, 2.0)] {
+    paces[NEAR_MOVES..STATES].fill(policy);
+    for (mesh, [by_code, by_crossing]) in MESH_PACES {
         paces[mesh.codes[0]..][..2 * Code::SLOTS].fill(by_code);
-        paces[mesh.crossings[0]..mesh.gates].fill(by_crossing);
-        mesh.crossings.iter().for_each(|&blank| paces[blank] = 0.0);
-        paces[mesh.bias] = 1.0;
+        for blank in mesh.crossings {
+            paces[blank] = 0.0;
+            paces[blank + 1..blank + CLASS_PAIRS].fill(by_crossing);
+        }
+        paces[mesh.gates..mesh.bias].fill(CONTEXT_PACE);
     }
-    paces[STATES..].fill(1.5);
+    paces[MOVE_DISTANCES..NEAR_MOVES].fill(CONTEXT_PACE);
+    paces[STATES..].fill(HEAD_PACE);
     paces
 }
 

@@ -39,7 +39,7 @@ pub struct Fit {
     pub squared_error: f64,
     pub surprise: f64,
     pub hits: u64,
-    /// The largest size of any lane of any sample's sum.
+    /// The largest size of any lane of any sum, in the units of the patterns'.
     pub peak: f32,
     /// For each tenth of the predictions: positions, predicted and real results.
     tenths: [[f64; 3]; 10],

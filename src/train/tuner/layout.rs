@@ -42,21 +42,21 @@ pub const MOVE_DISTANCES: usize = POLICY.bias + 1;
 /// By threat state: the same.
 pub const MOVE_STATES: usize = MOVE_DISTANCES + DISTANCE_PAIRS;
 /// The distance entries of the policy's table.
-pub const DISTANCES: usize = MOVE_STATES + Threats::STATES;
+pub const NEAR_MOVES: usize = MOVE_STATES + Threats::STATES;
 /// By threat state: what it adds to the patterns.
-pub const STATES: usize = DISTANCES + DISTANCE_PAIRS / LANES;
+pub const STATES: usize = NEAR_MOVES + DISTANCE_PAIRS / LANES;
 /// The head's inputs: the patterns, the mesh's lines and its forcing cells.
 pub const INPUTS: usize = 3;
 /// By input and hidden unit: its weights.
-pub const INPUT: usize = STATES + Threats::STATES;
+pub const HEAD: usize = STATES + Threats::STATES;
 /// The hidden units' biases.
-pub const BIAS: usize = INPUT + INPUTS * HIDDEN;
+pub const BIAS: usize = HEAD + INPUTS * HIDDEN;
 /// Their output weights.
 pub const OUTPUT: usize = BIAS + HIDDEN / LANES;
 /// All of them, rounded up to whole words of a bit set.
 pub const BLOCKS: usize = (OUTPUT + HIDDEN / LANES).next_multiple_of(64);
 /// All of a context but the head's weights for it.
-pub const CONTEXT: Range<usize> = VALUE.codes[0]..DISTANCES;
+pub const CONTEXT: Range<usize> = VALUE.codes[0]..NEAR_MOVES;
 
 /// The block and lane of a slot of the engine's policy table.
 #[inline(always)]
@@ -64,6 +64,6 @@ pub fn policy_place(slot: usize) -> (usize, usize) {
     if slot < NEARNESS {
         (MOVES + slot % Code::SLOTS, slot / Code::SLOTS % CODE_TABLES)
     } else {
-        (DISTANCES + (slot - NEARNESS) / LANES, slot % LANES)
+        (NEAR_MOVES + (slot - NEARNESS) / LANES, slot % LANES)
     }
 }

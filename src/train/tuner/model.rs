@@ -21,7 +21,12 @@ pub struct Model {
 }
 
 const LANE: f32 = LANE_ONE as f32;
-const HEAD: f32 = Head::ONE as f32;
+const HEAD_ONE: f32 = Head::ONE as f32;
+
+/// The largest random weights of a new context: a crossing, a gate, and the head's for the mesh.
+const NEW_CROSSING: f32 = 0.03;
+const NEW_GATE: f32 = 0.2;
+const NEW_INPUT: f32 = 0.3;
 
 /// A kind of weight: its name, and the integer that stands for 1.
 type Unit = (&'static str, f32);
@@ -51,15 +56,15 @@ fn each_weight(weights: &mut Weights, visit: &mut impl FnMut(&mut i16, (usize, u
     }
     table(&mut weights.states.iter_mut().flatten(), STATES, ("threat state", LANE));
     if let Some(head) = &mut weights.head {
-        table(&mut head.output.iter_mut(), OUTPUT, ("head", HEAD));
+        table(&mut head.output.iter_mut(), OUTPUT, ("head", HEAD_ONE));
         let of_context = weights.context.iter_mut().flat_map(|context| &mut context.inputs);
         let layers: Vec<&mut Layer> = [&mut head.input].into_iter().chain(of_context).collect();
         for (input, layer) in layers.into_iter().enumerate() {
             for (unit, lane) in (0..HIDDEN).flat_map(|unit| (0..LANES).map(move |lane| (unit, lane))) {
                 visit(
                     &mut layer[lane / 2][unit][lane % 2],
-                    (INPUT + input * HIDDEN + unit, lane),
-                    ("head", HEAD),
+                    (HEAD + input * HIDDEN + unit, lane),
+                    ("head", HEAD_ONE),
                 );
             }
         }
@@ -77,7 +82,7 @@ impl Model {
             blocks[block].0[lane] = f32::from(*value) / one;
         });
         for (unit, &bias) in weights.head.iter().flat_map(|head| &head.bias).enumerate() {
-            blocks[BIAS + unit / LANES].0[unit % LANES] = bias as f32 / (LANE * HEAD);
+            blocks[BIAS + unit / LANES].0[unit % LANES] = bias as f32 / (LANE * HEAD_ONE);
         }
         Model { blocks, has_head: weights.head.is_some(), has_context: weights.context.is_some() }
     }
@@ -94,17 +99,16 @@ impl Model {
             }
         });
         for (unit, bias) in weights.head.iter_mut().flat_map(|head| &mut head.bias).enumerate() {
-            *bias = round(self.blocks[BIAS + unit / LANES].0[unit % LANES], LANE * HEAD, "head")?;
+            *bias = round(self.blocks[BIAS + unit / LANES].0[unit % LANES], LANE * HEAD_ONE, "head")?;
         }
         fits.map(|()| weights)
     }
 
     /// Gives vector lanes a head and a context if they lack them, or drops all but one lane.
-
     pub fn set_lanes(&mut self, lanes: usize, rng: &mut ChaCha8Rng) {
         if lanes == 1 {
-            (0..MOVES).chain(STATES..INPUT).for_each(|block| self.blocks[block].0[1..].fill(0.0));
-            CONTEXT.chain(INPUT..BLOCKS).for_each(|block| self.blocks[block] = Block::ZERO);
+            (0..MOVES).chain(STATES..HEAD).for_each(|block| self.blocks[block].0[1..].fill(0.0));
+            CONTEXT.chain(HEAD..BLOCKS).for_each(|block| self.blocks[block] = Block::ZERO);
         }
         if lanes > 1 && !self.has_head {
             self.add_head(rng);
@@ -122,7 +126,7 @@ impl Model {
             let input = Block::from_fn(|lane| if lane == 0 { 0.0 } else { rng.random_range(-0.4..0.4) });
             let (bias, output) = (rng.random_range(-0.3..0.3), if unit % 4 == 0 { 0.25 } else { -0.25 });
             for (unit, sign) in [(unit, 1.0), (unit + 1, -1.0)] {
-                self.blocks[INPUT + unit] = input.times(sign);
+                self.blocks[HEAD + unit] = input.times(sign);
                 self.blocks[BIAS + unit / LANES].0[unit % LANES] = bias;
                 self.blocks[OUTPUT + unit / LANES].0[unit % LANES] = output * sign;
             }
@@ -136,11 +140,11 @@ impl Model {
         };
         for mesh in [VALUE, POLICY] {
             for start in mesh.crossings {
-                scatter(&mut self.blocks[start + 1..start + CLASS_PAIRS], 0.03);
+                scatter(&mut self.blocks[start + 1..start + CLASS_PAIRS], NEW_CROSSING);
             }
-            scatter(&mut self.blocks[mesh.gates..mesh.bias], 0.2);
+            scatter(&mut self.blocks[mesh.gates..mesh.bias], NEW_GATE);
         }
-        scatter(&mut self.blocks[INPUT + HIDDEN..BIAS], 0.3);
+        scatter(&mut self.blocks[HEAD + HIDDEN..BIAS], NEW_INPUT);
     }
 }
 

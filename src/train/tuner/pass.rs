@@ -17,6 +17,9 @@ use crate::eval::weights::LANE_ONE;
 use crate::eval::{Patterns, Position, Simd, Spot};
 use crate::game::{Cell, Rules};
 
+/// Lines are fullest at the end of a game, so only these last plies are checked for their overflow.
+const FULLEST_PLIES: usize = 4;
+
 /// Room for a pass to work in.
 pub struct Desk {
     position: Position,
@@ -120,8 +123,7 @@ impl<W: FnMut(Sample, [f32; 2])> Follower for Learner<'_, W> {
         value.backward(position.threat_state(), forward, predicted - target, sums, gradient);
         fit.add(predicted, target, sample.result);
         fit.peak = fit.peak.max(forward.inputs[0].peak());
-        if model.has_context && sample.ply + 4 >= self.targets.len() {
-            // Lines are fullest at the end of a game, and their integers have a longer range.
+        if model.has_context && sample.ply + FULLEST_PLIES >= self.targets.len() {
             let lines = sums.value.sums.iter().chain(&sums.policy.sums);
             let peak = lines.fold(0.0, |peak: f32, line| peak.max(line.value.peak()));
             fit.peak = fit.peak.max(peak * Mesh::ONE as f32 / LANE_ONE as f32);

@@ -18,7 +18,7 @@ pub struct Sample {
 
 /// Whoever follows a replay.
 pub trait Follower {
-    /// A cell was `old` and is `new`, both with the first player first.
+    /// A cell changed from one of these spots to the other. Both have the first player first.
     fn change(&mut self, cell: Cell, spots: [Spot; 2]);
     /// The board now holds this sample.
     fn sample(&mut self, position: &Position, sample: Sample);
@@ -55,6 +55,7 @@ pub fn replay(position: &mut Position, game: &Game, follower: &mut impl Follower
         }
     }
     for cell in position.empty_cells().iter() {
+        // Seen twice by the mover, it has the first player first again.
         let spot = position.spot(cell).seen_by(position.to_move());
         if spot.crossings(patterns) != [&[0; 4]; 2] {
             follower.change(cell, [spot, Spot::default()]);

@@ -15,6 +15,8 @@ use crate::game::Rules;
 
 /// Batches between shared steps. They move every code, so they cost more than the others.
 const INTERVAL: u32 = 4;
+/// A shared step moves all of a position's codes the same way, and a mesh adds up many more of them.
+const MESH_DAMPING: f32 = 3.0;
 const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
 
 /// The optimiser of the pairs.
@@ -42,8 +44,8 @@ impl Sharing {
         if !self.batches.is_multiple_of(INTERVAL) || rate == 0.0 {
             return;
         }
-        // A shared step moves all of a position's codes the same way, and a mesh adds up that many more.
-        let rate = if model.has_context { rate / 3.0 } else { rate };
+
+        let rate = if model.has_context { rate / MESH_DAMPING } else { rate };
         let tables = (
             self.tables.par_iter_mut(),
             model.blocks.par_chunks_mut(Code::SLOTS),

@@ -64,7 +64,7 @@ impl LineSet {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        (self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()) as usize
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     #[inline(always)]
@@ -134,8 +134,8 @@ impl Sums {
             both[0].live.insert(line);
         }
         both[1].live = both[0].live;
-        for (owner, line, crossings) in changed(old, new) {
-            let line = lines[line];
+        for (owner, direction, crossings) in changed(old, new) {
+            let line = lines[direction];
             both[owner].value.sums[line].exchange(VALUE.crossings[0], crossings, blocks, gradient);
             both[owner].policy.sums[line].exchange(POLICY.crossings[0], crossings, blocks, gradient);
             both[!owner].value.sums[line].exchange(VALUE.crossings[1], crossings, blocks, gradient);

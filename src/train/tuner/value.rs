@@ -1,7 +1,7 @@
 //! The evaluation in floats, forwards and backwards.
 
 use super::gradient::Gradient;
-use super::layout::{BIAS, BLOCKS, INPUT, INPUTS, OUTPUT, STATES, VALUE};
+use super::layout::{BIAS, BLOCKS, HEAD, INPUTS, OUTPUT, STATES, VALUE};
 use super::maths::Block;
 use super::model::Model;
 use super::sums::Sums;
@@ -49,7 +49,7 @@ impl<'a> Value<'a> {
             blocks,
             inputs: if model.has_context { INPUTS } else { model.has_head.into() },
             by_lane: std::array::from_fn(|input| {
-                std::array::from_fn(|lane| of_lane(INPUT + input * HIDDEN, lane))
+                std::array::from_fn(|lane| of_lane(HEAD + input * HIDDEN, lane))
             }),
         }
     }
@@ -119,7 +119,7 @@ impl<'a> Value<'a> {
             gradient.at(BIAS + half).add(&by_unit, 1.0);
             for (input, by_input) in by_input.iter_mut().enumerate().take(self.inputs) {
                 let (value, mut total) = (forward.inputs[input], *by_input);
-                for (unit, &slope) in (INPUT + input * HIDDEN + half * LANES..).zip(&by_unit.0) {
+                for (unit, &slope) in (HEAD + input * HIDDEN + half * LANES..).zip(&by_unit.0) {
                     gradient.at(unit).add(&value, slope);
                     total.add(&self.blocks[unit], slope);
                 }
