@@ -245,7 +245,7 @@ impl Position {
         self.spots[cell.index()].seen_by(self.to_move)
     }
 
-    /// See [`Threats::state`].
+    /// Who holds which threats, as an index; see `Threats::state`.
     #[inline(always)]
     pub fn threat_state(&self) -> usize {
         Threats::state(self.threats(self.to_move), self.threats(!self.to_move))
