@@ -11,10 +11,12 @@ mod cli;
 mod data;
 mod envelope;
 mod error;
-mod eval;
 mod files;
 mod game;
+mod model;
+mod position;
 mod search;
+mod simd;
 mod stop;
 #[cfg(test)]
 mod testing;
@@ -30,9 +32,11 @@ pub use cli::workshop_main;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::bot::embedded::weights_for;
-    pub use crate::eval::{Evaluator, Position, Simd};
     pub use crate::game::{Board, Rules};
+    pub use crate::model::Evaluator;
+    pub use crate::position::Position;
     pub use crate::search::{Engine, Limits};
+    pub use crate::simd::Simd;
     pub use crate::stop::Stop;
     pub use crate::train::config::{SelfPlayConfig, TuneConfig};
     pub use crate::train::selfplay::{SelfPlay, Shard};

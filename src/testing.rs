@@ -4,9 +4,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::eval::policy::{CODE_TABLES, NEARNESS};
-use crate::eval::{Code, Context, Head, Patterns, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
+use crate::model::policy::{CODE_TABLES, NEARNESS};
+use crate::model::{Context, Head, Weights};
+use crate::position::{Code, Patterns};
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)

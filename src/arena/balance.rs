@@ -6,8 +6,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::eval::Score;
 use crate::game::{Board, Cell, Family, Rules};
+use crate::model::Score;
 use crate::search::{Engine, Limits};
 
 /// Stones fall within this many steps of a random middle.

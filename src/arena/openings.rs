@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::balance::{OpeningSpec, balanced_opening};
-use crate::eval::Weights;
 use crate::game::{Board, Rules};
+use crate::model::Weights;
 use crate::search::Engine;
 
 /// A numbered supply of unfinished positions.

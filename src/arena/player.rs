@@ -11,8 +11,8 @@ use crate::bot::duel::Duellist;
 use crate::bot::embedded;
 use crate::bot::timing::Allowance;
 use crate::error::{Error, Result};
-use crate::eval::Weights;
 use crate::game::{Board, Cell, Rules};
+use crate::model::Weights;
 use crate::search::{Engine, Limits};
 use crate::stop::Stop;
 

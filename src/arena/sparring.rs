@@ -8,8 +8,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::bot::toto::{self, Choice, Source};
-use crate::eval::Weights;
 use crate::game::{Board, Cell, Outcome, Rules, Side};
+use crate::model::Weights;
 use crate::search::solver::{Effort, Solver, Value};
 
 const NO_LIMIT: Effort = Effort::nodes(u64::MAX);

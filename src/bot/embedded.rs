@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::eval::Weights;
 use crate::game::{Family, Rules};
+use crate::model::Weights;
 
 const FIVE: &[u8] = include_bytes!("../../weights/five.weights");
 const STANDARD: &[u8] = include_bytes!("../../weights/standard.weights");

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::embedded;
 use crate::error::{Error, Result};
-use crate::eval::Weights;
 use crate::game::{Family, Rules};
+use crate::model::Weights;
 
 /// The place of one set of weights in the bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

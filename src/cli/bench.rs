@@ -7,9 +7,9 @@ use serde_json::json;
 use super::output::{say, say_json};
 use crate::arena::PlayerSpec;
 use crate::error::Result;
-use crate::eval::Simd;
 use crate::game::{Board, Rules, notation};
 use crate::search::{Engine, Limits};
+use crate::simd::Simd;
 
 /// Level positions from rowsmith's self-play, from the opening to a crowded middle game.
 const POSITIONS: [&str; 12] = [

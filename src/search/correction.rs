@@ -4,8 +4,9 @@
 //! move keeps a running measure of how far the searches after it ended from their first guess.
 
 use super::params::PLY;
-use crate::eval::{Position, Score};
 use crate::game::Cell;
+use crate::model::Score;
+use crate::position::Position;
 
 /// An entry stays within plus or minus this.
 const FULL: i32 = 1 << 13;
@@ -39,8 +40,8 @@ impl Corrections {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Simd;
     use crate::game::Rules;
+    use crate::simd::Simd;
 
     #[test]
     fn a_correction_follows_the_misses_of_its_own_move_up_to_the_limit() {

@@ -9,8 +9,9 @@ use super::ordering::History;
 use super::root::Report;
 use super::table::Table;
 use super::tree::Tree;
-use crate::eval::{Score, Simd, Weights};
 use crate::game::{Board, Cell, CellSet, Rules};
+use crate::model::{Score, Weights};
+use crate::simd::Simd;
 use crate::stop::Stop;
 
 /// A player: weights, and the tables that it keeps between moves.

@@ -1,8 +1,8 @@
 //! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
 
 use super::limits::Budget;
-use crate::eval::{Position, Threats};
 use crate::game::{Cell, CellSet, Side};
+use crate::position::{Position, Threats};
 
 /// A crowded board has more orders of fours than are worth trying.
 const MAX_FOURS_TRIED: u32 = 100;

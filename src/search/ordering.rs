@@ -3,8 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::params::{PLY, Params};
-use crate::eval::{Evaluator, Position, Simd};
 use crate::game::{Cell, CellSet};
+use crate::model::Evaluator;
+use crate::position::Position;
+use crate::simd::Simd;
 
 /// History scores stay within plus or minus this.
 const HISTORY_FULL: i32 = 1 << 12;

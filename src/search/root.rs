@@ -6,8 +6,9 @@ use super::ordering::{History, MoveList};
 use super::params::PLY;
 use super::tactics::Tactic;
 use super::tree::{Choices, Node, Tree};
-use crate::eval::{Score, Threats};
 use crate::game::{Board, Cell, CellSet};
+use crate::model::Score;
+use crate::position::Threats;
 
 const MAX_DEPTH: u32 = 120;
 /// The first iterations' scores swing too much to aim a window at.

@@ -1,7 +1,7 @@
 //! What the patterns alone settle, with no search.
 
-use crate::eval::{Position, Threats};
 use crate::game::Cell;
+use crate::position::{Position, Threats};
 
 /// The state of play for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,8 +8,9 @@ use rand::RngExt;
 use super::limits::Budget;
 use super::tactics::Tactic;
 use super::{Engine, Limits, fours};
-use crate::eval::{Position, Simd};
 use crate::game::{Board, CellSet, Outcome, Rules};
+use crate::position::Position;
+use crate::simd::Simd;
 use crate::testing::{all_rules, cells, random_board, random_weights, rng};
 
 /// Whether the side to move can force a row within `plies`, by trying everything.

@@ -13,9 +13,11 @@ use super::ordering::{History, MoveList};
 use super::params::{PLY, Params};
 use super::table::{Bound, Entry, Table};
 use super::tactics::Tactic;
-use crate::eval::policy::{Mood, POLICY_ONE};
-use crate::eval::{Evaluator, Position, Score, Simd, Threats, Weights};
 use crate::game::{Cell, CellSet, Rules};
+use crate::model::policy::{Mood, POLICY_ONE};
+use crate::model::{Evaluator, Score, Weights};
+use crate::position::{Position, Threats};
+use crate::simd::Simd;
 
 /// A shallower node is too cheap to be worth shortening for want of a known move.
 const UNKNOWN_COST_FROM: i32 = 3 * PLY;

@@ -22,8 +22,8 @@ use crate::arena::stats::Verdict;
 use crate::arena::{Budget, Match, Openings, Player, Tally};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
-use crate::eval::Weights;
 use crate::files;
+use crate::model::Weights;
 use crate::stop::Stop;
 
 /// Whoever shows a run's progress.

@@ -16,8 +16,8 @@ use super::config::SelfPlayConfig;
 use crate::arena::balance::{OpeningSpec, balanced_opening};
 use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
 use crate::error::{Error, Result};
-use crate::eval::Weights;
 use crate::game::{Board, Outcome, Rules, Side};
+use crate::model::Weights;
 use crate::search::{Engine, Limits};
 use crate::stop::Stop;
 

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::balance::{OpeningSpec, balanced_opening};
 use crate::error::Result;
-use crate::eval::Weights;
 use crate::game::{Board, Rules};
+use crate::model::Weights;
 use crate::search::{Engine, Limits, Params};
 use crate::stop::Stop;
 

@@ -15,8 +15,8 @@ mod won;
 use std::sync::Arc;
 
 use super::budget::Budget;
-use crate::eval::{Score, Weights};
 use crate::game::{Board, Cell, Family, Rules};
+use crate::model::{Score, Weights};
 use crate::search::Engine;
 use tally::Tally;
 

@@ -1,8 +1,8 @@
 //! The Swap2 opening: one side lays three stones, and the other picks a colour.
 
 use crate::bot::budget::Budget;
-use crate::eval::Score;
 use crate::game::{Board, Cell, CellSet};
+use crate::model::Score;
 use crate::search::Engine;
 
 /// The stones to add to `board`, which has 0, 3 or 5. None means taking the other colour.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::book;
-use crate::eval::Weights;
 use crate::game::{Board, Cell};
+use crate::model::Weights;
 use crate::search::solver::{Effort, Solver, Unsolved, Value};
 use crate::search::{Engine, Limits};
 

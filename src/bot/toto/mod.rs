@@ -11,8 +11,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::error::{Error, Result};
-use crate::eval::Weights;
 use crate::game::{Outcome, Rules};
+use crate::model::Weights;
 pub use choose::choose;
 #[cfg(feature = "workshop")]
 pub use choose::{Choice, Source};

@@ -10,8 +10,9 @@ use crate::cli::diagram;
 use crate::cli::position::Position;
 use crate::cli::table::Table;
 use crate::error::Result;
-use crate::eval::{Patterns, Score, Term, Weights, explain};
 use crate::game::{Board, Rules};
+use crate::model::{Score, Term, Weights, explain};
+use crate::position::Patterns;
 
 /// The cells of a pattern that are printed before the rest are only counted.
 const CELLS_SHOWN: usize = 4;

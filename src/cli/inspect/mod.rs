@@ -12,8 +12,8 @@ use super::output::{say, say_json};
 use crate::arena::PlayerSpec;
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
-use crate::eval::Weights;
 use crate::game::Rules;
+use crate::model::Weights;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Description, facts};
 use crate::cli::output::clock;
 use crate::error::Result;
-use crate::eval::Weights;
+use crate::model::Weights;
 use crate::train::folder::RunFolder;
 use crate::train::metrics;
 use crate::train::plan::Plan;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::{Description, facts};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
-use crate::eval::{Patterns, Score, Weights, Worth};
+use crate::model::{Score, Weights, Worth};
+use crate::position::Patterns;
 
 /// Each class of line alone, strongest first, then the `top` weightiest of the rest.
 pub fn describe(weights: &Weights, top: usize) -> Description {

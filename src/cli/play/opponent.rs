@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use crate::arena::{Budget, NoMove, Patience, PlayerSpec, Seat};
 use crate::bot::toto;
 use crate::error::Result;
-use crate::eval::Weights;
 use crate::game::{Board, Cell, Family, Rules};
+use crate::model::Weights;
 use crate::stop::Stop;
 
 /// A player as it would play in its contest.

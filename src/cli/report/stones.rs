@@ -7,8 +7,9 @@ use serde_json::json;
 use super::{card, escape};
 use crate::data::games::{End, Game, GameReader};
 use crate::error::Result;
-use crate::eval::{Patterns, Score, Threats, Weights, Worth};
 use crate::game::{Direction, Side};
+use crate::model::{Score, Weights, Worth};
+use crate::position::{Patterns, Threats};
 use crate::train::folder::RunFolder;
 
 /// Patterns shown of one line, and as many again of two.

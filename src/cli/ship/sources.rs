@@ -42,8 +42,8 @@ fn bot_manifest(text: &str) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Weights;
     use crate::game::Rules;
+    use crate::model::Weights;
 
     #[test]
     fn a_file_replaces_the_weights_of_its_own_slot_and_no_others() {

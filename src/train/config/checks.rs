@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, SlurmConfig};
-use crate::eval::weights::LANES;
+use crate::model::weights::LANES;
 use crate::search::Params;
 
 const MAX_SEED: u64 = i64::MAX as u64;

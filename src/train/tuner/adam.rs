@@ -6,9 +6,10 @@ use super::gradient::Gradient;
 use super::layout::*;
 use super::maths::{Block, ones};
 use super::model::Model;
-use crate::eval::mesh::CLASS_PAIRS;
-use crate::eval::weights::LANES;
-use crate::eval::{Code, Simd};
+use crate::model::mesh::CLASS_PAIRS;
+use crate::model::weights::LANES;
+use crate::position::Code;
+use crate::simd::Simd;
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.995;

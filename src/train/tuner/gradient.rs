@@ -2,7 +2,7 @@
 
 use super::layout::BLOCKS;
 use super::maths::{Block, ones};
-use crate::eval::boxed;
+use crate::position::boxed;
 
 /// The gradient of one chunk's cross-entropies. Few blocks are not zero.
 #[derive(Clone)]

@@ -3,10 +3,11 @@
 
 use std::ops::Range;
 
-use crate::eval::mesh::CLASS_PAIRS;
-use crate::eval::policy::{CODE_TABLES, DISTANCE_PAIRS, NEARNESS};
-use crate::eval::weights::LANES;
-use crate::eval::{Code, HIDDEN, Threats};
+use crate::model::HIDDEN;
+use crate::model::mesh::CLASS_PAIRS;
+use crate::model::policy::{CODE_TABLES, DISTANCE_PAIRS, NEARNESS};
+use crate::model::weights::LANES;
+use crate::position::{Code, Threats};
 
 /// The tables by code, which come first: the three below, and two for each mesh.
 pub const BY_CODE: usize = 7;

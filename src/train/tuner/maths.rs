@@ -1,6 +1,6 @@
 //! Float arithmetic that vectorises, and that rounds the same way everywhere.
 
-use crate::eval::weights::LANES;
+use crate::model::weights::LANES;
 
 /// Sixteen parameters, or their gradients: one cache line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 use super::config::TuneConfig;
 use crate::data::games::Game;
 use crate::error::Result;
-use crate::eval::Weights;
+use crate::model::Weights;
 use crate::stop::Stop;
 use adam::Adam;
 pub use dataset::Dataset;

@@ -6,11 +6,12 @@ use rand_chacha::ChaCha8Rng;
 use super::layout::*;
 use super::maths::Block;
 use crate::error::{Error, Result};
-use crate::eval::mesh::{CLASS_PAIRS, Mesh};
-use crate::eval::policy::POLICY_ONE;
-use crate::eval::weights::{ByRole, LANE_ONE, LANES};
-use crate::eval::{Context, HIDDEN, Head, Layer, Weights, boxed};
 use crate::game::Rules;
+use crate::model::mesh::{CLASS_PAIRS, Mesh};
+use crate::model::policy::POLICY_ONE;
+use crate::model::weights::{ByRole, LANE_ONE, LANES};
+use crate::model::{Context, HIDDEN, Head, Layer, Weights};
+use crate::position::boxed;
 
 /// The float twin of [`Weights`].
 #[derive(Clone)]

@@ -5,10 +5,10 @@ use super::layout::{MOVE_DISTANCES, MOVE_STATES, policy_place};
 use super::maths::{Block, exp, ones};
 use super::model::Model;
 use super::sums::Lines;
-use crate::eval::policy::View;
-use crate::eval::weights::LANES;
-use crate::eval::{Position, Threats};
 use crate::game::Cell;
+use crate::model::policy::View;
+use crate::model::weights::LANES;
+use crate::position::{Position, Threats};
 
 /// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
 /// the rest has the same optimum as softmax over all, at a fraction of the time.

@@ -12,10 +12,11 @@ use super::replay::{Follower, Sample, replay};
 use super::sums::Sums;
 use super::value::{Forward, Value};
 use crate::data::games::Game;
-use crate::eval::mesh::Mesh;
-use crate::eval::weights::LANE_ONE;
-use crate::eval::{Patterns, Position, Simd, Spot};
 use crate::game::{Cell, Rules};
+use crate::model::mesh::Mesh;
+use crate::model::weights::LANE_ONE;
+use crate::position::{Patterns, Position, Spot};
+use crate::simd::Simd;
 
 /// Lines are fullest at the end of a game, so only these last plies are checked for their overflow.
 const FULLEST_PLIES: usize = 4;

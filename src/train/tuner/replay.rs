@@ -1,8 +1,9 @@
 //! Plays games through the engine's own position, so that the tuner sees what the search saw.
 
 use crate::data::games::{End, Game};
-use crate::eval::{Position, Score, Spot};
 use crate::game::{Board, Cell, Side};
+use crate::model::Score;
+use crate::position::{Position, Spot};
 use crate::search::is_quiet;
 
 /// One quiet position of a game. Labels are for the side to move.

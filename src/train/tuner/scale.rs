@@ -2,7 +2,7 @@
 
 use super::maths::sigmoid;
 use super::replay::Sample;
-use crate::eval::Score;
+use crate::model::Score;
 
 const LOWEST: i32 = 50;
 const HIGHEST: i32 = 800;

@@ -10,8 +10,9 @@ use super::adam::{Adam, Moments, advance};
 use super::layout::{BY_CODE, MOVES, PATTERNS};
 use super::maths::Block;
 use super::model::Model;
-use crate::eval::{Code, Patterns, Simd};
 use crate::game::Rules;
+use crate::position::{Code, Patterns};
+use crate::simd::Simd;
 
 /// Batches between shared steps. They move every code, so they cost more than the others.
 const INTERVAL: u32 = 4;

@@ -8,9 +8,9 @@ use super::gradient::Gradient;
 use super::layout::{BLOCKS, MeshAt, PATTERNS, POLICY, VALUE};
 use super::maths::{Block, ones};
 use super::model::Model;
-use crate::eval::mesh::{LINES, lines_through};
-use crate::eval::{Patterns, Spot};
 use crate::game::{Cell, Side};
+use crate::model::mesh::{LINES, lines_through};
+use crate::position::{Patterns, Spot};
 
 /// A sum of weights.
 #[derive(Clone, Copy, Default)]

@@ -4,8 +4,9 @@ use super::layout::{MOVES, PATTERNS};
 use super::replay::{Follower, Sample, replay};
 use super::scale::Outcomes;
 use crate::data::games::Game;
-use crate::eval::{Patterns, Position, Simd, Spot};
 use crate::game::{Cell, Rules, Side};
+use crate::position::{Patterns, Position, Spot};
+use crate::simd::Simd;
 
 /// Counts over the quiet positions of some games.
 pub struct Survey {

@@ -9,10 +9,12 @@ use super::layout::*;
 use super::replay::Sample;
 use super::*;
 use crate::data::games::{End, GameWriter, Header, ScoredMove};
-use crate::eval::policy::POLICY_ONE;
-use crate::eval::{Code, Evaluator, HIDDEN, Patterns, Position, Score, Simd};
 use crate::game::{Board, Cell, Rules, Side};
+use crate::model::policy::POLICY_ONE;
+use crate::model::{Evaluator, HIDDEN, Score};
+use crate::position::{Code, Patterns, Position};
 use crate::search::is_quiet;
+use crate::simd::Simd;
 use crate::testing::{cells, random_board, random_weights, rng};
 
 const TARGET: Target = Target { result_share: 0.4, lookahead: 0.5, scale: 200.0 };

@@ -5,10 +5,11 @@ use super::layout::{BIAS, BLOCKS, HEAD, INPUTS, OUTPUT, STATES, VALUE};
 use super::maths::Block;
 use super::model::Model;
 use super::sums::Sums;
-use crate::eval::mesh::{LINES, Mesh};
-use crate::eval::weights::LANES;
-use crate::eval::{HIDDEN, POOL_DIVISOR, Position, Spot};
 use crate::game::Cell;
+use crate::model::mesh::{LINES, Mesh};
+use crate::model::weights::LANES;
+use crate::model::{HIDDEN, POOL_DIVISOR};
+use crate::position::{Position, Spot};
 
 /// The hidden units, as blocks.
 type Hidden = [Block; HIDDEN / LANES];

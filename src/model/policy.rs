@@ -1,9 +1,11 @@
 //! The move policy: a learned guess at which move a search would choose.
 
+use super::Context;
 use super::mesh::LineSums;
-use super::patterns::boxed;
-use super::{Code, Context, Position, Simd, Threats};
 use crate::game::Cell;
+use crate::position::boxed;
+use crate::position::{Code, Position, Threats};
+use crate::simd::Simd;
 
 /// The policy value that stands for one logit.
 pub const POLICY_ONE: i32 = 128;

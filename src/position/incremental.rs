@@ -4,9 +4,9 @@
 mod tests;
 
 use super::patterns::{MAX_SPAN, boxed};
-use super::simd::ByteRows;
-use super::{Code, Patterns, Simd, Spot, Threats};
+use super::{Code, Patterns, Spot, Threats};
 use crate::game::{Board, Cell, CellSet, Direction, Rules, Side};
+use crate::simd::{ByteRows, Simd};
 
 /// A cell whose classes a move changed.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +30,7 @@ const MAX_CHANGES: usize = 64;
 
 /// One move, with what it takes to undo it.
 #[derive(Clone)]
-pub(super) struct Frame {
+pub struct Frame {
     cell: Cell,
     side: Side,
     /// Each side's threats after the move.
@@ -317,7 +317,7 @@ impl Position {
 
     /// The empty board, then each move.
     #[inline]
-    pub(super) fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[Frame] {
         &self.frames[..=self.count]
     }
 

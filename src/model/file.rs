@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::mesh::Mesh;
 use super::policy::{CODE_TABLES, NEARNESS, POLICY_SLOTS};
 use super::weights::{LANES, Lanes};
-use super::{Code, Context, HIDDEN, Head, Patterns, Threats, Weights};
+use super::{Context, HIDDEN, Head, Weights};
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
+use crate::position::{Code, Patterns, Threats};
 
 /// The version that adds a context. Weights with none are written as version 1, which every release reads.
 const WITH_CONTEXT: u16 = 2;

@@ -1,7 +1,7 @@
 //! The small network that turns a sum of vector weights into a score.
 
-use super::Simd;
 use super::weights::{LANES, Lanes};
+use crate::simd::Simd;
 
 /// The number of hidden units.
 pub const HIDDEN: usize = 32;

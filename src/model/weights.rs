@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::mesh::LineSums;
-use super::patterns::boxed;
 use super::policy::Policy;
-use super::{Code, Context, Head, Score, Simd, Spot, Threats};
+use super::{Context, Head, Score};
 use crate::game::{Cell, Rules};
+use crate::position::boxed;
+use crate::position::{Code, Spot, Threats};
+use crate::simd::Simd;
 
 /// The lanes of a vector weight: one AVX2 register.
 pub const LANES: usize = 16;

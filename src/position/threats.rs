@@ -6,7 +6,7 @@ use super::shape::Shape;
 
 /// A set of threats: those of one cell, or all that a side holds on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Threats(pub(super) u8);
+pub struct Threats(pub u8);
 
 impl Threats {
     /// An open three.
@@ -33,7 +33,7 @@ impl Threats {
     pub const STATES: usize = 256;
 
     /// The threats of a stone that makes these shapes.
-    pub(super) fn of(shapes: [Shape; 4]) -> Threats {
+    pub fn of(shapes: [Shape; 4]) -> Threats {
         let count = |test: fn(&Shape) -> bool| shapes.iter().filter(|shape| test(shape)).count();
         let fours = count(|shape| shape.needs == 1);
         let threes = count(|shape| shape.needs == 2 && shape.open);

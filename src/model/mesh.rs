@@ -4,10 +4,11 @@
 //! line while it builds on another. So every line of the board sums the weights of its cells'
 //! crossings, and a cell can then read the sums of its four lines.
 
-use super::patterns::boxed;
 use super::weights::{ByRole, Lanes};
-use super::{Code, Patterns, Simd, Spot};
 use crate::game::Cell;
+use crate::position::boxed;
+use crate::position::{Code, Patterns, Spot};
+use crate::simd::Simd;
 
 /// The rows, columns and diagonals of the largest board.
 pub const LINES: usize = 6 * Cell::MAX_SIZE - 2;

@@ -9,14 +9,14 @@ use crate::game::Side;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spot {
     /// Four bits for each direction, and sixteen for each side.
-    pub(super) classes: u32,
+    pub classes: u32,
     /// Each side's code.
     pub codes: [Code; 2],
 }
 
 impl Spot {
     #[inline(always)]
-    pub(super) fn new(patterns: &Patterns, classes: u32) -> Spot {
+    pub fn new(patterns: &Patterns, classes: u32) -> Spot {
         Spot { classes, codes: [patterns.code(classes as u16), patterns.code((classes >> 16) as u16)] }
     }
 
@@ -32,7 +32,7 @@ impl Spot {
     }
 
     /// The same spot with nothing for one of its two sides.
-    pub(super) fn without(self, patterns: &Patterns, place: usize) -> Spot {
+    pub fn without(self, patterns: &Patterns, place: usize) -> Spot {
         Spot::new(patterns, self.classes & !(0xFFFF << (16 * place)))
     }
 

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::weights::Lanes;
-use super::{Code, Patterns, Position, Score, Simd, Spot, Threats, Weights};
+use super::{Score, Weights};
 use crate::game::{Board, Cell, Side};
+use crate::position::{Code, Patterns, Position, Spot, Threats};
+use crate::simd::Simd;
 
 /// One pattern's part in a score.
 #[derive(Clone, Debug, PartialEq, Eq)]

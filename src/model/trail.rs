@@ -1,7 +1,7 @@
 //! Sums that follow a position, and catch up with it only when they are wanted.
 
-use super::position::Change;
-use super::{Position, boxed};
+use crate::position::Change;
+use crate::position::{Position, boxed};
 
 /// The plies that are remembered. A search that goes deeper than this rebuilds its sums on the way back.
 const PLIES: usize = 64;

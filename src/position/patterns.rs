@@ -9,7 +9,7 @@ use crate::game::{Row, Side};
 /// A line's class takes four bits.
 const MAX_CLASSES: usize = 16;
 /// The most cells that a line reaches each way.
-pub(super) const MAX_SPAN: i32 = 6;
+pub const MAX_SPAN: i32 = 6;
 /// Two bits for each cell of a half-line.
 const WINDOWS: usize = 1 << (2 * MAX_SPAN);
 
@@ -17,7 +17,7 @@ const WINDOWS: usize = 1 << (2 * MAX_SPAN);
 ///
 /// Order is ignored, so a position and its mirror images have the same codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Code(pub(super) u16);
+pub struct Code(pub u16);
 
 impl Code {
     /// The length of a table that any [`Code::index`] fits without a bounds check.
@@ -157,34 +157,34 @@ impl Patterns {
 
     /// The code of four classes, packed four bits each.
     #[inline]
-    pub(super) fn code(&self, classes: u16) -> Code {
+    pub fn code(&self, classes: u16) -> Code {
         self.codes[usize::from(classes)]
     }
 
     /// The *crossing* of four such classes in each direction: sixteen times the class along it, plus
     /// the strongest across it that holds a stone. A blank code's crossings are 0.
     #[inline]
-    pub(super) fn crossings(&self, classes: u16) -> &[u8; 4] {
+    pub fn crossings(&self, classes: u16) -> &[u8; 4] {
         &self.crossings[usize::from(classes)]
     }
 
     /// Both players' classes for the cell at `place` of `ring`, the first's in the low 16 bits.
     #[inline(always)]
-    pub(super) fn classes(&self, ring: u64, place: u32) -> u32 {
+    pub fn classes(&self, ring: u64, place: u32) -> u32 {
         let lines = self.lines(ring, place);
         u32::from(self.classes[lines[0]]) | u32::from(self.classes[lines[1]]) << 16
     }
 
     /// The empty cells whose class can depend on the cell at `place`; bit `MAX_SPAN + n` is `n` steps on.
     #[inline(always)]
-    pub(super) fn reach(&self, ring: u64, place: u32) -> u32 {
+    pub fn reach(&self, ring: u64, place: u32) -> u32 {
         let [before, after] = self.windows(ring, place);
         before.reach | after.reach
     }
 
     /// The cells where a block weakens the four, if any, that `side` could make at `place`.
     #[inline]
-    pub(super) fn breakers(&self, ring: u64, place: u32, side: Side) -> u32 {
+    pub fn breakers(&self, ring: u64, place: u32, side: Side) -> u32 {
         self.breakers[self.lines(ring, place)[side]].into()
     }
 

@@ -1,11 +1,13 @@
 //! The weights that judge a pattern by what else lies on its lines.
 
+use super::HIDDEN;
 use super::head::Layer;
 use super::mesh::{LineSums, Mesh};
 use super::policy::{DISTANCE_PAIRS, POLICY_ONE};
 use super::weights::{LANE_ONE, Lanes};
-use super::{HIDDEN, Simd, Spot, Threats, boxed};
 use crate::game::Cell;
+use crate::position::{Spot, Threats, boxed};
+use crate::simd::Simd;
 
 /// The head reads the mesh's totals divided by this, which brings them to the size of its other input.
 pub const POOL_DIVISOR: i32 = 8;

@@ -1,8 +1,9 @@
 //! What each pattern is worth, for people to read.
 
+use super::Weights;
 use super::explain::score_from_scratch;
-use super::{Code, Patterns, Spot, Threats, Weights};
 use crate::game::Side;
+use crate::position::{Code, Patterns, Spot, Threats};
 
 /// What one pattern adds to its owner's score on an otherwise empty board. With one lane it adds
 /// the same to any position; with a head, the other patterns change it.

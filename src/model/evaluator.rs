@@ -6,8 +6,10 @@ use super::mesh::{LineSums, Mesh};
 use super::policy::{Guide, View};
 use super::trail::Trail;
 use super::weights::Lanes;
-use super::{Position, Score, Simd, Weights};
+use super::{Score, Weights};
 use crate::game::Rules;
+use crate::position::Position;
+use crate::simd::Simd;
 
 /// Sums the weights of a [`Position`]'s patterns, from the changes that its moves logged.
 ///
@@ -95,8 +97,8 @@ mod tests {
 
     use super::*;
 
-    use crate::eval::explain::{score_from_scratch, spots_of};
     use crate::game::{Board, Cell, Symmetry};
+    use crate::model::explain::{score_from_scratch, spots_of};
     use crate::testing::{all_rules, random_board, random_weights, rng};
 
     #[test]

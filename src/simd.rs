@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use bytemuck::cast;
 
-use super::weights::Lanes;
-use super::{HIDDEN, Layer};
 use crate::game::{Cell, CellSet};
+use crate::model::weights::Lanes;
+use crate::model::{HIDDEN, Layer};
 
 #[cfg(target_arch = "x86_64")]
 type Avx2 = pulp::x86::V3;
@@ -19,7 +19,7 @@ type Avx2 = std::convert::Infallible;
 /// A byte for each cell, so that a row of the board is one vector.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct ByteRows(pub [u8; Cell::SLOTS]);
+pub struct ByteRows(pub [u8; Cell::SLOTS]);
 
 impl ByteRows {
     pub const ZERO: ByteRows = ByteRows([0; Cell::SLOTS]);
@@ -43,7 +43,7 @@ macro_rules! lane_by_lane {
     ($($(#[$doc:meta])* $name:ident: $instruction:ident, $portable:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
-        pub(super) fn $name(self, a: Lanes, b: Lanes) -> Lanes {
+        pub fn $name(self, a: Lanes, b: Lanes) -> Lanes {
             #[cfg(target_arch = "x86_64")]
             if let Some(Avx2 { avx2, .. }) = self.0 {
                 return cast(avx2.$instruction(cast(a), cast(b)));
@@ -103,7 +103,7 @@ impl Simd {
     }
 
     /// The cells whose byte has any of `bits`.
-    pub(super) fn find(self, bytes: &ByteRows, bits: u8) -> CellSet {
+    pub fn find(self, bytes: &ByteRows, bits: u8) -> CellSet {
         #[cfg(target_arch = "x86_64")]
         if let Some(v3 @ Avx2 { avx, avx2, .. }) = self.0 {
             return v3.vectorize(
@@ -148,13 +148,13 @@ impl Simd {
 
     /// Negative lanes become zero.
     #[inline(always)]
-    pub(super) fn rectify(self, lanes: Lanes) -> Lanes {
+    pub fn rectify(self, lanes: Lanes) -> Lanes {
         self.max(lanes, Lanes::default())
     }
 
     /// The even lanes less the odd ones.
     #[inline(always)]
-    pub(super) fn alternating_sum(self, lanes: Lanes) -> i32 {
+    pub fn alternating_sum(self, lanes: Lanes) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(Avx2 { avx2, .. }) = self.0 {
             let pairs: [i32; 8] = cast(avx2._mm256_madd_epi16(cast(lanes), cast([[1_i16, -1]; 8])));
@@ -165,7 +165,7 @@ impl Simd {
 
     /// The head's hidden units, from `sums`, with one more `input` added through `layer`.
     #[inline(always)]
-    pub(super) fn feed(self, mut sums: [i32; HIDDEN], layer: &Layer, input: Lanes) -> [i32; HIDDEN] {
+    pub fn feed(self, mut sums: [i32; HIDDEN], layer: &Layer, input: Lanes) -> [i32; HIDDEN] {
         let pairs = input.as_chunks::<2>().0;
         #[cfg(target_arch = "x86_64")]
         if let Some(Avx2 { avx, avx2, .. }) = self.0 {

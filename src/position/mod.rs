@@ -1,0 +1,15 @@
+//! Line classes derived from the rules, and the position that keeps them current.
+//!
+//! [`shape`] says what a stone would make on one line, [`Patterns`] turns a cell's four shapes into a
+//! [`Code`], and a [`Position`] updates every cell's codes and [`Threats`] move by move.
+
+mod incremental;
+mod patterns;
+mod shape;
+mod spot;
+mod threats;
+
+pub use incremental::{Change, Position};
+pub use patterns::{Code, Patterns, boxed};
+pub use spot::Spot;
+pub use threats::Threats;
