@@ -14,6 +14,8 @@ mod error;
 mod files;
 mod game;
 mod model;
+#[cfg(feature = "workshop")]
+mod ordered;
 mod position;
 mod search;
 mod simd;

@@ -1,12 +1,10 @@
 //! Self-play. Game number `i` depends on the job and on `i` alone, so any threads, shards or
 //! restarts give the same games.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -18,6 +16,7 @@ use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
 use crate::error::{Error, Result};
 use crate::game::{Board, Outcome, Rules, Side};
 use crate::model::Weights;
+use crate::ordered;
 use crate::search::{Engine, Limits};
 use crate::stop::Stop;
 
@@ -177,7 +176,7 @@ impl SelfPlay {
     pub fn run(&self, path: &Path, stop: &Stop, progress: &(dyn Fn(u64) + Sync)) -> Result<Played> {
         let wanted = self.shard.share_of(self.games);
         let mut census = Census::default();
-        let writer = GameWriter::resume(path, &self.header(), |game| {
+        let mut writer = GameWriter::resume(path, &self.header(), |game| {
             if census.games == wanted || game.number != self.shard.number(census.games) {
                 return Err(Error::in_file(
                     path,
@@ -188,24 +187,24 @@ impl SelfPlay {
             Ok(())
         })?;
 
-        let (next, failed) = (AtomicU64::new(writer.games()), AtomicBool::new(false));
-        let queue = Mutex::new(Queue { writer, census, early: BTreeMap::new() });
-        let work = |_: rayon::BroadcastContext<'_>| {
+        let (places, mut nodes) = (writer.games()..wanted, 0);
+        let worker = || {
             let mut engine =
                 Engine::new(self.rules, Arc::clone(&self.weights), Engine::table_bytes_for(self.nodes));
-            loop {
-                let place = next.fetch_add(1, Ordering::Relaxed);
-                if place >= wanted || failed.load(Ordering::Relaxed) {
-                    return Ok(engine.nodes_searched());
-                }
+            move |place| {
+                let before = engine.nodes_searched();
                 let game = self.play(&mut engine, self.shard.number(place), stop)?;
-                let written = queue.lock().expect("no worker panicked").push(place, game);
-                progress(written.inspect_err(|_| failed.store(true, Ordering::Relaxed))?);
+                Ok((game, engine.nodes_searched() - before))
             }
         };
-        let nodes = rayon::broadcast(work).into_iter().sum::<Result<u64>>()?;
-
-        let Queue { writer, census, .. } = queue.into_inner().expect("no worker panicked");
+        let append = |(game, searched): (Game, u64)| {
+            writer.append(&game)?;
+            census.add(&game);
+            nodes += searched;
+            progress(census.games);
+            Ok(())
+        };
+        ordered::run(places, &Stop::default(), worker, append, || ())?;
         writer.finish()?;
         Ok(Played { census, nodes })
     }
@@ -235,24 +234,5 @@ impl SelfPlay {
             }
         };
         Ok(Game { number, opening, moves, end })
-    }
-}
-
-/// Puts games that finish out of order back in order.
-struct Queue {
-    writer: GameWriter,
-    census: Census,
-    early: BTreeMap<u64, Game>,
-}
-
-impl Queue {
-    /// Takes the game for `place` in the file, and gives the number now written.
-    fn push(&mut self, place: u64, game: Game) -> Result<u64> {
-        self.early.insert(place, game);
-        while let Some(game) = self.early.remove(&self.writer.games()) {
-            self.writer.append(&game)?;
-            self.census.add(&game);
-        }
-        Ok(self.writer.games())
     }
 }
