@@ -17,6 +17,8 @@ mod model;
 #[cfg(feature = "workshop")]
 mod ordered;
 mod position;
+#[cfg(feature = "workshop")]
+mod report;
 mod search;
 mod simd;
 mod stop;

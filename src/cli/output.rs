@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+pub use crate::report::html::clock;
 
 /// Prints a result on stdout. A reader that has left, as `head` does, is no error.
 pub fn say(text: impl Display) -> Result<()> {
@@ -40,13 +41,4 @@ pub fn bar(label: &str, total: u64, unit: &'static str) -> ProgressBar {
         .with_style(style)
         .with_prefix(label.to_owned())
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// A length of time, as `42 s`, `5 min 12 s` or `7 h 03 min`.
-pub fn clock(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        whole @ ..60 => format!("{whole} s"),
-        whole @ ..3600 => format!("{} min {:02} s", whole / 60, whole % 60),
-        whole => format!("{} h {:02} min", whole / 3600, whole / 60 % 60),
-    }
 }

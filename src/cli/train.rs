@@ -9,16 +9,15 @@ use indicatif::{HumanDuration, ProgressBar};
 
 use super::options::{Threads, check_options, start_pool};
 use super::output::{bar, note, say};
-use super::report;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::stop::Stop;
 use crate::train::config::Config;
 use crate::train::folder::RunFolder;
 use crate::train::metrics::{self, Generation, Judge};
 use crate::train::plan::Plan;
 use crate::train::run::{Run, Watcher};
+use crate::{files, report};
 
 /// Generations that come faster than this do not each get a new report.
 const REPORT_INTERVAL: Duration = Duration::from_secs(2);
@@ -141,7 +140,7 @@ fn generations(run: &mut Run, stop: &Stop) -> Result<()> {
 
 /// A job is worth more than its report, so this cannot fail.
 fn write_report(run: &Run) {
-    let page = report::page(run.folder(), run.config(), run.history());
+    let page = report::run::page(run.folder(), run.config(), run.history());
     if let Err(cause) = files::write(&run.folder().report_path(), page.as_bytes()) {
         note(format!("warning: no new report: {cause}"));
     }

@@ -1,7 +1,7 @@
 //! The charts of a run's metrics.
 
-use super::card;
 use super::chart::{Axis, Chart, Point};
+use super::html::card;
 use crate::train::metrics::{self, Generation, Rating};
 use crate::train::selfplay::Census;
 

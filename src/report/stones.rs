@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::json;
 
-use super::{card, escape};
+use super::html::{card, escape};
 use crate::data::games::{End, Game, GameReader};
 use crate::error::Result;
 use crate::game::{Direction, Side};

@@ -1,45 +1,16 @@
-//! `rowsmith report`: a run as one HTML page that loads nothing from elsewhere.
+//! The page of one run.
 
-mod chart;
-mod figures;
-mod stones;
-
-use std::path::PathBuf;
-
-use super::output::{clock, say};
-use crate::error::Result;
-use crate::files;
+use super::html::{self, card, clock, escape, grouped};
+use super::{figures, stones};
 use crate::train::config::Config;
 use crate::train::folder::RunFolder;
 use crate::train::metrics::{self, Generation, Judge};
 use crate::train::plan::Plan;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The run folder, finished or not
-    #[arg(value_name = "DIR", default_value = "runs/default")]
-    run: PathBuf,
-    /// The page to write [default: DIR/report.html, which is always replaced]
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Replace FILE if it exists
-    #[arg(long)]
-    force: bool,
-}
-
-pub fn run(args: Args) -> Result<()> {
-    let folder = RunFolder::new(&args.run);
-    let (config, history) = (folder.config()?, folder.history()?);
-    let out = args.out.unwrap_or_else(|| folder.report_path());
-    files::check_output(&out, args.force || out == folder.report_path())?;
-    files::write(&out, page(&folder, &config, &history).as_bytes())?;
-    say(out.display())
-}
-
 /// The whole page. A part whose files cannot be read says so in its place.
 pub fn page(folder: &RunFolder, config: &Config, history: &[Generation]) -> String {
     let root = folder.root().canonicalize().unwrap_or_default();
-    let name = escape(&root.file_name().unwrap_or_default().to_string_lossy());
+    let name = root.file_name().unwrap_or_default().to_string_lossy();
     let plan = Plan::of(folder, config, history);
     let state = match plan.time_left() {
         _ if plan.is_finished() => "finished".into(),
@@ -64,31 +35,11 @@ pub fn page(folder: &RunFolder, config: &Config, history: &[Generation]) -> Stri
         ]
         .concat(),
     };
-    format!(
-        "<!doctype html>\n<html lang=en><meta charset=utf-8>\
-         <meta name=viewport content='width=device-width,initial-scale=1'>\
-         <title>{name}: rowsmith run</title>\n<style>{}</style>\n\
-         <header><h1>{name}</h1><p>rowsmith run &middot; {} &middot; seed {} &middot; {state}</header>\n\
-         <main>{body}{}</main>\n<script>{}</script></html>\n",
-        include_str!("page.css"),
-        config.rules,
-        config.seed,
-        card(
-            "full",
-            "Config",
-            "",
-            &format!(
-                "<details><summary>config.toml</summary><pre>{}</pre></details>",
-                escape(&config.to_toml())
-            )
-        ),
-        include_str!("replay.js"),
-    )
-}
-
-/// A titled box. `width` is empty, `wide` or `full`; the rest is HTML.
-fn card(width: &str, title: &str, caption: &str, body: &str) -> String {
-    format!("<section class='{width}'><h2>{title}</h2><p>{caption}</p>{body}</section>\n")
+    let toml =
+        format!("<details><summary>config.toml</summary><pre>{}</pre></details>", escape(&config.to_toml()));
+    let about =
+        format!("rowsmith run &middot; {} &middot; seed {} &middot; {state}", config.rules, config.seed);
+    html::page(&name, &about, &(body + &card("full", "Config", "", &toml)))
 }
 
 fn tiles(history: &[Generation]) -> String {
@@ -129,21 +80,4 @@ fn table(history: &[Generation]) -> String {
         "Each candidate's match, latest first.",
         &format!("<div class=scroll><table>{head}{rows}</table></div>"),
     )
-}
-
-/// As `1,234,567`.
-fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
 }

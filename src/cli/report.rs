@@ -1,0 +1,30 @@
+//! `rowsmith report`.
+
+use std::path::PathBuf;
+
+use super::output::say;
+use crate::error::Result;
+use crate::train::folder::RunFolder;
+use crate::{files, report};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The run folder, finished or not
+    #[arg(value_name = "DIR", default_value = "runs/default")]
+    run: PathBuf,
+    /// The page to write [default: DIR/report.html, which is always replaced]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Replace FILE if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let folder = RunFolder::new(&args.run);
+    let (config, history) = (folder.config()?, folder.history()?);
+    let out = args.out.unwrap_or_else(|| folder.report_path());
+    files::check_output(&out, args.force || out == folder.report_path())?;
+    files::write(&out, report::run::page(&folder, &config, &history).as_bytes())?;
+    say(out.display())
+}

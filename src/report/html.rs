@@ -1,0 +1,44 @@
+//! What every page is made of.
+
+/// A whole page. `name` is plain text; `about` and `cards` are HTML.
+pub fn page(name: &str, about: &str, cards: &str) -> String {
+    let (name, style, script) = (escape(name), include_str!("page.css"), include_str!("replay.js"));
+    format!(
+        "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+         <meta name=viewport content='width=device-width,initial-scale=1'>\
+         <title>{name}: rowsmith</title>\n<style>{style}</style>\n\
+         <header><h1>{name}</h1><p>{about}</header>\n<main>{cards}</main>\n<script>{script}</script></html>\n"
+    )
+}
+
+/// A titled box. `width` is empty, `wide` or `full`; the rest is HTML.
+pub fn card(width: &str, title: &str, caption: &str, body: &str) -> String {
+    format!("<section class='{width}'><h2>{title}</h2><p>{caption}</p>{body}</section>\n")
+}
+
+/// As `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+/// Plain text as HTML, also inside a quoted attribute.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
+/// A length of time, as `42 s`, `5 min 12 s` or `7 h 03 min`.
+pub fn clock(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        whole @ ..60 => format!("{whole} s"),
+        whole @ ..3600 => format!("{} min {:02} s", whole / 60, whole % 60),
+        whole => format!("{} h {:02} min", whole / 3600, whole / 60 % 60),
+    }
+}
