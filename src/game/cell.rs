@@ -16,6 +16,8 @@ impl Cell {
     pub const STRIDE: usize = 32;
     /// The length of an array that any [`Cell::index`] fits without a bounds check.
     pub const SLOTS: usize = 1024;
+    /// The rows, columns and diagonals of the largest board.
+    pub const LINES: usize = 6 * Cell::MAX_SIZE - 2;
 
     /// The cell at column `x`, row `y`. For numbers from outside, use [`super::Rules::cell`].
     #[inline]
@@ -46,6 +48,21 @@ impl Cell {
     #[inline]
     pub const fn y(self) -> usize {
         self.index() / Cell::STRIDE
+    }
+
+    /// The numbers of its four lines, in the order of [`Direction::ALL`]. Row `y` is line `y`.
+    #[inline(always)]
+    pub const fn lines(self) -> [usize; 4] {
+        const SIZE: usize = Cell::MAX_SIZE;
+        let (x, y) = (self.x(), self.y());
+        [y, SIZE + x, 3 * SIZE - 1 + x - y, 4 * SIZE - 1 + x + y]
+    }
+
+    /// Each of those lines, with how far along it the cell lies.
+    #[inline(always)]
+    pub const fn places(self) -> [(usize, u32); 4] {
+        let ([across, down, falling, rising], x, y) = (self.lines(), self.x() as u32, self.y() as u32);
+        [(across, x), (down, y), (falling, x), (rising, x)]
     }
 
     /// The cell `steps` along `direction`, which the caller knows to be on the board.

@@ -56,20 +56,13 @@ pub struct Position {
     to_move: Side,
     cells: CellSet,
     stones: CellSet,
-    /// Every line of the board in each direction; see [`Patterns`].
-    rings: [[u64; 64]; 4],
+    /// Every line of the board by its number; see [`Patterns`].
+    rings: [u64; Cell::LINES],
     spots: Box<[Spot; Cell::SLOTS]>,
     threat_maps: Box<[ByteRows; 2]>,
     /// Frame 0 is the empty board; frame `count` is the latest move.
     frames: Vec<Frame>,
     count: usize,
-}
-
-/// For each direction, the ring that holds `cell` and its place there.
-#[inline(always)]
-fn places(cell: Cell) -> [(usize, u32); 4] {
-    let (x, y) = (cell.x(), cell.y());
-    [(y, x as u32), (x, y as u32), ((x + 32 - y) % 64, x as u32), (x + y, x as u32)]
 }
 
 /// A stone's share of the hash: SplitMix64's mixer, which costs less than a table's cache misses.
@@ -117,7 +110,7 @@ impl Position {
             to_move: Side::First,
             cells: rules.cells(),
             stones: CellSet::EMPTY,
-            rings: [[0; 64]; 4],
+            rings: [0; _],
             spots: boxed(Spot::default()),
             threat_maps: boxed(ByteRows::ZERO),
             frames: vec![frame; rules.area() + 1],
@@ -251,6 +244,12 @@ impl Position {
         Threats::state(self.threats(self.to_move), self.threats(!self.to_move))
     }
 
+    /// Whether the other side has a winning combination ready, so that the mover must think of defence.
+    #[inline(always)]
+    pub fn is_threatened(&self) -> bool {
+        self.threats(!self.to_move).has(Threats::OPEN_FOUR | Threats::FOUR_THREE | Threats::DOUBLE_THREE)
+    }
+
     /// The cells where either side could make a forcing move.
     #[inline(always)]
     pub fn forcing_cells(&self) -> CellSet {
@@ -295,8 +294,8 @@ impl Position {
     pub fn open_four_blocks(&self, attacker: Side) -> CellSet {
         let blocks_of = |threat: Cell| {
             let mut blocks = CellSet::from_iter([threat]);
-            for (direction, (ring, place)) in places(threat).into_iter().enumerate() {
-                let mut bits = self.patterns.breakers(self.rings[direction][ring], place, attacker);
+            for (direction, (ring, place)) in threat.places().into_iter().enumerate() {
+                let mut bits = self.patterns.breakers(self.rings[ring], place, attacker);
                 while bits != 0 {
                     blocks.insert(reached(threat, 16 * direction as u32 + bits.trailing_zeros()));
                     bits &= bits - 1;
@@ -323,8 +322,8 @@ impl Position {
 
     #[inline(always)]
     fn toggle(&mut self, cell: Cell, bits: u64) {
-        for (rings, (ring, place)) in self.rings.iter_mut().zip(places(cell)) {
-            rings[ring] ^= bits << (2 * place);
+        for (ring, place) in cell.places() {
+            self.rings[ring] ^= bits << (2 * place);
         }
     }
 
@@ -343,8 +342,8 @@ impl Position {
         // Turned so that the stone is at place `MAX_SPAN`, as it is in a reach mask.
         let mut rings = [0; 4];
         let mut pending = 0;
-        for (direction, (ring, place)) in places(stone).into_iter().enumerate() {
-            rings[direction] = self.rings[direction][ring].rotate_right(2 * (place + 32 - MAX_SPAN as u32));
+        for (direction, (ring, place)) in stone.places().into_iter().enumerate() {
+            rings[direction] = self.rings[ring].rotate_right(2 * (place + 32 - MAX_SPAN as u32));
             pending |= u64::from(patterns.reach(rings[direction], MAX_SPAN as u32)) << (16 * direction);
         }
 
@@ -368,9 +367,9 @@ impl Position {
 
     /// An empty cell's spot, from the rings alone.
     fn read_spot(&self, cell: Cell) -> Spot {
-        let lines = places(cell).into_iter().enumerate();
+        let lines = cell.places().into_iter().enumerate();
         let classes =
-            lines.map(|(i, (ring, place))| self.patterns.classes(self.rings[i][ring], place) << (4 * i));
+            lines.map(|(i, (ring, place))| self.patterns.classes(self.rings[ring], place) << (4 * i));
         Spot::new(self.patterns, classes.sum())
     }
 
