@@ -7,7 +7,7 @@ use super::correction::Corrections;
 use super::limits::Limits;
 use super::ordering::History;
 use super::root::Report;
-use super::table::Table;
+use super::table::TranspositionTable;
 use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Rules};
 use crate::model::{Score, Weights};
@@ -30,7 +30,7 @@ impl Engine {
 
     /// An engine on the given instructions. It plays the same moves on any.
     pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
-        let tree = Tree::new(rules, weights, Table::new(table_bytes), simd);
+        let tree = Tree::new(rules, weights, TranspositionTable::new(table_bytes), simd);
         Engine { tree, helpers: Vec::new(), nodes_searched: 0 }
     }
 
@@ -91,7 +91,7 @@ impl Engine {
             None if self.helpers.is_empty() || limits.nodes.is_some() => self.tree.deepen(allowed, limits),
             None => self.deepen_together(board, allowed, limits),
         };
-        report.nodes += self.tree.budget.nodes();
+        report.nodes += self.tree.tracker.nodes();
         self.nodes_searched += report.nodes;
         report.line = self.tree.line(report.best);
         report
@@ -110,7 +110,7 @@ impl Engine {
                 helper.table = tree.table.clone();
                 let work = || {
                     helper.begin(board, until_done);
-                    (helper.deepen(allowed, until_done), helper.budget.nodes())
+                    (helper.deepen(allowed, until_done), helper.tracker.nodes())
                 };
                 thread::Builder::new().spawn_scoped(scope, work).ok()
             });

@@ -1,6 +1,6 @@
 //! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
 
-use super::limits::Budget;
+use super::limits::LimitTracker;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Position, Threats};
 
@@ -18,12 +18,12 @@ pub(super) struct Win {
 ///
 /// It may miss one, but every win it finds is real: each reply in it is forced.
 #[inline]
-pub(super) fn find_win(position: &mut Position, budget: &mut Budget, length: i32) -> Option<Win> {
+pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, length: i32) -> Option<Win> {
     let attacker = position.to_move();
     if !position.threats(attacker).has(Threats::FOUR_PLUS | Threats::OPEN_FOUR) {
         return None;
     }
-    Fours { position, budget, attacker, tries: MAX_FOURS_TRIED, zone: None }.attack(None, length)
+    Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None }.attack(None, length)
 }
 
 /// If a pass would lose to fours: every move that might not, and the plies that the rest lose in.
@@ -32,7 +32,7 @@ pub(super) fn find_win(position: &mut Position, budget: &mut Budget, length: i32
 /// four at some point along it. So all other moves are lost without being tried.
 pub(super) fn find_defences(
     position: &mut Position,
-    budget: &mut Budget,
+    tracker: &mut LimitTracker,
     length: i32,
 ) -> Option<(CellSet, u32)> {
     let attacker = !position.to_move();
@@ -40,7 +40,8 @@ pub(super) fn find_defences(
         return None;
     }
     position.pass();
-    let mut search = Fours { position, budget, attacker, tries: MAX_FOURS_TRIED, zone: Some(CellSet::EMPTY) };
+    let mut search =
+        Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: Some(CellSet::EMPTY) };
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
@@ -48,7 +49,7 @@ pub(super) fn find_defences(
 
 struct Fours<'a> {
     position: &'a mut Position,
-    budget: &'a mut Budget,
+    tracker: &'a mut LimitTracker,
     attacker: Side,
     tries: u32,
     /// When wanted: the cells that the win depends on, gathered on the way back from it.
@@ -97,7 +98,7 @@ impl Fours<'_> {
     }
 
     fn play_four(&mut self, first: Cell, length: i32) -> Option<Win> {
-        if self.tries == 0 || self.budget.is_spent() {
+        if self.tries == 0 || self.tracker.is_spent() {
             return None;
         }
         self.tries -= 1;
@@ -121,7 +122,7 @@ impl Fours<'_> {
 
     #[inline]
     fn play(&mut self, cell: Cell) {
-        self.budget.count_node();
+        self.tracker.count_node();
         self.position.play(cell);
     }
 

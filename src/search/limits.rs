@@ -54,18 +54,18 @@ impl Limits {
 
 /// What one search has spent of its limits.
 #[derive(Default)]
-pub(super) struct Budget {
+pub(super) struct LimitTracker {
     limits: Limits,
     nodes: u64,
     next_poll: u64,
     spent: bool,
 }
 
-impl Budget {
-    pub fn new(limits: &Limits) -> Budget {
-        let mut budget = Budget { limits: limits.clone(), ..Budget::default() };
-        budget.poll();
-        budget
+impl LimitTracker {
+    pub fn new(limits: &Limits) -> LimitTracker {
+        let mut tracker = LimitTracker { limits: limits.clone(), ..LimitTracker::default() };
+        tracker.poll();
+        tracker
     }
 
     pub fn nodes(&self) -> u64 {

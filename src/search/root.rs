@@ -1,7 +1,7 @@
 //! The root of the search: iterative deepening with aspiration windows.
 
 use super::fours;
-use super::limits::{Budget, Limits};
+use super::limits::{LimitTracker, Limits};
 use super::ordering::{History, MoveList};
 use super::params::PLY;
 use super::tactics::Tactic;
@@ -35,13 +35,13 @@ impl Tree {
     /// Gets ready to search `board`.
     pub fn begin(&mut self, board: &Board, limits: &Limits) {
         self.position.set(board);
-        self.root = board.moves().len();
-        self.budget = Budget::new(limits);
+        (self.root, self.refuted) = (board.moves().len(), CellSet::EMPTY);
+        self.tracker = LimitTracker::new(limits);
     }
 
     /// A win or a loss that needs no tree. Those in one move come first and ignore every limit.
     pub fn outright(&mut self, allowed: CellSet) -> Option<Report> {
-        let Tree { position, budget, .. } = self;
+        let Tree { position, tracker, .. } = self;
         let among_allowed = |cells: CellSet| (cells & allowed).iter().next();
         let (best, score) = match Tactic::of(position) {
             Tactic::Wins { by, plies } => {
@@ -55,9 +55,9 @@ impl Tree {
             }
             Tactic::MustBlock(_) | Tactic::Full => return None,
             Tactic::Open => {
-                let any = fours::find_win(position, budget, ROOT_FOURS)?;
+                let any = fours::find_win(position, tracker, ROOT_FOURS)?;
                 let shorter = (1..(any.plies as i32 - 3) / 2)
-                    .find_map(|length| fours::find_win(position, budget, length));
+                    .find_map(|length| fours::find_win(position, tracker, length));
                 let win = shorter.into_iter().chain([any]).find(|win| allowed.contains(win.first))?;
                 (win.first, Score::win_in(win.plies))
             }
@@ -79,8 +79,14 @@ impl Tree {
 
         // Beyond a few times the empty cells, no reduction hides anything.
         let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
-        while report.depth < deepest && !report.score.is_decisive() && self.budget.allows(report.depth + 1) {
+        while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
             self.iterate(&choices, &mut report);
+        }
+        // The limits can end an iteration after it refutes the best move and before it finds another.
+        if self.refuted.contains(report.best) && !report.score.is_loss() {
+            let hopes = [choices.likely, choices.unlikely].map(|cells| cells - self.refuted);
+            report.best =
+                hopes.into_iter().find_map(|cells| self.ranked(cells, true).next()).unwrap_or(report.best);
         }
         report.score = untried.map_or(report.score, |untried| report.score.max(untried));
         report
@@ -124,21 +130,19 @@ impl Tree {
             |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
         (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
         loop {
-            let tally = self.try_moves(node, choices, Some(report.best));
-            match (tally.best, tally.unfinished) {
-                // Every move so far lost, which proves nothing of the rest. The one in hand may not.
-                (_, Some(hope)) if tally.score.is_loss() => report.best = hope,
-                (Some(best), _) => (report.best, report.score) = (best, tally.score),
-                (None, _) => {}
+            let result = self.try_moves(node, choices, Some(report.best));
+            // That every move so far lost proves nothing of those that the limits left untried.
+            if let Some(best) = result.best.filter(|_| !(self.tracker.is_spent() && result.score.is_loss())) {
+                (report.best, report.score) = (best, result.score);
             }
-            if self.budget.is_spent() {
+            if self.tracker.is_spent() {
                 return;
             }
             width = width.saturating_mul(2).min(2 * Score::INFINITE.get());
-            match tally.best {
-                None => node.alpha = below(tally.score.min(node.alpha), width),
-                Some(_) if tally.score >= node.beta && !tally.score.is_win() => {
-                    node.beta = -below(-tally.score, width)
+            match result.best {
+                None => node.alpha = below(result.score.min(node.alpha), width),
+                Some(_) if result.score >= node.beta && !result.score.is_win() => {
+                    node.beta = -below(-result.score, width)
                 }
                 Some(_) => break,
             }

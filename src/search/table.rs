@@ -19,6 +19,13 @@ pub(super) enum Bound {
     Exact,
 }
 
+impl Bound {
+    /// Whether `score`, as such a bound, is a better estimate than `guess`.
+    pub fn corrects(self, guess: Score, score: Score) -> bool {
+        !score.is_decisive() && self != if score > guess { Bound::Upper } else { Bound::Lower }
+    }
+}
+
 /// What a search of one position found. Proofs count their plies from that position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -75,8 +82,7 @@ impl Entry {
     /// `estimate`, corrected by what the stored search learned.
     pub fn refine(&self, estimate: Score) -> Score {
         let score = self.score(0);
-        let useless = if score > estimate { Bound::Upper } else { Bound::Lower };
-        if score.is_decisive() || self.bound == useless { estimate } else { score }
+        if self.bound.corrects(estimate, score) { score } else { estimate }
     }
 }
 
@@ -108,15 +114,15 @@ const _: () = assert!(size_of::<Slot>() == 32);
 
 /// Clones share their entries.
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     slots: Arc<[Slot]>,
     age: u8,
 }
 
-impl Table {
-    pub fn new(bytes: usize) -> Table {
+impl TranspositionTable {
+    pub fn new(bytes: usize) -> TranspositionTable {
         let slots = (bytes / size_of::<Slot>()).max(1);
-        Table { slots: (0..slots).map(|_| Slot::default()).collect(), age: 1 }
+        TranspositionTable { slots: (0..slots).map(|_| Slot::default()).collect(), age: 1 }
     }
 
     pub fn clear(&mut self) {

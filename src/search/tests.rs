@@ -4,18 +4,23 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 
-use super::limits::Budget;
+use super::limits::LimitTracker;
+use super::table::TranspositionTable;
 use super::tactics::Tactic;
+use super::tree::Tree;
 use super::{Engine, Limits, fours};
-use crate::game::{Board, CellSet, Outcome, Rules};
+use crate::game::{Board, CellSet, Outcome, Rules, Side};
 use crate::position::Position;
 use crate::simd::Simd;
 use crate::testing::{all_rules, cells, random_board, random_weights, rng};
 
+type Known = HashMap<([CellSet; 2], u32), bool>;
+
 /// Whether the side to move can force a row within `plies`, by trying everything.
-fn wins_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2], u32), bool>) -> bool {
-    let key = (crate::game::Side::BOTH.map(|side| board.stones(side)), plies);
+fn wins_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
+    let key = (Side::BOTH.map(|side| board.stones(side)), plies);
     if let Some(&wins) = known.get(&key) {
         return wins;
     }
@@ -32,7 +37,7 @@ fn wins_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2],
     wins
 }
 
-fn loses_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2], u32), bool>) -> bool {
+fn loses_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
     board.outcome().is_none()
         && board.empty_cells().iter().all(|cell| {
             board.play(cell).unwrap();
@@ -40,6 +45,19 @@ fn loses_within(board: &mut Board, plies: u32, known: &mut HashMap<([CellSet; 2]
             board.undo();
             loses
         })
+}
+
+/// The plies of the proof that a search claims, or 0. Minimax must agree with it.
+fn checked_proof(engine: &mut Engine, mut board: Board, limits: &Limits, known: &mut Known) -> u32 {
+    let report = engine.search(&board, limits);
+    let Some(plies) = report.score.plies_to_end() else { return 0 };
+    if report.score.is_win() {
+        board.play(report.best).unwrap();
+    }
+    let won = matches!(board.outcome(), Some(Outcome::Win(_)));
+    let left = plies - u32::from(report.score.is_win());
+    assert!(won || loses_within(&mut board, left, known), "{} {:?}", board.rules(), board.moves());
+    plies
 }
 
 #[test]
@@ -59,21 +77,8 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
         // The small limits stop the search in the middle of its first iterations. The helpers join the last.
         let by_nodes = [3, 6, 10, 30, 100, 3000].map(Limits::nodes).into_iter();
         for limits in by_nodes.chain([Limits { depth: Some(6), ..Limits::default() }]).cycle().take(500) {
-            let mut board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
-            let report = engine.search(&board, &limits);
-            let Some(plies) = report.score.plies_to_end() else { continue };
-            long_proofs += usize::from(plies > 4);
-            if report.score.is_loss() {
-                assert!(loses_within(&mut board, plies, &mut known), "{rules} {:?}", board.moves());
-            } else {
-                board.play(report.best).unwrap();
-                let won = matches!(board.outcome(), Some(Outcome::Win(_)));
-                assert!(
-                    won || loses_within(&mut board, plies - 1, &mut known),
-                    "{rules} {:?}",
-                    board.moves()
-                );
-            }
+            let board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
+            long_proofs += usize::from(checked_proof(&mut engine, board, &limits, &mut known) > 4);
         }
     }
     assert!(long_proofs > 50, "only {long_proofs} proofs needed a search");
@@ -108,7 +113,7 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
         for _ in 0..600 {
             let mut board = random_board(rules, rng.random_range(14..36), &mut rng);
             position.set(&board);
-            let found = fours::find_defences(&mut position, &mut Budget::new(&Limits::default()), 10);
+            let found = fours::find_defences(&mut position, &mut LimitTracker::new(&Limits::default()), 10);
             let Some((defences, plies)) = found.filter(|_| Tactic::of(&position) == Tactic::Open) else {
                 continue;
             };
@@ -155,4 +160,61 @@ fn a_search_among_some_moves_plays_one_of_them() {
             assert!(allowed.contains(engine.search_among(&board, &allowed, &Limits::nodes(300)).best));
         }
     }
+}
+
+#[test]
+fn a_search_that_is_cut_off_never_keeps_a_move_that_it_has_refuted() {
+    let (mut rng, rules, mut refutations) = (rng(13), Rules::freestyle(12).unwrap(), 0);
+    let weights = Arc::new(random_weights(rules, 1, &mut rng));
+    let mut tree = Tree::new(rules, weights, TranspositionTable::new(1 << 16), Simd::detect());
+    for _ in 0..3000 {
+        let board = random_board(rules, rng.random_range(8..24), &mut rng);
+        let limits = Limits::nodes(rng.random_range(10..600));
+        tree.begin(&board, &limits);
+        if tree.outright(board.empty_cells()).is_none() {
+            let report = tree.deepen(board.empty_cells(), &limits);
+            let refuted = tree.refuted;
+            tree.begin(&board, &Limits::default());
+            if Tactic::of(&tree.position) == Tactic::Open && !(tree.choices().likely - refuted).is_empty() {
+                refutations += usize::from(!refuted.is_empty());
+                assert!(report.score.is_loss() || !refuted.contains(report.best), "{:?}", board.moves());
+            }
+        }
+    }
+    assert!(refutations > 100, "only {refutations} searches refuted a move");
+}
+
+/// A crowded corner of a board that is otherwise full, so that minimax can search it to the end.
+fn endgame(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
+    let mut stones = [Vec::new(), Vec::new()];
+    let (open_row, open_column) = (rng.random_range(0..7), rng.random_range(0..7));
+    for cell in rules.cells().iter() {
+        // Runs of two at most, but for a row and a column that hold long runs with gaps.
+        if cell.x().max(cell.y()) > 9 || cell.y() != open_row && cell.x() != open_column {
+            stones[(cell.x() / 2 + cell.y()) % 2].push(cell);
+        } else if rng.random_bool(0.55) {
+            stones[0].push(cell);
+        }
+    }
+    Board::from_stones(rules, [&stones[0], &stones[1]], Side::BOTH[rng.random_range(0..2)]).unwrap()
+}
+
+#[test]
+fn every_proof_under_exactly_five_agrees_with_minimax() {
+    let (mut rng, rules, mut proofs, mut overlines) = (rng(14), Rules::STANDARD, 0, 0);
+    let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+    for _ in 0..600 {
+        let board = endgame(rules, &mut rng);
+        if board.outcome().is_some() || !(1..=10).contains(&board.empty_cells().len()) {
+            continue;
+        }
+        let stones = Side::BOTH.map(|side| board.stones(side).iter().collect::<Vec<_>>());
+        let free = Board::from_stones(Rules::freestyle(15).unwrap(), [&stones[0], &stones[1]], Side::First);
+        let (free, empty) = (free.unwrap(), board.empty_cells());
+        overlines +=
+            usize::from(empty.iter().any(|c| free.wins_at(c, Side::First) != board.wins_at(c, Side::First)));
+        proofs +=
+            usize::from(checked_proof(&mut engine, board, &Limits::nodes(2000), &mut HashMap::new()) > 1);
+    }
+    assert!(proofs > 50 && overlines > 50, "{proofs} proofs, {overlines} boards where an overline matters");
 }

@@ -8,13 +8,13 @@ use arrayvec::ArrayVec;
 
 use super::correction::Corrections;
 use super::fours;
-use super::limits::Budget;
+use super::limits::LimitTracker;
 use super::ordering::{History, MoveList};
 use super::params::{PLY, Params};
-use super::table::{Bound, Entry, Table};
+use super::table::{Bound, Entry, TranspositionTable};
 use super::tactics::Tactic;
 use crate::game::{Cell, CellSet, Rules};
-use crate::model::policy::{Mood, POLICY_ONE};
+use crate::model::policy::POLICY_ONE;
 use crate::model::{Evaluator, Score, Weights};
 use crate::position::{Position, Threats};
 use crate::simd::Simd;
@@ -65,12 +65,10 @@ pub(super) struct Choices {
 }
 
 /// How a node's moves have fared so far.
-pub(super) struct Tally {
+pub(super) struct NodeResult {
     pub score: Score,
     /// The move with that score, if it beat alpha.
     pub best: Option<Cell>,
-    /// The move that was being searched when the budget ran out.
-    pub unfinished: Option<Cell>,
     tried: i32,
     failed: ArrayVec<Cell, 16>,
 }
@@ -79,17 +77,19 @@ pub(super) struct Tally {
 pub(super) struct Tree {
     pub position: Position,
     pub evaluator: Evaluator,
-    pub table: Table,
+    pub table: TranspositionTable,
     pub history: Box<History>,
     pub corrections: Corrections,
     pub params: Params,
-    pub budget: Budget,
+    pub tracker: LimitTracker,
     /// The number of stones at the root.
     pub root: usize,
+    /// The root's moves that this search has proved lost.
+    pub refuted: CellSet,
 }
 
 impl Tree {
-    pub fn new(rules: Rules, weights: Arc<Weights>, table: Table, simd: Simd) -> Tree {
+    pub fn new(rules: Rules, weights: Arc<Weights>, table: TranspositionTable, simd: Simd) -> Tree {
         Tree {
             position: Position::new(rules, simd),
             params: Params::with(&weights.search),
@@ -97,8 +97,9 @@ impl Tree {
             table,
             history: Box::new(History::EMPTY),
             corrections: Corrections::NONE,
-            budget: Budget::default(),
+            tracker: LimitTracker::default(),
             root: 0,
+            refuted: CellSet::EMPTY,
         }
     }
 
@@ -148,9 +149,9 @@ impl Tree {
             node.depth -= self.params.unknown_cost;
         }
         let choices = self.choices();
-        let tally = self.try_moves(node, &choices, first);
-        self.remember(asked, guess, &tally);
-        tally.score
+        let result = self.try_moves(node, &choices, first);
+        self.remember(asked, guess, &result);
+        result.score
     }
 
     /// The evaluation, corrected by what this game's searches have found.
@@ -165,14 +166,14 @@ impl Tree {
         if estimate >= beta {
             return estimate;
         }
-        let win = fours::find_win(&mut self.position, &mut self.budget, self.params.fours_length);
+        let win = fours::find_win(&mut self.position, &mut self.tracker, self.params.fours_length);
         win.map_or(estimate, |win| Score::win_in(win.plies).delayed(self.ply()))
     }
 
     /// Futility pruning: the depth left is unlikely to bring the score back down to beta.
     fn is_far_ahead(&self, node: Node, estimate: Score) -> bool {
         let Params { futility_base, futility_slope, futility_pressed, .. } = self.params;
-        let pressed = Mood::of(&self.position) == Mood::Pressed;
+        let pressed = self.position.is_threatened();
         let margin =
             futility_base + futility_slope * node.depth / PLY + futility_pressed * i32::from(pressed);
         !node.is_pv() && !node.beta.is_loss() && estimate - margin >= node.beta
@@ -185,7 +186,7 @@ impl Tree {
     }
 
     fn win_by_fours(&mut self) -> Option<Score> {
-        let win = fours::find_win(&mut self.position, &mut self.budget, self.params.fours_length)?;
+        let win = fours::find_win(&mut self.position, &mut self.tracker, self.params.fours_length)?;
         let score = Score::win_in(win.plies).delayed(self.ply());
         self.table.store(self.position.hash(), PLY, self.ply(), Some(win.first), score, Bound::Lower);
         Some(score)
@@ -193,7 +194,7 @@ impl Tree {
 
     /// Against a threat to win by fours, the defences; otherwise the cells near the stones.
     pub fn choices(&mut self) -> Choices {
-        match fours::find_defences(&mut self.position, &mut self.budget, self.params.fours_length) {
+        match fours::find_defences(&mut self.position, &mut self.tracker, self.params.fours_length) {
             Some((likely, plies)) => Choices {
                 likely,
                 unlikely: CellSet::EMPTY,
@@ -207,15 +208,15 @@ impl Tree {
     }
 
     /// Tries `first`, then the other moves best first, until one fails high or enough have been tried.
-    pub fn try_moves(&mut self, mut node: Node, choices: &Choices, first: Option<Cell>) -> Tally {
+    pub fn try_moves(&mut self, mut node: Node, choices: &Choices, first: Option<Cell>) -> NodeResult {
         let score = choices.otherwise.unwrap_or(-Score::INFINITE);
-        let mut tally = Tally { score, best: None, unfinished: None, tried: 0, failed: ArrayVec::new() };
+        let mut result = NodeResult { score, best: None, tried: 0, failed: ArrayVec::new() };
         let defending = choices.otherwise.is_some();
         let first = first.filter(|&cell| choices.likely.contains(cell) || choices.unlikely.contains(cell));
         if let Some(cell) = first
-            && self.try_move(&mut node, &mut tally, cell, defending, 0)
+            && self.try_move(&mut node, &mut result, cell, defending, 0)
         {
-            return tally;
+            return result;
         }
 
         let mut moves = MoveList::new();
@@ -227,29 +228,29 @@ impl Tree {
                 if Some(cell) == first {
                     continue;
                 }
-                if self.has_tried_enough(node, &tally) {
-                    tally.score = tally.score.max(-Score::BEST_GUESS);
-                    return tally;
+                if self.has_tried_enough(node, &result) {
+                    result.score = result.score.max(-Score::BEST_GUESS);
+                    return result;
                 }
-                let reduction = self.reduction(node, tally.tried, behind);
-                if self.try_move(&mut node, &mut tally, cell, defending, reduction) {
-                    return tally;
+                let reduction = self.reduction(node, result.tried, behind);
+                if self.try_move(&mut node, &mut result, cell, defending, reduction) {
+                    return result;
                 }
             }
-            if !tally.score.is_loss() {
+            if !result.score.is_loss() {
                 break;
             }
         }
-        tally
+        result
     }
 
     /// Move-count pruning. While everything has lost a node looks further, and the root everywhere.
-    fn has_tried_enough(&self, node: Node, tally: &Tally) -> bool {
+    fn has_tried_enough(&self, node: Node, result: &NodeResult) -> bool {
         let width = (self.params.width_base + self.params.width_slope * node.depth / PLY) / 16;
-        if tally.score.is_loss() {
-            self.ply() > 0 && tally.tried >= width * self.params.width_when_lost
+        if result.score.is_loss() {
+            self.ply() > 0 && result.tried >= width * self.params.width_when_lost
         } else {
-            tally.tried >= width
+            result.tried >= width
         }
     }
 
@@ -274,37 +275,39 @@ impl Tree {
         }
     }
 
-    /// Searches one move and adds it to the tally. True when the node is done.
+    /// Searches one move and adds it to the result. True when the node is done.
     fn try_move(
         &mut self,
         node: &mut Node,
-        tally: &mut Tally,
+        result: &mut NodeResult,
         cell: Cell,
         defending: bool,
         reduction: i32,
     ) -> bool {
         let cost = self.cost(cell, defending);
-        let score = if tally.tried == 0 {
+        let score = if result.tried == 0 {
             self.search_move(cell, node.reply(cost))
         } else {
             self.scout_move(cell, *node, cost, reduction)
         };
-        if self.budget.is_spent() {
-            tally.unfinished = Some(cell);
+        if self.tracker.is_spent() {
             return true;
         }
+        if score.is_loss() && self.ply() == 0 {
+            self.refuted.insert(cell);
+        }
 
-        tally.tried += 1;
-        tally.score = tally.score.max(score);
+        result.tried += 1;
+        result.score = result.score.max(score);
         if score > node.alpha {
-            tally.best = Some(cell);
+            result.best = Some(cell);
             if score >= node.beta || score.is_win() {
-                self.history.reward(&self.position, cell, &tally.failed, node.depth);
+                self.history.reward(&self.position, cell, &result.failed, node.depth);
                 return true;
             }
             node.alpha = score;
         }
-        let _ = tally.failed.try_push(cell);
+        let _ = result.failed.try_push(cell);
         false
     }
 
@@ -330,19 +333,18 @@ impl Tree {
     }
 
     /// Puts a finished node in the table, and learns from it if it proves its `guess` wrong.
-    fn remember(&mut self, node: Node, guess: Score, tally: &Tally) {
-        if self.budget.is_spent() {
+    fn remember(&mut self, node: Node, guess: Score, result: &NodeResult) {
+        if self.tracker.is_spent() {
             return;
         }
-        let bound = match tally.best {
-            _ if tally.score >= node.beta || tally.best.is_some() && tally.score.is_win() => Bound::Lower,
+        let bound = match result.best {
+            _ if result.score >= node.beta || result.best.is_some() && result.score.is_win() => Bound::Lower,
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
-        self.table.store(self.position.hash(), node.depth, self.ply(), tally.best, tally.score, bound);
-        let useless = if tally.score > guess { Bound::Upper } else { Bound::Lower };
-        if bound != useless && !tally.score.is_decisive() {
-            self.corrections.learn(&self.position, tally.score.get() - guess.get(), node.depth);
+        self.table.store(self.position.hash(), node.depth, self.ply(), result.best, result.score, bound);
+        if bound.corrects(guess, result.score) {
+            self.corrections.learn(&self.position, result.score.get() - guess.get(), node.depth);
         }
     }
 
@@ -352,7 +354,7 @@ impl Tree {
         if depth > 0 {
             self.table.prefetch(self.position.hash_after(cell), self.position.simd());
         }
-        self.budget.count_node();
+        self.tracker.count_node();
         self.position.play(cell);
     }
 
