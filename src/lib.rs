@@ -16,6 +16,7 @@ mod game;
 mod model;
 #[cfg(feature = "workshop")]
 mod ordered;
+mod player;
 mod position;
 #[cfg(feature = "workshop")]
 mod report;
@@ -35,9 +36,9 @@ pub use cli::workshop_main;
 #[cfg(feature = "workshop")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::bot::embedded::weights_for;
     pub use crate::game::{Board, Rules};
     pub use crate::model::Evaluator;
+    pub use crate::player::embedded_weights as weights_for;
     pub use crate::position::Position;
     pub use crate::search::{Engine, Limits};
     pub use crate::simd::Simd;

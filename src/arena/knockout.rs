@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::player::Player;
+use super::entrant::Entrant;
 use super::referee::{Finish, Played};
 use crate::error::Result;
 use crate::game::{Board, Rules, Side};
@@ -26,7 +26,7 @@ pub struct Duel {
 
 impl Duel {
     /// Plays two games, or up to the first forfeit.
-    pub fn play(players: [&Player; 2], stop: &Stop) -> Result<(Duel, Vec<Played>)> {
+    pub fn play(players: [&Entrant; 2], stop: &Stop) -> Result<(Duel, Vec<Played>)> {
         let mut seats = players.map(|player| player.seat(Rules::CONNECT5, stop));
         let (mut duel, mut games) = (Duel::default(), Vec::new());
         for side in Side::BOTH {

@@ -1,20 +1,22 @@
 //! Players, matches between them, and what the results say.
 
 pub mod balance;
+mod entrant;
 pub mod knockout;
 pub mod league;
 mod openings;
 mod pairs;
-mod player;
 mod program;
 mod referee;
 pub mod sparring;
 pub mod stats;
 mod tally;
+mod turn;
 
+pub use entrant::{Entrant, PlayerSpec, Seat};
 pub use openings::Openings;
 pub use pairs::Match;
-pub use player::{Budget, NoMove, Player, PlayerSpec, Seat};
-pub use program::{CONTEST_MOVE_TIME, Patience};
+pub use program::{CONTEST_MOVE_TIME, Timeouts};
 pub use referee::{Finish, Played, Usage};
 pub use tally::{Ending, Results, Tally};
+pub use turn::NoMove;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::entrant::Entrant;
 use super::openings::Openings;
-use super::player::Player;
 use super::referee::Played;
 use super::stats::{Sprt, Verdict};
 use super::tally::{Ending, Tally};
@@ -19,7 +19,7 @@ const MAX_REPEATS_IN_A_ROW: u64 = 20;
 /// What to play.
 pub struct Match<'a> {
     pub rules: Rules,
-    pub players: [&'a Player; 2],
+    pub players: [&'a Entrant; 2],
     /// The most pairs to play.
     pub pairs: u64,
     /// Ignored if a player cannot be given an opening.

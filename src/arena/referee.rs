@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::player::{NoMove, Seat, Turn};
+use super::entrant::Seat;
+use super::turn::{NoMove, Turn};
 use crate::data::records::{Record, leader_on_points};
 use crate::error::{Error, Result};
 use crate::game::{Board, Outcome, Side};

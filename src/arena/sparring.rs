@@ -7,9 +7,10 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::bot::toto::{self, Choice, Source};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
-use crate::model::Weights;
+use crate::model::{Score, Weights};
+use crate::player::{Choice, Player, Source, Style};
+use crate::search::Limits;
 use crate::search::solver::{Effort, Solver, Value};
 
 const NO_LIMIT: Effort = Effort::nodes(u64::MAX);
@@ -102,10 +103,10 @@ impl Watched {
 
     pub fn choose(&mut self, board: &Board) -> Cell {
         let start = Instant::now();
-        let choice = toto::choose(board, Arc::clone(&self.weights), start + self.time);
+        let mut player = Player::new(board.rules(), Arc::clone(&self.weights), 1 << 16, Style::Contest);
+        let choice = player.choose(board, &Limits::time(self.time));
         self.slowest = self.slowest.max(start.elapsed());
-        self.choices.push(choice);
-        choice.cell
+        self.choices.push_mut(choice).report.best
     }
 
     /// The moves that came from `source`.
@@ -115,16 +116,16 @@ impl Watched {
 
     /// Whether the game, which ended in `result`, ever went below a value that had been proved.
     pub fn slipped(&self, result: i32) -> bool {
-        !self.choices.iter().filter_map(|choice| choice.value).map(Value::sign).chain([result]).is_sorted()
+        !self.proofs().map(|score| score.get().signum()).chain([result]).is_sorted()
     }
 
     /// Whether a move ever failed to bring a proved win nearer.
     pub fn drifted(&self) -> bool {
-        let distances = self.choices.iter().filter_map(|choice| match choice.value {
-            Some(Value::Win { plies }) => Some(plies),
-            _ => None,
-        });
-        !distances.is_sorted_by(|earlier, later| earlier > later)
+        !self.proofs().filter(|score| score.is_win()).is_sorted_by(|earlier, later| earlier < later)
+    }
+
+    fn proofs(&self) -> impl Iterator<Item = Score> {
+        self.choices.iter().filter(|choice| choice.source != Source::Search).map(|choice| choice.report.score)
     }
 }
 
@@ -132,20 +133,20 @@ impl Watched {
 mod tests {
     use super::*;
 
-    fn watched(values: &[Value]) -> Watched {
+    fn watched(values: &[Score]) -> Watched {
         let mut bot = Watched::new(Arc::new(Weights::zero(Rules::toto(3, 3).unwrap())), Duration::ZERO);
-        let choice = |&value| Choice { cell: Cell::default(), source: Source::Proved, value: Some(value) };
+        let choice = |&score| Choice::unsearched(Cell::default(), score, Source::Solver);
         bot.choices = values.iter().map(choice).collect();
         bot
     }
 
     #[test]
     fn slips_and_drift_are_noticed() {
-        let win = |plies| Value::Win { plies };
-        let sound = watched(&[Value::Draw, win(5), win(1)]);
+        let win = Score::win_in;
+        let sound = watched(&[Score::ZERO, win(5), win(1)]);
         assert!(!sound.slipped(1) && !sound.drifted());
         assert!(sound.slipped(0));
-        assert!(watched(&[win(5), Value::Draw]).slipped(1));
+        assert!(watched(&[win(5), Score::ZERO]).slipped(1));
         assert!(watched(&[win(5), win(5)]).drifted());
     }
 }

@@ -3,14 +3,12 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::duel::Duellist;
 use super::input::{Line, quoted};
 use super::options::{Options, usable_threads};
-use super::reply;
-use super::slots::Slots;
-use super::timing::Allowance;
+use super::output::reply;
 use crate::error::Result;
 use crate::game::{Board, Cell, Rules, Side};
+use crate::player::{Player, Slots, Style, TABLE_BYTES, TimeControl};
 
 /// The contest names no limit.
 const MOVE_TIME: Duration = Duration::from_secs(2);
@@ -32,16 +30,15 @@ pub fn run(
     let rules = Rules::CONNECT5;
     // A node limit alone makes the game repeatable, so it brings no clock with it.
     let turn = options.move_time.or(options.nodes.is_none().then_some(MOVE_TIME));
-    let allowance = Allowance { turn, game: None, margin: options.margin };
-    let mut duellist = Duellist::new(rules, slots.weights_for(rules));
-    duellist.counts_fours = !options.no_fours;
-    duellist.set_threads(usable_threads(options.threads));
+    let control = TimeControl { nodes: options.nodes, turn, ..TimeControl::default() };
+    let style = if options.no_fours { Style::SearchOnly } else { Style::Contest };
+    let mut player = Player::new(rules, slots.weights_for(rules), TABLE_BYTES, style);
+    player.engine.set_threads(usable_threads(options.threads));
     let mut board = Board::new(rules);
     while board.outcome().is_none() {
         if board.to_move() == side {
-            let budget = allowance.budget(start, board.empty_cells().len(), options.nodes);
-            let cell = duellist.choose(&board, budget);
-            board.play(cell).expect("the duellist chooses an empty cell");
+            let cell = player.choose(&board, &control.limits(start, &board, options.margin)).report.best;
+            board.play(cell).expect("the player chooses an empty cell");
             start = Instant::now();
             if !reply(out, format!("{} {}", cell.x() + 1, cell.y() + 1))? {
                 break;

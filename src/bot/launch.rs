@@ -2,19 +2,13 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::input::{self, Line};
 use super::options::{HELP, Options};
-use super::slots::Slots;
-use super::timing::Allowance;
-use super::{connect5, gomocup, reply, toto};
+use super::output::reply;
+use super::{connect5, gomocup, input, toto};
 use crate::error::Result;
-
-/// Toto's judge allows 2 s from launch to exit. A late move loses, and few solves need this long.
-const TOTO_TIME: Duration = Duration::from_millis(1500);
-/// A position that is complete only this long after the launch was typed, and no judge is waiting.
-const TYPED_AFTER: Duration = Duration::from_secs(2);
+use crate::player::Slots;
 
 /// Runs `rowsmith-bot` on this process's arguments, stdin and stdout.
 ///
@@ -46,23 +40,8 @@ fn run(launch: Instant) -> Result<()> {
     if let Some(side) = connect5::colour(&first.text) {
         connect5::run(side, first.arrived, &mut lines, out, &slots, &options)
     } else if first.starts_toto() {
-        play_toto(launch, [first].into_iter().chain(lines), out, &slots, &options)
+        toto::run(launch, [first].into_iter().chain(lines), out, &slots, &options)
     } else {
         gomocup::run(&mut [first].into_iter().chain(lines), out, &slots, &options)
     }
-}
-
-fn play_toto(
-    launch: Instant,
-    lines: impl Iterator<Item = Line>,
-    out: &mut dyn Write,
-    slots: &Slots,
-    options: &Options,
-) -> Result<()> {
-    let mut position = Vec::new();
-    toto::read(&mut lines.map(|line| line.numbered()).inspect(|line| position.push(line.clone())))?;
-    let start = if launch.elapsed() > TYPED_AFTER { Instant::now() } else { launch };
-    let allowance = Allowance { margin: options.margin, ..Allowance::default() };
-    let deadline = start + allowance.less_margin(options.move_time.unwrap_or(TOTO_TIME));
-    toto::run(&mut position.into_iter(), out, &|rules| slots.weights_for(rules), deadline)
 }

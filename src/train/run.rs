@@ -19,11 +19,12 @@ use super::selfplay::{Census, SelfPlay, Shard};
 use super::slurm;
 use super::tuner::{Dataset, Tuner};
 use crate::arena::stats::Verdict;
-use crate::arena::{Budget, Match, Openings, Player, Tally};
+use crate::arena::{Entrant, Match, Openings, Tally};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Weights;
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 /// Whoever shows a run's progress.
@@ -220,7 +221,7 @@ impl Run {
     ) -> Result<Tally> {
         let gate = &self.config.gate;
         let player =
-            |name, weights| Player::with_weights(name, Arc::clone(weights), Budget::Nodes(gate.nodes));
+            |name, weights| Entrant::with_weights(name, Arc::clone(weights), TimeControl::nodes(gate.nodes));
         let setup = Match {
             rules: self.config.rules,
             players: [&player("candidate", candidate), &player("best", best)],

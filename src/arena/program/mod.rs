@@ -7,9 +7,10 @@ mod session;
 use std::fmt;
 use std::time::Duration;
 
-use super::player::{Budget, NoMove};
+use super::turn::NoMove;
 use crate::error::{Error, Result};
 use crate::game::{Board, Rules};
+use crate::player::TimeControl;
 use crate::stop::Stop;
 use protocol::Protocol;
 pub use session::Session;
@@ -19,7 +20,7 @@ pub const CONTEST_MOVE_TIME: Duration = Duration::from_secs(2);
 
 /// How long to wait for a program.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timeouts {
     /// From its launch until it is ready, which is off its clock.
     pub startup: Duration,
     /// Past its time for a move, before it forfeits.
@@ -28,10 +29,10 @@ pub struct Patience {
     pub pause: Duration,
 }
 
-impl Default for Patience {
-    fn default() -> Patience {
+impl Default for Timeouts {
+    fn default() -> Timeouts {
         let [startup, grace, pause] = [10_000, 1000, 15].map(Duration::from_millis);
-        Patience { startup, grace, pause }
+        Timeouts { startup, grace, pause }
     }
 }
 
@@ -67,11 +68,11 @@ impl Program {
     }
 
     /// Checks that the protocol can play `rules` and that the program starts.
-    pub fn check(&self, rules: Rules, budget: Budget, patience: Patience, stop: &Stop) -> Result<()> {
+    pub fn check(&self, rules: Rules, control: TimeControl, timeouts: Timeouts, stop: &Stop) -> Result<()> {
         if let Err(games) = self.protocol.check_plays(rules) {
             return Err(Error::input(format!("{self} cannot play {rules}: its protocol is for {games}")));
         }
-        match Session::new(self.clone(), budget, patience, stop).launch(&Board::new(rules)) {
+        match Session::new(self.clone(), control, timeouts, stop).launch(&Board::new(rules)) {
             Ok(_) => Ok(()),
             Err(NoMove::Forfeit(cause)) => Err(Error::failure(format!("{self} {cause}"))),
             Err(NoMove::Abort(error)) => Err(error),

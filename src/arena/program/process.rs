@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::arena::player::NoMove;
+use crate::arena::turn::NoMove;
 use crate::error::Error;
 use crate::stop::Stop;
 

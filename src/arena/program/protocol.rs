@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::arena::player::NoMove;
+use crate::arena::turn::NoMove;
 use crate::game::{Board, Cell, Family, Rules, Side};
 
 /// Stands for "no limit on the game's time": not every engine reads the protocol's 0 that way.

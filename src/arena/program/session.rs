@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::process::{Group, Process};
 use super::protocol::{self, Protocol, starts_with_any};
-use super::{Patience, Program};
-use crate::arena::player::{Budget, NoMove, Turn};
+use super::{Program, Timeouts};
+use crate::arena::turn::{NoMove, Turn};
 use crate::game::{Board, Cell};
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 /// How long a program gets to exit by itself after a game.
@@ -16,8 +17,8 @@ const SUGGEST: &str = "SUGGEST ";
 
 pub struct Session {
     program: Program,
-    budget: Budget,
-    patience: Patience,
+    control: TimeControl,
+    timeouts: Timeouts,
     stop: Stop,
     /// The process, between two of its moves.
     waiting: Option<Waiting>,
@@ -32,8 +33,8 @@ struct Waiting {
 }
 
 impl Session {
-    pub fn new(program: Program, budget: Budget, patience: Patience, stop: &Stop) -> Session {
-        Session { program, budget, patience, stop: stop.clone(), waiting: None, group: None }
+    pub fn new(program: Program, control: TimeControl, timeouts: Timeouts, stop: &Stop) -> Session {
+        Session { program, control, timeouts, stop: stop.clone(), waiting: None, group: None }
     }
 
     /// The program's move. It is launched when first needed, so that it starts on nobody's clock.
@@ -51,7 +52,7 @@ impl Session {
         };
 
         let start = Instant::now();
-        let deadline = start + self.move_time() + self.patience.grace;
+        let deadline = start + self.move_time() + self.timeouts.grace;
         let cell = match protocol {
             Protocol::Gomocup => gomocup_move(&mut process, board, news, deadline)?,
             Protocol::Connect5 => connect5_move(&mut process, board, deadline)?,
@@ -84,10 +85,10 @@ impl Session {
         let group = self.group.take().map_or_else(Group::new, Ok)?;
         let launched = self.group.insert(group).launch(&self.program.words, &self.stop);
         let mut process = launched.map_err(|cause| NoMove::Forfeit(format!("did not start: {cause}")))?;
-        let deadline = Instant::now() + self.patience.startup;
+        let deadline = Instant::now() + self.timeouts.startup;
         match self.greet(&mut process, board, deadline) {
             Err(NoMove::Forfeit(_)) if Instant::now() >= deadline => {
-                let limit = self.patience.startup.as_millis();
+                let limit = self.timeouts.startup.as_millis();
                 Err(NoMove::Forfeit(format!("did not start within {limit} ms (see --startup-ms)")))
             }
             Err(NoMove::Forfeit(cause)) => Err(NoMove::Forfeit(format!("did not start: it {cause}"))),
@@ -110,22 +111,19 @@ impl Session {
                 _ => {}
             }
         }
-        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), self.budget.nodes()))
+        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), self.control.nodes))
     }
 
     fn wake(&self, waiting: Waiting) -> Process {
         if self.program.protocol == Protocol::Gomocup {
-            std::thread::sleep(self.patience.pause.saturating_sub(waiting.since.elapsed()));
+            std::thread::sleep(self.timeouts.pause.saturating_sub(waiting.since.elapsed()));
         }
         waiting.process
     }
 
     /// Under a node limit there is still a clock, so that a hang ends: 5 s, and 1 ms for every 100 nodes.
     fn move_time(&self) -> Duration {
-        match self.budget {
-            Budget::Time(time) => time,
-            Budget::Nodes(nodes) => Duration::from_millis(5000 + nodes / 100),
-        }
+        self.control.turn.unwrap_or(Duration::from_millis(5000 + self.control.nodes.unwrap_or(0) / 100))
     }
 }
 

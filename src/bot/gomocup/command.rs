@@ -1,8 +1,10 @@
 //! Reading the manager's commands.
 
-use super::Answer;
 use crate::bot::input::{Line, quoted};
 use crate::game::Cell;
+
+/// An answer, or the reason that follows `ERROR`.
+pub type Answer<T = String> = Result<T, String>;
 
 /// Column and row as the manager wrote them, not yet known to be on the board.
 pub type Point = [i64; 2];

@@ -6,20 +6,16 @@
 mod command;
 mod session;
 mod settings;
-mod swap2;
 
 use std::io::Write;
 
 use super::input::Line;
 use super::options::Options;
-use super::reply;
-use super::slots::Slots;
+use super::output::reply;
 use crate::error::Result;
+use crate::player::Slots;
 use command::Command;
 use session::Session;
-
-/// An answer, or the reason that follows `ERROR`.
-type Answer<T = String> = Result<T, String>;
 
 /// Answers commands until `END` or the end of the input.
 pub fn run(

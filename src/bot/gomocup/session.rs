@@ -2,36 +2,34 @@
 
 use std::time::Instant;
 
-use super::command::{Command, Owner, Point};
+use super::command::{Answer, Command, Owner, Point};
 use super::settings::Settings;
-use super::{Answer, swap2};
-use crate::bot::budget::Budget;
 use crate::bot::input::Line;
 use crate::bot::options::Options;
-use crate::bot::slots::Slots;
 use crate::game::{Board, Cell, Rules, Side};
-use crate::search::Engine;
+use crate::player::{Player, Slots, Style};
+use crate::search::Limits;
 
 const ABOUT: &str = concat!("name=\"rowsmith\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
 
 /// The stones as the manager sees them. The rule may still change, so this is not yet a [`Board`].
 #[derive(Clone)]
-struct Position {
+struct Stones {
     /// Freestyle on a board of the right size.
     grid: Rules,
     stones: Vec<(Cell, Owner)>,
 }
 
-impl Position {
-    fn empty(grid: Rules) -> Position {
-        Position { grid, stones: Vec::new() }
+impl Stones {
+    fn empty(grid: Rules) -> Stones {
+        Stones { grid, stones: Vec::new() }
     }
 
     fn cell(&self, [x, y]: Point) -> Answer<Cell> {
         self.grid.cell(x, y).ok_or_else(|| format!("{x},{y} is off the board"))
     }
 
-    fn with(mut self, point: Point, owner: Owner) -> Answer<Position> {
+    fn with(mut self, point: Point, owner: Owner) -> Answer<Stones> {
         let cell = self.cell(point)?;
         if self.stones.iter().any(|&(taken, _)| taken == cell) {
             return Err(format!("{} is taken", written(cell)));
@@ -58,9 +56,9 @@ impl Position {
 pub struct Session<'a> {
     slots: &'a Slots,
     settings: Settings<'a>,
-    position: Option<Position>,
-    /// The engine, with the rules and the size of table that it was made for.
-    engine: Option<((Rules, usize), Engine)>,
+    position: Option<Stones>,
+    /// The player, with the rules and the size of table that it was made for.
+    player: Option<((Rules, usize), Player)>,
     /// A command that was sent ahead is on the clock only from the answer before it.
     last_answer: Option<Instant>,
     interrupted: bool,
@@ -69,7 +67,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(slots: &'a Slots, options: &'a Options) -> Session<'a> {
         let settings = Settings::new(options);
-        Session { slots, settings, position: None, engine: None, last_answer: None, interrupted: false }
+        Session { slots, settings, position: None, player: None, last_answer: None, interrupted: false }
     }
 
     /// Whether a later command cut the latest search short.
@@ -104,12 +102,12 @@ impl<'a> Session<'a> {
         Ok(Some(answer))
     }
 
-    fn position(&self) -> Answer<Position> {
+    fn position(&self) -> Answer<Stones> {
         self.position.clone().ok_or_else(|| "no game has been started: send START first".to_owned())
     }
 
-    fn set_up(&self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Answer<Position> {
-        let empty = Position::empty(self.position()?.grid);
+    fn set_up(&self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Answer<Stones> {
+        let empty = Stones::empty(self.position()?.grid);
         stones.into_iter().try_fold(empty, |position, (point, owner)| position.with(point, owner))
     }
 
@@ -123,10 +121,10 @@ impl<'a> Session<'a> {
     }
 
     fn new_game(&mut self, grid: Rules) -> String {
-        self.position = Some(Position::empty(grid));
+        self.position = Some(Stones::empty(grid));
         self.settings.new_game();
-        if let Some((_, engine)) = &mut self.engine {
-            engine.new_game();
+        if let Some((_, player)) = &mut self.player {
+            player.engine.new_game();
         }
         "OK".to_owned()
     }
@@ -140,10 +138,8 @@ impl<'a> Session<'a> {
         Ok("OK".to_owned())
     }
 
-    fn make_move(&mut self, mut position: Position, line: &Line) -> Answer {
-        let cell = self.think(&position, line, |engine, board, budget| {
-            if board.moves().is_empty() { board.rules().centre() } else { budget.search(engine, board).best }
-        })?;
+    fn make_move(&mut self, mut position: Stones, line: &Line) -> Answer {
+        let cell = self.think(&position, line, Player::choose)?.report.best;
         position.stones.push((cell, Owner::Bot));
         self.position = Some(position);
         Ok(written(cell))
@@ -156,40 +152,39 @@ impl<'a> Session<'a> {
         }
         let owners = [Owner::Opponent, Owner::Bot].into_iter().cycle();
         let position = self.set_up(points.iter().copied().zip(owners))?;
-        let cells = self.think(&position, line, swap2::choose)?;
+        let cells = self.think(&position, line, Player::swap2)?;
         Ok(cells.into_iter().map(written).reduce(|all, next| all + " " + &next).unwrap_or("SWAP".to_owned()))
     }
 
     /// Runs `decide` on the clock of the request that ended with `line`.
     fn think<T>(
         &mut self,
-        position: &Position,
+        position: &Stones,
         line: &Line,
-        decide: impl FnOnce(&mut Engine, &Board, &mut Budget) -> T,
+        decide: impl FnOnce(&mut Player, &Board, &Limits) -> T,
     ) -> Answer<T> {
         self.settings.check()?;
         let rules = self.settings.rules(position.grid.size())?;
         let board = position.board(rules)?;
         let start = self.last_answer.map_or(line.arrived, |answered| answered.max(line.arrived));
-        let mut budget = self.settings.budget(start, board.empty_cells().len());
-        budget.whole.stop = Some(line.hurry.clone());
-        let decision = decide(self.engine(rules)?, &board, &mut budget);
+        let limits = Limits { stop: Some(line.hurry.clone()), ..self.settings.limits(start, &board) };
+        let decision = decide(self.player(rules)?, &board, &limits);
         self.interrupted = line.hurry.is_requested();
         self.settings.spend(start.elapsed());
         self.last_answer = Some(Instant::now());
         Ok(decision)
     }
 
-    /// The engine is made at the first move, when the rule and `max_memory` are known.
-    fn engine(&mut self, rules: Rules) -> Answer<&mut Engine> {
+    /// The player is made at the first move, when the rule and `max_memory` are known.
+    fn player(&mut self, rules: Rules) -> Answer<&mut Player> {
         let (table_bytes, threads) = self.settings.table_bytes_and_threads()?;
         let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
-        drop(self.engine.take_if(|(made_for, _)| *made_for != shape));
-        let make = || (shape, Engine::new(rules, self.slots.weights_for(rules), table_bytes));
-        let engine = &mut self.engine.get_or_insert_with(make).1;
-        engine.set_threads(threads);
-        Ok(engine)
+        drop(self.player.take_if(|(made_for, _)| *made_for != shape));
+        let make = || (shape, Player::new(rules, self.slots.weights_for(rules), table_bytes, Style::Contest));
+        let player = &mut self.player.get_or_insert_with(make).1;
+        player.engine.set_threads(threads);
+        Ok(player)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::Answer;
-use crate::bot::budget::Budget;
+use super::command::Answer;
 use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
-use crate::bot::timing::Allowance;
-use crate::game::Rules;
+use crate::game::{Board, Rules};
+use crate::player::{TABLE_BYTES, TimeControl};
+use crate::search::Limits;
 
 /// The limit of a move when nobody has set any: that of the tournament's fastest league.
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
@@ -112,16 +112,16 @@ impl Settings<'_> {
         let least = BASE_MEMORY + LEAST_TABLE;
         let room =
             room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
-        let table = self.allowance().table_bytes().min(1 << room.ilog2());
+        let is_fast = self.control().turn.is_some_and(|turn| turn < Duration::from_secs(1));
+        let table = if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }.min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
         Ok((table, threads.min(1 + (room - table) / HELPER_MEMORY)))
     }
 
-    /// The budget of a move asked for at `start`.
-    pub fn budget(&self, start: Instant, empty_cells: usize) -> Budget {
-        let mut budget = self.allowance().budget(start, empty_cells, self.nodes());
-        budget.whole.depth = self.max_depth.map(|depth| depth.try_into().unwrap_or(u32::MAX));
-        budget
+    /// The limits of a move asked for at `start`.
+    pub fn limits(&self, start: Instant, board: &Board) -> Limits {
+        let depth = self.max_depth.map(|depth| depth.try_into().unwrap_or(u32::MAX));
+        Limits { depth, ..self.control().limits(start, board, self.options.margin) }
     }
 
     /// Charges a move to the match clock.
@@ -130,15 +130,11 @@ impl Settings<'_> {
         self.time_left = None;
     }
 
-    fn nodes(&self) -> Option<u64> {
-        self.max_node.into_iter().chain(self.options.nodes).min()
-    }
-
-    fn allowance(&self) -> Allowance {
-        let game = self.game_left();
+    fn control(&self) -> TimeControl {
+        let (game, nodes) = (self.game_left(), self.max_node.into_iter().chain(self.options.nodes).min());
         let turn = self.timeout_turn.and_then(duration).into_iter().chain(self.options.move_time).min();
-        let unbounded = game.is_none() && self.nodes().is_none() && self.max_depth.is_none();
-        Allowance { turn: turn.or(unbounded.then_some(DEFAULT_TURN)), game, margin: self.options.margin }
+        let unbounded = game.is_none() && nodes.is_none() && self.max_depth.is_none();
+        TimeControl { nodes, turn: turn.or(unbounded.then_some(DEFAULT_TURN)), game }
     }
 
     fn game_left(&self) -> Option<Duration> {
@@ -163,7 +159,7 @@ mod tests {
     fn the_match_clock_is_counted_until_the_manager_corrects_it() {
         let (options, seconds) = (Options::default(), Duration::from_secs);
         let mut settings = Settings::new(&options);
-        assert_eq!(settings.allowance().turn, Some(DEFAULT_TURN));
+        assert_eq!(settings.control().turn, Some(DEFAULT_TURN));
         settings.set("timeout_match", "60000");
         settings.spend(seconds(10));
         assert_eq!(settings.game_left(), Some(seconds(50)));

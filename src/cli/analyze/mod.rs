@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::adviser::{Advice, Adviser, Effort};
+use super::adviser::{Adviser, Effort, verdict};
 use super::output::{say, say_json};
 use super::position::Choice;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Side};
+use crate::player;
 use crate::stop::Stop;
 
 const POSITION_TIME: Duration = Duration::from_secs(2);
@@ -80,7 +81,7 @@ struct Finding {
 }
 
 impl Finding {
-    fn new(board: &Board, advice: &Advice) -> Finding {
+    fn new(board: &Board, advice: &player::Choice) -> Finding {
         let report = &advice.report;
         let proof = |outcome| match outcome {
             Outcome::Win(side) if side == board.to_move() => "win",
@@ -91,10 +92,10 @@ impl Finding {
             to_move: turn_order(board.to_move()),
             best: report.best.to_string(),
             line: names(&report.line),
-            score: advice.proved.is_none().then_some(report.score.get()),
-            proof: advice.proved.map(proof),
+            score: advice.proved(board).is_none().then_some(report.score.get()),
+            proof: advice.proved(board).map(proof),
             plies: report.score.plies_to_end(),
-            verdict: advice.verdict(board),
+            verdict: verdict(board, advice),
             depth: report.depth,
             nodes: report.nodes,
         }

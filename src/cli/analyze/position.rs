@@ -74,7 +74,7 @@ impl<'a> Analysis<'a> {
             rules: board.rules(),
             weights: weights.id(),
             finding: Finding::new(board, &adviser.advise(board)?),
-            static_score: adviser.evaluate(board).get(),
+            static_score: adviser.player.engine.evaluate(board).get(),
             patterns: terms.take(patterns).map(|term| Pattern::new(board, &term)).collect(),
         })
     }

@@ -5,12 +5,13 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Finding;
-use crate::cli::adviser::{Advice, Adviser};
+use crate::cli::adviser::Adviser;
 use crate::cli::diagram;
 use crate::cli::output::bar;
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
+use crate::player::Choice;
 
 /// A move is a mistake if it costs this much of the expected result, on a scale of 0 to 1.
 const MISTAKE: f64 = 0.2;
@@ -61,9 +62,9 @@ impl<'a> Review<'a> {
 }
 
 /// The first player's expected result.
-fn expectation(board: &Board, advice: &Advice) -> f64 {
+fn expectation(board: &Board, advice: &Choice) -> f64 {
     let score = advice.report.score;
-    advice.proved.map_or([score, -score][board.to_move()].probability(), worth_to_first)
+    advice.proved(board).map_or([score, -score][board.to_move()].probability(), worth_to_first)
 }
 
 fn worth_to_first(outcome: Outcome) -> f64 {

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 
-use crate::arena::{Budget, CONTEST_MOVE_TIME, Openings, Patience, Player, PlayerSpec};
-use crate::bot::embedded;
+use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec, Timeouts};
 use crate::cli::options::Threads;
 use crate::cli::output::note;
 use crate::data::openings;
 use crate::error::Result;
 use crate::game::Rules;
+use crate::player::{TimeControl, embedded_weights};
 
 const DEFAULT_NODES: u64 = 2000;
 const DEFAULT_GOMOCUP_TIME: Duration = Duration::from_millis(200);
@@ -23,10 +23,10 @@ pub struct Conditions {
     pub rules: Option<Rules>,
     /// Nodes a move [default: 2000, if no program plays]
     #[arg(long, value_name = "N", value_parser = nodes())]
-    pub nodes: Option<Budget>,
+    pub nodes: Option<TimeControl>,
     /// Milliseconds a move [default with a gomocup: program: 200; with the other protocols: 2000]
     #[arg(long, value_name = "MS", value_parser = move_ms(), conflicts_with = "nodes")]
-    pub move_ms: Option<Budget>,
+    pub move_ms: Option<TimeControl>,
     /// Openings in pos or offset notation, SGF or psq, each played once [default: generated]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
@@ -53,12 +53,12 @@ pub fn pairs() -> RangedU64ValueParser {
     (1..=1_000_000).into()
 }
 
-pub fn nodes() -> impl TypedValueParser<Value = Budget> {
-    RangedU64ValueParser::from(1..=1_000_000_000).map(Budget::Nodes)
+pub fn nodes() -> impl TypedValueParser<Value = TimeControl> {
+    RangedU64ValueParser::from(1..=1_000_000_000).map(TimeControl::nodes)
 }
 
-pub fn move_ms() -> impl TypedValueParser<Value = Budget> {
-    millis(1).map(Budget::Time)
+pub fn move_ms() -> impl TypedValueParser<Value = TimeControl> {
+    millis(1).map(TimeControl::per_move)
 }
 
 fn millis(least: u64) -> impl TypedValueParser<Value = Duration> {
@@ -71,20 +71,23 @@ impl Conditions {
     }
 
     /// The limit asked for. Failing that, nodes for weights alone, and time once a program plays.
-    pub fn budget(&self, players: &[PlayerSpec]) -> Budget {
+    pub fn control(&self, players: &[PlayerSpec]) -> TimeControl {
         let usual_time = |player: &PlayerSpec| match player {
             PlayerSpec::Program(program) if program.takes_limits() => Some(DEFAULT_GOMOCUP_TIME),
             PlayerSpec::Program(_) => Some(CONTEST_MOVE_TIME),
             _ => None,
         };
-        let usual =
-            players.iter().filter_map(usual_time).max().map_or(Budget::Nodes(DEFAULT_NODES), Budget::Time);
+        let usual = players
+            .iter()
+            .filter_map(usual_time)
+            .max()
+            .map_or(TimeControl::nodes(DEFAULT_NODES), TimeControl::per_move);
         self.nodes.or(self.move_ms).unwrap_or(usual)
     }
 
     /// The waits asked for, and those of `usual` for the rest.
-    pub fn patience(&self, usual: Patience) -> Patience {
-        Patience {
+    pub fn timeouts(&self, usual: Timeouts) -> Timeouts {
+        Timeouts {
             startup: self.startup_ms.unwrap_or(usual.startup),
             grace: self.grace_ms.unwrap_or(usual.grace),
             pause: self.pause_ms.unwrap_or(usual.pause),
@@ -93,7 +96,7 @@ impl Conditions {
 
     pub fn openings(&self, rules: Rules) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Ok(Openings::Generated { seed: self.seed, judge: embedded::weights_for(rules) });
+            return Ok(Openings::Generated { seed: self.seed, judge: embedded_weights(rules) });
         };
         let list = openings::read(path, rules, self.opening_plies)?;
         if list.repeats > 0 {
@@ -108,8 +111,8 @@ impl Conditions {
 }
 
 /// Says what the protocols of these players cannot tell them.
-pub fn note_protocol_gaps(specs: &[PlayerSpec], players: &[Player]) {
-    for (spec, Player { name, budget, .. }) in specs.iter().zip(players) {
+pub fn note_protocol_gaps(specs: &[PlayerSpec], players: &[Entrant]) {
+    for (spec, Entrant { name, control, .. }) in specs.iter().zip(players) {
         let PlayerSpec::Program(program) = spec else { continue };
         if !program.takes_openings() {
             note(format!(
@@ -117,8 +120,8 @@ pub fn note_protocol_gaps(specs: &[PlayerSpec], players: &[Player]) {
                  pairs that repeat count once"
             ));
         }
-        if !program.takes_limits() && *budget != Budget::Time(CONTEST_MOVE_TIME) {
-            note(format!("note: {name} cannot be told its limit of {budget}; set that in its command"));
+        if !program.takes_limits() && *control != TimeControl::per_move(CONTEST_MOVE_TIME) {
+            note(format!("note: {name} cannot be told its limit of {control}; set that in its command"));
         }
     }
 }

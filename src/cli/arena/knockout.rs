@@ -12,12 +12,13 @@ use super::conditions::Conditions;
 use super::outputs::{Outputs, save};
 use super::tournament::load;
 use crate::arena::knockout::{Decision, Duel, Marks, Tie, bracket};
-use crate::arena::{Budget, CONTEST_MOVE_TIME, Patience, Player, PlayerSpec};
+use crate::arena::{CONTEST_MOVE_TIME, Entrant, PlayerSpec, Timeouts};
 use crate::cli::output::{note, say, say_json};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -111,17 +112,20 @@ fn check_live(live: &[[usize; 2]], players: usize) -> Result<()> {
     Ok(())
 }
 
-fn entrants(specs: &[PlayerSpec], conditions: &Conditions, stop: &Stop) -> Result<Vec<Player>> {
+fn entrants(specs: &[PlayerSpec], conditions: &Conditions, stop: &Stop) -> Result<Vec<Entrant>> {
     if let Some(rules) = conditions.rules.filter(|&rules| rules != Rules::CONNECT5) {
         return Err(Error::input(format!("--knockout is the Connect Five contest; it cannot play {rules}")));
     }
     // The contest's own clock allows no overrun.
-    let (budget, usual) = match conditions.nodes.or(conditions.move_ms) {
-        Some(budget) => (budget, Patience::default()),
-        None => (Budget::Time(CONTEST_MOVE_TIME), Patience { grace: Duration::ZERO, ..Patience::default() }),
+    let (control, usual) = match conditions.nodes.or(conditions.move_ms) {
+        Some(control) => (control, Timeouts::default()),
+        None => (
+            TimeControl::per_move(CONTEST_MOVE_TIME),
+            Timeouts { grace: Duration::ZERO, ..Timeouts::default() },
+        ),
     };
-    let players = load(specs, Rules::CONNECT5, budget, conditions.patience(usual), stop)?;
-    Ok(players.into_iter().map(Player::into_duellist).collect())
+    let players = load(specs, Rules::CONNECT5, control, conditions.timeouts(usual), stop)?;
+    Ok(players.into_iter().map(Entrant::for_contest).collect())
 }
 
 /// The duels played so far: the contents of the `--resume` file.
@@ -133,8 +137,8 @@ struct Ledger {
 }
 
 impl Ledger {
-    fn open(path: Option<&Path>, players: &[Player]) -> Result<Ledger> {
-        let players = players.iter().map(|player| format!("{}, {}", player.name, player.budget)).collect();
+    fn open(path: Option<&Path>, players: &[Entrant]) -> Result<Ledger> {
+        let players = players.iter().map(|player| format!("{}, {}", player.name, player.control)).collect();
         let Some(path) = path.filter(|path| path.exists()) else {
             path.map_or(Ok(()), |path| files::check_output(path, false))?;
             return Ok(Ledger { players, duels: Vec::new() });
@@ -161,7 +165,7 @@ impl Ledger {
 }
 
 struct Report<'a> {
-    players: &'a [Player],
+    players: &'a [Entrant],
     rounds: &'a [Vec<Tie>],
 }
 

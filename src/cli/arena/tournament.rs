@@ -9,11 +9,12 @@ use super::knockout::{self, KnockoutArgs};
 use super::outputs::{Outputs, play_live};
 use super::summary::{self, number, percent};
 use crate::arena::league::{self, Pairing, Standing};
-use crate::arena::{Budget, Match, Patience, Player, PlayerSpec};
+use crate::arena::{Entrant, Match, PlayerSpec, Timeouts};
 use crate::cli::output::{note, say, say_json};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
 use crate::game::Rules;
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 const DEFAULT_PAIRS: u64 = 50;
@@ -55,8 +56,8 @@ pub fn run(args: Args) -> Result<()> {
     let rules = conditions.rules(&specs)?;
     let openings = conditions.openings(rules)?;
     let mut log = outputs.open()?;
-    let budget = conditions.budget(&specs);
-    let players = load(&specs, rules, budget, conditions.patience(Patience::default()), &stop)?;
+    let control = conditions.control(&specs);
+    let players = load(&specs, rules, control, conditions.timeouts(Timeouts::default()), &stop)?;
     conditions::note_protocol_gaps(&specs, &players);
 
     let pairs = args.pairs.or(openings.count()).unwrap_or(DEFAULT_PAIRS);
@@ -76,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
     if outputs.json {
         say_json(&json(rules, &players, &standings, &pairings, stop.is_requested()))?;
     } else {
-        say(format!("{rules}, {budget}; Elo against the mean of the field\n"))?;
+        say(format!("{rules}, {control}; Elo against the mean of the field\n"))?;
         say(format!("{}\n\n{}", ratings_table(&players, &standings), cross_table(&standings)))?;
         let level = pairings.iter().filter(|pairing| pairing.tally.pairs.all_split()).count();
         if level > 0 {
@@ -132,12 +133,12 @@ fn generations(run: &Path, every: Option<usize>) -> Result<impl Iterator<Item = 
 pub fn load(
     specs: &[PlayerSpec],
     rules: Rules,
-    budget: Budget,
-    patience: Patience,
+    control: TimeControl,
+    timeouts: Timeouts,
     stop: &Stop,
-) -> Result<Vec<Player>> {
+) -> Result<Vec<Entrant>> {
     let load = |(index, spec): (usize, &PlayerSpec)| {
-        let mut player = spec.load(rules, budget, patience, stop)?;
+        let mut player = spec.load(rules, control, timeouts, stop)?;
         if specs[..index].contains(spec) {
             player.name += &format!(" #{}", index + 1);
         }
@@ -146,7 +147,7 @@ pub fn load(
     specs.iter().enumerate().map(load).collect()
 }
 
-fn ratings_table(players: &[Player], standings: &[Standing]) -> Table {
+fn ratings_table(players: &[Entrant], standings: &[Standing]) -> Table {
     let mut table = Table::new(["#", "Player", "Elo, 95%", "Score", "Games", "Forfeits"]);
     for (standing, rank) in standings.iter().zip(1..) {
         let (name, results) = (players[standing.player].name.clone(), standing.results());
@@ -174,7 +175,7 @@ fn cross_table(standings: &[Standing]) -> Table {
     table
 }
 
-fn csv(players: &[Player], standings: &[Standing]) -> Table {
+fn csv(players: &[Entrant], standings: &[Standing]) -> Table {
     let mut table =
         Table::new("rank,player,elo,elo_low,elo_high,score,wins,draws,losses,forfeits".split(','));
     for (standing, rank) in standings.iter().zip(1..) {
@@ -194,7 +195,7 @@ fn csv(players: &[Player], standings: &[Standing]) -> Table {
 
 fn json(
     rules: Rules,
-    players: &[Player],
+    players: &[Entrant],
     standings: &[Standing],
     pairings: &[Pairing],
     interrupted: bool,

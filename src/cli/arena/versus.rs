@@ -8,9 +8,10 @@ use super::conditions::{self, Conditions};
 use super::outputs::{Outputs, play_live};
 use super::summary;
 use crate::arena::stats::{Model, Sprt};
-use crate::arena::{Budget, Match, Patience, PlayerSpec};
+use crate::arena::{Match, PlayerSpec, Timeouts};
 use crate::cli::output::{say, say_json};
 use crate::error::{Error, Result};
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 const DEFAULT_PAIRS: u64 = 100;
@@ -27,10 +28,10 @@ pub struct Args {
     pairs: Option<u64>,
     /// Nodes a move for B alone
     #[arg(long, value_name = "N", value_parser = conditions::nodes())]
-    nodes_b: Option<Budget>,
+    nodes_b: Option<TimeControl>,
     /// Milliseconds a move for B alone
     #[arg(long, value_name = "MS", value_parser = conditions::move_ms(), conflicts_with = "nodes_b")]
-    move_ms_b: Option<Budget>,
+    move_ms_b: Option<TimeControl>,
     #[command(flatten)]
     conditions: Conditions,
     /// Stop once it is clear whether A's advantage is ELO0 (H0) or ELO1 (H1), such as 0,5
@@ -71,10 +72,10 @@ pub fn run(args: Args) -> Result<()> {
     let mut log = outputs.open()?;
 
     let stop = Stop::on_signals()?;
-    let (budget, patience) = (conditions.budget(&specs), conditions.patience(Patience::default()));
+    let (control, timeouts) = (conditions.control(&specs), conditions.timeouts(Timeouts::default()));
     let players = [
-        specs[0].load(rules, budget, patience, &stop)?,
-        specs[1].load(rules, args.nodes_b.or(args.move_ms_b).unwrap_or(budget), patience, &stop)?,
+        specs[0].load(rules, control, timeouts, &stop)?,
+        specs[1].load(rules, args.nodes_b.or(args.move_ms_b).unwrap_or(control), timeouts, &stop)?,
     ];
     conditions::note_protocol_gaps(&specs, &players);
     conditions.threads.start()?;
@@ -92,7 +93,7 @@ pub fn run(args: Args) -> Result<()> {
         object["seconds"] = json!(seconds);
         say_json(&object)?;
     } else {
-        let [a, b] = setup.players.map(|player| format!("{}, {}", player.name, player.budget));
+        let [a, b] = setup.players.map(|player| format!("{}, {}", player.name, player.control));
         say(format!("A: {a}\nB: {b}\n{rules}, {seconds:.1} s\n\n{}", summary::text(&tally, sprt)))?;
         summary::caveats(&tally).iter().try_for_each(|caveat| say(format!("Note: {caveat}.")))?;
     }

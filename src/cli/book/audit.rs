@@ -6,12 +6,11 @@ use rayon::prelude::*;
 
 use super::Scope;
 use crate::arena::sparring::{Partner, Ring, Watched};
-use crate::bot::embedded::weights_for;
-use crate::bot::toto::Source;
 use crate::cli::output::{bar, note, say};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
 use crate::game::{Board, Rules, Side, notation};
+use crate::player::{Source, embedded_weights};
 use crate::search::solver::{Effort, Solver, Value};
 
 /// A greedy player completes a row if it can, and else blocks one.
@@ -43,7 +42,7 @@ pub struct Traps {
 
 impl Games {
     fn bot(&self, rules: Rules) -> Watched {
-        Watched::new(weights_for(rules), Duration::from_millis(self.move_ms))
+        Watched::new(embedded_weights(rules), Duration::from_millis(self.move_ms))
     }
 
     /// Runs `game` for each pair and side, `rounds` times over. It is told the side and the round.
@@ -81,15 +80,15 @@ pub fn games(args: Games) -> Result<()> {
             let mut bot = args.bot(rules);
             let (result, board) = ring.play(rules, side, OPPONENTS[opponent], |_, board| bot.choose(board));
             let below_value = result < [value, -value][side] || bot.slipped(result);
-            if below_value || bot.drifted() || bot.count(Source::Evaluation) > 0 {
+            if below_value || bot.drifted() || bot.count(Source::Search) > 0 {
                 note(format!("fault as {} in {rules} {}", ["X", "O"][side], notation::pos(board.moves())));
             }
             Audited { bot, result, below_value }
         });
         let sum = |count: &dyn Fn(&Audited) -> usize| games.iter().map(count).sum::<usize>();
         let results = [1, 0, -1].map(|result| sum(&|game| usize::from(game.result == result)));
-        let [proved, book, unproved] = [Source::Proved, Source::Book, Source::Evaluation]
-            .map(|source| sum(&|game| game.bot.count(source)));
+        let [proved, book, unproved] =
+            [Source::Solver, Source::Book, Source::Search].map(|source| sum(&|game| game.bot.count(source)));
         let flaws = [unproved, sum(&|game| game.below_value.into()), sum(&|game| game.bot.drifted().into())];
         faults += flaws.iter().sum::<usize>();
         let counts = results.into_iter().chain([proved, book]).chain(flaws).map(|count| count.to_string());

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::options::Threads;
 use super::output::{bar, note, say};
-use crate::bot::toto::book::{self, Entry};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::{Board, Family, Rules};
+use crate::player::toto::book::{self, Entry};
 use crate::search::solver::{Effort, Solver};
 
 const BOOK_LIMIT: usize = 16 << 20;

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::opponent::Opponent;
-use crate::arena::NoMove;
-use crate::cli::adviser::Adviser;
+use crate::arena::{Entrant, NoMove, Seat};
+use crate::cli::adviser::{Adviser, verdict};
 use crate::cli::diagram;
 use crate::data::records::{Format, Record};
 use crate::error::{Error, Result};
@@ -15,7 +14,8 @@ use crate::game::{Board, Cell, Outcome, Side};
 pub struct Game {
     pub board: Board,
     pub person: Side,
-    pub opponent: Opponent,
+    pub opponent: Entrant,
+    pub seat: Seat,
     pub adviser: Adviser,
     /// The move that the latest hint gave, until the board changes.
     pub hint: Option<Cell>,
@@ -54,7 +54,7 @@ impl Game {
 
     /// Lets the opponent move.
     pub fn answer(&mut self) -> Result<()> {
-        match self.opponent.choose(&self.board) {
+        match self.seat.choose(&self.board).map(|turn| turn.cell) {
             Ok(cell) => {
                 self.board.play(cell).map_err(Error::failure)?;
                 self.changed(format!("The opponent played {}", self.spelled(cell)));
@@ -67,7 +67,7 @@ impl Game {
 
     /// Takes back the person's latest move, and the answer to it.
     pub fn undo(&mut self) {
-        if !self.opponent.takes_positions {
+        if !self.opponent.takes_openings() {
             self.message = "The connect5 protocol cannot take a move back".to_owned();
         } else if self.board.stones(self.person).is_empty() {
             self.message = "You have no move to take back".to_owned();
@@ -84,7 +84,7 @@ impl Game {
         } else {
             let advice = self.adviser.advise(&self.board)?;
             self.message =
-                format!("Hint: {}, {}", self.spelled(advice.report.best), advice.verdict(&self.board));
+                format!("Hint: {}, {}", self.spelled(advice.report.best), verdict(&self.board, &advice));
             self.hint = Some(advice.report.best);
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! `rowsmith play`: a person against any player.
 
 mod game;
-mod opponent;
 mod screen;
 mod terminal;
 mod typed;
@@ -14,13 +13,12 @@ use super::adviser::{Adviser, Effort};
 use super::diagram;
 use super::output::say;
 use super::position::Choice;
-use crate::arena::{Budget, CONTEST_MOVE_TIME, PlayerSpec};
-use crate::bot::embedded;
+use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec, Timeouts};
 use crate::error::{Error, Result};
 use crate::game::notation;
+use crate::player::{TimeControl, embedded_weights};
 use crate::stop::Stop;
 use game::{Game, Saves};
-use opponent::Opponent;
 
 const HINT_TIME: Duration = Duration::from_secs(1);
 
@@ -78,10 +76,22 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
     let board = args.choice.read(args.from.as_deref(), PlayerSpec::default_rules([&args.player])?)?.board;
     let rules = board.rules();
     let person = if args.second { !board.to_move() } else { board.to_move() };
-    let opponent = Opponent::new(&args.player, rules, args.effort.or(CONTEST_MOVE_TIME), stop)?;
-    if !opponent.takes_positions && !board.moves().is_empty() {
+    let opponent =
+        args.player.load(rules, args.effort.or(CONTEST_MOVE_TIME), Timeouts::default(), stop)?.for_contest();
+    if !opponent.takes_openings() && !board.moves().is_empty() {
         return Err(Error::input("the connect5 protocol cannot set up a position, so --from does not apply"));
     }
-    let adviser = Adviser::new(rules, embedded::weights_for(rules), Budget::Time(HINT_TIME), stop);
-    Ok(Game { board, person, opponent, adviser, hint: None, message: String::new(), forfeit: None, saves })
+    let adviser = Adviser::new(rules, embedded_weights(rules), TimeControl::per_move(HINT_TIME), stop);
+    let seat = opponent.seat(rules, stop);
+    Ok(Game {
+        board,
+        person,
+        opponent,
+        seat,
+        adviser,
+        hint: None,
+        message: String::new(),
+        forfeit: None,
+        saves,
+    })
 }

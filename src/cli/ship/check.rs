@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::arena::{Budget, CONTEST_MOVE_TIME, Finish, Patience, Played, PlayerSpec};
-use crate::bot::slots::{Slot, Slots};
+use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Timeouts};
 use crate::error::{AtPath, Error, Result};
 use crate::game::{Board, Rules, Side};
+use crate::player::TimeControl;
+use crate::player::{Slot, Slots};
 use crate::stop::Stop;
 
 /// Keeps the games of the check short.
@@ -44,8 +45,8 @@ fn play_itself(path: &Path, protocol: &str, rules: Rules, stop: &Stop) -> Result
     let path = path.to_string_lossy();
     let spec = format!("{protocol}:{} {QUICK}", shlex::try_quote(&path).map_err(Error::failure)?);
     let spec: PlayerSpec = spec.parse().map_err(Error::failure)?;
-    let patience = Patience { pause: Default::default(), ..Patience::default() };
-    let player = spec.load(rules, Budget::Time(CONTEST_MOVE_TIME), patience, stop)?;
+    let timeouts = Timeouts { pause: Default::default(), ..Timeouts::default() };
+    let player = spec.load(rules, TimeControl::per_move(CONTEST_MOVE_TIME), timeouts, stop)?;
     let mut seats = [player.seat(rules, stop), player.seat(rules, stop)];
     let played = Played::play(&mut seats, &Board::new(rules), Side::First, stop)?;
     match played.finish {

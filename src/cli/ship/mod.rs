@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{note, say, say_json};
-use crate::bot::slots::{Slot, Slots};
 use crate::error::{AtPath, Result};
 use crate::files;
+use crate::player::{Slot, Slots};
 use crate::stop::Stop;
 use build::Workspace;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use crate::bot::slots::{Slot, Slots};
 use crate::error::{Error, Result};
+use crate::player::{Slot, Slots};
 
 /// Paths and contents, listed by `build.rs`.
 static CARRIED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));

@@ -9,7 +9,7 @@ const FALLING: usize = 2 * SIZE;
 const RISING: usize = 4 * SIZE;
 const LINES: usize = 6 * SIZE;
 
-/// The worth of a four, in the units of [`Tally::gain`].
+/// The worth of a four, in the units of [`LineMasks::gain`].
 pub const FOUR: i32 = 100;
 /// The worth of room for a four, by the stones already in it. An open three has room for two fours
 /// and can become only one, so three stones count for well under half.
@@ -17,23 +17,26 @@ const WORTH: [i32; 5] = [0, 1, 6, 35, FOUR];
 
 /// A Connect Five position, for counting points.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Tally {
+pub struct LineMasks {
     stones: [[u32; LINES]; 2],
     empty: [u32; LINES],
 }
 
-impl Tally {
-    pub fn new(board: &Board) -> Tally {
-        let masks = |cells: CellSet| {
+impl LineMasks {
+    pub fn new(board: &Board) -> LineMasks {
+        let lines_of = |cells: CellSet| {
             let mut lines = [0; LINES];
             cells.iter().flat_map(places).for_each(|(line, bit)| lines[line] |= bit);
             lines
         };
-        Tally { stones: Side::BOTH.map(|side| masks(board.stones(side))), empty: masks(board.empty_cells()) }
+        LineMasks {
+            stones: Side::BOTH.map(|side| lines_of(board.stones(side))),
+            empty: lines_of(board.empty_cells()),
+        }
     }
 
     /// The position with a stone of `side` on the empty `cell`.
-    pub fn after(&self, cell: Cell, side: Side) -> Tally {
+    pub fn after(&self, cell: Cell, side: Side) -> LineMasks {
         let mut next = self.clone();
         for (line, bit) in places(cell) {
             next.stones[side][line] |= bit;
@@ -144,16 +147,16 @@ mod tests {
         let mut fours_seen = 0;
         for seed in 0..40 {
             let board = random_board(Rules::CONNECT5, 10 * seed as usize, &mut rng(seed));
-            let tally = Tally::new(&board);
-            assert_eq!(tally.empty_cells(), board.empty_cells());
+            let masks = LineMasks::new(&board);
+            assert_eq!(masks.empty_cells(), board.empty_cells());
             for side in Side::BOTH {
                 let fives: CellSet =
                     board.empty_cells().iter().filter(|&cell| board.wins_at(cell, side)).collect();
-                assert_eq!(tally.fives(side), fives);
-                assert_eq!(tally.lead(side), board.fours(side) as i32 - board.fours(!side) as i32);
+                assert_eq!(masks.fives(side), fives);
+                assert_eq!(masks.lead(side), board.fours(side) as i32 - board.fours(!side) as i32);
                 fours_seen += board.fours(side);
-                for cell in (board.empty_cells() - tally.threats(side) - fives).iter() {
-                    assert_eq!(tally.after(cell, side).fives(side), fives, "{cell} is a threat");
+                for cell in (board.empty_cells() - masks.threats(side) - fives).iter() {
+                    assert_eq!(masks.after(cell, side).fives(side), fives, "{cell} is a threat");
                 }
             }
         }
@@ -162,15 +165,15 @@ mod tests {
 
     #[test]
     fn gains_add_up_to_the_lead_on_a_full_board() {
-        let mut tally = Tally::new(&Board::new(Rules::CONNECT5));
-        assert_eq!(tally.room_for_five(Side::First), 2 * 20 * 16 + 2 * 16 * 16);
+        let mut masks = LineMasks::new(&Board::new(Rules::CONNECT5));
+        assert_eq!(masks.room_for_five(Side::First), 2 * 20 * 16 + 2 * 16 * 16);
         let (mut total, mut rng) = (0, rng(1));
         for cell in Rules::CONNECT5.cells().iter() {
             let side = Side::after(rng.random_range(0..2));
-            total += [1, -1][side] * tally.gain(cell, side);
-            tally = tally.after(cell, side);
+            total += [1, -1][side] * masks.gain(cell, side);
+            masks = masks.after(cell, side);
         }
         assert_ne!(total, 0);
-        assert_eq!(total, FOUR * tally.lead(Side::First));
+        assert_eq!(total, FOUR * masks.lead(Side::First));
     }
 }

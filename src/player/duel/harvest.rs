@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::tally::Tally;
+use super::masks::LineMasks;
 use crate::game::{Cell, Side};
 
 /// Sequences kept at each length. Most threats commute, so a few cover the orders that matter.
@@ -20,39 +20,39 @@ pub struct Harvest {
 }
 
 struct Run {
-    tally: Tally,
+    masks: LineMasks,
     first: Option<Cell>,
-    /// The sum of [`Tally::gain`], which also credits a threat that only prepares a four.
+    /// The sum of [`LineMasks::gain`], which also credits a threat that only prepares a four.
     promise: i32,
 }
 
 /// The best harvest of `side`, if it were to move. Neither side may have a five to make.
-pub fn plan(tally: &Tally, side: Side) -> Option<Harvest> {
-    let lead = tally.lead(side);
+pub fn plan(masks: &LineMasks, side: Side) -> Option<Harvest> {
+    let lead = masks.lead(side);
     let mut best: Option<Harvest> = None;
-    let mut runs = vec![Run { tally: tally.clone(), first: None, promise: 0 }];
+    let mut runs = vec![Run { masks: masks.clone(), first: None, promise: 0 }];
     for _ in 0..LONGEST {
         runs = runs.iter().flat_map(|run| extensions(run, side)).collect();
         runs.sort_by_key(|run| Reverse(run.promise));
-        runs.dedup_by(|a, b| a.tally == b.tally);
+        runs.dedup_by(|a, b| a.masks == b.masks);
         runs.truncate(BEAM);
         for run in &runs {
-            let fours = run.tally.lead(side) - lead;
+            let fours = run.masks.lead(side) - lead;
             if fours > best.map_or(0, |best| best.fours) {
                 best = run.first.map(|first| Harvest { first, fours });
             }
         }
         // A block that threatens five takes the initiative away.
-        runs.retain(|run| run.tally.fives(!side).is_empty());
+        runs.retain(|run| run.masks.fives(!side).is_empty());
     }
     best
 }
 
 fn extensions(run: &Run, side: Side) -> impl Iterator<Item = Run> {
-    run.tally.threats(side).iter().filter_map(move |cell| {
-        let threatened = run.tally.after(cell, side);
+    run.masks.threats(side).iter().filter_map(move |cell| {
+        let threatened = run.masks.after(cell, side);
         let block = threatened.fives(side).iter().next()?;
-        let promise = run.promise + run.tally.gain(cell, side) - threatened.gain(block, !side);
-        Some(Run { tally: threatened.after(block, !side), first: run.first.or(Some(cell)), promise })
+        let promise = run.promise + run.masks.gain(cell, side) - threatened.gain(block, !side);
+        Some(Run { masks: threatened.after(block, !side), first: run.first.or(Some(cell)), promise })
     })
 }

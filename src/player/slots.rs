@@ -3,10 +3,29 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::embedded;
 use crate::error::{Error, Result};
 use crate::game::{Family, Rules};
 use crate::model::Weights;
+
+const FIVE: &[u8] = include_bytes!("../../weights/five.weights");
+const STANDARD: &[u8] = include_bytes!("../../weights/standard.weights");
+const TOTO: [&[u8]; 5] = [
+    include_bytes!("../../weights/toto3.weights"),
+    include_bytes!("../../weights/toto4.weights"),
+    include_bytes!("../../weights/toto5.weights"),
+    include_bytes!("../../weights/toto6.weights"),
+    include_bytes!("../../weights/toto7.weights"),
+];
+
+/// The weights inside the binary for `rules`, through the same checks as a file.
+pub fn embedded_weights(rules: Rules) -> Arc<Weights> {
+    let bytes = match Slot::of(rules) {
+        Slot::Five => FIVE,
+        Slot::Standard => STANDARD,
+        Slot::Toto(length) => TOTO[length - 3],
+    };
+    Arc::new(Weights::from_bytes(bytes).expect("the embedded weights are sound"))
+}
 
 /// The place of one set of weights in the bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +100,7 @@ impl Slots {
 
     /// The weights that play `rules`. Embedded ones are decoded only when they are asked for.
     pub fn weights_for(&self, rules: Rules) -> Arc<Weights> {
-        self.given(Slot::of(rules)).map_or_else(|| embedded::weights_for(rules), |(_, given)| given.clone())
+        self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| given.clone())
     }
 
     /// A line for each slot: the weights' id, shape and origin.

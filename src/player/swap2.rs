@@ -1,11 +1,10 @@
 //! The Swap2 opening: one side lays three stones, and the other picks a colour.
 
-use crate::bot::budget::Budget;
+use super::budget::Budget;
 use crate::game::{Board, Cell, CellSet};
 use crate::model::Score;
 use crate::search::Engine;
 
-/// The stones to add to `board`, which has 0, 3 or 5. None means taking the other colour.
 pub fn choose(engine: &mut Engine, board: &Board, budget: &mut Budget) -> Vec<Cell> {
     if board.moves().is_empty() {
         return propose(engine, board, budget);

@@ -7,24 +7,20 @@ use crate::search::{Clock, Engine, Limits, Report};
 const NOMINAL_NODES: u64 = 300_000;
 
 /// What is left of the nodes and the time of one move.
-#[derive(Clone, Debug)]
-pub struct Budget {
-    /// The limits of the whole move.
-    pub whole: Limits,
-    nodes_used: u64,
+pub struct Budget<'a> {
+    whole: &'a Limits,
+    pub nodes_used: u64,
 }
 
-impl From<&Limits> for Budget {
-    fn from(whole: &Limits) -> Budget {
-        Budget { whole: whole.clone(), nodes_used: 0 }
+impl Budget<'_> {
+    pub fn new(whole: &Limits) -> Budget<'_> {
+        Budget { whole, nodes_used: 0 }
     }
-}
 
-impl Budget {
     /// Searches with all of it.
     pub fn search(&mut self, engine: &mut Engine, board: &Board) -> Report {
-        let report = engine.search(board, &self.whole);
-        self.charge(report.nodes);
+        let report = engine.search(board, self.whole);
+        self.nodes_used += report.nodes;
         report
     }
 
@@ -36,13 +32,8 @@ impl Budget {
             Clock::new(start, end, end)
         });
         let report = engine.search(board, &Limits { nodes, clock, ..self.whole.clone() });
-        self.charge(report.nodes);
+        self.nodes_used += report.nodes;
         report
-    }
-
-    /// Counts other work as this many nodes.
-    pub fn charge(&mut self, nodes: u64) {
-        self.nodes_used += nodes;
     }
 
     /// Whether it is time to move.

@@ -4,8 +4,8 @@ use rand::seq::IteratorRandom;
 use rayon::prelude::*;
 
 use super::*;
-use crate::bot::embedded;
-use crate::game::{CellSet, Outcome, Side};
+use crate::game::{Cell, CellSet, Outcome, Rules, Side};
+use crate::player::{Player, Style, TABLE_BYTES, embedded_weights};
 use crate::search::Limits;
 use crate::testing::rng;
 
@@ -30,18 +30,16 @@ fn opening(seed: u64) -> Board {
 
 fn play(mut board: Board, tactician: Side) -> Ending {
     let (rules, limits) = (board.rules(), Limits::nodes(NODES));
-    let player = |side| Duellist {
-        counts_fours: side == tactician,
-        ..Duellist::new(rules, embedded::weights_for(rules))
-    };
-    let mut players = Side::BOTH.map(player);
+    let style = |side| if side == tactician { Style::Contest } else { Style::SearchOnly };
+    let mut players =
+        Side::BOTH.map(|side| Player::new(rules, embedded_weights(rules), TABLE_BYTES, style(side)));
     let mut had_proof = false;
     while board.outcome().is_none() {
-        let (cell, score) = players[board.to_move()].decide(&board, &mut Budget::from(&limits));
+        let Report { best, score, .. } = players[board.to_move()].choose(&board, &limits).report;
         had_proof |= board.to_move() == tactician && score.is_win();
-        board.play(cell).unwrap();
+        board.play(best).unwrap();
     }
-    let lead = Tally::new(&board).lead(tactician);
+    let lead = LineMasks::new(&board).lead(tactician);
     Ending { outcome: board.outcome().unwrap(), lead, had_proof, moves: board.moves().len() }
 }
 

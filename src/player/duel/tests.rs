@@ -1,10 +1,16 @@
+use std::sync::Arc;
+
 use super::*;
-use crate::game::{Outcome, Side};
+use crate::game::{Cell, Outcome, Rules, Side};
+use crate::model::Weights;
+use crate::player::{Player, Style, TABLE_BYTES};
 use crate::search::Limits;
 use crate::testing::cells;
 
-fn duellist(counts_fours: bool) -> Duellist {
-    Duellist { counts_fours, ..Duellist::new(Rules::CONNECT5, Arc::new(Weights::zero(Rules::CONNECT5))) }
+fn duellist(counts_fours: bool) -> impl FnMut(&Board) -> Cell {
+    let (rules, style) = (Rules::CONNECT5, if counts_fours { Style::Contest } else { Style::SearchOnly });
+    let mut player = Player::new(rules, Arc::new(Weights::zero(rules)), TABLE_BYTES, style);
+    move |board| player.choose(board, &Limits::nodes(5000)).report.best
 }
 
 /// The first side is to move.
@@ -16,14 +22,14 @@ fn position(first: &str, second: &str) -> Board {
 fn play_out(mut board: Board, counts_fours: bool) -> Board {
     let mut players = [duellist(counts_fours), duellist(false)];
     while board.outcome().is_none() {
-        let cell = players[board.to_move()].choose(&board, &Limits::nodes(5000));
+        let cell = players[board.to_move()](&board);
         board.play(cell).unwrap();
     }
     board
 }
 
 fn lead(board: &Board) -> i32 {
-    Tally::new(board).lead(Side::First)
+    LineMasks::new(board).lead(Side::First)
 }
 
 /// Two threes that are shut at one end, and the stones that shut them.
@@ -40,7 +46,7 @@ fn the_winner_makes_its_spare_fours_and_still_wins() {
 #[test]
 fn the_winner_takes_its_five_when_the_opponent_has_one_too() {
     let board = position(&format!("{} j10 k10 l10 m10", SPARE[0]), &format!("{} i10 p3 p4 p5 p6", SPARE[1]));
-    assert_eq!(duellist(true).choose(&board, &Limits::nodes(5000)), cells("n10")[0]);
+    assert_eq!(duellist(true)(&board), cells("n10")[0]);
 }
 
 #[test]
@@ -60,7 +66,7 @@ fn the_loser_makes_its_fours_first() {
 #[test]
 fn the_last_move_of_a_lost_game_makes_a_four() {
     let board = position("b2 c2 d2", "a2 f2 j10 k10 l10 m10");
-    assert_eq!(duellist(true).choose(&board, &Limits::nodes(5000)), cells("e2")[0]);
+    assert_eq!(duellist(true)(&board), cells("e2")[0]);
 }
 
 /// A board with no run longer than two, but for `gaps`.

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::score_after;
-use super::tally::Tally;
-use crate::bot::budget::Budget;
+use super::masks::LineMasks;
+use super::probe::score_after;
 use crate::game::{Board, Cell, Side};
+use crate::player::budget::Budget;
 use crate::search::{Engine, Report};
 
 /// Points come first once each side has room for five in at most this many places, of 1,152.
@@ -24,13 +24,13 @@ const MOST_POSITIONS: u32 = 50_000;
 const FIVE: i32 = 1_000_000;
 
 /// Whether the game is likely to end on a full board.
-pub fn is_cramped(tally: &Tally) -> bool {
-    Side::BOTH.into_iter().all(|side| tally.room_for_five(side) <= CRAMPED)
+pub fn is_cramped(masks: &LineMasks) -> bool {
+    Side::BOTH.into_iter().all(|side| masks.room_for_five(side) <= CRAMPED)
 }
 
 /// The move that makes the most points among those that the engine finds about as good as its own.
 pub fn choose(engine: &mut Engine, board: &Board, report: &Report, budget: &mut Budget) -> Cell {
-    for cell in ranked(&Tally::new(board), board.to_move(), budget).into_iter().take(CHECKED) {
+    for cell in ranked(&LineMasks::new(board), board.to_move(), budget).into_iter().take(CHECKED) {
         if cell == report.best || budget.is_spent() {
             break;
         }
@@ -44,13 +44,13 @@ pub fn choose(engine: &mut Engine, board: &Board, report: &Report, budget: &mut 
 }
 
 /// The most promising moves for points, the best first, by searches of growing depth.
-fn ranked(tally: &Tally, side: Side, budget: &mut Budget) -> Vec<Cell> {
-    let mut moves = candidates(tally, side);
+fn ranked(masks: &LineMasks, side: Side, budget: &mut Budget) -> Vec<Cell> {
+    let mut moves = candidates(masks, side);
     let mut search = PointsSearch { budget, positions: 0 };
     // Even depths give both sides as many moves.
-    for depth in (2..tally.empty_cells().len() + 2).step_by(2) {
+    for depth in (2..masks.empty_cells().len() + 2).step_by(2) {
         let score = |&(gain, cell): &(i32, Cell)| {
-            let reply = search.best(&tally.after(cell, side), !side, depth - 1, -2 * FIVE, 2 * FIVE)?;
+            let reply = search.best(&masks.after(cell, side), !side, depth - 1, -2 * FIVE, 2 * FIVE)?;
             Some((gain - reply, (gain, cell)))
         };
         let Some(mut scored) = moves.iter().map(score).collect::<Option<Vec<_>>>() else { break };
@@ -61,37 +61,44 @@ fn ranked(tally: &Tally, side: Side, budget: &mut Budget) -> Vec<Cell> {
 }
 
 /// The moves worth trying, each with its gain, the best first.
-fn candidates(tally: &Tally, side: Side) -> Vec<(i32, Cell)> {
-    let blocks = tally.fives(!side);
-    let cells = if blocks.is_empty() { tally.empty_cells() } else { blocks };
-    let mut moves: Vec<_> = cells.iter().map(|cell| (tally.gain(cell, side), cell)).collect();
+fn candidates(masks: &LineMasks, side: Side) -> Vec<(i32, Cell)> {
+    let blocks = masks.fives(!side);
+    let cells = if blocks.is_empty() { masks.empty_cells() } else { blocks };
+    let mut moves: Vec<_> = cells.iter().map(|cell| (masks.gain(cell, side), cell)).collect();
     moves.sort_by_key(|&(gain, _)| Reverse(gain));
     moves.truncate(WIDTH);
     moves
 }
 
-struct PointsSearch<'a> {
-    budget: &'a mut Budget,
+struct PointsSearch<'a, 'b> {
+    budget: &'a mut Budget<'b>,
     positions: u32,
 }
 
-impl PointsSearch<'_> {
+impl PointsSearch<'_, '_> {
     /// What `side` can gain on its opponent in `depth` plies, or `None` if the budget ran out.
-    fn best(&mut self, tally: &Tally, side: Side, depth: usize, mut alpha: i32, beta: i32) -> Option<i32> {
-        if !tally.fives(side).is_empty() {
+    fn best(
+        &mut self,
+        masks: &LineMasks,
+        side: Side,
+        depth: usize,
+        mut alpha: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        if !masks.fives(side).is_empty() {
             return Some(FIVE);
         }
-        if depth == 0 || tally.empty_cells().is_empty() {
+        if depth == 0 || masks.empty_cells().is_empty() {
             return Some(0);
         }
         self.positions += 1;
-        self.budget.charge(NODES_A_POSITION);
+        self.budget.nodes_used += NODES_A_POSITION;
         // The last third is for the engine's checks.
         if self.positions > MOST_POSITIONS || self.budget.has_used(2, 3) {
             return None;
         }
-        for (gain, cell) in candidates(tally, side) {
-            let reply = self.best(&tally.after(cell, side), !side, depth - 1, gain - beta, gain - alpha)?;
+        for (gain, cell) in candidates(masks, side) {
+            let reply = self.best(&masks.after(cell, side), !side, depth - 1, gain - beta, gain - alpha)?;
             alpha = alpha.max(gain - reply);
             if alpha >= beta {
                 break;

@@ -1,0 +1,36 @@
+//! Connect Five, played for the duel: fives first, and then the fours that break a tie.
+//!
+//! The engine knows only fives. Its verdict picks the tactic, and it checks what the tactic proposes.
+
+mod harvest;
+mod lost;
+mod masks;
+mod points;
+mod probe;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod trial;
+mod won;
+
+use super::budget::Budget;
+use crate::game::Board;
+use crate::search::{Engine, Report};
+use masks::LineMasks;
+
+/// The move that wins on fours what cannot be won on fives, with the engine's score for the position.
+pub fn choose(engine: &mut Engine, board: &Board, mut budget: Budget) -> Report {
+    let (masks, budget) = (LineMasks::new(board), &mut budget);
+    let for_points = points::is_cramped(&masks);
+    let report = if for_points { budget.search_part(engine, board, 3) } else { budget.search(engine, board) };
+    let best = match report.score {
+        score if score.is_win() => won::choose(engine, board, report.best, budget),
+        score if score.is_loss() => lost::choose(board, &report),
+        _ if for_points && masks.fives(!board.to_move()).is_empty() => {
+            points::choose(engine, board, &report, budget)
+        }
+        _ => report.best,
+    };
+    let line = if best == report.best { report.line } else { vec![best] };
+    Report { best, line, nodes: budget.nodes_used, ..report }
+}

@@ -1,0 +1,75 @@
+//! From a board and limits to a move: the book, the solver, the duel's tactics and the search.
+
+mod budget;
+mod choice;
+mod duel;
+mod slots;
+mod swap2;
+mod time;
+pub mod toto;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::game::{Board, Cell, Family, Rules};
+use crate::model::{Score, Weights};
+use crate::search::{Engine, Limits};
+use budget::Budget;
+pub use choice::{Choice, Source};
+pub use slots::{Slot, Slots, embedded_weights};
+pub use time::{TimeControl, less_margin};
+
+/// The transposition table of a player with seconds to think.
+pub const TABLE_BYTES: usize = 16 << 20;
+/// The Toto solver's time in an analysis that has no clock.
+const SOLVER_TIME: Duration = Duration::from_secs(10);
+
+/// What a player uses beside the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Nothing, so that a match measures its weights.
+    SearchOnly,
+    /// All that its contest rewards: fours in Connect Five and, on a clock, Toto's book and solver.
+    Contest,
+}
+
+/// Chooses moves on unfinished boards of one set of rules.
+pub struct Player {
+    /// The search, with the tables that it keeps from move to move.
+    pub engine: Engine,
+    style: Style,
+}
+
+impl Player {
+    /// A player of `rules`, which `weights` must fit.
+    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize, style: Style) -> Player {
+        Player { engine: Engine::new(rules, weights, table_bytes), style }
+    }
+
+    /// The move to play. All the searches for it together keep within `limits`.
+    pub fn choose(&mut self, board: &Board, limits: &Limits) -> Choice {
+        let (engine, rules) = (&mut self.engine, board.rules());
+        match (self.style, rules.family(), limits.clock) {
+            (Style::Contest, Family::Toto, Some(clock)) => toto::choose(engine, board, clock),
+            _ if board.moves().is_empty() => Choice::unsearched(rules.centre(), Score::ZERO, Source::Search),
+            (Style::Contest, Family::Connect5, _) => duel::choose(engine, board, Budget::new(limits)).into(),
+            _ => engine.search(board, limits).into(),
+        }
+    }
+
+    /// The best move with its score and line, proved if it can be. It plays for no tie-break.
+    pub fn analyze(&mut self, board: &Board, limits: &Limits) -> Choice {
+        let clock = limits.clock.or(Limits::time(SOLVER_TIME).clock);
+        let solved = clock.filter(|_| board.rules().family() == Family::Toto);
+        match solved.map(|clock| toto::choose_with_line(&mut self.engine, board, clock)) {
+            Some(choice) if choice.source != Source::Search || limits.clock.is_some() => choice,
+            // With a depth, even a forced move is searched for its score.
+            _ => self.engine.search(board, &Limits { depth: Some(u32::MAX), ..limits.clone() }).into(),
+        }
+    }
+
+    /// The stones to add to a Swap2 opening of 0, 3 or 5. None means taking the other colour.
+    pub fn swap2(&mut self, board: &Board, limits: &Limits) -> Vec<Cell> {
+        swap2::choose(&mut self.engine, board, &mut Budget::new(limits))
+    }
+}

@@ -1,0 +1,114 @@
+//! The time manager: from a time control to the limits of one move.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use crate::game::Board;
+use crate::search::{Clock, Limits};
+
+/// Covers a pause of 20 ms, and a manager that looks for the answer every 10 ms.
+const LEAST_MARGIN: Duration = Duration::from_millis(30);
+const MOST_MARGIN: Duration = Duration::from_millis(250);
+/// What a manager may charge for a move that took no time.
+const MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+/// Most games are decided within this many moves of one side, so a match clock is spread over them.
+const HORIZON: u32 = 18;
+/// A move "at once": well under a millisecond, and no blunder in one.
+const GLANCE_NODES: u64 = 400;
+
+/// What a player may spend. Every limit that is given applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeControl {
+    /// The nodes of one move.
+    pub nodes: Option<u64>,
+    /// The time of one move.
+    pub turn: Option<Duration>,
+    /// What is left on the game's clock.
+    pub game: Option<Duration>,
+}
+
+impl TimeControl {
+    /// A node limit alone.
+    pub fn nodes(nodes: u64) -> TimeControl {
+        TimeControl { nodes: Some(nodes), ..TimeControl::default() }
+    }
+
+    /// A time for each move alone.
+    pub fn per_move(time: Duration) -> TimeControl {
+        TimeControl { turn: Some(time), ..TimeControl::default() }
+    }
+
+    /// The limits of a move on `board` that was asked for at `start`. See [`less_margin`] for `margin`.
+    pub fn limits(self, start: Instant, board: &Board, margin: Option<Duration>) -> Limits {
+        match self.soft_and_hard(board.empty_cells().len(), margin) {
+            Some((_, hard)) if hard < Duration::from_millis(1) => {
+                Limits::nodes(self.nodes.unwrap_or(GLANCE_NODES).min(GLANCE_NODES))
+            }
+            times => {
+                let clock = times.map(|(soft, hard)| Clock::new(start, soft, hard));
+                Limits { nodes: self.nodes, clock, ..Limits::default() }
+            }
+        }
+    }
+
+    /// When to start no new iteration, and when to stop dead. Time saved from a turn limit is lost,
+    /// so only a game clock sets the first before the second.
+    fn soft_and_hard(self, empty_cells: usize, margin: Option<Duration>) -> Option<(Duration, Duration)> {
+        let turn = self.turn.map(|turn| less_margin(turn, margin));
+        let Some(game) = self.game else { return turn.map(|turn| (turn, turn)) };
+        let moves_left = empty_cells.div_ceil(2).max(1) as u32;
+        let usable = less_margin(game, margin).saturating_sub(MOVE_OVERHEAD * moves_left);
+        let share = usable / moves_left.min(HORIZON);
+        let hard = (share * 2).min(usable).min(turn.unwrap_or(Duration::MAX));
+        Some(((share * 3 / 4).min(hard), hard))
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nodes = self.nodes.map(|nodes| format!("{nodes} nodes a move"));
+        let times = [(self.turn, "move"), (self.game, "game")]
+            .map(|(time, each)| time.map(|time| format!("{} ms a {each}", time.as_millis())));
+        f.write_str(&[nodes].into_iter().chain(times).flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// `limit` less `margin`, or else less the usual one, which leaves a short limit a quarter to think in.
+pub fn less_margin(limit: Duration, margin: Option<Duration>) -> Duration {
+    let usual = (limit / 20).clamp(LEAST_MARGIN, MOST_MARGIN).min(limit * 3 / 4);
+    limit.saturating_sub(margin.unwrap_or(usual))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    #[test]
+    fn a_turn_is_used_up_to_the_margin() {
+        let turn = |turn| TimeControl { game: Some(ms(100_000_000)), ..TimeControl::per_move(ms(turn)) };
+        assert_eq!(turn(200).soft_and_hard(300, None), Some((ms(170), ms(170))));
+        assert_eq!(turn(2000).soft_and_hard(300, None), Some((ms(1900), ms(1900))));
+        assert_eq!(turn(200).soft_and_hard(300, Some(ms(5))), Some((ms(195), ms(195))));
+        let board = Board::new(crate::game::Rules::CONNECT5);
+        assert_eq!(turn(0).limits(Instant::now(), &board, None).nodes, Some(GLANCE_NODES));
+        assert_eq!(TimeControl::default().soft_and_hard(300, None), None);
+    }
+
+    #[test]
+    fn a_match_clock_lasts_a_full_board_of_the_longest_moves() {
+        for (turn, game) in [(5000, 120_000), (30_000, 180_000), (300_000, 1_000_000), (1000, 10_000)] {
+            let mut left = ms(game);
+            for empty_cells in (1..=400).rev().step_by(2) {
+                let control = TimeControl { game: Some(left), ..TimeControl::per_move(ms(turn)) };
+                let (soft, hard) = control.soft_and_hard(empty_cells, None).unwrap();
+                assert!(soft <= hard && hard < ms(turn));
+                left = left.checked_sub(hard + MOVE_OVERHEAD).expect("the clock ran out");
+            }
+            assert!(left < ms(game) / 20, "{left:?} went unused");
+        }
+    }
+}
