@@ -21,6 +21,8 @@ mod position;
 #[cfg(feature = "workshop")]
 mod report;
 mod search;
+#[cfg(feature = "workshop")]
+mod ship;
 mod simd;
 mod stop;
 #[cfg(test)]

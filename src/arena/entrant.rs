@@ -60,12 +60,30 @@ impl PlayerSpec {
     ) -> Result<Entrant> {
         let kind = match self {
             PlayerSpec::Program(program) => {
-                program.check(rules, control, timeouts, stop)?;
+                Session::new(program.clone(), control, timeouts, stop).check(rules)?;
                 Kind::Program(program.clone(), timeouts)
             }
             _ => Kind::Weights(self.weights(rules)?),
         };
         Ok(Entrant { name: self.to_string(), control, style: Style::SearchOnly, kind })
+    }
+
+    /// Loads a field. A player entered twice gets its number after its name.
+    pub fn load_all(
+        specs: &[PlayerSpec],
+        rules: Rules,
+        control: TimeControl,
+        timeouts: Timeouts,
+        stop: &Stop,
+    ) -> Result<Vec<Entrant>> {
+        let load = |(index, spec): (usize, &PlayerSpec)| {
+            let mut player = spec.load(rules, control, timeouts, stop)?;
+            if specs[..index].contains(spec) {
+                player.name += &format!(" #{}", index + 1);
+            }
+            Ok(player)
+        };
+        specs.iter().enumerate().map(load).collect()
     }
 }
 

@@ -1,14 +1,16 @@
 //! Players, matches between them, and what the results say.
 
+pub mod audit;
 pub mod balance;
 mod entrant;
 pub mod knockout;
 pub mod league;
+pub mod ledger;
 mod openings;
 mod pairs;
 mod program;
 mod referee;
-pub mod sparring;
+mod sparring;
 pub mod stats;
 mod tally;
 mod turn;

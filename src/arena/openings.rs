@@ -1,14 +1,19 @@
 //! Where the pairs of a match start.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use super::balance::{OpeningSpec, balanced_opening};
 use crate::game::{Board, Rules};
 use crate::model::Weights;
 use crate::search::Engine;
+
+/// Openings generated between two looks at what is new. A batch with nothing new ends the search.
+const BATCH: u64 = 200;
 
 /// A numbered supply of unfinished positions.
 #[derive(Clone)]
@@ -25,6 +30,25 @@ impl Openings {
     /// How many there are, if they can run out.
     pub fn count(&self) -> Option<u64> {
         if let Openings::Listed(boards) = self { Some(boards.len() as u64) } else { None }
+    }
+
+    /// The first `count` that are not the empty board or an earlier one, mirrored or not.
+    pub fn distinct(&self, rules: Rules, count: usize, progress: impl Fn(usize)) -> Vec<Board> {
+        let (mut boards, mut seen) = (Vec::new(), HashSet::from([Board::new(rules).canonical()]));
+        for first in (0..).step_by(BATCH as usize) {
+            let numbers = (first..first + BATCH).into_par_iter();
+            let batch: Vec<Board> =
+                numbers.map_init(|| self.dealer(rules), |deal, number| deal(number)).collect();
+            let before = boards.len();
+            boards.extend(
+                batch.into_iter().filter(|board| seen.insert(board.canonical())).take(count - before),
+            );
+            progress(boards.len());
+            if boards.len() == count || boards.len() == before {
+                break;
+            }
+        }
+        boards
     }
 
     /// A function from an opening's number to its board, for one thread.

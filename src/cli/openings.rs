@@ -1,9 +1,6 @@
 //! `rowsmith openings`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
-
-use rayon::prelude::*;
 
 use super::options::Threads;
 use super::output::{bar, note, say};
@@ -11,9 +8,6 @@ use crate::arena::{Openings, PlayerSpec};
 use crate::error::Result;
 use crate::files;
 use crate::game::{Board, Rules, notation};
-
-/// Openings generated between two looks at what is new. A batch with nothing new ends the search.
-const BATCH: u64 = 200;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +42,8 @@ pub fn run(args: Args) -> Result<()> {
     args.out.iter().try_for_each(|path| files::check_output(path, args.force))?;
     args.threads.start()?;
 
-    let boards = distinct(&openings, rules, args.count as usize);
+    let bar = bar("openings", args.count.into(), "openings");
+    let boards = openings.distinct(rules, args.count as usize, move |found| bar.set_position(found as u64));
     if boards.len() < args.count as usize {
         note(format!("note: found only {} distinct balanced openings for {rules}", boards.len()));
     }
@@ -64,22 +59,4 @@ pub fn run(args: Args) -> Result<()> {
         Some(path) => files::write(path, (text + "\n").as_bytes()),
         None => say(text),
     }
-}
-
-/// The first `count` openings that are not an earlier one, mirrored or not. An empty board has no line to write.
-fn distinct(openings: &Openings, rules: Rules, count: usize) -> Vec<Board> {
-    let bar = bar("openings", count as u64, "openings");
-    let (mut boards, mut seen) = (Vec::new(), HashSet::from([Board::new(rules).canonical()]));
-    for first in (0..).step_by(BATCH as usize) {
-        let numbers = (first..first + BATCH).into_par_iter();
-        let batch: Vec<Board> =
-            numbers.map_init(|| openings.dealer(rules), |deal, number| deal(number)).collect();
-        let before = boards.len();
-        boards.extend(batch.into_iter().filter(|board| seen.insert(board.canonical())).take(count - before));
-        bar.set_position(boards.len() as u64);
-        if boards.len() == count || boards.len() == before {
-            break;
-        }
-    }
-    boards
 }

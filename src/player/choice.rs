@@ -23,8 +23,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// A move that took no search.
-    pub fn unsearched(best: Cell, score: Score, source: Source) -> Choice {
+    pub(super) fn unsearched(best: Cell, score: Score, source: Source) -> Choice {
         Choice { report: Report { best, score, depth: 0, nodes: 0, line: vec![best] }, source }
     }
 

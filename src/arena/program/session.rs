@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::command::{Program, Timeouts};
 use super::process::{Group, Process};
 use super::protocol::{self, Protocol, starts_with_any};
-use super::{Program, Timeouts};
 use crate::arena::turn::{NoMove, Turn};
-use crate::game::{Board, Cell};
+use crate::error::{Error, Result};
+use crate::game::{Board, Cell, Rules};
 use crate::player::TimeControl;
 use crate::stop::Stop;
 
@@ -35,6 +36,18 @@ struct Waiting {
 impl Session {
     pub fn new(program: Program, control: TimeControl, timeouts: Timeouts, stop: &Stop) -> Session {
         Session { program, control, timeouts, stop: stop.clone(), waiting: None, group: None }
+    }
+
+    /// Checks that the protocol can play `rules` and that the program starts.
+    pub fn check(mut self, rules: Rules) -> Result<()> {
+        let name = self.program.to_string();
+        if let Err(games) = self.program.protocol.check_plays(rules) {
+            return Err(Error::input(format!("{name} cannot play {rules}: its protocol is for {games}")));
+        }
+        self.launch(&Board::new(rules)).map(drop).map_err(|fault| match fault {
+            NoMove::Forfeit(cause) => Error::failure(format!("{name} {cause}")),
+            NoMove::Abort(error) => error,
+        })
     }
 
     /// The program's move. It is launched when first needed, so that it starts on nobody's clock.
@@ -81,7 +94,7 @@ impl Session {
     }
 
     /// A new process that is ready to move on `board`.
-    pub fn launch(&mut self, board: &Board) -> Result<Process, NoMove> {
+    fn launch(&mut self, board: &Board) -> Result<Process, NoMove> {
         let group = self.group.take().map_or_else(Group::new, Ok)?;
         let launched = self.group.insert(group).launch(&self.program.words, &self.stop);
         let mut process = launched.map_err(|cause| NoMove::Forfeit(format!("did not start: {cause}")))?;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ELO_PER_LOGIT, Z95, moments};
+use super::scale::{ELO_PER_LOGIT, Z95, moments};
 
 /// How many colour-swapped pairs gave the first player 0, 0.5, 1, 1.5 and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Maximum-likelihood Elo ratings from the matches of a tournament.
 
-use super::{ELO_PER_LOGIT, Estimate, PairCounts, SCORES, Z95, expected_score};
+use super::elo::{Estimate, PairCounts};
+use super::scale::{ELO_PER_LOGIT, SCORES, Z95, expected_score};
 
 type Matrix = Vec<Vec<f64>>;
 
@@ -36,7 +37,7 @@ pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
     for (i, &player) in rated.iter().enumerate() {
         let from = |link: &Link| {
             let pull = sensitivity[i][link.ends[0]] - sensitivity[i][link.ends[1]];
-            pull * pull * link.surprise(&elo, 2)
+            pull * pull * link.residuals(&elo, 2)
         };
         let margin = Z95 * ELO_PER_LOGIT * links.iter().map(from).sum::<f64>().sqrt();
         estimates[player] =
@@ -57,7 +58,7 @@ impl Link {
     }
 
     /// The sum over pairs of the score less its expectation, raised to `power`.
-    fn surprise(&self, elo: &[f64], power: i32) -> f64 {
+    fn residuals(&self, elo: &[f64], power: i32) -> f64 {
         (0..5).map(|i| self.counts[i] * (SCORES[i] - self.expected(elo)).powi(power)).sum()
     }
 }
@@ -72,7 +73,7 @@ fn fit(players: usize, links: &[Link]) -> (Vec<f64>, Matrix) {
             let weight = link.counts.iter().sum::<f64>() * link.expected(&elo) * (1.0 - link.expected(&elo));
             let [a, b] = link.ends;
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-                gradient[own] += sign * link.surprise(&elo, 1);
+                gradient[own] += sign * link.residuals(&elo, 1);
                 curvature[own][own] += weight;
                 curvature[own][other] -= weight;
             }

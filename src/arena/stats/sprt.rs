@@ -6,7 +6,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ELO_PER_LOGIT, PairCounts, SCORES, expected_score, moments};
+use super::elo::PairCounts;
+use super::scale::{ELO_PER_LOGIT, SCORES, expected_score, moments};
 
 /// The widest bound that the fit is known to handle.
 const MAX_BOUND: f64 = 1500.0;
@@ -14,7 +15,7 @@ const MAX_BOUND: f64 = 1500.0;
 const NEARLY_NONE: f64 = 0.001;
 
 /// The kind of Elo that the bounds are in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Model {
     /// Normalized Elo: a test takes about as many pairs whatever the rules and openings

@@ -1,22 +1,20 @@
 //! `rowsmith tournament --knockout`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::conditions::Conditions;
 use super::outputs::{Outputs, save};
-use super::tournament::load;
 use crate::arena::knockout::{Decision, Duel, Marks, Tie, bracket};
+use crate::arena::ledger::Ledger;
 use crate::arena::{CONTEST_MOVE_TIME, Entrant, PlayerSpec, Timeouts};
 use crate::cli::output::{note, say, say_json};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::game::Rules;
 use crate::player::TimeControl;
 use crate::stop::Stop;
@@ -124,44 +122,8 @@ fn entrants(specs: &[PlayerSpec], conditions: &Conditions, stop: &Stop) -> Resul
             Timeouts { grace: Duration::ZERO, ..Timeouts::default() },
         ),
     };
-    let players = load(specs, Rules::CONNECT5, control, conditions.timeouts(usual), stop)?;
+    let players = PlayerSpec::load_all(specs, Rules::CONNECT5, control, conditions.timeouts(usual), stop)?;
     Ok(players.into_iter().map(Entrant::for_contest).collect())
-}
-
-/// The duels played so far: the contents of the `--resume` file.
-#[derive(Serialize, Deserialize)]
-struct Ledger {
-    /// Each player's name and limit, by seed.
-    players: Vec<String>,
-    duels: Vec<([usize; 2], Duel)>,
-}
-
-impl Ledger {
-    fn open(path: Option<&Path>, players: &[Entrant]) -> Result<Ledger> {
-        let players = players.iter().map(|player| format!("{}, {}", player.name, player.control)).collect();
-        let Some(path) = path.filter(|path| path.exists()) else {
-            path.map_or(Ok(()), |path| files::check_output(path, false))?;
-            return Ok(Ledger { players, duels: Vec::new() });
-        };
-        let ledger: Ledger = serde_json::from_str(&files::read_text(path, 1 << 20, "a file of duels")?)
-            .map_err(|cause| Error::in_file(path, format!("not a file of duels: {cause}")))?;
-        if ledger.players != players {
-            return Err(Error::in_file(
-                path,
-                format!("holds the duels of another field: {}", ledger.players.join("; ")),
-            ));
-        }
-        Ok(ledger)
-    }
-
-    fn find(&self, pairing: [usize; 2]) -> Option<Duel> {
-        self.duels.iter().find(|(players, _)| *players == pairing).map(|(_, duel)| duel.clone())
-    }
-
-    fn add(&mut self, pairing: [usize; 2], duel: Duel, path: Option<&Path>) -> Result<()> {
-        self.duels.push((pairing, duel));
-        path.map_or(Ok(()), |path| files::write(path, format!("{}\n", json!(self)).as_bytes()))
-    }
 }
 
 struct Report<'a> {

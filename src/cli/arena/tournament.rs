@@ -14,7 +14,6 @@ use crate::cli::output::{note, say, say_json};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::player::TimeControl;
 use crate::stop::Stop;
 
 const DEFAULT_PAIRS: u64 = 50;
@@ -57,7 +56,8 @@ pub fn run(args: Args) -> Result<()> {
     let openings = conditions.openings(rules)?;
     let mut log = outputs.open()?;
     let control = conditions.control(&specs);
-    let players = load(&specs, rules, control, conditions.timeouts(Timeouts::default()), &stop)?;
+    let players =
+        PlayerSpec::load_all(&specs, rules, control, conditions.timeouts(Timeouts::default()), &stop)?;
     conditions::note_protocol_gaps(&specs, &players);
 
     let pairs = args.pairs.or(openings.count()).unwrap_or(DEFAULT_PAIRS);
@@ -127,24 +127,6 @@ fn generations(run: &Path, every: Option<usize>) -> Result<impl Iterator<Item = 
         note(format!("note: taking one in {step} of {} generations; --every 1 takes all", found.len()));
     }
     Ok(found.into_iter().map(|(_, path)| path).rev().step_by(step).rev())
-}
-
-/// Loads the field. A player entered twice gets its number after its name.
-pub fn load(
-    specs: &[PlayerSpec],
-    rules: Rules,
-    control: TimeControl,
-    timeouts: Timeouts,
-    stop: &Stop,
-) -> Result<Vec<Entrant>> {
-    let load = |(index, spec): (usize, &PlayerSpec)| {
-        let mut player = spec.load(rules, control, timeouts, stop)?;
-        if specs[..index].contains(spec) {
-            player.name += &format!(" #{}", index + 1);
-        }
-        Ok(player)
-    };
-    specs.iter().enumerate().map(load).collect()
 }
 
 fn ratings_table(players: &[Entrant], standings: &[Standing]) -> Table {

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::conditions::{self, Conditions};
@@ -37,14 +38,9 @@ pub struct Args {
     /// Stop once it is clear whether A's advantage is ELO0 (H0) or ELO1 (H1), such as 0,5
     #[arg(long, value_name = "ELO0,ELO1", value_parser = bounds, allow_hyphen_values = true, help_heading = "SPRT")]
     sprt: Option<[f64; 2]>,
-    /// The kind of Elo that the bounds are in
-    #[arg(
-        long,
-        value_name = "MODEL",
-        default_value = "normalized",
-        requires = "sprt",
-        help_heading = "SPRT"
-    )]
+    /// The kind of Elo that the bounds are in. In normalized Elo a test takes about as long under any rules
+    #[arg(long, value_name = "MODEL", value_parser = model(), default_value = "normalized")]
+    #[arg(requires = "sprt", help_heading = "SPRT")]
     sprt_model: Model,
     /// The rate of wrong passes
     #[arg(long, default_value_t = 0.05, requires = "sprt", help_heading = "SPRT")]
@@ -54,6 +50,11 @@ pub struct Args {
     beta: f64,
     #[command(flatten)]
     outputs: Outputs,
+}
+
+fn model() -> impl TypedValueParser<Value = Model> {
+    let names = PossibleValuesParser::new(["normalized", "logistic"]);
+    names.map(|name| if name == "logistic" { Model::Logistic } else { Model::Normalized })
 }
 
 fn bounds(text: &str) -> Result<[f64; 2], &'static str> {

@@ -1,13 +1,18 @@
 //! The board as one bit mask a line, on which fours and threats are counted with a few shifts.
 
-use crate::game::{Board, Cell, CellSet, Side};
+use std::sync::LazyLock;
 
-const SIZE: usize = Cell::MAX_SIZE;
-/// Where the lines of each direction begin; the rows come first.
-const COLUMNS: usize = SIZE;
-const FALLING: usize = 2 * SIZE;
-const RISING: usize = 4 * SIZE;
-const LINES: usize = 6 * SIZE;
+use crate::game::{Board, Cell, CellSet, Rules, Side};
+
+const LINES: usize = Cell::LINES;
+/// The inverse of [`Cell::places`].
+static CELL_AT: LazyLock<[[Cell; Cell::MAX_SIZE]; LINES]> = LazyLock::new(|| {
+    let mut cells = [[Cell::default(); Cell::MAX_SIZE]; LINES];
+    for cell in Rules::CONNECT5.cells().iter() {
+        cell.places().into_iter().for_each(|(line, place)| cells[line][place as usize] = cell);
+    }
+    cells
+});
 
 /// The worth of a four, in the units of [`LineMasks::gain`].
 pub const FOUR: i32 = 100;
@@ -90,7 +95,7 @@ impl LineMasks {
             let starts = windows::<6>(self.stones[side][line], self.empty[line])[count];
             let mut gaps = (0..5).fold(0, |covered, step| covered | starts << step) & self.empty[line];
             while gaps != 0 {
-                cells.insert(cell_at(line, gaps.trailing_zeros() as usize));
+                cells.insert(CELL_AT[line][gaps.trailing_zeros() as usize]);
                 gaps &= gaps - 1;
             }
         }
@@ -100,18 +105,7 @@ impl LineMasks {
 
 /// The four lines through `cell`, and its bit in each.
 fn places(cell: Cell) -> [(usize, u32); 4] {
-    let (x, y) = (cell.x(), cell.y());
-    [(y, 1 << x), (COLUMNS + x, 1 << y), (FALLING + SIZE + x - y, 1 << x), (RISING + x + y, 1 << x)]
-}
-
-/// The inverse of [`places`].
-fn cell_at(line: usize, bit: usize) -> Cell {
-    match line {
-        ..COLUMNS => Cell::new(bit, line),
-        COLUMNS..FALLING => Cell::new(line - COLUMNS, bit),
-        FALLING..RISING => Cell::new(bit, FALLING + SIZE + bit - line),
-        RISING.. => Cell::new(bit, line - RISING - bit),
-    }
+    cell.places().map(|(line, place)| (line, 1 << place))
 }
 
 /// Entry `n` marks the first cell of every `N - 1` in a row of which `n` are `own` and the rest `empty`.
@@ -139,7 +133,6 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::game::Rules;
     use crate::testing::{random_board, rng};
 
     #[test]

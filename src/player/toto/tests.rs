@@ -47,8 +47,7 @@ fn the_book_answers_at_once_in_every_mirror() {
 #[test]
 fn a_sample_of_the_book_is_true() {
     let entries = book::embedded();
-    let Entry { board, solution } = entries.choose(&mut rng(2)).unwrap();
-    assert!(Solver::new(board.rules()).confirms(board, *solution), "{board:?}");
+    assert!(entries.choose(&mut rng(2)).unwrap().holds());
 }
 
 #[test]

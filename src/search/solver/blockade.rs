@@ -1,7 +1,7 @@
 //! Proving a draw without search, by pairs of squares and the potential.
 
 use super::grid::{Grid, Lines, Square, Squares, each_line, first, members};
-use super::position::Needs;
+use super::line_state::Needs;
 use super::survey::{COMPLETE, Survey};
 
 /// Above this potential, pairing so seldom proves a draw that it is not worth trying.

@@ -5,15 +5,18 @@ use super::proof::{Defence, Reach};
 use super::{Effort, Solution, Solver, Value};
 use crate::game::{Board, Cell};
 
-const NO_LIMIT: Effort = Effort::nodes(u64::MAX);
-
 impl Solver {
+    /// The value of `board` and a move that keeps it, however long that takes.
+    pub fn solve(&mut self, board: &Board) -> Solution {
+        self.prove(board, Effort::UNLIMITED).expect("nothing limits the proof")
+    }
+
     /// Whether `board` has the value that `claim` gives, within its distance, and its move keeps that value.
     pub fn confirms(&mut self, board: &Board, claim: Solution) -> bool {
         if !board.empty_cells().contains(claim.cell) {
             return false;
         }
-        let (position, square) = (self.begin(board, NO_LIMIT), square_of(claim.cell));
+        let (position, square) = (self.begin(board, Effort::UNLIMITED), square_of(claim.cell));
         let reach = |moves: u32| Reach::moves(moves.min(position.turns().into()) as u8);
         match claim.value {
             Value::Win { plies } if board.wins_at(claim.cell, board.to_move()) => plies > 0,
@@ -36,7 +39,7 @@ impl Solver {
 
     /// A move that wins in at most `moves` of one's own.
     pub fn win_within(&mut self, board: &Board, moves: u8) -> Option<Cell> {
-        let position = self.begin(board, NO_LIMIT);
+        let position = self.begin(board, Effort::UNLIMITED);
         let win = (1..=moves).find_map(|moves| self.prover.attack(position, Reach::moves(moves)).ok()?)?;
         Some(cell_of(win.square))
     }

@@ -4,7 +4,7 @@ mod blockade;
 #[cfg(feature = "workshop")]
 mod check;
 mod grid;
-mod position;
+mod line_state;
 mod proof;
 mod refine;
 mod survey;
@@ -17,9 +17,9 @@ use std::time::Instant;
 
 use crate::game::{Board, Cell, CellSet, Rules};
 use grid::{Grid, cell_of, square_of};
-use position::Position;
+use line_state::LineState;
 use proof::{Defence, Prover, Reach, Spent};
-use table::Table;
+use table::ProofTable;
 use threats::Win;
 
 /// The nodes spent looking for a short win before the search without a limit on length.
@@ -79,6 +79,9 @@ pub struct Effort {
 }
 
 impl Effort {
+    /// Whatever it takes.
+    pub const UNLIMITED: Effort = Effort::nodes(u64::MAX);
+
     /// A limit on nodes alone.
     pub const fn nodes(nodes: u64) -> Effort {
         Effort { nodes, deadline: None }
@@ -93,7 +96,7 @@ pub struct Solver {
 impl Solver {
     /// A solver for `rules`, which must be Toto's. Its table takes at most 16 MiB.
     pub fn new(rules: Rules) -> Solver {
-        let table = Table::new(rules.area().clamp(12, 20));
+        let table = ProofTable::new(rules.area().clamp(12, 20));
         Solver { prover: Prover::new(Grid::new(rules), table) }
     }
 
@@ -145,11 +148,11 @@ impl Solver {
     }
 
     /// Sets the limits, and returns the position with the side to move as the attacker.
-    fn begin(&mut self, board: &Board, effort: Effort) -> Position {
+    fn begin(&mut self, board: &Board, effort: Effort) -> LineState {
         debug_assert!(board.outcome().is_none());
         self.prover.node_limit = self.prover.nodes.saturating_add(effort.nodes);
         self.prover.deadline = effort.deadline;
-        Position::new(&self.prover.grid, board, board.to_move())
+        LineState::new(&self.prover.grid, board, board.to_move())
     }
 
     /// Runs `job` on at most `nodes` of those that are left.
@@ -161,7 +164,7 @@ impl Solver {
         result
     }
 
-    fn shortest_win(&mut self, position: Position) -> Result<Option<Win>, Spent> {
+    fn shortest_win(&mut self, position: LineState) -> Result<Option<Win>, Spent> {
         (1..=position.turns())
             .find_map(|moves| self.prover.attack(position, Reach::moves(moves)).transpose())
             .transpose()

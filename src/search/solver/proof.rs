@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use super::blockade::Blockade;
 use super::grid::{EVERYWHERE, Grid, Square, Squares, each_line, first, members};
-use super::position::Position;
+use super::line_state::LineState;
 use super::survey::{Survey, dominators};
-use super::table::{Known, Table};
+use super::table::{Known, ProofTable};
 use super::threats::{self, Win};
 
 /// More moves than any game has. It is never counted down, so that all such searches share their proofs.
@@ -72,7 +72,7 @@ pub enum Defence {
 /// The state of a proof search for one variant.
 pub struct Prover {
     pub grid: Grid,
-    table: Table,
+    table: ProofTable,
     /// Between squares of equal weight, the higher preference is tried first.
     pub preference: [u8; 64],
     pub nodes: u64,
@@ -82,12 +82,12 @@ pub struct Prover {
 }
 
 impl Prover {
-    pub fn new(grid: Grid, table: Table) -> Prover {
+    pub fn new(grid: Grid, table: ProofTable) -> Prover {
         Prover { grid, table, preference: [0; 64], nodes: 0, node_limit: 0, deadline: None, next_poll: 0 }
     }
 
     /// A win within `reach` for the attacker, who is to move.
-    pub fn attack(&mut self, mut position: Position, reach: Reach) -> Result<Option<Win>, Spent> {
+    pub fn attack(&mut self, mut position: LineState, reach: Reach) -> Result<Option<Win>, Spent> {
         let moves = reach.moves;
         if moves <= 2 || position.attacker.lacking(1) != 0 {
             self.nodes += 1;
@@ -121,7 +121,7 @@ impl Prover {
     /// A win within `reach` that starts on `square`, which must not complete a line.
     pub fn attack_at(
         &mut self,
-        position: Position,
+        position: LineState,
         square: Square,
         reach: Reach,
     ) -> Result<Option<Win>, Spent> {
@@ -132,7 +132,7 @@ impl Prover {
     }
 
     /// Whether the defender, who is to move, survives every attack within `reach`.
-    pub fn defend(&mut self, position: Position, reach: Reach) -> Result<Defence, Spent> {
+    pub fn defend(&mut self, position: LineState, reach: Reach) -> Result<Defence, Spent> {
         self.nodes += 1;
         let wins = position.gaps(&self.grid, position.defender.lacking(1));
         if wins != 0 {
@@ -154,7 +154,7 @@ impl Prover {
         self.nodes >= self.node_limit || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    fn try_attacks(&mut self, position: Position, reach: Reach) -> Result<Option<Win>, Spent> {
+    fn try_attacks(&mut self, position: LineState, reach: Reach) -> Result<Option<Win>, Spent> {
         let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
         let mut candidates = Blockade::gaps(&self.grid, &position.attacker, &attacker, position.empty);
         if candidates == 0 {
@@ -186,7 +186,7 @@ impl Prover {
         Ok(None)
     }
 
-    fn try_defences(&mut self, position: Position, reach: Reach) -> Result<Defence, Spent> {
+    fn try_defences(&mut self, position: LineState, reach: Reach) -> Result<Defence, Spent> {
         if let Some(win) = self.win_by_threats(&position.swapped(), UNLIMITED) {
             return Ok(Defence::Holds(win.square));
         }
@@ -219,7 +219,7 @@ impl Prover {
     }
 
     #[inline]
-    fn win_by_threats(&mut self, position: &Position, moves: u8) -> Option<Win> {
+    fn win_by_threats(&mut self, position: &LineState, moves: u8) -> Option<Win> {
         threats::find_win(&self.grid, position, moves, &mut self.nodes)
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::grid::{Square, Squares, cell_of, first, members, square_of};
-use super::position::Position;
+use super::line_state::LineState;
 use super::proof::{Reach, Spent};
 use super::survey::Survey;
 use super::{Solution, Solver, Value};
@@ -39,7 +39,7 @@ impl Solver {
     /// Shortens a win in `moves` until no shorter one exists.
     pub(super) fn hasten(
         &mut self,
-        position: Position,
+        position: LineState,
         mut moves: u8,
         best: &mut Solution,
     ) -> Result<(), Spent> {
@@ -58,7 +58,7 @@ impl Solver {
     }
 
     /// Finds the defence that lasts longest against an attacker who wins in at most `most` moves.
-    pub(super) fn resist(&mut self, position: Position, most: u8, best: &mut Solution) -> Result<(), Spent> {
+    pub(super) fn resist(&mut self, position: LineState, most: u8, best: &mut Solution) -> Result<(), Spent> {
         let mut defences = self.in_order(position).into_iter().peekable();
         for moves in 1..most {
             loop {
@@ -83,7 +83,7 @@ impl Solver {
     /// Spends `nodes` on ranking the moves as traps, and the rest on proving that the best of them draws.
     pub(super) fn set_trap(
         &mut self,
-        position: Position,
+        position: LineState,
         nodes: u64,
         best: &mut Solution,
     ) -> Result<(), Spent> {
@@ -108,7 +108,7 @@ impl Solver {
     }
 
     /// Drops the traps that lose in `moves`, and finds the replies that lose to the others in as many.
-    fn deepen_traps(&mut self, position: Position, traps: &mut Vec<Trap>, moves: u8) -> Result<(), Spent> {
+    fn deepen_traps(&mut self, position: LineState, traps: &mut Vec<Trap>, moves: u8) -> Result<(), Spent> {
         let overlooked = OVERLOOKED[usize::from(moves).min(OVERLOOKED.len()) - 1];
         for index in (0..traps.len()).rev() {
             if !self.survives(position, traps[index].square, Reach::moves(moves))? {
@@ -127,7 +127,7 @@ impl Solver {
     /// Those of `replies` after which the attacker cannot win within `reach`.
     fn safe_replies(
         &mut self,
-        position: Position,
+        position: LineState,
         mut replies: Squares,
         reach: Reach,
     ) -> Result<Squares, Spent> {
@@ -149,7 +149,7 @@ impl Solver {
     /// Whether, after the attacker takes `square`, the other side has no win within `reach`.
     pub(super) fn survives(
         &mut self,
-        position: Position,
+        position: LineState,
         square: Square,
         reach: Reach,
     ) -> Result<bool, Spent> {
@@ -157,7 +157,7 @@ impl Solver {
     }
 
     /// The empty squares, the preferred first, less mirror images of earlier ones.
-    fn in_order(&self, position: Position) -> Vec<Square> {
+    fn in_order(&self, position: LineState) -> Vec<Square> {
         let mut squares: Vec<Square> = members(position.empty).collect();
         squares.sort_by_key(|&square| Reverse(self.prover.preference[square]));
         let mut seen = 0;

@@ -1,7 +1,7 @@
 //! What each empty square is worth, and which squares need no search.
 
 use super::grid::{EVERYWHERE, Grid, Lines, Square, Squares, each_line, first, members};
-use super::position::Needs;
+use super::line_state::Needs;
 
 /// The weight of a completed line. Each missing stone halves it.
 pub const COMPLETE: u16 = 128;

@@ -3,11 +3,11 @@
 use super::grid::EVERYWHERE;
 use super::threats::Win;
 
-/// A lossy map from [`Position::key`](super::position::Position::key) to proofs.
+/// A lossy map from [`LineState::key`](super::line_state::LineState::key) to proofs.
 ///
 /// An entry is a key and a word of fields. Plain words let the system hand out zeroed pages as they are
 /// touched, so a new table costs nothing.
-pub struct Table(Vec<[u64; 2]>);
+pub struct ProofTable(Vec<[u64; 2]>);
 
 /// The result of one search.
 #[derive(Clone, Copy)]
@@ -20,10 +20,10 @@ pub enum Known {
 const MOVES_SHIFT: u32 = 49;
 const SQUARE_SHIFT: u32 = 56;
 
-impl Table {
+impl ProofTable {
     /// A table of `2^bits` entries of 16 bytes.
-    pub fn new(bits: usize) -> Table {
-        Table(vec![[0; 2]; 1 << bits])
+    pub fn new(bits: usize) -> ProofTable {
+        ProofTable(vec![[0; 2]; 1 << bits])
     }
 
     #[inline]

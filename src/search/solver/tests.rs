@@ -8,7 +8,7 @@ use super::*;
 use crate::game::Outcome;
 use crate::testing::{cells, rng};
 
-const ANY: Effort = Effort::nodes(u64::MAX);
+const ANY: Effort = Effort::UNLIMITED;
 
 fn toto(size: usize, length: usize, moves: &str) -> Board {
     Board::from_moves(Rules::toto(size, length).unwrap(), &cells(moves)).unwrap()

@@ -1,7 +1,7 @@
 //! Wins by threats that each leave the defender one reply.
 
 use super::grid::{Grid, Lines, Square, Squares, first, members, several};
-use super::position::Position;
+use super::line_state::LineState;
 
 /// A proof that the attacker wins.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ impl Win {
     }
 
     /// The same proof, begun before the defender's forced `block` in `position`.
-    pub fn after_block(self, grid: &Grid, position: &Position, block: Square) -> Win {
+    pub fn after_block(self, grid: &Grid, position: &LineState, block: Square) -> Win {
         // With one more stone on these, the defender would complete a line instead of blocking.
         let counters = position.gaps(grid, position.defender.lacking(2));
         Win { square: block, moves: self.moves, zone: self.zone | 1 << block | counters }
@@ -37,7 +37,7 @@ impl Win {
 ///
 /// It misses no win in one or two moves. Longer ones may be left to the full search.
 #[inline]
-pub fn find_win(grid: &Grid, position: &Position, moves: u8, nodes: &mut u64) -> Option<Win> {
+pub fn find_win(grid: &Grid, position: &LineState, moves: u8, nodes: &mut u64) -> Option<Win> {
     let wins = position.gaps(grid, position.attacker.lacking(1));
     if wins != 0 {
         return (moves > 0).then(|| Win::at_once(first(wins)));
@@ -46,7 +46,7 @@ pub fn find_win(grid: &Grid, position: &Position, moves: u8, nodes: &mut u64) ->
 }
 
 /// The same, where the first threat must be on one of the `related` lines.
-fn threaten(grid: &Grid, position: &Position, moves: u8, related: Lines, nodes: &mut u64) -> Option<Win> {
+fn threaten(grid: &Grid, position: &LineState, moves: u8, related: Lines, nodes: &mut u64) -> Option<Win> {
     let lines = position.attacker.lacking(2);
     if moves < 2 || lines & related == 0 {
         return None;

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::sources::Sources;
-use crate::cli::output::note;
 use crate::error::{AtPath, Error, Result};
 
 /// The platform that this workshop was built for, and so can check a bot on.
@@ -23,7 +22,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// Opens `folder`, or by default the user's cache.
-    pub fn open(folder: Option<PathBuf>) -> Result<Workspace> {
+    pub fn open(folder: Option<PathBuf>, tell: impl Fn(String)) -> Result<Workspace> {
         if !TARGET.contains("linux") {
             return Err(Error::failure(format!("ship builds a Linux bot, and this is {TARGET}")));
         }
@@ -34,14 +33,11 @@ impl Workspace {
         let path = folder.join("rowsmith-ship.lock");
         let lock = File::create(&path).at(&path)?;
         if lock.try_lock().is_err() {
-            note("waiting for another ship to finish");
+            tell("waiting for another ship to finish".into());
             lock.lock().at(&path)?;
         }
+        tell(format!("building in {}", folder.display()));
         Ok(Workspace { folder, _lock: lock })
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
     }
 
     /// Builds the bot from `sources`, and returns its path.

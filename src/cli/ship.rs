@@ -1,21 +1,14 @@
 //! `rowsmith ship`: from weights to a contest entry.
 
-mod build;
-mod check;
-mod sources;
-
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::output::{note, say, say_json};
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 use crate::files;
 use crate::player::{Slot, Slots};
-use crate::stop::Stop;
-use build::Workspace;
+use crate::ship;
 
 /// The same bot twice: Gomocup's managers speak their protocol only to a `pbrain-`.
 const NAMES: [&str; 2] = ["rowsmith-bot", "pbrain-rowsmith"];
@@ -64,15 +57,11 @@ pub fn run(args: Args) -> Result<()> {
     let outputs = NAMES.map(|name| args.out.join(name));
     outputs.iter().try_for_each(|path| files::check_output(path, args.force))?;
 
-    let workspace = Workspace::open(args.cache)?;
-    note(format!("building in {}", workspace.folder().display()));
-    let built = workspace.build(&sources::with_weights(&slots)?)?;
-    let bytes = fs::read(&built).at(&built)?;
-    let checks = check::all(&built, &bytes, &slots, &Stop::on_signals()?)?;
+    let (bytes, checks) = ship::build(&slots, args.cache, note)?;
     if bytes.len() > SIZE_LIMIT {
         note(format!("warning: the bot has {} bytes, and Gomocup takes {SIZE_LIMIT}", bytes.len()));
     }
-    outputs.iter().try_for_each(|path| write_program(path, &bytes))?;
+    outputs.iter().try_for_each(|path| ship::write_program(path, &bytes))?;
 
     let filled = |slot: Slot| Filled {
         slot: slot.name(),
@@ -92,11 +81,4 @@ impl Shipped {
         }
         say(format!("\nChecked\n  {}", self.checks.join("\n  ")))
     }
-}
-
-fn write_program(path: &Path, bytes: &[u8]) -> Result<()> {
-    files::write(path, bytes)?;
-    // Whoever the umask lets read it may run it.
-    let mode = fs::metadata(path).at(path)?.permissions().mode();
-    fs::set_permissions(path, Permissions::from_mode(mode | (mode & 0o444) >> 2)).at(path)
 }

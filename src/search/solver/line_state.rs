@@ -51,7 +51,7 @@ impl Needs {
 ///
 /// It does not say whose turn it is: the search knows.
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct LineState {
     pub attacker: Needs,
     pub defender: Needs,
     pub empty: Squares,
@@ -59,10 +59,10 @@ pub struct Position {
     pub symmetries: u8,
 }
 
-impl Position {
-    pub fn new(grid: &Grid, board: &Board, attacker: Side) -> Position {
+impl LineState {
+    pub fn new(grid: &Grid, board: &Board, attacker: Side) -> LineState {
         let [own, other] = [attacker, !attacker].map(|side| squares_of(board.stones(side)));
-        Position {
+        LineState {
             attacker: Needs::new(grid, own, other),
             defender: Needs::new(grid, other, own),
             empty: squares_of(board.empty_cells()),
@@ -72,7 +72,7 @@ impl Position {
 
     /// The position after the attacker takes `square`.
     #[inline]
-    pub fn attacked(mut self, grid: &Grid, square: Square) -> Position {
+    pub fn attacked(mut self, grid: &Grid, square: Square) -> LineState {
         self.attacker.advance(grid.through[square]);
         self.defender.close(grid.through[square]);
         self.empty &= !(1 << square);
@@ -82,14 +82,14 @@ impl Position {
 
     /// The position after the defender takes `square`.
     #[inline]
-    pub fn defended(self, grid: &Grid, square: Square) -> Position {
+    pub fn defended(self, grid: &Grid, square: Square) -> LineState {
         self.swapped().attacked(grid, square).swapped()
     }
 
     /// The same stones, with the roles exchanged.
     #[inline]
-    pub fn swapped(self) -> Position {
-        Position { attacker: self.defender, defender: self.attacker, ..self }
+    pub fn swapped(self) -> LineState {
+        LineState { attacker: self.defender, defender: self.attacker, ..self }
     }
 
     /// The lines that either side can still complete.

@@ -1,0 +1,126 @@
+//! The Toto player's games against simple opponents: whether each move was proved and kept the value.
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::sparring::{Partner, Partners};
+use crate::game::{Board, Rules, Side};
+use crate::model::Score;
+use crate::player::{Player, Source, Style, embedded_weights};
+use crate::search::Limits;
+use crate::search::solver::Solver;
+
+/// A greedy player completes a row if it can, and else blocks one.
+pub const OPPONENTS: [Partner; 3] = [Partner::Random, Partner::Sighted(1), Partner::Perfect];
+
+/// Games of one variant from the empty board, `pairs` with each side against each opponent.
+pub struct Audit {
+    pub rules: Rules,
+    pub pairs: u64,
+    pub move_time: Duration,
+    pub seed: u64,
+}
+
+/// One game, from the player's side.
+pub struct Audited {
+    pub side: Side,
+    pub board: Board,
+    pub slowest: Duration,
+    /// The value of the empty board and the result: 1, 0 or -1.
+    ends: [i32; 2],
+    moves: Vec<(Source, Score)>,
+}
+
+/// The value of the empty board for the first player: 1 or 0.
+pub fn value(rules: Rules) -> i32 {
+    Solver::new(rules).solve(&Board::new(rules)).value.sign()
+}
+
+impl Audit {
+    /// Plays each of [`OPPONENTS`], and calls `tick` after each game.
+    pub fn games(&self, tick: impl Fn() + Sync) -> Vec<Audited> {
+        let value = value(self.rules);
+        let game = |number: u64| self.game(number, OPPONENTS[number as usize / 2 % OPPONENTS.len()], value);
+        (0..2 * self.pairs * OPPONENTS.len() as u64).into_par_iter().map(game).inspect(|_| tick()).collect()
+    }
+
+    /// The games of a drawn variant that the player wins against one who sees `depth` moves ahead, and
+    /// those that any drawing move wins.
+    pub fn trap_wins(&self, depth: u8, tick: impl Fn() + Sync) -> [u64; 2] {
+        let opponent = Partner::Sighted(depth);
+        let result = |number: u64| match number / 2 % 2 {
+            0 => self.game(number, opponent, 0).ends[1],
+            _ => {
+                self.partners(number)
+                    .play(self.rules, Side::after(number as usize), opponent, |partners, board| {
+                        partners.choose(Partner::Perfect, board)
+                    })
+                    .0
+            }
+        };
+        let won: Vec<u64> = (0..4 * self.pairs)
+            .into_par_iter()
+            .inspect(|_| tick())
+            .filter(|&number| result(number) == 1)
+            .collect();
+        [0, 1].map(|player| won.iter().filter(|&number| number / 2 % 2 == player).count() as u64)
+    }
+
+    fn partners(&self, number: u64) -> Partners {
+        Partners::new(self.rules, self.seed, number)
+    }
+
+    fn game(&self, number: u64, opponent: Partner, value: i32) -> Audited {
+        let mut player = Player::new(self.rules, embedded_weights(self.rules), 1 << 16, Style::Contest);
+        let (side, mut slowest, mut moves) = (Side::after(number as usize), Duration::ZERO, Vec::new());
+        let (result, board) = self.partners(number).play(self.rules, side, opponent, |_, board| {
+            let start = Instant::now();
+            let choice = player.choose(board, &Limits::time(self.move_time));
+            slowest = slowest.max(start.elapsed());
+            moves.push((choice.source, choice.report.score));
+            choice.report.best
+        });
+        Audited { side, board, slowest, ends: [[value, -value][side], result], moves }
+    }
+}
+
+impl Audited {
+    /// Whether it was won, drawn and lost; its moves by proof, from the book and unproved; whether it
+    /// ever went below a proved value; and whether a move failed to bring a proved win nearer.
+    pub fn counts(&self) -> [usize; 8] {
+        let [won, drawn, lost] = [1, 0, -1].map(|result| usize::from(self.ends[1] == result));
+        let [proved, book, unproved] = [Source::Solver, Source::Book, Source::Search]
+            .map(|wanted| self.moves.iter().filter(|(source, _)| *source == wanted).count());
+        let proofs =
+            || self.moves.iter().filter(|(source, _)| *source != Source::Search).map(|(_, score)| score);
+        let values = proofs().map(|score| score.get().signum());
+        let slipped = ![self.ends[0]].into_iter().chain(values).chain([self.ends[1]]).is_sorted();
+        let drifted = !proofs().filter(|score| score.is_win()).is_sorted_by(|earlier, later| earlier < later);
+        [won, drawn, lost, proved, book, unproved, slipped.into(), drifted.into()]
+    }
+
+    /// The sum of the last three of those.
+    pub fn faults(&self) -> usize {
+        self.counts()[5..].iter().sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_and_drift_are_noticed() {
+        let flaws = |scores: &[Score], result| {
+            let moves = scores.iter().map(|&score| (Source::Solver, score)).collect();
+            let (board, slowest) = (Board::new(Rules::CONNECT5), Duration::ZERO);
+            Audited { side: Side::First, board, slowest, ends: [0, result], moves }.counts()[6..].to_vec()
+        };
+        let (win, draw) = (Score::win_in, Score::ZERO);
+        assert_eq!(flaws(&[draw, win(5), win(1)], 1), [0, 0]);
+        assert_eq!(flaws(&[draw, win(5), win(1)], 0), [1, 0]);
+        assert_eq!(flaws(&[win(5), draw], 1), [1, 0]);
+        assert_eq!(flaws(&[win(5), win(5)], 1), [0, 1]);
+    }
+}
