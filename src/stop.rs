@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 
 /// A flag that long jobs poll. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    flag: Arc<AtomicBool>,
+    parent: Option<Arc<Stop>>,
+    deadline: Option<Instant>,
+}
 
 impl Stop {
     /// A flag that Ctrl-C and SIGTERM raise, in place of ending the process.
@@ -16,19 +21,27 @@ impl Stop {
         use signal_hook::consts::{SIGINT, SIGTERM};
         let stop = Stop::default();
         for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&stop.0)).map_err(Error::failure)?;
+            signal_hook::flag::register(signal, Arc::clone(&stop.flag)).map_err(Error::failure)?;
         }
         Ok(stop)
     }
 
+    /// A flag for part of a job. It follows this one, and raises itself after `limit`.
+    pub fn child(&self, limit: Option<Duration>) -> Stop {
+        let deadline = limit.map(|limit| Instant::now() + limit);
+        Stop { flag: Arc::default(), parent: Some(Arc::new(self.clone())), deadline }
+    }
+
     /// Asks every holder to stop.
     pub fn request(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether a stop was asked for.
     pub fn is_requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_requested())
     }
 
     /// `Error::Interrupted` once a stop was asked for.

@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod play;
 mod position;
+mod progress;
 mod report;
 mod selfplay;
 mod ship;

@@ -31,8 +31,8 @@ pub fn start_pool(threads: Option<usize>) -> Result<()> {
 
 /// Checks options that were put into `config`. Each is named after the last part of its key.
 pub fn check_options(config: &Config) -> Result<()> {
-    config.check().map_err(|wild| {
-        let option = wild.key.rsplit('.').next().unwrap_or(&wild.key).replace('_', "-");
-        Error::input(format!("--{option} {}", wild.cause))
+    config.check().map_err(|bad| {
+        let option = bad.key.rsplit('.').next().unwrap_or(&bad.key).replace('_', "-");
+        Error::input(format!("--{option} {}", bad.cause))
     })
 }

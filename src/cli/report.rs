@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output::say;
 use crate::error::Result;
 use crate::train::folder::RunFolder;
+use crate::train::state::RunState;
 use crate::{files, report};
 
 #[derive(clap::Args)]
@@ -22,9 +23,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let folder = RunFolder::new(&args.run);
-    let (config, history) = (folder.config()?, folder.history()?);
+    let run = RunState::read(folder.clone(), folder.config()?)?;
     let out = args.out.unwrap_or_else(|| folder.report_path());
     files::check_output(&out, args.force || out == folder.report_path())?;
-    files::write(&out, report::run::page(&folder, &config, &history).as_bytes())?;
+    files::write(&out, report::run::page(&run).as_bytes())?;
     say(out.display())
 }

@@ -98,9 +98,9 @@ pub fn run(args: Args) -> Result<()> {
         note(format!("the finished games are in {}; --resume carries on", args.out.display()));
     }
     let (played, seconds) = (played?, began.elapsed().as_secs_f64());
-    let census = played.census;
+    let counts = played.counts;
     if args.json {
-        let mut object = json!(census);
+        let mut object = json!(counts);
         object["seconds"] = json!(seconds);
         object["nodes"] = json!(played.nodes);
         object["nodes_per_second"] = json!((played.nodes as f64 / seconds) as u64);
@@ -108,12 +108,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     say(format!(
         "{} games and {} positions in {} after {seconds:.1} s\nfirst player {}, second player {}, drawn {}, cut short {}",
-        census.games,
-        census.positions,
+        counts.games,
+        counts.positions,
         args.out.display(),
-        census.first_wins,
-        census.second_wins,
-        census.draws,
-        census.cut_short
+        counts.first_wins,
+        counts.second_wins,
+        counts.draws,
+        counts.cut_short
     ))
 }

@@ -1,5 +1,7 @@
 //! Small SVG charts. Colours are the style sheet's: `a` to `d`, and `grey`.
 
+use crate::arena::stats::Estimate;
+
 const HEIGHT: f64 = 236.0;
 /// Room for the labels: left, right, top and bottom.
 const MARGINS: [f64; 4] = [46.0, 18.0, 8.0, 36.0];
@@ -113,9 +115,19 @@ impl Chart {
         }
     }
 
-    /// A pale polygon.
-    pub fn area(&mut self, colour: &str, points: &[Point]) {
-        self.marks += &format!("<polygon class='{colour}' points='{}'/>", self.list(points));
+    /// A line through Elo estimates, each with its interval. An open end runs to the chart's edge.
+    pub fn estimates(&mut self, colour: &str, estimates: &[(f64, Estimate)]) {
+        let mut points = Vec::new();
+        for &(x, elo) in estimates {
+            let Some(y) = elo.value.or(elo.low).or(elo.high) else { continue };
+            self.line(
+                &format!("{colour} pale"),
+                &[[x, elo.low.unwrap_or(self.y.low)], [x, elo.high.unwrap_or(self.y.high)]],
+            );
+            self.dot(colour, [x, y], 3.0, &elo.to_string());
+            points.push([x, y]);
+        }
+        self.line(colour, &points);
     }
 
     /// A point that shows `tip` under the pointer.

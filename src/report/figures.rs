@@ -2,8 +2,10 @@
 
 use super::chart::{Axis, Chart, Point};
 use super::html::card;
-use crate::train::metrics::{self, Generation, Rating};
-use crate::train::selfplay::Census;
+use crate::arena::stats::Estimate;
+use crate::train::metrics::Generation;
+use crate::train::selfplay::GameCounts;
+use crate::train::state::RunState;
 
 fn by_generation(history: &[Generation], y: Axis) -> Chart {
     Chart::new(1, "generation", Axis::counting(1, history.len()), y)
@@ -32,40 +34,43 @@ fn stacks<const N: usize>(
     chart.html()
 }
 
-pub fn strength(history: &[Generation]) -> String {
-    let rated: Vec<(&Generation, Rating)> = history
-        .iter()
-        .zip(metrics::ratings(history))
-        .filter_map(|(done, rating)| Some((done, rating?)))
-        .collect();
-    if rated.is_empty() {
-        return card("wide", "Elo by generation", "No match was played: validation loss decided.", "");
+pub fn strength(run: &RunState) -> String {
+    let measured: Vec<_> = (0..=run.latest()).filter_map(|generation| run.strength(generation)).collect();
+    let Some(last) = measured.last() else {
+        return card(
+            "wide",
+            "Elo by generation",
+            "Not measured yet; <code>train</code> does that when it ends.",
+            "",
+        );
+    };
+    let over_start = measured.iter().map(|found| (found.generation.into(), found.elo));
+    let same_reference = measured.iter().filter(|found| found.reference == last.reference);
+    let against_reference =
+        same_reference.map(|found| (found.generation.into(), found.elo_against_reference));
+    let series: [(_, _, Vec<(f64, Estimate)>); 2] = [
+        ("b", "against the reference", against_reference.collect()),
+        ("a", "over the start", over_start.collect()),
+    ];
+    let y = Axis::up_to(
+        series
+            .iter()
+            .flat_map(|series| &series.2)
+            .flat_map(|(_, elo)| [elo.low, elo.value, elo.high])
+            .flatten(),
+    );
+    let mut chart = Chart::new(2, "generation", Axis::counting(0, run.history.len()), y);
+    for (colour, name, estimates) in &series {
+        chart.estimates(colour, estimates);
+        chart.key(colour, name);
     }
-    let ends = |rating: Rating| [rating.elo - rating.margins[0], rating.elo, rating.elo + rating.margins[1]];
-    let y = Axis::up_to(rated.iter().flat_map(|&(_, rating)| ends(rating)));
-    let mut chart = Chart::new(2, "generation", Axis::counting(0, history.len()), y);
-    let [low, middle, high]: [Vec<Point>; 3] = [0, 1, 2].map(|end| {
-        let promoted = rated.iter().filter(|(done, _)| done.promoted);
-        [[0.0; 2]]
-            .into_iter()
-            .chain(promoted.map(|&(done, rating)| [done.generation.into(), ends(rating)[end]]))
-            .collect()
-    });
-    chart.area("a", &low.into_iter().chain(high.into_iter().rev()).collect::<Vec<_>>());
-    chart.line("a", &middle);
-    for (done, rating) in rated {
-        let (x, [low, elo, high]) = (done.generation.into(), ends(rating));
-        if !done.promoted {
-            chart.line("grey", &[[x, low], [x, high]]);
-        }
-        let tip = format!("generation {x}: {}", rating.estimate());
-        chart.dot(if done.promoted { "a" } else { "grey" }, [x, elo], 3.5, &tip);
-    }
-    chart.key("a", "promoted");
-    chart.key("grey", "not promoted");
-    let caption =
-        "Over the start, with 95% intervals. It adds up the matches that chose each best, so it flatters.";
-    card("wide", "Elo by generation", caption, &chart.html())
+    let caption = format!(
+        "Each new best, with 95% intervals, in games that promoted nothing. The last had {} pairs at {} nodes{}.",
+        last.pairs,
+        last.nodes,
+        last.lack_of_gain().map_or(String::new(), |lack| format!(", and <b>{lack}</b>"))
+    );
+    card("wide", "Elo by generation", &caption, &chart.html())
 }
 
 pub fn loss(history: &[Generation]) -> String {
@@ -95,7 +100,7 @@ pub fn calibration(latest: &Generation) -> String {
 }
 
 pub fn lengths(latest: &Generation) -> String {
-    let (counts, step) = (&latest.games.lengths, Census::LENGTH_STEP as f64);
+    let (counts, step) = (&latest.games.lengths, GameCounts::LENGTH_STEP as f64);
     let x = Axis::up_to([counts.len() as f64 * step]);
     let mut chart = Chart::new(1, "stones", x, Axis::up_to(counts.iter().map(|&games| games as f64)));
     for (index, &games) in counts.iter().enumerate() {
@@ -129,11 +134,11 @@ pub fn throughput(history: &[Generation]) -> String {
 
 pub fn time(history: &[Generation]) -> String {
     let y = Axis::up_to(history.iter().map(|done| done.seconds.total()));
-    let names = [("a", "self-play"), ("b", "tuning"), ("c", "match")];
+    let names = [("a", "self-play"), ("b", "tuning"), ("c", "match"), ("grey", "measuring")];
     let chart = stacks(history, y, names, |Generation { seconds, .. }| {
-        [seconds.selfplay, seconds.tune, seconds.gate]
+        [seconds.selfplay, seconds.tune, seconds.gate, seconds.measure]
     });
-    card("", "Where the time went", "Seconds.", &chart)
+    card("", "Where the time went", "Seconds. Steps that overlap share theirs.", &chart)
 }
 
 pub fn policy(history: &[Generation]) -> String {

@@ -2,36 +2,34 @@
 
 use super::html::{self, card, clock, escape, grouped};
 use super::{figures, stones};
-use crate::train::config::Config;
-use crate::train::folder::RunFolder;
-use crate::train::metrics::{self, Generation, Judge};
-use crate::train::plan::Plan;
+use crate::train::metrics::Generation;
+use crate::train::state::RunState;
 
 /// The whole page. A part whose files cannot be read says so in its place.
-pub fn page(folder: &RunFolder, config: &Config, history: &[Generation]) -> String {
+pub fn page(run: &RunState) -> String {
+    let RunState { folder, config, history, .. } = run;
     let root = folder.root().canonicalize().unwrap_or_default();
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let plan = Plan::of(folder, config, history);
-    let state = match plan.time_left() {
-        _ if plan.is_finished() => "finished".into(),
+    let state = match run.time_left() {
+        _ if run.is_finished() => "finished".into(),
         Some(left) => format!("unfinished, about {} to go", clock(left.as_secs_f64())),
         None => "unfinished".into(),
     };
     let body = match history.last() {
         None => card("full", "Nothing yet", "No generation is finished.", ""),
         Some(latest) => [
-            tiles(history),
-            figures::strength(history),
+            tiles(run),
+            figures::strength(run),
             figures::loss(history),
             figures::calibration(latest),
             figures::lengths(latest),
             figures::results(history),
-            stones::patterns(folder, metrics::best(history)),
+            stones::patterns(folder, run.best()),
             stones::games(folder, latest.generation),
             figures::throughput(history),
             figures::time(history),
             figures::policy(history),
-            table(history),
+            table(run),
         ]
         .concat(),
     };
@@ -42,42 +40,42 @@ pub fn page(folder: &RunFolder, config: &Config, history: &[Generation]) -> Stri
     html::page(&name, &about, &(body + &card("full", "Config", "", &toml)))
 }
 
-fn tiles(history: &[Generation]) -> String {
-    let (best, [games, positions]) = (metrics::best(history), metrics::played(history));
-    let rating = best.checked_sub(1).and_then(|index| metrics::ratings(history)[index as usize]);
+fn tiles(run: &RunState) -> String {
+    let (strength, [games, positions]) = (run.strength(run.best()), run.played());
     let tiles = [
-        (rating.map_or("unknown".into(), |rating| format!("{:+.0}", rating.elo)), "Elo over the start"),
-        (format!("{best} of {}", history.len()), "best generation"),
+        (strength.map(|found| found.elo).unwrap_or_default().to_string(), "Elo over the start"),
+        (
+            strength.map(|found| found.elo_against_reference).unwrap_or_default().to_string(),
+            "Elo against the reference",
+        ),
+        (format!("{} of {}", run.best(), run.latest()), "best generation"),
         (grouped(games), "games"),
         (grouped(positions), "positions"),
-        (clock(metrics::seconds(history)), "time used"),
+        (clock(run.seconds()), "time used"),
     ];
     let tiles = tiles.map(|(value, name)| format!("<div><b>{value}</b>{name}</div>"));
     format!("<div class='tiles full'>{}</div>\n", tiles.concat())
 }
 
-fn table(history: &[Generation]) -> String {
+fn table(run: &RunState) -> String {
     let row = |done: &Generation| {
-        let verdict = if done.promoted { "promoted" } else { "not promoted" };
         format!(
-            "<tr><td>{}<td><code>{}</code><td>{}<td>{:.5}<td>{}<td>{}<td>{verdict}{}<td>{:.1}\n",
+            "<tr><td>{}<td><code>{}</code><td>{}<td>{:.5}<td>{}<td>{}<td>{:.1}\n",
             done.generation,
             escape(&done.weights),
             grouped(done.games.games),
             done.validation.loss,
-            done.opponent,
-            done.elo,
-            if done.decided_by == Judge::Loss { " by loss" } else { "" },
+            done.verdict(),
+            run.strength(done.generation).map_or(String::new(), |found| found.elo.to_string()),
             done.seconds.total(),
         )
     };
-    let head =
-        "<tr><th>Generation<th>Weights<th>Games<th>Validation loss<th>Against<th>Elo<th>Verdict<th>Seconds";
-    let rows: String = history.iter().rev().map(row).collect();
+    let head = "<tr><th>Generation<th>Weights<th>Games<th>Validation loss<th>Verdict<th>Elo over the start<th>Seconds";
+    let rows: String = run.history.iter().rev().map(row).collect();
     card(
         "full",
         "Generations",
-        "Each candidate's match, latest first.",
+        "Latest first.",
         &format!("<div class=scroll><table>{head}{rows}</table></div>"),
     )
 }

@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use super::config::Config;
+use serde_json::{Value, from_value, json};
+
+use super::config::{Config, ConfigFile};
 use super::metrics::Generation;
+use super::strength::Strength;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
 
 const MAX_METRICS_BYTES: usize = 1 << 30;
+const STRENGTH: &str = "strength.json";
 
 /// The paths and records of one run. Reading it takes no lock.
 #[derive(Clone, Debug)]
@@ -136,7 +140,7 @@ impl RunFolder {
                 "is no run folder: it lacks config.toml or start.weights",
             ));
         }
-        Config::load(&self.config_path())
+        Ok(ConfigFile::load(&self.config_path())?.config(None))
     }
 
     /// The time limit that last cut a generation off. Its time is in no finished generation's record.
@@ -147,6 +151,21 @@ impl RunFolder {
     /// Records that a limit of `minutes` cut a generation off.
     pub fn save_ran_out(&self, minutes: f64) -> Result<()> {
         files::write(&self.out_of_time_path(), format!("{minutes}\n").as_bytes())
+    }
+
+    /// The measurement that the run last ended with. One that cannot be read is made again.
+    pub fn final_strength(&self) -> Option<Strength> {
+        let text = files::read_text(&self.root.join(STRENGTH), 1 << 16, "a measurement").ok()?;
+        serde_json::from_str(&text)
+            .ok()
+            .filter(|json: &Value| json["version"] == 1)
+            .and_then(|json| from_value(json).ok())
+    }
+
+    pub fn save_final_strength(&self, strength: &Strength) -> Result<()> {
+        let mut json = json!(strength);
+        json["version"] = json!(1);
+        files::write(&self.root.join(STRENGTH), format!("{json:#}\n").as_bytes())
     }
 
     /// The finished generations, in order.
@@ -160,7 +179,9 @@ impl RunFolder {
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
             let fault = |cause: String| Error::in_file(&path, format!("line {number}: {cause}"));
             let found: Generation = serde_json::from_str(line).map_err(|cause| fault(cause.to_string()))?;
-            if found.generation as usize != history.len() + 1 || found.opponent >= found.generation {
+            if found.generation as usize != history.len() + 1
+                || found.opponent.max(found.player()) >= found.generation
+            {
                 return Err(fault(format!("expected generation {}", history.len() + 1)));
             }
             history.push(found);

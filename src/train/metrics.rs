@@ -2,21 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::selfplay::Census;
+use super::selfplay::GameCounts;
+use super::strength::Strength;
 use super::tuner::Validation;
 use crate::arena::stats::{Estimate, PairCounts};
 
 /// One finished generation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Generation {
     /// From 1. Generation 0 is the weights that the run started from.
     pub generation: u32,
     /// The candidate's id.
     pub weights: String,
-    /// The best generation before this one: it played the games and met the candidate.
+    /// The best generation before this one: it met the candidate.
     pub opponent: u32,
+    /// The generation that played the games. In the first release, which has no such key, the opponent did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<u32>,
     /// The self-play games.
-    pub games: Census,
+    pub games: GameCounts,
     /// The quiet positions that were tuned on, from the whole window.
     pub samples: u64,
     /// The fitted sigmoid scale.
@@ -28,101 +32,59 @@ pub struct Generation {
     pub elo: Estimate,
     pub decided_by: Judge,
     pub promoted: bool,
+    /// Measured apart from that match, if it was promoted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength: Option<Strength>,
     /// Wall time. It has no effect on any weights.
     pub seconds: Seconds,
     pub threads: usize,
 }
 
+impl Generation {
+    pub fn player(&self) -> u32 {
+        self.player.unwrap_or(self.opponent)
+    }
+
+    /// As "promoted with 58% against 3". The match's Elo is left out: that of the winners flatters.
+    pub fn verdict(&self) -> String {
+        let verdict = if self.promoted { "promoted" } else { "not promoted" };
+        match self.pairs.score().filter(|_| self.decided_by == Judge::Match) {
+            Some(score) => format!("{verdict} with {:.0}% against {}", 100.0 * score, self.opponent),
+            None => format!("{verdict} by loss"),
+        }
+    }
+}
+
 /// What decided whether a candidate was promoted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Judge {
     /// The match.
+    #[default]
     Match,
     /// Validation loss, because the match told nothing.
     Loss,
 }
 
-/// The time of each step. After a resume, it leaves out what was done before the stop.
+/// The time of each step. Steps that overlap divide their time by their threads, so all add up to the
+/// wall time. After a resume, it leaves out what was done before the stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Seconds {
     pub selfplay: f64,
     pub tune: f64,
     pub gate: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub measure: f64,
 }
 
 impl Seconds {
-    /// All three steps.
+    /// All steps.
     pub fn total(self) -> f64 {
-        self.selfplay + self.tune + self.gate
+        self.selfplay + self.tune + self.gate + self.measure
     }
 }
 
-/// The best generation so far; 0 if none was promoted.
-pub fn best(history: &[Generation]) -> u32 {
-    history.iter().rfind(|generation| generation.promoted).map_or(0, |generation| generation.generation)
-}
-
-/// The time that the finished generations took.
-pub fn seconds(history: &[Generation]) -> f64 {
-    history.iter().map(|generation| generation.seconds.total()).fold(0.0, |sum, part| sum + part)
-}
-
-/// The games and the positions that the finished generations played.
-pub fn played(history: &[Generation]) -> [u64; 2] {
-    history.iter().fold([0; 2], |[games, positions]: [u64; 2], done| {
-        [games.saturating_add(done.games.games), positions.saturating_add(done.games.positions)]
-    })
-}
-
-/// Elo over the weights that a run started from, with its 95% interval.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rating {
-    pub elo: f64,
-    /// The distances down and up to the ends of the interval.
-    pub margins: [f64; 2],
-}
-
-impl Rating {
-    pub fn estimate(self) -> Estimate {
-        let Rating { elo, margins: [down, up] } = self;
-        Estimate { value: Some(elo), low: Some(elo - down), high: Some(elo + up) }
-    }
-
-    /// What one match shows. One that leaves an end open gets won and lost pairs until it has both.
-    fn of_match(PairCounts(mut counts): PairCounts) -> Option<Rating> {
-        PairCounts(counts).score()?;
-        (0..16).find_map(|_| {
-            let Estimate { value, low, high } = PairCounts(counts).elo();
-            (counts[0], counts[4]) = (counts[0] + 1, counts[4] + 1);
-            Some(Rating { elo: value?, margins: [value? - low?, high? - value?] })
-        })
-    }
-}
-
-/// Each generation's rating: the matches that lead back to the start, added up as independent.
-pub fn ratings(history: &[Generation]) -> Vec<Option<Rating>> {
-    let mut ratings = vec![Some(Rating::default())];
-    for done in history {
-        let chained = ratings[done.opponent as usize].zip(Rating::of_match(done.pairs));
-        ratings.push(chained.map(|(base, gain)| Rating {
-            elo: base.elo + gain.elo,
-            margins: [0, 1].map(|end| base.margins[end].hypot(gain.margins[end])),
-        }));
-    }
-    ratings.split_off(1)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_match_keeps_its_own_interval_and_a_sweep_gets_a_finite_one() {
-        let rated = |counts| Rating::of_match(PairCounts(counts)).map(|rating| rating.estimate().to_string());
-        assert_eq!(rated([10, 0, 50, 0, 20]).unwrap(), "+44 [-2, +91]");
-        assert_eq!(rated([0; 5]), None);
-        let sweep = Rating::of_match(PairCounts([0, 0, 0, 0, 50])).unwrap();
-        assert!(sweep.elo > sweep.margins[0] && sweep.margins[1].is_finite());
-    }
+/// What the first release did not record is left out, so its lines are written back as they were.
+fn is_zero(seconds: &f64) -> bool {
+    *seconds == 0.0
 }

@@ -3,9 +3,12 @@
 pub mod config;
 pub mod folder;
 pub mod metrics;
-pub mod plan;
+pub mod progress;
 pub mod run;
 pub mod selfplay;
 mod slurm;
 pub mod spsa;
+pub mod state;
+mod steps;
+pub mod strength;
 pub mod tuner;

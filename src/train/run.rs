@@ -1,65 +1,62 @@
-//! The loop: self-play, tuning on recent games, and a match that decides promotion.
+//! The loop. While one generation is tuned, judged and measured, the next one's games are played.
 //!
-//! A generation depends only on the config, the seed and the generations before it. The clock
-//! decides how many there are, and nothing else.
+//! So generation `g` is played by the best after `g - 2`, whichever of the two ends first. The clock
+//! decides how many generations there are, and nothing else.
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
-
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::config::Config;
 use super::folder::{Lock, RunFolder};
-use super::metrics::{self, Generation, Judge, Seconds};
-use super::plan::Plan;
-use super::selfplay::{Census, SelfPlay, Shard};
+use super::metrics::{Generation, Seconds};
+use super::progress::Progress;
+use super::selfplay::GameCounts;
 use super::slurm;
-use super::tuner::{Dataset, Tuner};
-use crate::arena::stats::Verdict;
-use crate::arena::{Entrant, Match, Openings, Tally};
+use super::state::RunState;
+use super::steps::Steps;
+use super::tuner::Tuner;
+use crate::arena::PlayerSpec;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Weights;
-use crate::player::TimeControl;
 use crate::stop::Stop;
 
-/// Whoever shows a run's progress.
-pub trait Watcher: Sync {
-    /// A step begins that has `total` of `unit` to do.
-    fn begin(&self, step: &str, total: u64, unit: &'static str);
-    /// That many are done.
-    fn advance(&self, done: u64);
-    /// Something that the user should know.
-    fn warn(&self, text: &str);
-}
+/// A new best is measured with one pair for so many games of its generation, against each opponent.
+const GAMES_FOR_A_PAIR: u64 = 200;
 
 /// A run that this process holds.
-pub struct Run {
-    folder: RunFolder,
-    config: Config,
-    history: Vec<Generation>,
+pub struct Run<'a> {
+    pub state: RunState,
+    best: Arc<Weights>,
+    reference: Arc<Weights>,
+    progress: &'a dyn Progress,
     _lock: Lock,
 }
 
-impl Run {
+/// Told of the run after each generation.
+pub type OnGeneration<'a> = &'a mut (dyn FnMut(&RunState) + Send);
+
+impl<'a> Run<'a> {
     /// Starts a run in `root`, or takes up the one that is there. `start` is zero if not given.
-    pub fn open(root: &Path, config: Config, start: Option<&Weights>) -> Result<Run> {
+    pub fn open(
+        root: &Path,
+        config: Config,
+        start: Option<&Weights>,
+        progress: &'a dyn Progress,
+    ) -> Result<Run<'a>> {
+        let reference = config.measure.reference.as_deref().map_or(Ok(PlayerSpec::Embedded), str::parse);
+        let reference = reference.map_err(Error::input)?.weights(config.rules)?;
         let folder = RunFolder::new(root);
         let lock = folder.lock()?;
         let mut first = start.cloned().unwrap_or_else(|| Weights::zero(config.rules));
         first.search.extend(config.search.clone());
         if folder.config_path().exists() {
             let refuse = |cause| {
-                Error::in_file(
-                    root,
-                    format!(
-                        "holds a different run: {cause}; undo that, choose another --out, or resume with the config.toml in it"
-                    ),
-                )
+                let remedy = "undo that, choose another --out, or resume with no config";
+                Error::in_file(root, format!("holds a different run: {cause}; {remedy}"))
             };
             if let Some(difference) = folder.config()?.difference(&config) {
                 return Err(refuse(difference));
@@ -72,211 +69,177 @@ impl Run {
             files::write(&folder.weights_path(0), &first.to_bytes())?;
         }
         write_if_changed(&folder.config_path(), config.to_toml().as_bytes())?;
-        let run = Run { history: folder.history()?, folder, config, _lock: lock };
-        run.publish_best()?;
-        Ok(run)
+        let state = RunState::read(folder, config)?;
+        let run = Run { best: state.weights(state.best())?, state, reference, progress, _lock: lock };
+        run.publish_best().map(|()| run)
     }
 
-    pub fn folder(&self) -> &RunFolder {
-        &self.folder
-    }
-
-    /// The finished generations.
-    pub fn history(&self) -> &[Generation] {
-        &self.history
-    }
-
-    pub fn config(&self) -> &Config {
-        &self.config
-    }
-
-    /// How much is left to do.
-    pub fn plan(&self) -> Plan {
-        Plan::of(&self.folder, &self.config, &self.history)
+    /// Runs generations up to a limit, and measures the best. One that the time limit cuts off is left to be resumed.
+    pub fn train(&mut self, stop: &Stop, on_generation: OnGeneration<'_>) -> Result<()> {
+        self.recover(stop)?;
+        match (
+            self.generations(&stop.child(self.state.time_allowed()), on_generation),
+            self.state.config.minutes,
+        ) {
+            (Err(Error::Interrupted), Some(minutes)) if !stop.is_requested() => {
+                self.progress
+                    .note(&format!("the time ran out during generation {}", self.state.latest() + 1));
+                self.state.ran_out = Some(minutes);
+                self.state.folder.save_ran_out(minutes)?;
+            }
+            (outcome, _) => outcome?,
+        }
+        let (best, pairs) = (self.state.best(), self.state.final_pairs());
+        let is_measured = self.state.strength(best).is_some_and(|known| {
+            known.pairs >= pairs
+                && known.nodes == self.state.config.measure_nodes()
+                && known.reference == self.reference.id()
+        });
+        if pairs > 0 && !is_measured {
+            let strength = self.steps(best, stop).measure(&self.best, &self.reference, pairs)?;
+            self.state.folder.save_final_strength(self.state.final_strength.insert(strength))?;
+        }
+        Ok(())
     }
 
     /// Puts right what may have happened since the last start: jobs left in Slurm, a lower
     /// `disk_mb`, and games that are still needed but were damaged, cut or deleted.
-    pub fn recover(&self, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
-        if self.folder.slurm_path().exists()
-            && let Err(cause) = slurm::end_leftovers(&self.folder, watcher, stop)
+    fn recover(&self, stop: &Stop) -> Result<()> {
+        let RunState { folder, history, .. } = &self.state;
+        if folder.slurm_path().exists()
+            && let Err(cause) = slurm::end_leftovers(folder, self.progress, stop)
         {
             stop.check()?;
-            watcher.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
+            self.progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
         }
-        self.bound_disk(watcher)?;
-        if self.plan().is_finished() {
-            return Ok(());
-        }
-        let oldest = self.oldest_in_window(self.history.len() as u32 + 1);
-        for old in &self.history[oldest as usize - 1..] {
-            if let Err(fault) = GameReader::check_whole(&self.folder.games_path(old.generation)) {
-                watcher.warn(&format!("{fault}; playing the lost games again"));
-                self.self_play(old.generation, old.opponent, watcher, stop)?;
+        self.bound_disk()?;
+        let window = self.state.window(self.state.latest() + 1);
+        for old in history.iter().filter(|old| window.contains(&old.generation) && !self.state.is_finished())
+        {
+            if let Err(fault) = GameReader::check_whole(&folder.games_path(old.generation)) {
+                self.progress.warn(&format!("{fault}; playing the lost games again"));
+                let player = (old.player(), self.state.weights(old.player())?);
+                self.steps(old.generation, stop).self_play(player, || (), || ())?;
             }
             stop.check()?;
         }
         Ok(())
     }
 
-    /// Plays, tunes and judges the next generation.
-    pub fn next_generation(&mut self, watcher: &dyn Watcher, stop: &Stop) -> Result<&Generation> {
-        let (number, opponent) = (self.history.len() as u32 + 1, metrics::best(&self.history));
-        let [_, tune_seed, gate_seed] = self.seeds(number);
-        let best = Arc::new(self.weights(opponent)?);
-        let mut clock = Instant::now();
-        let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
-
-        let games = self.self_play(number, opponent, watcher, stop)?;
-        let selfplay = lap();
-
-        // Tuning goes on from the latest candidate, promoted or not: a lost match is often chance.
-        let parent = self.weights(number - 1)?;
-        let window: Vec<_> =
-            (self.oldest_in_window(number)..=number).map(|old| self.folder.games_path(old)).collect();
-        let data = Dataset::open(&window, &self.config.tune, stop)?;
-        if let Some(cut) = data.cuts.first() {
-            return Err(Error::input(format!("{cut}, but a finished generation must have them all")));
+    fn generations(&mut self, stop: &Stop, on_generation: OnGeneration<'_>) -> Result<()> {
+        let mut played = None;
+        while played.is_some() || !self.state.is_finished() {
+            let record = played.take().map_or_else(|| self.play_alone(stop), Ok)?;
+            let (began, alone_since, halt) = (Instant::now(), OnceLock::new(), stop.child(None));
+            let games_ran_out = || _ = alone_since.set(Instant::now());
+            let (before, player, progress) =
+                (self.state.clone(), (self.state.best(), Arc::clone(&self.best)), self.progress);
+            let next = Steps { run: &before, generation: record.generation + 1, progress, stop: &halt };
+            let mut learned = Ok(0.0);
+            let learn = || {
+                learned = self.learn(record, lap_timer(&alone_since), stop).inspect_err(|_| halt.request());
+                learned.iter().for_each(|_| on_generation(&self.state));
+            };
+            if before.has_room_for(2) {
+                let games = next.self_play(player.clone(), games_ran_out, learn);
+                let seconds = began.elapsed().as_secs_f64() - learned?;
+                played = Some(with_games(next.generation, player.0, games?, seconds));
+            } else {
+                games_ran_out();
+                rayon::scope(|_| learn());
+                learned?;
+            }
         }
-        let tuner = Tuner::new(&data, &self.config.tune, stop);
-        watcher.begin("tuning", tuner.work(), "positions");
-        let mut tuned = tuner.tune(&parent, tune_seed, &|done| watcher.advance(done))?;
-        let origin = [
-            ("config", self.config.recipe()),
-            ("seed", self.config.seed.to_string()),
-            ("generation", number.to_string()),
-            ("parent", parent.id()),
-        ];
-        tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
-        files::write(&self.folder.weights_path(number), &tuned.weights.to_bytes())?;
-        let tune = lap();
+        Ok(())
+    }
 
+    /// Plays the next generation's games, with nothing to learn from meanwhile.
+    fn play_alone(&self, stop: &Stop) -> Result<Generation> {
+        let (began, state, generation) = (Instant::now(), &self.state, self.state.latest() + 1);
+        // The first release had no pipeline, so games that it began are those of the very best.
+        let is_by_best = GameReader::open(&state.folder.games_path(generation))
+            .is_ok_and(|games| games.header().origin.get("weights") == Some(&self.best.id()));
+        let player = if is_by_best { state.best() } else { state.best_after(generation.saturating_sub(2)) };
+        let games = self.steps(generation, stop).self_play((player, state.weights(player)?), || (), || ())?;
+        Ok(with_games(generation, player, games, began.elapsed().as_secs_f64()))
+    }
+
+    /// Tunes, judges, measures and records a generation that has its games. Gives the seconds of those steps.
+    fn learn(&mut self, mut record: Generation, mut lap: impl FnMut() -> f64, stop: &Stop) -> Result<f64> {
+        let steps = self.steps(record.generation, stop);
+        let data = steps.dataset()?;
+        let tuner = Tuner::new(&data, &self.state.config.tune, stop);
+        let tuned = steps.tune(&tuner)?;
         let candidate = Arc::new(tuned.weights);
-        let tally = self.gate(&candidate, &best, gate_seed, watcher, stop)?;
-        let (decided_by, promoted) = match (tally.verdict, tally.pairs.score()) {
-            (_, score) if score.is_none() || tally.pairs.all_split() => {
-                (Judge::Loss, tuned.validation.total() < tuner.validate(&best)?.total())
-            }
-            (Some(verdict @ (Verdict::H0 | Verdict::H1)), _) => (Judge::Match, verdict == Verdict::H1),
-            (_, score) => (Judge::Match, score > Some(0.5)),
-        };
+        files::write(&self.state.folder.weights_path(record.generation), &candidate.to_bytes())?;
+        (record.weights, record.opponent) = (candidate.id(), self.state.best());
+        (record.samples, record.scale) = (data.training_samples(), tuner.scale());
+        (record.training_loss, record.validation) = (tuned.training_loss, tuned.validation);
+        record.seconds.tune = lap();
 
-        self.history.push(Generation {
-            generation: number,
-            weights: candidate.id(),
-            opponent,
-            games,
-            samples: data.training_samples(),
-            scale: tuner.scale(),
-            training_loss: tuned.training_loss,
-            validation: tuned.validation,
-            pairs: tally.pairs,
-            elo: tally.pairs.elo(),
-            decided_by,
-            promoted,
-            seconds: Seconds { selfplay, tune, gate: lap() },
-            threads: rayon::current_num_threads(),
-        });
-        self.folder.save_history(&self.history)?;
+        steps.gate([&candidate, &self.best], &tuner, &mut record)?;
+        record.seconds.gate = lap();
+
+        let pairs = (record.games.games / GAMES_FOR_A_PAIR).max(6).min(self.state.final_pairs());
+        if record.promoted && pairs > 0 {
+            record.strength = Some(steps.measure(&candidate, &self.reference, pairs)?);
+        }
+        record.seconds.measure = lap();
+
+        let seconds = record.seconds.total() - record.seconds.selfplay;
+        if record.promoted {
+            self.best = candidate;
+        }
+        self.state.history.push(record);
+        self.state.folder.save_history(&self.state.history)?;
         self.publish_best()?;
-        self.bound_disk(watcher)?;
-        Ok(&self.history[number as usize - 1])
+        self.bound_disk().map(|()| seconds)
     }
 
-    /// A generation's seeds for self-play, tuning and the match.
-    fn seeds(&self, generation: u32) -> [u64; 3] {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
-        rng.set_stream(generation.into());
-        rng.random()
-    }
-
-    /// Completes a generation's game file, with the weights of generation `player`.
-    fn self_play(&self, generation: u32, player: u32, watcher: &dyn Watcher, stop: &Stop) -> Result<Census> {
-        let (folder, settings, [seed, ..]) = (&self.folder, &self.config.selfplay, self.seeds(generation));
-        let mut job =
-            SelfPlay::new(self.config.rules, settings, Arc::new(self.weights(player)?), seed, Shard::ALL);
-        job.games = settings.games_in(generation);
-        watcher.begin("self-play", job.games, "games");
-
-        let (path, shards) = (folder.games_path(generation), folder.slurm_path());
-        if let Some(config) = &self.config.slurm
-            && GameReader::check_whole(&path).is_err()
-        {
-            slurm::Array { folder, config, job: &job, settings, generation, player }.play(watcher, stop)?;
-        }
-        // After Slurm, this finds every game there, and only counts them.
-        let played = job.run(&path, stop, &|done| watcher.advance(done))?;
-        // On NFS, a task that still has its log open keeps the folder; the next generation tries again.
-        let _ = fs::remove_dir_all(shards);
-        Ok(played.census)
-    }
-
-    fn gate(
-        &self,
-        candidate: &Arc<Weights>,
-        best: &Arc<Weights>,
-        seed: u64,
-        watcher: &dyn Watcher,
-        stop: &Stop,
-    ) -> Result<Tally> {
-        let gate = &self.config.gate;
-        let player =
-            |name, weights| Entrant::with_weights(name, Arc::clone(weights), TimeControl::nodes(gate.nodes));
-        let setup = Match {
-            rules: self.config.rules,
-            players: [&player("candidate", candidate), &player("best", best)],
-            pairs: gate.pairs,
-            openings: &Openings::Generated { seed, judge: Arc::clone(best) },
-            sprt: gate.sprt().map_err(Error::input)?,
-        };
-        watcher.begin("match", gate.pairs, "pairs");
-        let tally = setup.play(stop, |tally, _| {
-            watcher.advance(tally.pairs.total() + tally.repeats);
-            Ok(())
-        })?;
-        stop.check().map(|()| tally)
-    }
-
-    /// A finished generation's weights, which must be the ones that its record names.
-    fn weights(&self, generation: u32) -> Result<Weights> {
-        let path = self.folder.weights_path(generation);
-        let weights = Weights::load(&path)?;
-        weights.check_fits(self.config.rules).map_err(|cause| Error::in_file(&path, cause))?;
-        match generation.checked_sub(1).map(|index| &self.history[index as usize].weights) {
-            Some(id) if *id != weights.id() => {
-                Err(Error::in_file(&path, format!("holds weights {}, but the run made {id}", weights.id())))
-            }
-            _ => Ok(weights),
-        }
+    fn steps<'b>(&'b self, generation: u32, stop: &'b Stop) -> Steps<'b> {
+        Steps { run: &self.state, generation, progress: self.progress, stop }
     }
 
     fn publish_best(&self) -> Result<()> {
-        write_if_changed(&self.folder.best_path(), &self.weights(metrics::best(&self.history))?.to_bytes())
-    }
-
-    fn oldest_in_window(&self, generation: u32) -> u32 {
-        generation.saturating_sub(self.config.tune.window) + 1
+        write_if_changed(&self.state.folder.best_path(), &self.best.to_bytes())
     }
 
     /// Deletes the oldest games, then the oldest weights, that no later generation needs.
-    fn bound_disk(&self, watcher: &dyn Watcher) -> Result<()> {
-        let Some(limit) = self.config.disk_mb else { return Ok(()) };
-        let (latest, best) = (self.history.len() as u32, metrics::best(&self.history));
-        let oldest = self.oldest_in_window(latest + 1);
+    fn bound_disk(&self) -> Result<()> {
+        let RunState { folder, config, history, .. } = &self.state;
+        let Some(limit) = config.disk_mb else { return Ok(()) };
+        let (latest, oldest) = (self.state.latest(), *self.state.window(self.state.latest() + 1).start());
         // Whoever played the window's games is kept, so that they can be played again.
-        let is_needed = |old: u32| {
-            old == best || self.history[oldest as usize - 1..].iter().any(|done| done.opponent == old)
-        };
-        let games = (1..oldest).map(|old| self.folder.games_path(old));
-        let weights = (1..latest).filter(|&old| !is_needed(old)).map(|old| self.folder.weights_path(old));
-        let kept = self.folder.shrink(latest, limit << 20, games.chain(weights))?;
+        let mut needed = vec![self.state.best(), self.state.best_after(latest.saturating_sub(1))];
+        needed.extend(history[oldest as usize - 1..].iter().map(Generation::player));
+        let games = (1..oldest).map(|old| folder.games_path(old));
+        let weights = (1..latest).filter(|old| !needed.contains(old)).map(|old| folder.weights_path(old));
+        let kept = folder.shrink(latest, limit << 20, games.chain(weights))?;
         if kept > limit << 20 {
-            watcher.warn(&format!(
+            self.progress.warn(&format!(
                 "the run needs {} MB, more than disk_mb = {limit}: it keeps tune.window generations of games",
                 kept.div_ceil(1 << 20)
             ));
         }
         Ok(())
+    }
+}
+
+/// The record of a generation that has only been played.
+fn with_games(generation: u32, player: u32, games: GameCounts, selfplay: f64) -> Generation {
+    let (seconds, threads) = (Seconds { selfplay, ..Seconds::default() }, rayon::current_num_threads());
+    Generation { generation, player: Some(player), games, seconds, threads, ..Generation::default() }
+}
+
+/// Times steps by their share of the pool: one thread until `alone_since`, and then all of them.
+/// Self-play is charged with the rest, so that all steps add up to the wall time.
+fn lap_timer(alone_since: &OnceLock<Instant>) -> impl FnMut() -> f64 {
+    let mut last = Instant::now();
+    move || {
+        let (began, now) = (last, Instant::now());
+        let shared_until = alone_since.get().map_or(now, |&since| since.clamp(began, now));
+        last = now;
+        ((shared_until - began) / rayon::current_num_threads() as u32 + (now - shared_until)).as_secs_f64()
     }
 }
 

@@ -63,7 +63,7 @@ impl FromStr for Shard {
 
 /// Counts over some games.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Census {
+pub struct GameCounts {
     /// Games.
     pub games: u64,
     /// Searched moves.
@@ -80,8 +80,8 @@ pub struct Census {
     pub lengths: Vec<u64>,
 }
 
-impl Census {
-    /// The width of each entry of [`Census::lengths`].
+impl GameCounts {
+    /// The width of each entry of [`GameCounts::lengths`].
     pub const LENGTH_STEP: usize = 10;
 
     /// Counts one more game.
@@ -94,7 +94,7 @@ impl Census {
             End::Drawn => &mut self.draws,
             End::CutShort => &mut self.cut_short,
         } += 1;
-        let length = (game.opening.len() + game.moves.len()) / Census::LENGTH_STEP;
+        let length = (game.opening.len() + game.moves.len()) / GameCounts::LENGTH_STEP;
         self.lengths.resize(self.lengths.len().max(length + 1), 0);
         self.lengths[length] += 1;
     }
@@ -102,9 +102,9 @@ impl Census {
 
 /// What a self-play job leaves.
 #[derive(Clone, Debug, Default)]
-pub struct Played {
+pub struct Totals {
     /// Every game in the file, resumed ones included.
-    pub census: Census,
+    pub counts: GameCounts,
     /// Nodes searched by this call.
     pub nodes: u64,
 }
@@ -173,20 +173,32 @@ impl SelfPlay {
 
     /// Plays the games that the file at `path` lacks, on all of rayon's threads, and appends them
     /// in order. `progress` is told how many the file holds.
-    pub fn run(&self, path: &Path, stop: &Stop, progress: &(dyn Fn(u64) + Sync)) -> Result<Played> {
+    pub fn run(&self, path: &Path, stop: &Stop, progress: &(dyn Fn(u64) + Sync)) -> Result<Totals> {
+        self.run_beside(path, stop, progress, || ())
+    }
+
+    /// The same, while one thread first does `beside`, as in [`ordered::run`].
+    pub(super) fn run_beside(
+        &self,
+        path: &Path,
+        stop: &Stop,
+        progress: &(dyn Fn(u64) + Sync),
+        beside: impl FnOnce() + Send,
+    ) -> Result<Totals> {
         let wanted = self.shard.share_of(self.games);
-        let mut census = Census::default();
+        let mut counts = GameCounts::default();
         let mut writer = GameWriter::resume(path, &self.header(), |game| {
-            if census.games == wanted || game.number != self.shard.number(census.games) {
+            if counts.games == wanted || game.number != self.shard.number(counts.games) {
                 return Err(Error::in_file(
                     path,
                     format!("holds game {}, which is not among the {wanted} asked for", game.number),
                 ));
             }
-            census.add(game);
+            counts.add(game);
             Ok(())
         })?;
 
+        progress(counts.games);
         let (places, mut nodes) = (writer.games()..wanted, 0);
         let worker = || {
             let mut engine =
@@ -199,14 +211,14 @@ impl SelfPlay {
         };
         let append = |(game, searched): (Game, u64)| {
             writer.append(&game)?;
-            census.add(&game);
+            counts.add(&game);
             nodes += searched;
-            progress(census.games);
+            progress(counts.games);
             Ok(())
         };
-        ordered::run(places, &Stop::default(), worker, append, || ())?;
+        ordered::run(places, &Stop::default(), worker, append, beside)?;
         writer.finish()?;
-        Ok(Played { census, nodes })
+        Ok(Totals { counts, nodes })
     }
 
     /// Plays one game, up to the first proved result.

@@ -58,11 +58,26 @@ fn version_2_weights_keep_their_meaning() {
 }
 
 #[test]
-fn a_run_that_began_with_the_plain_defaults_resumes_with_no_config() {
-    let shop = Workshop::new();
-    shop.write("plain.toml", "");
-    shop.run("train plain.toml --out run --seed 3 --minutes 0.001");
-    shop.run("train --out run --seed 3 --minutes 0.002");
-    assert!(String::from_utf8(shop.read("run/config.toml")).unwrap().contains("window = 10"));
-    shop.refuses("train --out run --seed 4", &["seed was 3 and is now 4"]);
+fn a_version_1_run_stopped_during_self_play_keeps_its_games_and_finishes() {
+    let shop = with_golden_files();
+    let (run, games) = (shop.json("inspect stopped"), shop.read("stopped/games/gen-0002.games"));
+    assert!(
+        run["state"] == "stopped" && run["best_generation"] == 1 && run["elo"]["value"].is_null(),
+        "{run}"
+    );
+    shop.run("train --out stopped");
+    assert!(shop.read("stopped/games/gen-0002.games").starts_with(&games));
+    let run = shop.json("inspect stopped");
+    assert!(run["generations"] == 3 && run["measured"]["weights"] == run["weights"], "{run}");
+}
+
+#[test]
+fn a_version_1_measurement_is_read() {
+    let shop = with_golden_files();
+    shop.write("run/strength.json", shop.read("strength.json"));
+    let run = shop.json("inspect run");
+    assert!(
+        run["measured"]["pairs"] == 20 && run["elo_against_reference"]["low"].as_f64() < Some(0.0),
+        "{run}"
+    );
 }

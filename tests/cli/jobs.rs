@@ -137,7 +137,7 @@ fn a_run_starts_from_given_weights() {
 #[test]
 fn disk_mb_bounds_a_run_and_changes_no_weights() {
     let shop = Workshop::new();
-    let changes = ["generations = 12", "tune.lanes = 16", "tune.epochs = 1", "gate.pairs = 0", "disk_mb = 1"];
+    let changes = ["generations = 12", "tune.lanes = 16", "tune.window = 1", "gate.pairs = 0", "disk_mb = 1"];
     config(&shop, "free.toml", &changes[..4]);
     config(&shop, "bounded.toml", &changes);
     shop.run("train free.toml --out free");

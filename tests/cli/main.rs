@@ -9,6 +9,7 @@ mod inspect;
 mod jobs;
 mod matches;
 mod mutants;
+mod pipeline;
 mod play;
 mod programs;
 mod runs;

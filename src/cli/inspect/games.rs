@@ -10,11 +10,11 @@ use super::{Description, facts};
 use crate::cli::output::note;
 use crate::data::games::GameReader;
 use crate::error::{AtPath, Error, Result};
-use crate::train::selfplay::Census;
+use crate::train::selfplay::GameCounts;
 
 pub fn describe(paths: &[PathBuf]) -> Result<Description> {
     let first = GameReader::open(&paths[0])?.header().clone();
-    let (mut census, mut seen, mut origin) = (Census::default(), HashSet::new(), first.origin);
+    let (mut counts, mut seen, mut origin) = (GameCounts::default(), HashSet::new(), first.origin);
     let (mut repeats, mut cut_files, mut bytes) = (0_u64, 0_u64, 0);
     for path in paths {
         let mut reader = GameReader::open(path)?;
@@ -27,7 +27,7 @@ pub fn describe(paths: &[PathBuf]) -> Result<Description> {
         }
         origin.retain(|key, value| reader.header().origin.get(key) == Some(value));
         while let Some(game) = reader.next().transpose()? {
-            if seen.insert(game.fingerprint()) { census.add(&game) } else { repeats += 1 }
+            if seen.insert(game.fingerprint()) { counts.add(&game) } else { repeats += 1 }
         }
         if let Some(cut) = reader.warning() {
             note(format!("warning: {cut}"));
@@ -37,15 +37,15 @@ pub fn describe(paths: &[PathBuf]) -> Result<Description> {
     }
     let digest = format!("{:016x}", seen.into_iter().fold(0, u64::wrapping_add));
 
-    let share = |games: u64| format!("{games} ({:.1}%)", 100.0 * games as f64 / census.games.max(1) as f64);
+    let share = |games: u64| format!("{games} ({:.1}%)", 100.0 * games as f64 / counts.games.max(1) as f64);
     let rows = [
         ("rules", first.rules.to_string()),
-        ("games", format!("{}, and {repeats} repeats", census.games)),
-        ("positions", format!("{}, in {bytes} bytes", census.positions)),
-        ("first wins", share(census.first_wins)),
-        ("second wins", share(census.second_wins)),
-        ("draws", share(census.draws)),
-        ("cut short", share(census.cut_short)),
+        ("games", format!("{}, and {repeats} repeats", counts.games)),
+        ("positions", format!("{}, in {bytes} bytes", counts.positions)),
+        ("first wins", share(counts.first_wins)),
+        ("second wins", share(counts.second_wins)),
+        ("draws", share(counts.draws)),
+        ("cut short", share(counts.cut_short)),
         ("digest", digest.clone()),
     ];
     let text = facts(rows.into_iter().chain(origin.iter().map(|(key, value)| (key.as_str(), value.clone()))));
@@ -53,7 +53,7 @@ pub fn describe(paths: &[PathBuf]) -> Result<Description> {
         "kind": "games", "rules": first.rules, "origin": origin, "digest": digest,
         "repeats": repeats, "cut_files": cut_files, "bytes": bytes,
     });
-    for (key, value) in json!(census).as_object().into_iter().flatten() {
+    for (key, value) in json!(counts).as_object().into_iter().flatten() {
         json[key] = value.clone();
     }
     Ok(Description { text, json })

@@ -14,21 +14,21 @@ const MAX_SEED: u64 = i64::MAX as u64;
 /// A value that makes no sense.
 #[derive(Debug, thiserror::Error)]
 #[error("{key} {cause}")]
-pub struct Wild {
+pub struct BadValue {
     /// Dotted, as in `tune.epochs`.
     pub key: String,
     pub cause: String,
 }
 
-fn require(key: &str, holds: bool, cause: impl Display) -> Result<(), Wild> {
-    if holds { Ok(()) } else { Err(Wild { key: key.into(), cause: cause.to_string() }) }
+fn require(key: &str, holds: bool, cause: impl Display) -> Result<(), BadValue> {
+    if holds { Ok(()) } else { Err(BadValue { key: key.into(), cause: cause.to_string() }) }
 }
 
 fn within<T: PartialOrd + Display>(
     key: &str,
     value: impl Into<Option<T>>,
     range: RangeInclusive<T>,
-) -> Result<(), Wild> {
+) -> Result<(), BadValue> {
     let (low, high) = (range.start(), range.end());
     value.into().map_or(Ok(()), |value| {
         require(key, range.contains(&value), format!("must be from {low} to {high}, not {value}"))
@@ -36,8 +36,8 @@ fn within<T: PartialOrd + Display>(
 }
 
 impl Config {
-    /// Refuses the first wild value.
-    pub fn check(&self) -> Result<(), Wild> {
+    /// Refuses the first bad value.
+    pub fn check(&self) -> Result<(), BadValue> {
         let Config { selfplay, tune, gate, .. } = self;
         within("seed", self.seed, 0..=MAX_SEED)?;
         within("generations", self.generations, 1..=1_000_000)?;
@@ -73,13 +73,15 @@ impl Config {
         within("gate.pairs", gate.pairs, 0..=1_000_000)?;
         within("gate.nodes", gate.nodes, 1..=1_000_000_000)?;
         gate.sprt()
-            .map_err(|cause| Wild { key: "gate.sprt".into(), cause: format!("is no test: {cause}") })?;
+            .map_err(|cause| BadValue { key: "gate.sprt".into(), cause: format!("is no test: {cause}") })?;
+        within("measure.pairs", self.measure.pairs, 0..=1_000_000)?;
+        within("measure.nodes", self.measure.nodes, 1..=1_000_000_000)?;
         self.slurm.iter().try_for_each(check_slurm)?;
         self.search.iter().try_for_each(|(name, &value)| check_parameter(name, value))
     }
 }
 
-fn check_slurm(slurm: &SlurmConfig) -> Result<(), Wild> {
+fn check_slurm(slurm: &SlurmConfig) -> Result<(), BadValue> {
     within("slurm.shards", slurm.shards, 1..=1000)?;
     within("slurm.threads", slurm.threads, 1..=1024)?;
     within("slurm.retries", slurm.retries, 0..=10_000)?;
@@ -89,13 +91,16 @@ fn check_slurm(slurm: &SlurmConfig) -> Result<(), Wild> {
     require("slurm.options", are_options, "must each be one long option, such as \"--partition=short\"")
 }
 
-fn check_parameter(name: &str, value: i32) -> Result<(), Wild> {
+fn check_parameter(name: &str, value: i32) -> Result<(), BadValue> {
     let key = format!("search.{}", name.escape_debug());
     match Params::TUNABLES.iter().find(|tunable| tunable.name == name) {
         Some(tunable) => within(&key, value, tunable.min..=tunable.max),
         None => {
             let names: Vec<&str> = Params::TUNABLES.iter().map(|tunable| tunable.name).collect();
-            Err(Wild { key, cause: format!("is no search parameter; expected one of {}", names.join(", ")) })
+            Err(BadValue {
+                key,
+                cause: format!("is no search parameter; expected one of {}", names.join(", ")),
+            })
         }
     }
 }

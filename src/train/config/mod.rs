@@ -1,27 +1,24 @@
 //! A run, described by data. `docs/jobs.md` explains every key.
 
 mod checks;
+mod file;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::arena::balance::OpeningSpec;
 use crate::arena::stats::{Model, Sprt};
-use crate::error::{Error, Result};
-use crate::files;
 use crate::game::Rules;
-
-/// The config of a run that names none.
-const DEFAULT: &str = include_str!("../../../configs/default.toml");
-const MAX_BYTES: usize = 64 << 10;
+pub use file::ConfigFile;
 
 /// Keys and tables that say how long and where a run goes on, but not what it learns.
-const LOGISTICS: [&str; 6] = ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "slurm"];
+const LOGISTICS: [&str; 7] =
+    ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "measure", "slurm"];
 
 /// A whole run. A key that is left out keeps its value from [`Config::default`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +35,7 @@ pub struct Config {
     pub selfplay: SelfPlayConfig,
     pub tune: TuneConfig,
     pub gate: GateConfig,
+    pub measure: MeasureConfig,
     /// Search parameters by name; they travel in the weights.
     pub search: BTreeMap<String, i32>,
     /// With this table, even an empty one, self-play runs on a cluster.
@@ -99,6 +97,17 @@ pub struct GateConfig {
     pub sprt: Option<[f64; 2]>,
 }
 
+/// The matches that measure the best weights, and decide nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MeasureConfig {
+    /// Against each opponent, when the run ends. The default grows with the run.
+    pub pairs: Option<u64>,
+    pub nodes: Option<u64>,
+    /// A weights file, `embedded` (the default) or `zero`.
+    pub reference: Option<String>,
+}
+
 /// Self-play as a Slurm job array.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -141,6 +150,7 @@ impl Default for Config {
             selfplay: SelfPlayConfig::default(),
             tune: TuneConfig::default(),
             gate: GateConfig::default(),
+            measure: MeasureConfig::default(),
             search: BTreeMap::new(),
             slurm: None,
         }
@@ -212,35 +222,9 @@ impl Config {
     /// The length of a run that sets no limit.
     pub const USUAL_GENERATIONS: u32 = 20;
 
-    /// The compiled-in `configs/default.toml`.
-    pub fn quick() -> Config {
-        Config::parse(DEFAULT).expect("the default config is sound")
-    }
-
-    /// Reads and checks a config file.
-    pub fn load(path: &Path) -> Result<Config> {
-        Config::parse(&files::read_text(path, MAX_BYTES, "a config")?)
-            .map_err(|cause| Error::in_file(path, cause))
-    }
-
-    fn parse(text: &str) -> Result<Config, String> {
-        let on_line = |offset: usize, cause: &str| {
-            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            let shown: String = text
-                .lines()
-                .nth(line - 1)
-                .unwrap_or("")
-                .trim()
-                .chars()
-                .filter(|c| !c.is_control())
-                .take(60)
-                .collect();
-            format!("line {line} (`{shown}`): {}", cause.trim().replace('\n', "; "))
-        };
-        let config: Config = toml::from_str(text)
-            .map_err(|cause| on_line(cause.span().map_or(0, |span| span.start), cause.message()))?;
-        config.check().map_err(|wild| on_line(checks::offset_of(text, &wild.key), &wild.to_string()))?;
-        Ok(config)
+    /// Nodes a move when the best weights are measured.
+    pub fn measure_nodes(&self) -> u64 {
+        self.measure.nodes.unwrap_or(if self.gate.pairs > 0 { self.gate.nodes } else { self.selfplay.nodes })
     }
 
     /// The whole config, every default spelled out.

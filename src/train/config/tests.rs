@@ -2,19 +2,24 @@
 
 use super::*;
 
+fn parse(text: &str) -> Result<Config, String> {
+    ConfigFile::parse(text).map(|file| file.config(None))
+}
+
 #[test]
 fn the_shipped_configs_load_and_read_back() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs")).unwrap();
-    let configs: Vec<Config> = folder.map(|entry| Config::load(&entry.unwrap().path()).unwrap()).collect();
-    assert!(configs.contains(&Config::quick()));
+    let configs: Vec<Config> =
+        folder.map(|entry| ConfigFile::load(&entry.unwrap().path()).unwrap().config(None)).collect();
+    assert!(configs.contains(&ConfigFile::built_in().config(None)));
     for config in configs {
-        assert_eq!(Config::parse(&config.to_toml()).as_ref(), Ok(&config));
-        assert_eq!(Config::parse(&config.recipe()).unwrap().difference(&config), None);
+        assert_eq!(parse(&config.to_toml()).as_ref(), Ok(&config));
+        assert_eq!(parse(&config.recipe()).unwrap().difference(&config), None);
     }
 }
 
 #[test]
-fn unknown_keys_and_wild_values_are_refused_with_their_line() {
+fn unknown_keys_and_bad_values_are_refused_with_their_line() {
     for (text, line, cause) in [
         ("seed = 1\n\nsede = 2", 3, "unknown field `sede`"),
         ("[tune]\nlanes = 16\nepoch = 2", 3, "unknown field `epoch`"),
@@ -30,7 +35,7 @@ fn unknown_keys_and_wild_values_are_refused_with_their_line() {
         ("[slurm]\noptions = ['-p', 'short']", 2, "one long option"),
         ("\n\nminutes = 2,5", 3, ""),
     ] {
-        let message = Config::parse(text).unwrap_err();
+        let message = parse(text).unwrap_err();
         assert!(
             message.starts_with(&format!("line {line} ")) && message.contains(cause),
             "{text:?}: {message}"
@@ -40,7 +45,7 @@ fn unknown_keys_and_wild_values_are_refused_with_their_line() {
 
 #[test]
 fn only_what_changes_the_weights_is_a_difference() {
-    let difference = |text| Config::default().difference(&Config::parse(text).unwrap());
+    let difference = |text| Config::default().difference(&parse(text).unwrap());
     assert_eq!(
         difference("generations = 9\nminutes = 2\nthreads = 3\ndisk_mb = 5\ntune.memory_mb = 200"),
         None

@@ -9,27 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use super::config::{SelfPlayConfig, SlurmConfig};
 use super::folder::RunFolder;
-use super::run::Watcher;
-use super::selfplay::SelfPlay;
+use super::progress::Progress;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
 use crate::stop::Stop;
 use client::Client;
-use shards::Shards;
-
-/// One generation's self-play, to be done on a cluster.
-pub struct Array<'a> {
-    pub folder: &'a RunFolder,
-    pub config: &'a SlurmConfig,
-    pub job: &'a SelfPlay,
-    /// What `job` was made from.
-    pub settings: &'a SelfPlayConfig,
-    pub generation: u32,
-    /// The generation whose weights play.
-    pub player: u32,
-}
+pub use shards::Array;
 
 /// What is known of one shard.
 #[derive(Clone, Copy, Default)]
@@ -43,46 +29,44 @@ struct Task {
 
 impl Array<'_> {
     /// Leaves the generation's game file as a local run would, and no job behind.
-    pub fn play(&self, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
+    pub fn play(&self, bar: &dyn Fn(u64), progress: &dyn Progress, stop: &Stop) -> Result<()> {
         let root = canonical(self.folder)?;
-        let (client, shards) = (Client::new(&root, stop), Shards::of(self));
-        files::write(&root.join(shards::SCRIPT), shards.script().as_bytes())?;
-        let outcome = self.supervise(&client, &shards, watcher, stop);
+        let client = Client::new(&root, stop);
+        files::write(&root.join(shards::SCRIPT), self.script().as_bytes())?;
+        let outcome = self.supervise(&client, bar, progress, stop);
         if outcome.is_err()
             && let Err(cause) = client.cancel()
             && !matches!(outcome, Err(Error::Input(_)))
         {
-            watcher.warn(&cause.to_string());
+            progress.warn(&cause.to_string());
         }
         stop.check().and(outcome)?;
-        shards.merge(stop)
+        self.merge(stop)
     }
 
     fn supervise(
         &self,
         client: &Client<'_>,
-        shards: &Shards<'_>,
-        watcher: &dyn Watcher,
+        bar: &dyn Fn(u64),
+        progress: &dyn Progress,
         stop: &Stop,
     ) -> Result<()> {
-        let (program, mut tasks) = (self.program()?, vec![Task::default(); shards.count() as usize]);
+        let (program, mut tasks) = (self.program()?, vec![Task::default(); self.count() as usize]);
         let mut refusals = 0;
         loop {
             // The queue comes first: the file of a shard that had left it by then is final.
             let queued = client.queued();
             let mut idle = Vec::new();
-            for (index, task) in
-                (0..).zip(&mut tasks).filter(|(index, task)| task.games < shards.share(*index))
+            for (index, task) in (0..).zip(&mut tasks).filter(|(index, task)| task.games < self.share(*index))
             {
-                task.games = shards.games_in(index);
-                if task.games < shards.share(index) && queued.as_ref().is_ok_and(|all| !all.contains(&index))
-                {
-                    self.review(index, task, watcher)?;
+                task.games = self.games_in(index);
+                if task.games < self.share(index) && queued.as_ref().is_ok_and(|all| !all.contains(&index)) {
+                    self.review(index, task, progress)?;
                     idle.push(index);
                 }
             }
             let done = tasks.iter().map(|task| task.games).sum();
-            watcher.advance(done);
+            bar(done);
             if done == self.job.games {
                 return Ok(());
             }
@@ -103,7 +87,7 @@ impl Array<'_> {
                 }
                 Err(Error::Failure(cause)) if refusals < self.config.retries && !stop.is_requested() => {
                     refusals += 1;
-                    watcher.warn(&format!("{cause}; trying again"));
+                    progress.warn(&format!("{cause}; trying again"));
                 }
                 Err(cause) => return Err(cause),
             }
@@ -113,11 +97,11 @@ impl Array<'_> {
 
     /// Decides whether an unfinished shard that is not in the queue gets another try. One that
     /// gained games always does, however often it is pre-empted, and it has only so many to gain.
-    fn review(&self, index: u64, task: &mut Task, watcher: &dyn Watcher) -> Result<()> {
+    fn review(&self, index: u64, task: &mut Task, progress: &dyn Progress) -> Result<()> {
         let Some(before) = task.submitted_with.take() else { return Ok(()) };
         task.fruitless = if task.games > before { 0 } else { task.fruitless + 1 };
         if task.fruitless <= self.config.retries {
-            watcher.warn(&format!("shard {index} ended early; submitting it again"));
+            progress.warn(&format!("shard {index} ended early; submitting it again"));
             return Ok(());
         }
         let log = self.folder.slurm_path().join(format!("shard-{index}.log"));
@@ -137,11 +121,11 @@ impl Array<'_> {
 }
 
 /// Ends the jobs that a killed process left, and waits until they write no more.
-pub fn end_leftovers(folder: &RunFolder, watcher: &dyn Watcher, stop: &Stop) -> Result<()> {
+pub fn end_leftovers(folder: &RunFolder, progress: &dyn Progress, stop: &Stop) -> Result<()> {
     let root = canonical(folder)?;
     let client = Client::new(&root, stop);
     if !client.queued()?.is_empty() {
-        watcher.warn("an earlier start left Slurm jobs; cancelling them");
+        progress.warn("an earlier start left Slurm jobs; cancelling them");
         client.cancel()?;
         while !client.queued()?.is_empty() {
             pause(Duration::from_millis(500), stop)?;

@@ -2,31 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Array;
 use crate::data::games::{GameReader, GameWriter};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
+use crate::train::config::{SelfPlayConfig, SlurmConfig};
 use crate::train::folder::RunFolder;
 use crate::train::selfplay::{SelfPlay, Shard};
 
 /// The batch script's place in the run folder.
 pub const SCRIPT: &str = "slurm/shard.sh";
 
-pub struct Shards<'a>(&'a Array<'a>);
+/// One generation's self-play, to be done on a cluster.
+pub struct Array<'a> {
+    pub folder: &'a RunFolder,
+    pub config: &'a SlurmConfig,
+    pub job: &'a SelfPlay,
+    /// What `job` was made from.
+    pub settings: &'a SelfPlayConfig,
+    pub generation: u32,
+    /// The generation whose weights play.
+    pub player: u32,
+}
 
-impl<'a> Shards<'a> {
-    pub fn of(array: &'a Array<'a>) -> Shards<'a> {
-        Shards(array)
-    }
-
-    /// How many there are. None is empty.
+impl Array<'_> {
+    /// How many shards there are. None is empty.
     pub fn count(&self) -> u64 {
-        self.0.config.shards.min(self.0.job.games)
+        self.config.shards.min(self.job.games)
     }
 
     /// The games that shard `index` must play.
     pub fn share(&self, index: u64) -> u64 {
-        Shard { index, count: self.count() }.share_of(self.0.job.games)
+        Shard { index, count: self.count() }.share_of(self.job.games)
     }
 
     /// The sound games that it has played.
@@ -37,7 +43,7 @@ impl<'a> Shards<'a> {
     /// The batch script. It runs in the run folder and takes the program as its argument, so it
     /// holds no text of the user's.
     pub fn script(&self) -> String {
-        let Array { job, settings, config, player, .. } = self.0;
+        let Array { job, settings, config, player, .. } = self;
         let stones =
             settings.opening_stones.map(|[fewest, most]| format!("--opening-stones {fewest},{most}"));
         let options = [
@@ -66,7 +72,7 @@ impl<'a> Shards<'a> {
 
     /// Deals the shards' games into the generation's file, in the order of their numbers.
     pub fn merge(&self, stop: &Stop) -> Result<()> {
-        let Array { folder, job, generation, .. } = self.0;
+        let Array { folder, job, generation, .. } = self;
         let mut readers: Vec<GameReader> =
             (0..self.count()).map(|index| self.open(index)).collect::<Result<_>>()?;
         let mut writer = GameWriter::resume(&folder.games_path(*generation), &job.header(), |_| Ok(()))?;
@@ -86,17 +92,17 @@ impl<'a> Shards<'a> {
     fn open(&self, index: u64) -> Result<GameReader> {
         let (path, shard) = (self.path(index), Shard { index, count: self.count() });
         let reader = GameReader::open(&path)?;
-        if *reader.header() != (SelfPlay { shard, ..self.0.job.clone() }).header() {
+        if *reader.header() != (SelfPlay { shard, ..self.job.clone() }).header() {
             return Err(Error::in_file(&path, "holds games of another job"));
         }
         Ok(reader)
     }
 
     fn path(&self, index: u64) -> PathBuf {
-        self.0.folder.slurm_path().join(self.name(&index.to_string()))
+        self.folder.slurm_path().join(self.name(&index.to_string()))
     }
 
     fn name(&self, index: &str) -> String {
-        format!("gen-{:04}-{index}-of-{}.games", self.0.generation, self.count())
+        format!("gen-{:04}-{index}-of-{}.games", self.generation, self.count())
     }
 }

@@ -1,0 +1,125 @@
+//! What a run has done, and how much of it is left.
+
+use std::time::Duration;
+
+use super::config::Config;
+use super::folder::RunFolder;
+use super::metrics::Generation;
+use super::strength::Strength;
+use crate::error::Result;
+
+/// A run's records. Time adds up over restarts.
+#[derive(Clone)]
+pub struct RunState {
+    pub folder: RunFolder,
+    pub config: Config,
+    /// The finished generations.
+    pub history: Vec<Generation>,
+    /// The measurement that the run last ended with.
+    pub final_strength: Option<Strength>,
+    /// The time limit that last cut a generation off.
+    pub ran_out: Option<f64>,
+}
+
+impl RunState {
+    pub fn read(folder: RunFolder, config: Config) -> Result<RunState> {
+        let (final_strength, ran_out) = (folder.final_strength(), folder.minutes_that_ran_out());
+        Ok(RunState { history: folder.history()?, folder, config, final_strength, ran_out })
+    }
+
+    /// The number of finished generations.
+    pub fn latest(&self) -> u32 {
+        self.history.len() as u32
+    }
+
+    /// The record of a finished generation. The start has none.
+    pub fn record(&self, generation: u32) -> Option<&Generation> {
+        self.history.get(generation.checked_sub(1)? as usize)
+    }
+
+    /// The best generation so far; 0 if none was promoted.
+    pub fn best(&self) -> u32 {
+        self.best_after(self.latest())
+    }
+
+    pub fn best_after(&self, generation: u32) -> u32 {
+        self.history[..generation as usize]
+            .iter()
+            .rfind(|done| done.promoted)
+            .map_or(0, |done| done.generation)
+    }
+
+    /// The best measurement of a generation's weights.
+    pub fn strength(&self, generation: u32) -> Option<&Strength> {
+        let record = self.record(generation);
+        let is_of_it = |found: &&Strength| {
+            found.generation == generation && record.is_none_or(|done| done.weights == found.weights)
+        };
+        self.final_strength.as_ref().filter(is_of_it).or_else(|| record?.strength.as_ref())
+    }
+
+    /// The pairs of the final measurement, against each opponent.
+    pub fn final_pairs(&self) -> u64 {
+        self.config.measure.pairs.unwrap_or((self.played()[0] / 10).clamp(20, 200))
+    }
+
+    /// The games and the positions that the finished generations played.
+    pub fn played(&self) -> [u64; 2] {
+        self.history.iter().fold([0; 2], |[games, positions]: [u64; 2], done| {
+            [games.saturating_add(done.games.games), positions.saturating_add(done.games.positions)]
+        })
+    }
+
+    /// The time that they took.
+    pub fn seconds(&self) -> f64 {
+        self.history.iter().fold(0.0, |sum, done| sum + done.seconds.total())
+    }
+
+    /// Whether the generations are all done, or another would not fit in the time.
+    pub fn is_finished(&self) -> bool {
+        !self.has_room_for(1)
+    }
+
+    /// Whether so many more generations, and then the final measurement, are within the limits.
+    pub fn has_room_for(&self, generations: u32) -> bool {
+        let games = (1..=generations).map(|ahead| self.config.selfplay.games_in(self.latest() + ahead));
+        let seconds_a_game = self.history.last().map(|done| done.seconds.total() / done.games.games as f64);
+        let seconds_a_pair =
+            |done: &Generation| Some(done.seconds.measure / done.strength.as_ref()?.pairs as f64);
+        let measuring =
+            self.history.iter().rev().find_map(seconds_a_pair).unwrap_or(0.0) * self.final_pairs() as f64;
+        // However many pairs are asked for, most of the time goes to learning.
+        let needed =
+            games.sum::<u64>() as f64 * seconds_a_game.unwrap_or(0.0) + measuring.min(self.seconds() / 4.0);
+        self.generations_left().is_none_or(|left| left >= generations)
+            && self.time_allowed().is_none_or(|left| left.as_secs_f64() > needed)
+    }
+
+    /// The time until the run must stop, if it has such a limit.
+    pub fn time_allowed(&self) -> Option<Duration> {
+        let minutes = self.config.minutes?;
+        let ran_out = self.ran_out.is_some_and(|spent| minutes <= spent);
+        Some(duration(if ran_out { 0.0 } else { minutes * 60.0 - self.seconds() }))
+    }
+
+    /// About how long it will go on; unknown before the first generation unless it has a time limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        let by_generations = (self.generations_left().zip(self.history.last()))
+            .map(|(left, latest)| duration(f64::from(left) * latest.seconds.total()));
+        let sooner = by_generations.into_iter().chain(self.time_allowed()).min();
+        if self.is_finished() { Some(Duration::ZERO) } else { sooner }
+    }
+
+    fn generations_left(&self) -> Option<u32> {
+        let Config { generations, minutes, .. } = self.config;
+        Some(
+            generations
+                .or(minutes.is_none().then_some(Config::USUAL_GENERATIONS))?
+                .saturating_sub(self.latest()),
+        )
+    }
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}

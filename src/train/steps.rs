@@ -1,0 +1,202 @@
+//! The steps of a generation. Each depends on the config, the seed and the files before it, never on the clock.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::{fs, thread};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::metrics::{Generation, Judge};
+use super::progress::Progress;
+use super::selfplay::{GameCounts, SelfPlay, Shard};
+use super::slurm;
+use super::state::RunState;
+use super::strength::Strength;
+use super::tuner::{Dataset, Tuned, Tuner};
+use crate::arena::stats::{Estimate, Sprt, Verdict};
+use crate::arena::{Entrant, Match, Openings, Tally};
+use crate::data::games::GameReader;
+use crate::error::{Error, Result};
+use crate::model::Weights;
+use crate::player::TimeControl;
+use crate::stop::Stop;
+
+/// What the steps of one generation share.
+pub struct Steps<'a> {
+    pub run: &'a RunState,
+    pub generation: u32,
+    pub progress: &'a dyn Progress,
+    pub stop: &'a Stop,
+}
+
+/// What each of a generation's seeds is for.
+enum Seed {
+    SelfPlay,
+    Tuning,
+    Gate,
+    Measuring,
+}
+
+impl RunState {
+    /// A finished generation's weights, which must be the ones that its record names.
+    pub fn weights(&self, generation: u32) -> Result<Arc<Weights>> {
+        let path = self.folder.weights_path(generation);
+        let weights = Weights::load(&path)?;
+        weights.check_fits(self.config.rules).map_err(|cause| Error::in_file(&path, cause))?;
+        match self.record(generation).map(|done| &done.weights) {
+            Some(id) if *id != weights.id() => {
+                Err(Error::in_file(&path, format!("holds weights {}, but the run made {id}", weights.id())))
+            }
+            _ => Ok(Arc::new(weights)),
+        }
+    }
+
+    /// The generations whose games `generation` is tuned on.
+    pub fn window(&self, generation: u32) -> RangeInclusive<u32> {
+        generation.saturating_sub(self.config.tune.window) + 1..=generation
+    }
+}
+
+impl Steps<'_> {
+    /// Completes the game file, with `weights`, those of generation `player`.
+    ///
+    /// `beside` runs meanwhile on the pool, and `played` is called when the pool is all its own.
+    pub fn self_play(
+        &self,
+        (player, weights): (u32, Arc<Weights>),
+        played: impl Fn() + Sync,
+        beside: impl FnOnce() + Send,
+    ) -> Result<GameCounts> {
+        let Steps { run: RunState { folder, config, .. }, generation, progress, stop } = *self;
+        let settings = &config.selfplay;
+        let job = SelfPlay::new(config.rules, settings, weights, self.seed(Seed::SelfPlay), Shard::ALL);
+        let job = SelfPlay { games: settings.games_in(generation), ..job };
+        let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
+        let advance = |done| {
+            bar(done);
+            if done == job.games {
+                played();
+            }
+        };
+        let outcome = match config.slurm.as_ref().filter(|_| GameReader::check_whole(&path).is_err()) {
+            Some(config) => {
+                let array = slurm::Array { folder, config, job: &job, settings, generation, player };
+                played();
+                // The supervisor only waits, so it takes no thread from the pool.
+                thread::scope(|scope| {
+                    let supervisor = scope.spawn(|| array.play(&bar, progress, stop));
+                    rayon::scope(|_| beside());
+                    supervisor.join().expect("the supervisor does not panic")
+                })?;
+                // This finds every game there, and only counts them.
+                job.run(&path, stop, &advance)
+            }
+            None => job.run_beside(&path, stop, &advance, beside),
+        }?;
+        // On NFS, a task that still has its log open keeps the folder; the next generation tries again.
+        let _ = fs::remove_dir_all(folder.slurm_path());
+        Ok(outcome.counts)
+    }
+
+    /// The games of the window.
+    pub fn dataset(&self) -> Result<Dataset> {
+        let paths: Vec<_> =
+            self.run.window(self.generation).map(|old| self.run.folder.games_path(old)).collect();
+        let data = Dataset::open(&paths, &self.run.config.tune, self.stop)?;
+        match data.cuts.first() {
+            Some(cut) => Err(Error::input(format!("{cut}, but a finished generation must have them all"))),
+            None => Ok(data),
+        }
+    }
+
+    /// The candidate. It goes on from the last one, promoted or not: a lost match is often chance.
+    pub fn tune(&self, tuner: &Tuner<'_>) -> Result<Tuned> {
+        let (config, parent) = (&self.run.config, self.run.weights(self.generation - 1)?);
+        let mut tuned =
+            tuner.tune(&parent, self.seed(Seed::Tuning), &self.begin("tuning", tuner.work(), "positions"))?;
+        let origin = [
+            ("config", config.recipe()),
+            ("seed", config.seed.to_string()),
+            ("generation", self.generation.to_string()),
+            ("parent", parent.id()),
+        ];
+        tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
+        Ok(tuned)
+    }
+
+    /// Plays the candidate against the best so far, and enters the verdict in its `record`.
+    pub fn gate(
+        &self,
+        players: [&Arc<Weights>; 2],
+        tuner: &Tuner<'_>,
+        record: &mut Generation,
+    ) -> Result<()> {
+        let (gate, best) = (&self.run.config.gate, players[1]);
+        let openings = Openings::Generated { seed: self.seed(Seed::Gate), judge: Arc::clone(best) };
+        let sprt = gate.sprt().map_err(Error::input)?;
+        let Tally { pairs, verdict, .. } =
+            self.play("match", players, [gate.pairs, gate.nodes], &openings, sprt)?;
+        (record.pairs, record.elo) = (pairs, pairs.elo());
+        (record.decided_by, record.promoted) = match (verdict, pairs.score()) {
+            (_, score) if score.is_none() || pairs.all_split() => {
+                (Judge::Loss, record.validation.total() < tuner.validate(best)?.total())
+            }
+            (Some(verdict @ (Verdict::H0 | Verdict::H1)), _) => (Judge::Match, verdict == Verdict::H1),
+            (_, score) => (Judge::Match, score > Some(0.5)),
+        };
+        Ok(())
+    }
+
+    /// Plays this generation's `weights` against the start and against `reference`.
+    pub fn measure(&self, weights: &Arc<Weights>, reference: &Arc<Weights>, pairs: u64) -> Result<Strength> {
+        let (start, nodes) = (self.run.weights(0)?, self.run.config.measure_nodes());
+        let openings = Openings::Generated { seed: self.seed(Seed::Measuring), judge: Arc::clone(reference) };
+        let against = |other: &Arc<Weights>| -> Result<Estimate> {
+            if other.id() == weights.id() {
+                return Ok(Estimate { value: Some(0.0), low: Some(0.0), high: Some(0.0) });
+            }
+            Ok(self.play("measuring", [weights, other], [pairs, nodes], &openings, None)?.pairs.elo())
+        };
+        let elo = against(&start)?;
+        Ok(Strength {
+            generation: self.generation,
+            weights: weights.id(),
+            reference: reference.id(),
+            pairs,
+            nodes,
+            elo,
+            elo_against_reference: if start.id() == reference.id() { elo } else { against(reference)? },
+        })
+    }
+
+    fn play(
+        &self,
+        step: &str,
+        weights: [&Arc<Weights>; 2],
+        [pairs, nodes]: [u64; 2],
+        openings: &Openings,
+        sprt: Option<Sprt>,
+    ) -> Result<Tally> {
+        let players = weights
+            .map(|weights| Entrant::with_weights(step, Arc::clone(weights), TimeControl::nodes(nodes)));
+        let setup =
+            Match { rules: self.run.config.rules, players: players.each_ref(), pairs, openings, sprt };
+        let bar = self.begin(step, pairs, "pairs");
+        let tally = setup.play(self.stop, |tally, _| {
+            bar(tally.pairs.total() + tally.repeats);
+            Ok(())
+        })?;
+        self.stop.check().map(|()| tally)
+    }
+
+    fn begin(&self, step: &str, total: u64, unit: &'static str) -> Box<dyn Fn(u64) + Send + Sync> {
+        self.progress.begin(&format!("{} {step}", self.generation), total, unit)
+    }
+
+    fn seed(&self, purpose: Seed) -> u64 {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.run.config.seed);
+        rng.set_stream(self.generation.into());
+        rng.random::<[u64; 4]>()[purpose as usize]
+    }
+}
