@@ -1,7 +1,7 @@
 //! The error that reaches a user: one line, and an exit code that says whose fault it was.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 /// A result whose error is ready to print.
@@ -52,6 +52,12 @@ impl Error {
     pub fn exit_code(&self) -> u8 {
         if matches!(self, Error::Input(_)) { 2 } else { 1 }
     }
+}
+
+/// Tells the user of a flaw in a file that is read all the same. Readers call this themselves, so
+/// that no command can pass a flaw over.
+pub fn warn(path: &Path, flaw: impl Display) {
+    let _ = io::stderr().write_all(format!("warning: {}: {flaw}\n", path.display()).as_bytes());
 }
 
 /// Names the file that an I/O result is about.

@@ -24,39 +24,103 @@ mod workshop {
     use std::fs::{self, Permissions};
     use std::io::Write;
     use std::os::unix::fs::PermissionsExt;
+    use std::path::PathBuf;
+
+    use encoding_rs::{Encoding, UTF_8};
 
     use super::*;
+    use crate::error::warn;
+
+    /// The endings that promise a format, each with its other spellings. Any other ending promises nothing.
+    const ENDINGS: &str = "sgf psq txt,text,pos games weights csv html,htm json,jsonl \
+                           rec lib rif pgn toml tsv xls xlsx xml md pdf png jpg svg zip gz xz zst bz2 7z tar";
 
     /// The start of the name of a file that [`write()`] has not finished.
     pub const UNFINISHED_PREFIX: &str = ".rowsmith-";
 
-    /// A text file as editors save it, with `\n` for every line end and no byte order mark.
-    ///
-    /// UTF-16 is known by its mark. Bytes that are not UTF-8 become U+FFFD, so that a comment or a
-    /// name in an old code page does not spoil the file.
+    /// A text file as editors save it, with `\n` for every line end. It is UTF-8 unless a byte order
+    /// mark says otherwise.
     pub fn read_text(path: &Path, limit: usize, kind: &str) -> Result<String> {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-        };
-        let text = match read(path, limit, kind)?.as_slice() {
-            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            bytes => String::from_utf8_lossy(bytes).into_owned(),
-        };
+        let (text, flaw) = decode(&read(path, limit, kind)?, UTF_8);
+        check_text(path, &text, flaw, kind).map(|()| text)
+    }
+
+    /// `bytes` as text with `\n` for every line end, and the charset if some of them are not in it.
+    /// Those become U+FFFD. A byte order mark overrules `charset`.
+    pub fn decode(bytes: &[u8], charset: &'static Encoding) -> (String, Option<&'static Encoding>) {
+        let (text, charset, is_flawed) = charset.decode(bytes);
+        (text.replace("\r\n", "\n").replace('\r', "\n"), is_flawed.then_some(charset))
+    }
+
+    /// Refuses what [`decode`] made of a binary file. Other flaws get only a warning, so that a
+    /// comment or a name in an old code page does not spoil the file.
+    pub fn check_text(path: &Path, text: &str, flaw: Option<&'static Encoding>, kind: &str) -> Result<()> {
         if text.contains('\0') {
             return Err(Error::in_file(path, format!("not text, so not {kind}")));
         }
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+        if let Some(charset) = flaw {
+            warn(path, undecoded(text, charset) + ", so some letters are lost; save it as UTF-8");
+        }
+        Ok(())
+    }
+
+    /// Where `text` first failed to decode.
+    pub fn undecoded(text: &str, charset: &'static Encoding) -> String {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        format!("line {line} is not valid {}", charset.name())
     }
 
     /// Checks, before the work starts, that `path` can be written and holds nothing to lose.
-    pub fn check_output(path: &Path, force: bool) -> Result<()> {
+    ///
+    /// `format` is the usual ending of what will be written, which the name must not contradict.
+    /// `inputs` are the files that the command reads, which not even `force` gives up.
+    pub fn check_output(path: &Path, format: &str, force: bool, inputs: &[PathBuf]) -> Result<()> {
+        check_name(path, format)?;
         match fs::metadata(path) {
             Ok(found) if !found.is_file() => Err(Error::in_file(path, "exists and is not a plain file")),
+            Ok(_) if inputs.iter().any(|input| is_same(input, path)) => Err(Error::in_file(
+                path,
+                "is an input of this command, which not even --force replaces; choose another name",
+            )),
             Ok(_) if !force => {
                 Err(Error::in_file(path, "already exists; choose another name or pass --force"))
             }
             _ => create_beside(path).map(drop),
+        }
+    }
+
+    /// Refuses a name whose ending promises another format than the one that ends in `format`.
+    pub fn check_name(path: &Path, format: &str) -> Result<()> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let names = |spellings: &str, ending: &str| spellings.split(',').any(|known| known == ending);
+        let Some(promise) = ENDINGS.split(' ').find(|spellings| names(spellings, &ending)) else {
+            return Ok(());
+        };
+        let is_text = !["games", "weights"].contains(&format);
+        if names(promise, format) || (ending == "txt" && is_text) {
+            return Ok(());
+        }
+        Err(Error::in_file(
+            path,
+            format!("this output cannot be written as .{ending}; end its name in .{format}"),
+        ))
+    }
+
+    /// Whether two paths lead to one file or folder, by whatever links, or would once it is made.
+    pub fn is_same(one: &Path, other: &Path) -> bool {
+        let place = |path: &Path| {
+            let path = std::path::absolute(path).ok()?;
+            Some(
+                path.parent()?
+                    .canonicalize()
+                    .map_or(path.clone(), |folder| folder.join(path.file_name().unwrap_or_default())),
+            )
+        };
+        // Opening a pipe to compare it would disturb its writer.
+        if [one, other].iter().all(|path| path.is_file() || path.is_dir()) {
+            same_file::is_same_file(one, other).unwrap_or(false)
+        } else {
+            place(one) == place(other)
         }
     }
 
@@ -95,7 +159,28 @@ mod tests {
             assert_eq!(read_text(&path, 100, "text").unwrap(), "a\nb");
         }
         assert!(read_text(&path, 3, "text").unwrap_err().to_string().contains("the limit is 3 bytes"));
-        assert!(check_output(&path, false).unwrap_err().to_string().contains("--force"));
-        assert_eq!(check_output(&path, true), Ok(()));
+    }
+
+    #[test]
+    fn an_output_spares_what_is_there_and_keeps_the_promise_of_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, link] = ["games.SGF", "link"].map(|name| folder.path().join(name));
+        write(&path, b"precious").unwrap();
+        std::fs::hard_link(&path, &link).unwrap();
+        let fault =
+            |format, force, inputs| check_output(&path, format, force, inputs).unwrap_err().to_string();
+        assert!(fault("sgf", false, &[]).contains("pass --force"));
+        assert!(fault("sgf", true, std::slice::from_ref(&link)).contains("is an input"));
+        assert!(fault("csv", true, &[]).contains("end its name in .csv"));
+        assert_eq!(check_output(&path, "sgf", true, &[]), Ok(()));
+        for (name, format, fits) in [
+            ("a.txt", "csv", true),
+            ("a.txt", "games", false),
+            ("a.htm", "html", true),
+            ("a.sgf.gz", "sgf", false),
+            ("try-0.5", "weights", true),
+        ] {
+            assert_eq!(check_name(Path::new(name), format).is_ok(), fits, "{name}");
+        }
     }
 }

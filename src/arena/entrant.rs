@@ -34,6 +34,15 @@ impl PlayerSpec {
         file.map_or(Ok(Rules::CONNECT5), |path| Ok(Weights::load(path)?.rules()))
     }
 
+    /// The files that it may be read from, which no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        match self {
+            PlayerSpec::Embedded | PlayerSpec::Zero => Vec::new(),
+            PlayerSpec::File(path) => vec![path.clone()],
+            PlayerSpec::Program(program) => program.words().iter().map(PathBuf::from).collect(),
+        }
+    }
+
     /// Its weights, which must fit `rules`. A program has none and is refused.
     pub fn weights(&self, rules: Rules) -> Result<Arc<Weights>> {
         match self {

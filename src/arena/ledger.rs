@@ -22,7 +22,7 @@ impl Ledger {
     pub fn open(path: Option<&Path>, players: &[Entrant]) -> Result<Ledger> {
         let players = players.iter().map(|player| format!("{}, {}", player.name, player.control)).collect();
         let Some(path) = path.filter(|path| path.exists()) else {
-            path.map_or(Ok(()), |path| files::check_output(path, false))?;
+            path.map_or(Ok(()), |path| files::check_output(path, "json", false, &[]))?;
             return Ok(Ledger { players, duels: Vec::new() });
         };
         let ledger: Ledger = serde_json::from_str(&files::read_text(path, 1 << 20, "a file of duels")?)

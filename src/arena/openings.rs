@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::balance::{OpeningSpec, balanced_opening};
+use crate::data::openings::OpeningList;
 use crate::game::{Board, Rules};
 use crate::model::Weights;
 use crate::search::Engine;
@@ -21,7 +22,7 @@ pub enum Openings {
     /// Random ones that a short search with `judge` calls balanced. Each depends on the seed and its number alone.
     Generated { seed: u64, judge: Arc<Weights> },
     /// These, in order, once each.
-    Listed(Vec<Board>),
+    Listed(OpeningList),
     /// The empty board every time.
     Empty,
 }
@@ -29,7 +30,7 @@ pub enum Openings {
 impl Openings {
     /// How many there are, if they can run out.
     pub fn count(&self) -> Option<u64> {
-        if let Openings::Listed(boards) = self { Some(boards.len() as u64) } else { None }
+        if let Openings::Listed(list) = self { Some(list.count() as u64) } else { None }
     }
 
     /// The first `count` that are not the empty board or an earlier one, mirrored or not.
@@ -65,7 +66,7 @@ impl Openings {
                 let moves = balanced_opening(engine, &spec, &mut rng);
                 Board::from_moves(rules, &moves).expect("generated openings are legal")
             }
-            Openings::Listed(boards) => boards[number as usize].clone(),
+            Openings::Listed(list) => list.board(number as usize),
             Openings::Empty => Board::new(rules),
         }
     }

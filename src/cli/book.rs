@@ -126,7 +126,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn make(args: Make) -> Result<()> {
     let variants = args.scope.start()?;
-    files::check_output(&args.out, args.force)?;
+    files::check_output(&args.out, "txt", args.force, &[])?;
     let boards: Vec<Board> =
         variants.into_iter().flat_map(|rules| book::openings(rules, args.stones)).collect();
     let bar = bar("solving", boards.len() as u64, "positions");

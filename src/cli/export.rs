@@ -1,20 +1,16 @@
 //! `rowsmith export`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::output::{note, say};
-use crate::data::games::{End, Game, GameReader};
-use crate::data::records::{self, Format, Record};
-use crate::envelope::Kind;
+use crate::data::records::{self, Format, Intake, Record};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
-use crate::game::{Outcome, Rules};
+use crate::game::Rules;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game files from selfplay or train; SGF, psq or text; or folders of SGF and psq
+    /// Game files from selfplay or train; SGF, psq, rec or text; or folders of SGF, psq and rec
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// [default: as the name of --out says, or sgf]
@@ -32,21 +28,28 @@ pub struct Args {
     /// The rules of SGF, psq or text [default: as stored; freestyle on the stored board; connect5]
     #[arg(long)]
     rules: Option<Rules>,
+    /// Leave out bad games, in place of stopping at the first
+    #[arg(long)]
+    skip_bad: bool,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let inputs = args.files.iter().map(|path| records::files_at(path)).collect::<Result<Vec<_>>>()?.concat();
     let named = args.out.as_deref().and_then(Format::of);
     let format = args.format.or(named).unwrap_or(Format::Sgf);
     let folder = args.out.as_deref().filter(|_| format == Format::Psq && named != Some(Format::Psq));
     match folder {
-        Some(folder) => check_folder(folder, args.force)?,
-        None => args.out.iter().try_for_each(|path| files::check_output(path, args.force))?,
+        Some(folder) => check_folder(folder, args.force, &inputs)?,
+        None => args
+            .out
+            .iter()
+            .try_for_each(|path| files::check_output(path, format.ending(), args.force, &inputs))?,
     }
 
-    let games = select(&args, format)?;
+    let games = select(&args, &inputs, format)?;
     if format == Format::Psq && folder.is_none() && games.len() > 1 {
         return Err(Error::input(format!(
             "psq holds one game a file, and there are {}: pass --format psq --out FOLDER, or --games 1",
@@ -65,75 +68,53 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn check_folder(folder: &Path, force: bool) -> Result<()> {
-    if folder.exists() && folder.read_dir().at(folder)?.next().is_some() && !force {
+fn check_folder(folder: &Path, force: bool, inputs: &[PathBuf]) -> Result<()> {
+    if !folder.exists() {
+        return files::check_name(folder, "psq");
+    }
+    if folder.read_dir().at(folder)?.next().is_some() && !force {
         return Err(Error::in_file(folder, "is not empty; choose another folder or pass --force"));
+    }
+    let is_at_risk = |input: PathBuf| {
+        let name = input.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b"game-")
+            && Format::of(&input) == Some(Format::Psq)
+            && files::is_same(&input, &folder.join(name))
+    };
+    if inputs.iter().flat_map(|input| input.canonicalize()).any(is_at_risk) {
+        return Err(Error::in_file(
+            folder,
+            "holds an input of this command, which not even --force replaces",
+        ));
     }
     Ok(())
 }
 
 /// The games asked for, each as text. All are read before any is written, so bad input leaves no output.
-fn select(args: &Args, format: Format) -> Result<Vec<String>> {
-    let paths = args.files.iter().map(|path| records::files_at(path)).collect::<Result<Vec<_>>>()?;
+fn select(args: &Args, inputs: &[PathBuf], format: Format) -> Result<Vec<String>> {
     let most = args.games.map_or(usize::MAX, |most| most as usize);
-    let (mut games, mut found) = (Vec::new(), 0);
-    for path in paths.iter().flatten() {
-        visit(path, args.rules, |record| {
-            found += 1;
-            if found > args.skip && games.len() < most {
-                games.push(format.write(&record));
+    let (mut games, mut to_skip, mut intake) = (Vec::new(), args.skip, Intake::new(args.skip_bad));
+    let usual = args.rules.unwrap_or(Rules::CONNECT5);
+    for path in inputs {
+        intake.read(path, usual.size(), |record: Record| {
+            // Self-play's games have no lines, and are under the rules of their file whatever is asked.
+            let stored = if args.rules.is_none() || record.line == 0 { record.rules()? } else { None };
+            let record = record.replayed(stored.unwrap_or(usual))?;
+            if to_skip > 0 {
+                to_skip -= 1;
+            } else if games.len() < most {
+                games.push(format.write(&record)?);
             }
+            Ok(())
         })?;
     }
     if games.is_empty() {
         return Err(Error::input(format!(
-            "nothing to export: found {found} games, and --skip is {}",
+            "nothing to export: {}, and --skip is {}",
+            intake.summary(),
             args.skip
         )));
     }
+    note(intake.summary());
     Ok(games)
-}
-
-/// Hands `take` each game of a file.
-fn visit(path: &Path, rules: Option<Rules>, mut take: impl FnMut(Record)) -> Result<()> {
-    if is_rowsmith_file(path) {
-        let mut reader = GameReader::open(path)?;
-        let rules = reader.rules();
-        reader.try_for_each(|game| game.map(|game| take(self_play_record(&game, rules))))?;
-        reader.warning().inspect(|warning| note(format!("warning: {warning}")));
-    } else {
-        for record in records::read(path, rules.unwrap_or(Rules::CONNECT5))? {
-            take(replayed(record, rules).map_err(|cause| Error::in_file(path, cause))?);
-        }
-    }
-    Ok(())
-}
-
-/// A pipe can be read only once, so it is taken for text unseen.
-fn is_rowsmith_file(path: &Path) -> bool {
-    let mut magic = [0; 8];
-    let mut peek = || File::open(path)?.read_exact(&mut magic);
-    path.is_file() && peek().is_ok() && Kind::of(&magic).is_some()
-}
-
-/// The record with its moves checked, and with the rules and result that its format may lack.
-fn replayed(record: Record, rules: Option<Rules>) -> Result<Record, String> {
-    let rules = if rules.is_some() { rules } else { record.rules()? }.unwrap_or(Rules::CONNECT5);
-    let board = record.board(rules, usize::MAX)?;
-    // A row stands whatever the file says. A full board may have been judged under other rules.
-    let row = board.outcome().filter(|&outcome| outcome != Outcome::Draw);
-    let result = row.or(record.result).or(records::result_of(&board));
-    Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..record })
-}
-
-fn self_play_record(game: &Game, rules: Rules) -> Record {
-    let record =
-        Record { moves: game.cells().collect(), opening: Some(game.opening.len()), ..Record::empty(rules) };
-    let is_over = record.board(rules, usize::MAX).is_ok_and(|board| board.outcome().is_some());
-    let (result, reason) = match game.end {
-        End::Won(side) => (Some(Outcome::Win(side)), "stopped at a proven win"),
-        End::Drawn => (Some(Outcome::Draw), "stopped as a draw"),
-        End::CutShort => (None, "cut short"),
-    };
-    Record { result, reason: (!is_over).then(|| reason.into()), ..record }
 }

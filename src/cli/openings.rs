@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::options::Threads;
 use super::output::{bar, note, say};
 use crate::arena::{Openings, PlayerSpec};
-use crate::error::Result;
+use crate::data::records::{Format, Record};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::game::{Board, Rules, notation};
 
@@ -28,7 +29,7 @@ pub struct Args {
     offsets: bool,
     #[command(flatten)]
     threads: Threads,
-    /// The file to write [default: stdout]
+    /// The file to write, as SGF if its name ends in .sgf [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Replace that file if it exists
@@ -39,7 +40,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
     let openings = Openings::Generated { seed: args.seed, judge: args.weights.weights(rules)? };
-    args.out.iter().try_for_each(|path| files::check_output(path, args.force))?;
+    let is_sgf = !args.offsets && args.out.as_deref().and_then(Format::of) == Some(Format::Sgf);
+    if let Some(path) = &args.out {
+        files::check_output(path, if is_sgf { "sgf" } else { "txt" }, args.force, &args.weights.inputs())?;
+    }
     args.threads.start()?;
 
     let bar = bar("openings", args.count.into(), "openings");
@@ -47,16 +51,17 @@ pub fn run(args: Args) -> Result<()> {
     if boards.len() < args.count as usize {
         note(format!("note: found only {} distinct balanced openings for {rules}", boards.len()));
     }
+    let format = if is_sgf { Format::Sgf } else { Format::Text };
     let line = |board: &Board| {
         if args.offsets {
-            notation::offsets(board.moves(), rules.size())
+            Ok(notation::offsets(board.moves(), rules.size()) + "\n")
         } else {
-            notation::pos(board.moves())
+            format.write(&Record::of(board)).map_err(Error::failure)
         }
     };
-    let text = boards.iter().map(line).collect::<Vec<_>>().join("\n");
+    let text: String = boards.iter().map(line).collect::<Result<_>>()?;
     match &args.out {
-        Some(path) => files::write(path, (text + "\n").as_bytes()),
-        None => say(text),
+        Some(path) => files::write(path, text.as_bytes()),
+        None => say(text.trim_end()),
     }
 }

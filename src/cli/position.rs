@@ -1,9 +1,9 @@
 //! A position from the command line: a list of moves, a file of games, or a Toto position.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::bot::{input, toto};
-use crate::data::games::GameReader;
 use crate::data::records::{self, Record};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -50,7 +50,10 @@ impl Choice {
             return Err(Error::input(format!("unknown option {text}; try --help")));
         }
         let moves = notation::parse_moves(text, rules.size()).map_err(Error::input)?;
-        let game = self.pick([Ok(Record { moves, ..Record::default() })].into_iter())?;
+        if self.game > 1 {
+            return Err(self.no_such_game(1));
+        }
+        let game = Record { moves, ..Record::default() };
         let board = Board::from_moves(rules, &game.moves[..self.plies(&game)?]).map_err(Error::input)?;
         Ok(Position { board, has_history: true })
     }
@@ -70,14 +73,7 @@ impl Choice {
         if let Some(board) = read_toto(path) {
             return self.whole(board.map_err(|cause| in_file(cause.to_string()))?).map_err(in_file);
         }
-        let game = match GameReader::open(path) {
-            Ok(reader) => {
-                let empty = Record::empty(reader.rules());
-                self.pick(reader.map(|game| Ok(Record { moves: game?.cells().collect(), ..empty.clone() })))?
-            }
-            Err(fault) if path.extension().is_some_and(|ending| ending == "games") => return Err(fault),
-            Err(_) => self.pick(records::read(path, rules)?.into_iter().map(Ok))?,
-        };
+        let game = self.pick(path, rules)?;
         let rules =
             if self.rules.is_some() { rules } else { game.rules().map_err(in_file)?.unwrap_or(rules) };
         Ok(Position { board: game.board(rules, self.plies(&game)?).map_err(in_file)?, has_history: true })
@@ -94,16 +90,18 @@ impl Choice {
         }
     }
 
-    fn pick(&self, games: impl Iterator<Item = Result<Record>>) -> Result<Record> {
+    /// The game that `--game` names. Faults in the others do not matter.
+    fn pick(&self, path: &Path, rules: Rules) -> Result<Record> {
         let mut found = 0;
-        for game in games {
-            let game = game?;
-            found += 1;
-            if found == self.game {
-                return Ok(game);
-            }
-        }
-        Err(Error::input(format!("--game {}: the number of games is {found}", self.game)))
+        let picked = records::visit(path, rules.size(), |number, game| {
+            found = number;
+            if number == self.game as usize { ControlFlow::Break(game) } else { ControlFlow::Continue(()) }
+        })?;
+        picked.ok_or_else(|| self.no_such_game(found))?.map_err(|cause| Error::in_file(path, cause))
+    }
+
+    fn no_such_game(&self, games: usize) -> Error {
+        Error::input(format!("--game {}: the number of games is {games}", self.game))
     }
 
     fn plies(&self, game: &Record) -> Result<usize> {

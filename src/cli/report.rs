@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<()> {
     let folder = RunFolder::new(&args.run);
     let run = RunState::read(folder.clone(), folder.config()?)?;
     let out = args.out.unwrap_or_else(|| folder.report_path());
-    files::check_output(&out, args.force || out == folder.report_path())?;
+    files::check_output(&out, "html", args.force || out == folder.report_path(), &[folder.config_path()])?;
     files::write(&out, report::run::page(&run).as_bytes())?;
     say(out.display())
 }

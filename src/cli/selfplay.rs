@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     check_options(&config)?;
     let job = SelfPlay::new(rules, &config.selfplay, args.weights.weights(rules)?, args.seed, args.shard);
-    files::check_output(&args.out, args.force || args.resume)?;
+    files::check_output(&args.out, "games", args.force || args.resume, &args.weights.inputs())?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
     if !args.resume {

@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
     let best_of_run = |path: &PathBuf| if path.is_dir() { path.join("best.weights") } else { path.clone() };
     let slots = Slots::load(&args.weights.iter().map(best_of_run).collect::<Vec<_>>())?;
     let outputs = NAMES.map(|name| args.out.join(name));
-    outputs.iter().try_for_each(|path| files::check_output(path, args.force))?;
+    outputs.iter().try_for_each(|path| files::check_output(path, "exe", args.force, &args.weights))?;
 
     let (bytes, checks) = ship::build(&slots, args.cache, note)?;
     if bytes.len() > SIZE_LIMIT {

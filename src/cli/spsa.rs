@@ -48,6 +48,7 @@ pub fn run(args: Args) -> Result<()> {
     let _lock = folder.lock()?;
 
     let (state_path, result_path) = (args.out.join("spsa.json"), args.out.join("tuned.weights"));
+    files::check_output(&result_path, "weights", true, &args.weights.inputs())?;
     let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
     let mut state = if state_path.exists() { resume(&state_path, start.clone())? } else { start.clone() };
     if state.pairs >= args.pairs {

@@ -92,7 +92,12 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let start = args.from.weights(GameReader::open(&args.files[0])?.rules())?;
     let config = args.config(&start)?;
-    files::check_output(&args.out, args.force)?;
+    files::check_output(
+        &args.out,
+        "weights",
+        args.force,
+        &[args.files.clone(), args.from.inputs()].concat(),
+    )?;
     args.threads.start()?;
     let (stop, began) = (Stop::on_signals()?, Instant::now());
 

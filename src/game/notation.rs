@@ -70,8 +70,9 @@ pub fn on_board(x: i64, y: i64, size: usize, text: impl Fn() -> String) -> Resul
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let separates = |c: char| c.is_whitespace() || ",;|\"'()[]\u{feff}".contains(c);
+/// What lies between the separators of a list of moves.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let separates = |c: char| c.is_whitespace() || ",;|_\"'()[]\u{feff}".contains(c);
     text.split(separates).filter(|word| !word.is_empty())
 }
 
@@ -101,7 +102,9 @@ mod tests {
 
     #[test]
     fn moves_read_as_people_type_them() {
-        for text in ["h8i7", " H8 I7 ", "h8,i7;", "1. h8 2.i7", "h8-i7", "0,0, 1,-1", "(0;0)\t(+1;−1)"] {
+        for text in
+            ["h8i7", " H8 I7 ", "h8,i7;", "1. h8 2.i7", "h8-i7", "h8_i7", "0,0, 1,-1", "(0;0)\t(+1;−1)"]
+        {
             assert_eq!(parse_moves(text, 15), Ok(cells("h8 i7")), "{text}");
         }
     }

@@ -20,7 +20,7 @@ fn games_survive_a_trip_through_every_format() {
 fn nothing_is_written_over_or_from_bad_input() {
     let shop = Workshop::new();
     shop.write("games.txt", GAMES);
-    shop.refuses("export games.txt --out games.txt", &["--force"]);
+    shop.refuses("export games.txt --out games.txt", &["an input"]);
     shop.refuses("export games.txt --format psq --out .", &["not empty"]);
     shop.refuses("export games.txt --out one.psq", &["one game a file"]);
     shop.refuses(
@@ -67,4 +67,79 @@ fn a_win_on_points_is_not_saved_as_a_draw() {
     assert!(String::from_utf8(shop.read("full.sgf")).unwrap().contains("RE[B+]"));
     assert!(shop.run("export full.txt").contains("RE[B+]"));
     assert!(shop.run("export full.txt --rules freestyle:20").contains("RE[0]"));
+}
+
+#[test]
+fn a_bad_game_is_named_and_costs_no_other() {
+    let shop = Workshop::new();
+    shop.write("games.sgf", "(;B[aa])\n(;B[bb];W[bb])\n(;B[cc])\n(;B[dd];W[");
+    shop.refuses("export games.sgf", &["games.sgf: game 2, line 2: b2 is taken", "--skip-bad"]);
+    let output = shop.output("export games.sgf --skip-bad --format text");
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.stdout, b"a1\nc3\n");
+    for words in ["left out game 2", "cut short inside game 4", "2 read, 1 refused"] {
+        assert!(said.contains(words), "{said}");
+    }
+    assert_eq!(shop.json("analyze games.sgf --game 3 --nodes 10")["to_move"], "second");
+    let play = "match zero embedded --rules freestyle:15 --nodes 10 --openings games.sgf";
+    shop.refuses(play, &["game 2", "--skip-bad"]);
+    assert!(shop.run(&format!("{play} --skip-bad")).contains("in 4 games"));
+}
+
+#[test]
+fn text_that_does_not_decode_gets_a_warning() {
+    let shop = Workshop::new();
+    shop.write("old.txt", b"h8\n# caf\xE9\ni9\n");
+    let output = shop.output("export old.txt --format text");
+    assert_eq!(output.stdout, b"h8\ni9\n");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("old.txt: line 2 is not valid UTF-8"));
+}
+
+#[test]
+fn every_command_honours_or_refuses_the_name_of_its_output() {
+    let shop = Workshop::new();
+    shop.write("games.txt", GAMES);
+    for (line, wanted) in [
+        ("export games.txt --out x.games", ".sgf"),
+        ("export games.txt --format text --out x.sgf", ".txt"),
+        ("export games.txt --format psq --out x.sgf", ".psq"),
+        ("match zero zero --out x.games", ".sgf"),
+        ("match zero zero --csv x.json", ".csv"),
+        ("tournament zero embedded --out x.rec", ".sgf"),
+        ("selfplay --out x.sgf", ".games"),
+        ("openings --offsets --out x.sgf", ".txt"),
+        ("book make --out x.weights", ".txt"),
+        ("play --save x.games", ".sgf"),
+    ] {
+        shop.refuses(line, &["x.", &format!("end its name in {wanted}")]);
+    }
+    shop.run("openings --count 2 --rules freestyle:9 --out x.sgf");
+    assert!(shop.read("x.sgf").starts_with(b"(;FF[4]GM[4]CA[UTF-8]SZ[9]"));
+}
+
+#[test]
+fn no_command_writes_over_its_input_even_by_force() {
+    let shop = Workshop::new();
+    shop.write("games.txt", "h8i7\n");
+    shop.run("export games.txt --format psq --out psq");
+    shop.run("selfplay --rules toto:4,3 --games 40 --nodes 20 --out played");
+    shop.run("tune played --lanes 1 --epochs 1 --out tuned");
+    std::fs::hard_link(shop.path("games.txt"), shop.path("link.txt")).unwrap();
+    let kept = || ["games.txt", "played", "tuned", "psq/game-000001.psq"].map(|name| shop.read(name));
+    let before = kept();
+    for line in [
+        "export games.txt --out ./games.txt",
+        "export psq --format psq --out psq",
+        "match zero zero --openings games.txt --out link.txt",
+        "match tuned zero --csv tuned",
+        "tournament tuned zero --out tuned",
+        "selfplay --weights tuned --out tuned",
+        "tune played --out played",
+        "tune played --from tuned --out tuned",
+        "openings --weights tuned --out tuned",
+        "play --from games.txt --save games.txt",
+    ] {
+        shop.refuses(&format!("{line} --force"), &["input of this command"]);
+    }
+    assert_eq!(kept(), before);
 }

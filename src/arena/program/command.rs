@@ -56,6 +56,11 @@ impl Program {
     pub fn takes_limits(&self) -> bool {
         self.protocol == Protocol::Gomocup
     }
+
+    /// The program and its arguments.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
 }
 
 impl fmt::Display for Program {

@@ -8,7 +8,7 @@ use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec, Timeouts};
 use crate::cli::options::Threads;
 use crate::cli::output::note;
-use crate::data::openings;
+use crate::data::{openings, records};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::player::{TimeControl, embedded_weights};
@@ -33,6 +33,9 @@ pub struct Conditions {
     /// Take only the first N moves of each game in --openings
     #[arg(long, value_name = "N", requires = "openings")]
     opening_plies: Option<usize>,
+    /// Leave out the bad games of --openings, in place of stopping at the first
+    #[arg(long, requires = "openings")]
+    skip_bad: bool,
     /// Chooses the generated openings
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -94,11 +97,17 @@ impl Conditions {
         }
     }
 
+    /// The files that a job of `players` reads.
+    pub fn inputs(&self, players: &[PlayerSpec]) -> Vec<PathBuf> {
+        let openings = self.openings.iter().flat_map(|path| records::files_at(path).unwrap_or_default());
+        players.iter().flat_map(PlayerSpec::inputs).chain(openings).collect()
+    }
+
     pub fn openings(&self, rules: Rules) -> Result<Openings> {
         let Some(path) = &self.openings else {
             return Ok(Openings::Generated { seed: self.seed, judge: embedded_weights(rules) });
         };
-        let list = openings::read(path, rules, self.opening_plies)?;
+        let list = openings::read(path, rules, self.opening_plies, self.skip_bad)?;
         if list.repeats > 0 {
             note(format!(
                 "note: {}: left out {} repeated or mirrored openings",
@@ -106,7 +115,7 @@ impl Conditions {
                 list.repeats
             ));
         }
-        Ok(Openings::Listed(list.boards))
+        Ok(Openings::Listed(list))
     }
 }
 

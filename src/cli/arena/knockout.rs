@@ -53,7 +53,8 @@ pub fn run(
     }
     let players = entrants(specs, conditions, stop)?;
     let ledger = Ledger::open(args.resume.as_deref(), &players)?;
-    let log = if ledger.duels.is_empty() { outputs.open() } else { outputs.reopen() }?;
+    let inputs = conditions.inputs(specs);
+    let log = if ledger.duels.is_empty() { outputs.open(&inputs) } else { outputs.reopen(&inputs) }?;
     let files = Mutex::new((ledger, log));
 
     let duel = |&pairing: &[usize; 2]| {

@@ -1,6 +1,6 @@
 //! Where games and results go, and the live score.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::summary::live_score;
@@ -34,15 +34,15 @@ pub struct Outputs {
 
 impl Outputs {
     /// Checks both files before any game is played, and returns the log of games.
-    pub fn open(&self) -> Result<Option<Log>> {
-        self.check_csv()?;
-        self.out.as_ref().map(|path| Log::new(path, self.force)).transpose()
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<Option<Log>> {
+        self.check_csv(inputs)?;
+        self.out.as_ref().map(|path| Log::new(path, self.force, inputs)).transpose()
     }
 
     /// The same for a job that is resumed, whose earlier games are not played again and so must stay.
-    pub fn reopen(&self) -> Result<Option<Log>> {
-        self.check_csv()?;
-        self.out.as_deref().map(Log::continued).transpose()
+    pub fn reopen(&self, inputs: &[PathBuf]) -> Result<Option<Log>> {
+        self.check_csv(inputs)?;
+        self.out.as_deref().map(|path| Log::continued(path, inputs)).transpose()
     }
 
     /// Whether the games or the results would go to `path`.
@@ -50,12 +50,12 @@ impl Outputs {
         is_same(self.out.as_deref(), path) || is_same(self.csv.as_deref(), path)
     }
 
-    fn check_csv(&self) -> Result<()> {
+    fn check_csv(&self, inputs: &[PathBuf]) -> Result<()> {
         let Some(csv) = &self.csv else { return Ok(()) };
         if is_same(self.out.as_deref(), csv) {
             return Err(Error::in_file(csv, "cannot hold both the games (--out) and the results (--csv)"));
         }
-        files::check_output(csv, self.force)
+        files::check_output(csv, "csv", self.force, inputs)
     }
 
     pub fn write_csv(&self, table: &Table) -> Result<()> {
@@ -64,7 +64,7 @@ impl Outputs {
 }
 
 fn is_same(chosen: Option<&Path>, other: &Path) -> bool {
-    chosen.is_some_and(|chosen| path::absolute(chosen).ok() == path::absolute(other).ok())
+    chosen.is_some_and(|chosen| files::is_same(chosen, other))
 }
 
 /// Plays a match under a live score, saving its games and telling of each forfeit as it happens.

@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let rules = conditions.rules(&specs)?;
     let openings = conditions.openings(rules)?;
-    let mut log = outputs.open()?;
+    let mut log = outputs.open(&conditions.inputs(&specs))?;
     let control = conditions.control(&specs);
     let players =
         PlayerSpec::load_all(&specs, rules, control, conditions.timeouts(Timeouts::default()), &stop)?;

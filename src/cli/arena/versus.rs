@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
     let specs = [args.a.clone(), args.b.clone()];
     let rules = conditions.rules(&specs)?;
     let openings = conditions.openings(rules)?;
-    let mut log = outputs.open()?;
+    let mut log = outputs.open(&conditions.inputs(&specs))?;
 
     let stop = Stop::on_signals()?;
     let (control, timeouts) = (conditions.control(&specs), conditions.timeouts(Timeouts::default()));

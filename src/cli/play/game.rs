@@ -131,24 +131,33 @@ pub struct Saves {
     /// The files that are this game's, the current one last.
     own: Vec<PathBuf>,
     force: bool,
+    /// What the command has read.
+    inputs: Vec<PathBuf>,
     /// Whether the game is saved after every move, so that no way of ending the process loses it.
     pub automatic: bool,
 }
 
 impl Saves {
-    pub fn new(chosen: Option<PathBuf>, force: bool) -> Result<Saves> {
-        chosen.iter().try_for_each(|path| files::check_output(path, force))?;
-        Ok(Saves { automatic: chosen.is_some(), own: chosen.into_iter().collect(), force })
+    pub fn new(chosen: Option<PathBuf>, force: bool, inputs: Vec<PathBuf>) -> Result<Saves> {
+        chosen
+            .iter()
+            .try_for_each(|path| files::check_output(path, format_of(path).ending(), force, &inputs))?;
+        Ok(Saves { automatic: chosen.is_some(), own: chosen.into_iter().collect(), force, inputs })
     }
 
     fn write(&mut self, path: Option<&Path>, record: &Record) -> Result<PathBuf> {
         let path = path.or(self.own.last().map(PathBuf::as_path)).map_or_else(unused_name, Path::to_owned);
-        files::check_output(&path, self.force || self.own.contains(&path))?;
-        files::write(&path, Format::of(&path).unwrap_or(Format::Sgf).write(record).as_bytes())?;
+        let format = format_of(&path);
+        files::check_output(&path, format.ending(), self.force || self.own.contains(&path), &self.inputs)?;
+        files::write(&path, format.write(record).map_err(|cause| Error::in_file(&path, cause))?.as_bytes())?;
         self.own.retain(|own| *own != path);
         self.own.push(path.clone());
         Ok(path)
     }
+}
+
+fn format_of(path: &Path) -> Format {
+    Format::of(path).unwrap_or(Format::Sgf)
 }
 
 fn unused_name() -> PathBuf {

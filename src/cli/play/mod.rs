@@ -72,7 +72,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
-    let saves = Saves::new(args.save.clone(), args.force)?;
+    let inputs = args.from.iter().map(PathBuf::from).chain(args.player.inputs()).collect();
+    let saves = Saves::new(args.save.clone(), args.force, inputs)?;
     let board = args.choice.read(args.from.as_deref(), PlayerSpec::default_rules([&args.player])?)?.board;
     let rules = board.rules();
     let person = if args.second { !board.to_move() } else { board.to_move() };

@@ -78,9 +78,14 @@ impl GameReader {
 
     /// After the last game: what to tell the user if the file had no end marker.
     pub fn warning(&self) -> Option<String> {
-        let (path, games) = (self.path.display(), self.games);
+        self.cut().map(|cut| format!("{} {cut}", self.path.display()))
+    }
+
+    /// The same without the file's name.
+    pub fn cut(&self) -> Option<String> {
+        let games = self.games;
         (self.state == State::Cut)
-            .then(|| format!("{path} is cut short or still being written; read its {games} whole games"))
+            .then(|| format!("is cut short or still being written; read its {games} whole games"))
     }
 
     fn read(&mut self) -> Result<Option<Game>, Fault> {

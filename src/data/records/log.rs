@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Format, Record};
+use super::format::Format;
+use super::record::Record;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
 
@@ -19,8 +20,8 @@ pub struct Log {
 }
 
 impl Log {
-    /// A log in the format that the extension names, or else SGF.
-    pub fn new(path: &Path, force: bool) -> Result<Log> {
+    /// A log in the format that the extension names, or else SGF. It is none of `inputs`.
+    pub fn new(path: &Path, force: bool, inputs: &[PathBuf]) -> Result<Log> {
         let format = Format::of(path).unwrap_or(Format::Sgf);
         if format == Format::Psq {
             return Err(Error::in_file(
@@ -28,17 +29,18 @@ impl Log {
                 "psq holds one game a file; save as .sgf and convert with export",
             ));
         }
-        files::check_output(path, force)?;
+        files::check_output(path, format.ending(), force, inputs)?;
         Ok(Log { path: path.into(), format, file: None, continues: false })
     }
 
     /// A log that adds to the file, if there is one.
-    pub fn continued(path: &Path) -> Result<Log> {
-        Ok(Log { continues: true, ..Log::new(path, true)? })
+    pub fn continued(path: &Path, inputs: &[PathBuf]) -> Result<Log> {
+        Ok(Log { continues: true, ..Log::new(path, true, inputs)? })
     }
 
     pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {
-        let text: String = records.into_iter().map(|record| self.format.write(&record)).collect();
+        let texts = records.into_iter().map(|record| self.format.write(&record));
+        let text = texts.collect::<Result<String, _>>().map_err(|cause| Error::in_file(&self.path, cause))?;
         let open = || {
             if self.continues {
                 File::options().create(true).append(true).open(&self.path)

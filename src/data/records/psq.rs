@@ -1,23 +1,45 @@
-//! Piskvork's format: a header, one move a line counted from 1, then the players' names.
+//! Piskvork's formats. psq has a header, one move a line counted from 1, and then the players' names.
+//! The older rec has the names first, counts from 0, and stores no size.
 
-use super::{Record, square_size};
-use crate::game::notation;
+use std::time::Duration;
+
+use super::note::parse_millis;
+use super::record::{Record, square_size};
+use super::text::has_word;
+use crate::game::{Cell, Family, Outcome, Side, notation};
 
 const MAGIC: &str = "Piskvorky";
+/// The Gomocup leagues, by how their names start, and their rules.
+const LEAGUES: [(&str, &str); 5] = [
+    ("freestyle", "freestyle"),
+    ("fastgame", "freestyle"),
+    ("standard", "standard"),
+    ("renju", "renju"),
+    ("caro", "caro"),
+];
+/// A game has far fewer lines, and what is kept of a longer one is enough to refuse it.
+const MAX_LINES: usize = 4 * Cell::SLOTS;
+
+/// A line that is not blank, and its number.
+type Line<'a> = (&'a str, usize);
 
 pub fn write(record: &Record) -> String {
     let size = record.size.unwrap_or(20);
-    let moves: String =
-        record.moves.iter().map(|cell| format!("{},{},0\n", cell.x() + 1, cell.y() + 1)).collect();
+    let line = |(ply, cell): (usize, &Cell)| {
+        let time = record.notes.get(ply).and_then(|note| note.time).unwrap_or_default();
+        format!("{},{},{}\n", cell.x() + 1, cell.y() + 1, time.as_millis())
+    };
+    let moves: String = record.moves.iter().enumerate().map(line).collect();
     let [first, second] = record.players.each_ref().map(|name| name_line(name));
-    format!("{MAGIC} {size}x{size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n")
+    format!("{MAGIC} {size}x{size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n{}", league_line(record))
 }
 
-/// A name as one line that no reader takes for a move, a header or the end of the file.
+/// A name as one line that no reader takes for a move, a header, SGF or the end of the file.
 fn name_line(name: &str) -> String {
-    let name = name.replace(char::is_control, " ");
+    let name = name.replace(char::is_control, " ").replace(';', ",").replace('[', "(").replace(']', ")");
     match name.trim() {
         "" => "unknown".into(),
+        name if is_like_a_move(name) => format!("player_{}", name.replace([',', ' '], "_")),
         name if name.starts_with(|c: char| c.is_numeric() || "+-".contains(c)) || header(name).is_some() => {
             format!("_{name}")
         }
@@ -25,18 +47,59 @@ fn name_line(name: &str) -> String {
     }
 }
 
+/// The line by which Gomocup's referee names rules other than freestyle. Its winner is counted from
+/// the first to move after the opening.
+fn league_line(record: &Record) -> String {
+    if !record.rules().is_ok_and(|rules| rules.is_some_and(|rules| rules.family() == Family::Standard)) {
+        return String::new();
+    }
+    let winner = match record.result {
+        Some(Outcome::Win(side)) => 1 + u8::from(side != Side::after(record.given())),
+        _ => 0,
+    };
+    format!("{winner},Standard\n")
+}
+
 pub fn is_psq(text: &str) -> bool {
     text.lines().any(|line| header(line).is_some())
 }
 
+/// Two names and then three numbers are nothing else: offsets come in pairs.
+pub fn is_rec(text: &str) -> bool {
+    let start: Vec<&str> = lines(text).take(3).map(|(text, _)| text).collect();
+    let is_name = |text: &str| !is_like_a_move(text) && notation::parse_pos(text, Cell::MAX_SIZE).is_err();
+    matches!(start[..], [one, other, first] if is_name(one) && is_name(other)
+        && fields(first).count() == 3 && stone(first).is_some_and(|(x, y, _)| x.min(y) >= 0))
+}
+
 /// Reads one game, or several that were joined into one file.
 pub fn parse(text: &str) -> impl Iterator<Item = Result<Record, String>> {
-    let mut lines = text.lines().map(str::trim).zip(1..).filter(|(text, _)| !text.is_empty()).peekable();
+    let mut lines = lines(text).peekable();
     std::iter::from_fn(move || {
-        let (fields, line) = lines.find_map(|(text, line)| Some((header(text)?, line)))?;
-        let body: Vec<_> = std::iter::from_fn(|| lines.next_if(|(text, _)| header(text).is_none())).collect();
-        Some(game(fields, line, &body))
+        let (text, line) = lines.find(|(text, _)| header(text).is_some() || stone(text).is_some())?;
+        let mut rest = std::iter::from_fn(|| lines.next_if(|(text, _)| header(text).is_none())).fuse();
+        let body: Vec<Line> = rest.by_ref().take(MAX_LINES).collect();
+        Some(match (header(text), rest.count()) {
+            (Some(header), 0) => game(header, line, &body),
+            (Some(_), _) => Err(format!("line {line}: a game of over {MAX_LINES} lines")),
+            (None, _) => Err(format!("line {line}: moves with no line such as \"{MAGIC} 15x15\" above them")),
+        })
     })
+}
+
+/// Reads the one game of a rec file, if it has any moves.
+pub fn parse_rec(text: &str) -> Option<Result<Record, String>> {
+    let all: Vec<Line> = lines(text).take(MAX_LINES).collect();
+    let (names, body) = all.split_at(all.iter().position(|(text, _)| is_like_a_move(text))?);
+    let players = match names {
+        [.., (first, _), (second, _)] => [first.to_string(), second.to_string()],
+        _ => Default::default(),
+    };
+    Some(moves(body, 0, Cell::MAX_SIZE).map(|(record, _)| Record { players, line: all[0].1, ..record }))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    text.lines().map(str::trim).zip(1..).filter(|(text, _)| fields(text).next().is_some())
 }
 
 /// What follows the magic word on a header line.
@@ -45,27 +108,11 @@ fn header(line: &str) -> Option<&str> {
     (word.eq_ignore_ascii_case(MAGIC) && rest.trim_start().starts_with(char::is_numeric)).then_some(rest)
 }
 
-fn game(header: &str, line: usize, body: &[(&str, usize)]) -> Result<Record, String> {
-    let fields: Vec<&str> = header.split([',', ';']).map(str::trim).collect();
+fn game(header: &str, line: usize, body: &[Line]) -> Result<Record, String> {
+    let fields: Vec<&str> = header.split([',', ';']).map(str::trim).take(3).collect();
     let (width, height) = fields[0].split_once(['x', 'X']).unwrap_or((fields[0], fields[0]));
     let size = square_size(width, height).map_err(|cause| format!("line {line}: {cause}"))?;
-
-    let mut moves = Vec::new();
-    for ((x, y), line) in body.iter().map_while(|&(text, line)| Some((coordinates(text)?, line))) {
-        let cell = notation::on_board(i64::from(x) - 1, i64::from(y) - 1, size, || format!("{x},{y}"));
-        moves.push(cell.map_err(|cause| format!("line {line}: {cause}"))?);
-    }
-    let tail = &body[moves.len()..];
-    if let [(text, line), (next, _), ..] = tail
-        && coordinates(next).is_some()
-    {
-        return Err(format!("line {line}: cannot read \"{text:.20}\" as a move: expected x,y,ms"));
-    }
-    // Gomocup's referee stores the move on a taken cell that lost the game.
-    if moves.split_last().is_some_and(|(last, earlier)| earlier.contains(last)) {
-        moves.pop();
-    }
-
+    let (record, tail) = moves(body, 1, size)?;
     let mut players = match tail {
         [(first, _), (second, _), _, ..] => [first.to_string(), second.to_string()],
         _ => Default::default(),
@@ -73,14 +120,63 @@ fn game(header: &str, line: usize, body: &[(&str, usize)]) -> Result<Record, Str
     if fields.get(2) == Some(&"1") {
         players.reverse();
     }
-    Ok(Record { size: Some(size), moves, players, line, ..Record::default() })
+    let rules_name = tail.iter().rev().find_map(|(text, _)| league(text)).map(String::from);
+    Ok(Record { size: Some(size), rules_name, players, line, ..record })
 }
 
-/// The first two of a line of two or three integers.
-fn coordinates(line: &str) -> Option<(i32, i32)> {
-    let numbers = line.split([',', ';', ' ', '\t']).filter(|word| !word.is_empty());
-    match numbers.take(4).map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?[..] {
-        [x, y] | [x, y, _] => Some((x, y)),
-        _ => None,
+/// The moves that `body` starts with, counted from `origin`, and the lines after them.
+fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: usize) -> Result<(Record, &'a [Line<'a>]), String> {
+    let mut record = Record::default();
+    for ((x, y, time), line) in body.iter().map_while(|&(text, line)| Some((stone(text)?, line))) {
+        let cell =
+            notation::on_board(i64::from(x) - origin, i64::from(y) - origin, size, || format!("{x},{y}"));
+        if !time.is_zero() {
+            record.note_mut(record.moves.len()).time = Some(time);
+        }
+        record.moves.push(cell.map_err(|cause| format!("line {line}: {cause}"))?);
     }
+    let tail = &body[record.moves.len()..];
+    if let Some(&(text, line)) = tail.iter().find(|(text, _)| is_like_a_move(text)) {
+        // A sound move down here was cut off from the others by the first line of the tail.
+        let (text, line) = if stone(text).is_some() { tail[0] } else { (text, line) };
+        return Err(format!(
+            "line {line}: cannot read \"{:.20}\" as a move: expected x,y,ms",
+            text.escape_debug().to_string()
+        ));
+    }
+    // Gomocup's referee stores the move on a taken cell that lost the game.
+    if record.moves.split_last().is_some_and(|(last, earlier)| earlier.contains(last)) {
+        record.moves.pop();
+        record.notes.truncate(record.moves.len());
+    }
+    Ok((record, tail))
+}
+
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split([',', ';', ' ', '\t', '"']).filter(|field| !field.is_empty())
+}
+
+/// A line `x,y` or `x,y,ms`. A clock that was set back leaves a negative time, which counts as none.
+fn stone(line: &str) -> Option<(i32, i32, Duration)> {
+    let (x, y, time) = match fields(line).take(4).collect::<Vec<_>>()[..] {
+        [x, y] => (x, y, Duration::ZERO),
+        [x, y, time] => (x, y, time.parse::<f64>().ok().map(|_| parse_millis(time).unwrap_or_default())?),
+        _ => return None,
+    };
+    Some((x.parse().ok()?, y.parse().ok()?, time))
+}
+
+/// Whether a line is a move, or one with a typo, and so no name, code or league.
+fn is_like_a_move(line: &str) -> bool {
+    let numbers = fields(line).filter(|field| field.parse::<i32>().is_ok()).take(2).count();
+    let starts_with_two = fields(line).take(2).filter(|field| field.parse::<i32>().is_ok()).count() == 2;
+    let is_list = line.contains([',', ';']) || line.matches('.').count() == 2;
+    starts_with_two || (!has_word(line) && (numbers == 2 || (is_list && line.contains(char::is_numeric))))
+}
+
+/// The rules that a line such as `2,Standard1` names.
+fn league(line: &str) -> Option<&'static str> {
+    let mut fields = fields(line);
+    let name = fields.next()?.parse::<i8>().ok().and(fields.next())?.to_ascii_lowercase();
+    LEAGUES.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, rules)| rules)
 }

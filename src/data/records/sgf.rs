@@ -1,18 +1,45 @@
 //! Smart Game Format. The first player is written as Black, as gomoku programs expect.
 
-use super::sgf_tree::{Games, Property};
-use super::{Record, square_size};
+use super::note::Note;
+use super::record::{Record, SetUp, square_size};
+use super::sgf_tree::Property;
 use crate::game::{Cell, Outcome, Side, notation};
 
 /// The comment by which c-gomoku-cli marks the moves of an opening.
 const OPENING_MARK: &str = "opening move";
 /// SGF's default for gomoku.
 const DEFAULT_SIZE: usize = 15;
+const COLOURS: [&str; 2] = ["B", "W"];
 
+/// A game on one line.
 pub fn write(record: &Record) -> String {
+    let mut text = root(record);
+    // The main line is the first branch at every fork, so the others follow its end, the latest first.
+    let mut variations = Vec::new();
+    let node = |ply: usize, cell: Cell| format!(";{}[{}]", COLOURS[record.side_at(ply)], point_text(cell));
+    for (ply, &cell) in record.moves.iter().enumerate().skip(record.placed()) {
+        let note = record.notes.get(ply).cloned().unwrap_or_default();
+        if note.better.is_empty() {
+            text += &node(ply, cell);
+        } else {
+            text += &format!("({}BM[1]", node(ply, cell));
+            let line: String = note.better.iter().zip(ply..).map(|(&cell, ply)| node(ply, cell)).collect();
+            variations.push(format!(")({line})"));
+        }
+        text += &match (Some(ply) < record.opening, note.to_string()) {
+            (true, note) if note.is_empty() => property("C", OPENING_MARK),
+            (true, note) => property("C", &format!("{OPENING_MARK}; {note}")),
+            (false, note) if without_mark(&note).is_some() => property("C", &format!("; {note}")),
+            (false, note) => property("C", &note),
+        };
+    }
+    text.extend(variations.into_iter().rev());
+    text + ")\n"
+}
+
+fn root(record: &Record) -> String {
     let result = record.result.map(|result| match result {
-        Outcome::Win(Side::First) => "B+",
-        Outcome::Win(Side::Second) => "W+",
+        Outcome::Win(side) => ["B+", "W+"][side],
         Outcome::Draw => "0",
     });
     let size = record.size.map(|size| size.to_string());
@@ -21,86 +48,87 @@ pub fn write(record: &Record) -> String {
         Some((family @ ("freestyle" | "standard"), _)) => family,
         _ => name,
     });
-    let [black, white] =
-        record.players.each_ref().map(|name| Some(name.as_str()).filter(|name| !name.is_empty()));
-    let reason = record.reason.as_deref();
-    let root = [
+    let properties = [
         ("SZ", size.as_deref()),
         ("RU", rules),
-        ("PB", black),
-        ("PW", white),
+        ("PB", Some(&record.players[0])),
+        ("PW", Some(&record.players[1])),
         ("RE", result),
-        ("GC", reason),
+        ("GC", record.reason.as_deref()),
+        ("C", record.conditions.as_deref()),
     ];
-
     let mut text = String::from("(;FF[4]GM[4]CA[UTF-8]");
-    text.extend(root.iter().filter_map(|&(name, value)| Some(format!("{name}[{}]", escape(value?)))));
-    for (ply, cell) in record.moves.iter().enumerate() {
-        let [x, y] = [cell.x(), cell.y()].map(|value| char::from(b'a' + value as u8));
-        text += &format!(";{}[{x}{y}]", ["B", "W"][Side::after(ply)]);
-        if Some(ply) < record.opening {
-            text += &format!("C[{OPENING_MARK}]");
+    text.extend(properties.map(|(name, value)| property(name, value.unwrap_or_default())));
+    if let Some(SetUp { owners, to_move }) = &record.set_up {
+        for side in Side::BOTH.into_iter().filter(|side| owners.contains(side)) {
+            let stones = record.moves.iter().zip(owners).filter(|&(_, &owner)| owner == side);
+            text += &format!("A{}", COLOURS[side]);
+            text.extend(stones.map(|(&cell, _)| format!("[{}]", point_text(cell))));
         }
+        text += &property("PL", COLOURS[*to_move]);
     }
-    text + ")\n"
+    text
 }
 
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace(']', "\\]").replace(char::is_control, " ")
+/// A property, unless its value is empty.
+fn property(name: &str, value: &str) -> String {
+    let value = value.replace('\\', "\\\\").replace(']', "\\]").replace(char::is_control, " ");
+    if value.is_empty() { value } else { format!("{name}[{value}]") }
 }
 
-pub fn parse(text: &str) -> impl Iterator<Item = Result<Record, String>> {
-    Games::new(text).map(|game| game.and_then(|(line, properties)| record(line, &properties)))
+fn point_text(cell: Cell) -> String {
+    [cell.x(), cell.y()].into_iter().map(|value| char::from(b'a' + value as u8)).collect()
 }
 
-fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
+/// The game that starts on `line` and has these properties on its main line.
+pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
     let find =
         |name: &str| properties.iter().find(|found| found.name == name).map(|found| found.value.trim());
-    let at_start = |cause| format!("line {line}: {cause}");
     let size = find("SZ").map_or(Ok(DEFAULT_SIZE), |size| {
         let (width, height) = size.split_once(':').unwrap_or((size, size));
-        square_size(width, height).map_err(at_start)
+        square_size(width, height).map_err(|cause| format!("line {line}: {cause}"))
     })?;
 
     let mut stones = Stones { size, ..Stones::default() };
-    for property in properties {
-        stones.read(property).map_err(|cause| format!("line {}: {cause}", property.line))?;
+    for node in properties.chunk_by(|one, other| one.node == other.node) {
+        // A comment is about its node's move, wherever in the node it stands.
+        let (comments, others): (Vec<_>, Vec<_>) = node.iter().partition(|property| property.name == "C");
+        for property in others {
+            stones.read(property).map_err(|cause| format!("line {}: {cause}", property.line))?;
+        }
+        comments.iter().for_each(|comment| stones.comment(comment.value.trim()));
     }
-    let (moves, black) = stones.in_turn(find("PL").and_then(colour)).map_err(at_start)?;
-
-    let side = |colour| if colour == Colour::Black { black } else { !black };
     let result = find("RE").and_then(|text| match text.to_ascii_lowercase().as_str() {
         "0" | "draw" => Some(Outcome::Draw),
-        text => Some(Outcome::Win(side(colour(text.split_once('+')?.0)?))),
+        text => Some(Outcome::Win(colour(text.split_once('+')?.0)?)),
     });
-    let names = ["PB", "PW"].map(|name| find(name).unwrap_or_default());
-    let players = [names[black], names[!black]].map(String::from);
-    let opening = stones.marked.map(|marked| moves.len() - stones.played.len() + marked);
-    let reason = find("GC").or(find("TE")).map(String::from);
-    Ok(Record {
+    let record = Record {
         size: Some(size),
         rules_name: find("RU").map(String::from),
-        moves,
-        opening,
-        players,
+        players: ["PB", "PW"].map(|name| find(name).unwrap_or_default().into()),
         result,
-        reason,
+        reason: find("GC").or(find("TE")).map(String::from),
         line,
-    })
+        ..stones.into_record(find("PL").and_then(colour))
+    };
+    // With nothing set up, whoever starts is the first player.
+    let is_set_up = record.placed() > 0 || find("PL").and_then(colour) == Some(Side::Second);
+    if is_set_up { Ok(record) } else { record.in_turn() }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Colour {
-    Black,
-    White,
-}
-
-fn colour(text: &str) -> Option<Colour> {
+/// Black as the first side, and White as the second. Old files count them from 1.
+fn colour(text: &str) -> Option<Side> {
     match text {
-        "B" | "b" => Some(Colour::Black),
-        "W" | "w" => Some(Colour::White),
+        "B" | "b" | "1" => Some(Side::First),
+        "W" | "w" | "2" => Some(Side::Second),
         _ => None,
     }
+}
+
+/// The rest of a comment that starts with the mark of an opening move.
+fn without_mark(comment: &str) -> Option<&str> {
+    let (mark, rest) = comment.split_once(';').unwrap_or((comment, ""));
+    mark.trim().eq_ignore_ascii_case(OPENING_MARK).then_some(rest)
 }
 
 /// The stones of one game as its file gives them.
@@ -109,46 +137,58 @@ struct Stones {
     size: usize,
     /// Set-up stones: Black's, then White's.
     placed: [Vec<Cell>; 2],
-    played: Vec<(Colour, Cell)>,
+    played: Vec<(Side, Cell, Note)>,
     /// How many played moves there are up to the last one marked as part of the opening.
     marked: Option<usize>,
+    /// The comment before the first move.
+    conditions: Option<String>,
 }
 
 impl Stones {
     fn read(&mut self, Property { name, value, .. }: &Property) -> Result<(), String> {
         let value = value.trim();
-        if let Some(colour) = colour(name) {
+        if let Some(side) = colour(name) {
             let is_pass = value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.size <= 19);
             if is_pass {
                 return Ok(());
             }
-            if self.played.last().is_some_and(|&(last, _)| last == colour) {
-                return Err(format!("{name}[{value:.8}] is that colour's second move in a row"));
+            let cell = self.point(value)?;
+            if self.played.last().is_some_and(|&(last, ..)| last == side) {
+                return Err(format!("{name}[{value}] is that colour's second move in a row"));
             }
-            self.played.push((colour, self.point(value)?));
-        } else if let Some(colour) =
-            name.strip_prefix('A').and_then(colour).filter(|_| self.played.is_empty())
-        {
-            self.place(colour, value)?;
-        } else if ["AB", "AW", "AE"].contains(&name.as_str()) {
-            return Err(format!("{name} edits the board, so the game is not a list of moves"));
-        } else if name == "C" && value.eq_ignore_ascii_case(OPENING_MARK) {
-            self.marked = Some(self.played.len());
+            self.played.push((side, cell, Note::default()));
+        } else if ["AB", "AW", "AE"].contains(&name.as_str()) && !value.is_empty() {
+            if !self.played.is_empty() {
+                return Err(format!("{name} edits the board, so the game is not a list of moves"));
+            }
+            self.place(colour(&name[1..]), value)?;
         }
         Ok(())
     }
 
-    /// Sets up a point, or a rectangle such as `aa:bc`.
-    fn place(&mut self, colour: Colour, value: &str) -> Result<(), String> {
+    fn comment(&mut self, text: &str) {
+        let rest = without_mark(text).inspect(|_| self.marked = Some(self.played.len())).unwrap_or(text);
+        match self.played.last_mut() {
+            _ if rest.is_empty() => {}
+            Some((.., note)) if *note == Note::default() => *note = Note::parse(rest),
+            Some((.., note)) => note.comment.extend([" ", rest]),
+            None => self.conditions = self.conditions.take().or(Some(rest.into())),
+        }
+    }
+
+    /// Sets up or clears a point, or a rectangle such as `aa:bc`.
+    fn place(&mut self, owner: Option<Side>, value: &str) -> Result<(), String> {
         let (from, to) = value.split_once(':').unwrap_or((value, value));
         let (from, to) = (self.point(from)?, self.point(to)?);
-        let placed = &mut self.placed[colour as usize];
-        placed.extend((from.y()..=to.y()).flat_map(|y| (from.x()..=to.x()).map(move |x| Cell::new(x, y))));
-        if placed.len() > self.size * self.size {
-            Err("more set-up stones than cells".into())
-        } else {
-            Ok(())
+        let span = |one: usize, other: usize| one.min(other)..=one.max(other);
+        let (columns, rows) = (span(from.x(), to.x()), span(from.y(), to.y()));
+        for stones in &mut self.placed {
+            stones.retain(|cell| !(columns.contains(&cell.x()) && rows.contains(&cell.y())));
         }
+        if let Some(side) = owner {
+            self.placed[side].extend(rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))));
+        }
+        Ok(())
     }
 
     fn point(&self, text: &str) -> Result<Cell, String> {
@@ -157,25 +197,35 @@ impl Stones {
                 notation::on_board((x - b'a').into(), (y - b'a').into(), self.size, || format!("[{text}]"))
                     .map_err(|cause| cause.to_string())
             }
-            _ => Err(format!("cannot read [{text:.8}] as a point: expected two letters")),
+            _ => Err(format!(
+                "cannot read [{:.8}] as a point: expected two letters",
+                text.escape_debug().to_string()
+            )),
         }
     }
 
-    /// All stones as alternating moves, and which side Black is.
-    fn in_turn(&self, to_play: Option<Colour>) -> Result<(Vec<Cell>, Side), String> {
-        let [black, white] = &self.placed;
-        let next = self.played.first().map(|&(colour, _)| colour).or(to_play);
-        let (first, second, black_side) = match (black.len() as i64 - white.len() as i64, next) {
-            (0, None | Some(Colour::Black)) | (1, None | Some(Colour::White)) => (black, white, Side::First),
-            (0, Some(Colour::White)) | (-1, None | Some(Colour::Black)) => (white, black, Side::Second),
-            _ => {
-                let (black, white) = (black.len(), white.len());
-                return Err(format!(
-                    "{black} black and {white} white set-up stones, with that side to move, cannot come from moves in turn"
-                ));
-            }
+    /// Set-up stones are listed in turn as far as their numbers allow. Where the file does not say who
+    /// is to move, it is White if Black has more stones.
+    fn into_record(self, to_play: Option<Side>) -> Record {
+        let [black, white] = self.placed.each_ref().map(Vec::len);
+        let by_count = if black > white { Side::Second } else { Side::First };
+        let to_move = self.played.first().map(|&(side, ..)| side).or(to_play).unwrap_or(by_count);
+        let turns = (0..black.max(white)).rev().flat_map(|age| [(age, to_move), (age, !to_move)]);
+        let placed = turns.filter_map(|(age, side)| Some((side, *self.placed[side].iter().rev().nth(age)?)));
+        let (owners, moves): (Vec<Side>, Vec<Cell>) = placed.unzip();
+        let mut record = Record {
+            opening: self.marked.map(|marked| moves.len() + marked),
+            moves,
+            set_up: Some(SetUp { owners, to_move }),
+            conditions: self.conditions,
+            ..Record::default()
         };
-        let placed = (0..first.len()).flat_map(|i| [first.get(i), second.get(i)]).flatten().copied();
-        Ok((placed.chain(self.played.iter().map(|&(_, cell)| cell)).collect(), black_side))
+        for (_, cell, note) in self.played {
+            if note != Note::default() {
+                *record.note_mut(record.moves.len()) = note;
+            }
+            record.moves.push(cell);
+        }
+        record
     }
 }

@@ -1,17 +1,29 @@
+use std::path::Path;
+use std::time::Duration;
+
 use rand::RngExt;
 
+use super::note::Note;
 use super::*;
-use crate::game::Side;
+use crate::game::{Board, Outcome, Rules, Side};
+use crate::model::Score;
 use crate::testing::{all_rules, cells, random_board, rng};
 
+const FORMATS: [Format; 3] = [Format::Sgf, Format::Psq, Format::Text];
+const PSQ: &str = "Piskvorky 15x15, 0:0, 0\n";
+
+fn entries(text: &str, rules: Rules) -> Vec<Result<Record, String>> {
+    intake::parse(Path::new("test"), text, rules.size()).collect()
+}
+
 fn only(text: &str) -> Record {
-    let mut records = parse(text, Rules::STANDARD).unwrap();
-    assert_eq!(records.len(), 1, "{text}");
-    records.remove(0)
+    let mut records = entries(text, Rules::STANDARD);
+    assert_eq!(records.len(), 1, "{text}: {records:?}");
+    records.remove(0).unwrap_or_else(|fault| panic!("{text}: {fault}"))
 }
 
 fn fault(text: &str) -> String {
-    parse(text, Rules::STANDARD).unwrap_err()
+    entries(text, Rules::STANDARD).into_iter().find_map(Result::err).unwrap_or_else(|| panic!("read {text}"))
 }
 
 #[test]
@@ -21,30 +33,97 @@ fn every_format_reads_back_on_every_board() {
         let board = random_board(rules, rules.area(), &mut rng);
         let record = Record {
             opening: Some(2),
-            players: ["a];B[aa]) \\".into(), "7,7".into()],
+            players: ["a](;B[aa]) \\".into(), "7,7".into()],
             result: Some(Outcome::Win(Side::Second)),
             reason: Some("out of time".into()),
+            conditions: Some("200 ms [a move]".into()),
             ..Record::of(&board)
         };
-        for format in [Format::Sgf, Format::Psq, Format::Text] {
-            let read = parse(&format.write(&record).repeat(2), rules).unwrap();
+        for format in FORMATS {
+            let read = entries(&format.write(&record).unwrap().repeat(2), rules);
             assert_eq!(read.len(), 2);
-            assert_eq!(read[1].board(rules, usize::MAX).as_ref(), Ok(&board));
+            assert_eq!(read[1].as_ref().unwrap().board(rules, usize::MAX).as_ref(), Ok(&board));
         }
-        let read = only(&Format::Sgf.write(&record));
+        let read = only(&Format::Sgf.write(&record).unwrap());
         assert_eq!(read.rules(), Ok(Some(rules)));
         assert_eq!(Record { rules_name: record.rules_name.clone(), line: 0, ..read }, record);
     }
 }
 
 #[test]
+fn notes_read_back_whatever_their_comments_look_like() {
+    let mut rng = rng(3);
+    let comments =
+        ["", "fine", "12ms", "depth 3; x", "opening move", "opening move; 5ms", ";", "a ] \\ b", ","];
+    for _ in 0..300 {
+        let board = random_board(Rules::STANDARD, 5, &mut rng);
+        let mut record = Record { opening: Some(rng.random_range(1..4)), ..Record::of(&board) };
+        for ply in 0..5 {
+            let scores = [Score::new(rng.random_range(-6000..=6000)), Score::win_in(7), Score::loss_in(2)];
+            let is_known = rng.random_bool(0.5) || ply == 4;
+            *record.note_mut(ply) = Note {
+                score: scores.get(rng.random_range(0..4)).copied().filter(|_| is_known),
+                depth: is_known.then(|| rng.random()),
+                nodes: is_known.then(|| rng.random()),
+                time: is_known.then(|| Duration::from_micros(rng.random_range(0..100_000_000))),
+                comment: comments[rng.random_range(0..comments.len())].into(),
+                better: Vec::new(),
+            };
+        }
+        let read = only(&Format::Sgf.write(&record).unwrap());
+        assert_eq!((read.notes, read.opening), (record.notes, record.opening));
+    }
+    assert_eq!(only("(;C[12ms]B[hh])").notes[0].time, Some(Duration::from_millis(12)));
+}
+
+#[test]
+fn better_lines_are_variations_beside_the_game() {
+    let mut record = Record { moves: cells("a1 b1 c1"), ..Record::default() };
+    (record.note_mut(1).better, record.note_mut(2).better) = (cells("h8 i8"), cells("j8"));
+    let text = Format::Sgf.write(&record).unwrap();
+    assert!(text.ends_with(";B[aa](;W[ba]BM[1](;B[ca]BM[1])(;B[jh]))(;W[hh];B[ih]))\n"), "{text}");
+    assert_eq!(only(&text).moves, record.moves);
+}
+
+#[test]
+fn any_set_up_reads_back_with_either_side_to_move() {
+    let (mut rng, rules) = (rng(4), Rules::STANDARD);
+    for _ in 0..200 {
+        let stones = random_board(rules, 6, &mut rng).moves().to_vec();
+        let (black, white) = stones[..4].split_at(rng.random_range(0..=4));
+        let mut board =
+            Board::from_stones(rules, [black, white], Side::BOTH[rng.random_range(0..2)]).unwrap();
+        board.play(stones[4]).unwrap();
+        let read = only(&Format::Sgf.write(&Record::of(&board)).unwrap());
+        assert_eq!(read.board(rules, usize::MAX), Ok(board));
+    }
+    let free = only("(;AB[aa:ac][hh]AW[ab]AE[hh]PL[B])");
+    assert_eq!(
+        free.board(rules, 9),
+        Ok(Board::from_stones(rules, [&cells("a1 a3"), &cells("a2")], Side::First).unwrap())
+    );
+    assert!(Format::Text.write(&free).unwrap_err().contains("2 black and 1 white"));
+}
+
+#[test]
 fn files_of_other_programs_give_the_same_moves() {
     for text in [
-        "My openings, 15x15\n\nH8 I7 # the usual\n",
+        "My openings, 15x15\nBoard size: 15\n\nH8 I7 # the usual\n",
+        "h8_i7",
         "0,0, 1,-1",
+        "Direct 1: h8i7",
+        "D1: h8 i7 #2",
+        "Opening #3: 0,0, 1,-1",
+        "花月: h8i7",
+        "name\tmoves\nLong star\th8i7",
+        "\"Long star\",\"h8i7\"",
         "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,120\none.zip\ntwo.zip\n-1\n0,Freestyle15_1",
         "Piskvorky 15x15, 0:0, 1\n8,8\n9,7\n9,7\n0",
+        "Piskvorky 15x15, 0:0, 1\n8,8,1.5\n9,7,-3\nAI 2\nv1.2\n0",
+        "one\ntwo\n7,7,0\n8,6,15",
         "(;FF[4]GM[4]SZ[15]RE[0];B[hh];W[ig])",
+        "(GM[4]SZ[15];B[hh];W[ig])",
+        "(;PB[Ann [3d]]SZ[15];B[hh];W[ig])",
         "(;B[hh]C[a \\] ; ) b](;W[ig];B[];W[tt])(;W[aa];B[bb]))",
         "title\n( ;GM[1]SZ[15:15]AddBlack[hh]AW[ig]PL[B])",
         "(;AW[hh];B[ig])",
@@ -66,35 +145,81 @@ fn stored_rules_are_known_by_number_or_name() {
     assert_eq!(only("(;RU[1])").rules(), Ok(Some(Rules::STANDARD)));
     assert_eq!(only("(;SZ[20]RU[Freestyle])").rules(), Ok(Rules::freestyle(20).ok()));
     assert_eq!(only("h8").rules(), Ok(None));
-    assert!(only("(;RU[Renju])").rules().unwrap_err().contains("renju"));
+    assert!(only("(;RU[Pente])").rules().unwrap_err().contains("pente"));
+    let standard = Format::Psq.write(&Record::empty(Rules::STANDARD)).unwrap();
+    for (text, rules) in [
+        ("(;RU[basicruleSTANDARDvcnruleNOVCfirstpasswin0maxmoves0komi0])", "standard:15"),
+        ("(;RU[koPOSITIONALscoreAREAtaxNONEsui0])", "freestyle:15"),
+        (&format!("{PSQ}8,8,0\na\nb\n-1\n2,Standard1"), "standard:15"),
+        (&format!("{PSQ}8,8,0\nStandard\nb\n-1\n1,Fastgame"), "freestyle:15"),
+        (&standard, "standard:15"),
+    ] {
+        assert_eq!(only(text).rules(), Ok(rules.parse().ok()), "{text}");
+    }
 }
 
 #[test]
-fn faults_name_their_line() {
-    assert!(fault("h8\n\nh8i7oops").starts_with("line 3: cannot read \"oops\""));
-    assert!(fault("h8i7oops\nh8").starts_with("line 1: cannot read"));
-    assert!(fault("(;B[hh]\n;B[aa])").starts_with("line 2: B[aa] is that colour's second move"));
-    assert!(fault("(;B[hh])\n(;B[hh").starts_with("line 2: the file ends inside"));
-    assert!(fault("(;SZ[30:20])").contains("30x20 is not a square"));
-    assert!(fault("(;AB[aa:ac])").contains("3 black and 0 white"));
-    assert!(fault("Piskvorky 15x15, 0:0, 0\n16,1,0").starts_with("line 2: 16,1 is off"));
-    assert!(fault("Piskvorky 15x15, 0:0, 0\n1,l,0\n2,2,0").starts_with("line 2: cannot read"));
-    assert!(fault("# nothing").starts_with("holds no moves"));
+fn a_line_that_holds_moves_is_never_passed_over() {
+    for (text, start) in [
+        ("h8\n\nh8i7oops", "line 3: cannot read \"oops\""),
+        ("h8i7oops\nh8", "line 1: cannot read"),
+        ("Long star h8i7\nh8", "line 1: cannot read \"Long\""),
+        ("Long star 0,0, 1,1\nh8", "line 1: "),
+        ("Direct 1: h8i7oops\nh8", "line 1: cannot read \"oops\""),
+        ("h8i7: Direct\nh8", "line 1: cannot read"),
+        ("(;B[hh]\n;B[aa])", "line 2: B[aa] is that colour's second move"),
+        ("\n(;B[hh", "line 2: the file ends inside"),
+        ("(;B[hh])\n;W[ig])", "line 2: moves outside any game"),
+        ("(;B[hh])\nh8i7", "line 2: moves outside any game"),
+        ("(;B[hh];Wig])", "line 1: a move lacks its ["),
+        ("(;SZ[30:20])", "line 1: a board of 30x20"),
+        (&format!("{PSQ}16,1,0"), "line 2: 16,1 is off"),
+        (&format!("{PSQ}1,l,0\n2,2,0"), "line 2: cannot read \"1,l,0"),
+        (&format!("{PSQ}1,1,0\n2,2,O\n3,3,O\na\nb\n-1"), "line 3: cannot read"),
+        (&format!("{PSQ}1,1,0\n2,"), "line 3: cannot read"),
+        (&format!("{PSQ}1,1,0\nnote\nmore\n2,2,0"), "line 3: cannot read \"note"),
+        (&format!("Piskvork 15x15\n1,1,0\n{PSQ}2,2,0"), "line 2: moves with no line"),
+        ("one\ntwo\n7,7,0\n8;x;0", "line 4: cannot read"),
+    ] {
+        assert!(fault(text).starts_with(start), "{text}: {}", fault(text));
+    }
+}
+
+#[test]
+fn a_game_that_is_never_closed_does_not_swallow_the_next() {
+    let read = entries("(;GM[4];B[aa]\n(;GM[4];B[bb])\n(;GM[4];B[cc])", Rules::STANDARD);
+    let moves: Vec<_> = read.iter().map(|game| game.as_ref().ok().map(|game| game.moves.clone())).collect();
+    assert_eq!(moves, [None, Some(cells("b2")), Some(cells("c3"))]);
+}
+
+#[test]
+fn each_game_is_decoded_by_its_own_label() {
+    let (shift_jis, ..) = encoding_rs::SHIFT_JIS.encode("(;PB[ソ表]CA[sjis];B[hh]C[能];W[ig])");
+    let joined =
+        [&shift_jis[..], b"\n(;CA[Latin1]PB[Zo\xEB];B[aa])", "(;CA[UTF-8]PB[Žofie];B[bb])".as_bytes()]
+            .concat();
+    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes, "SGF");
+    let games = entries(&decode(&joined).unwrap(), Rules::STANDARD).into_iter().map(Result::unwrap);
+    let read: Vec<_> = games.map(|game| (game.players[0].clone(), game.moves.len())).collect();
+    assert_eq!(read, [("ソ表".into(), 2), ("Zoë".into(), 1), ("Žofie".into(), 1)]);
+    assert_eq!(only(&decode("\u{feff}(;CA[Latin1]PB[é])".as_bytes()).unwrap()).players[0], "é");
+    let unlabelled = decode(b"\n(;B[hh]C[\x94\\];W[ig])").unwrap_err();
+    assert!(unlabelled.to_string().contains("line 2 is not valid UTF-8; name its charset"));
 }
 
 #[test]
 fn damaged_files_never_panic() {
     let mut rng = rng(2);
     let record = Record::of(&random_board(Rules::STANDARD, 6, &mut rng));
-    let noise: Vec<char> = "()[];:,\\\n -09azAWBé".chars().collect();
-    for format in [Format::Sgf, Format::Psq, Format::Text] {
+    let noise: Vec<char> = "()[];:,#.\\\n -09azAWBé".chars().collect();
+    for format in FORMATS {
         let refused = (0..2000).filter(|_| {
-            let mut text: Vec<char> = format.write(&record).chars().collect();
+            let mut text: Vec<char> = format.write(&record).unwrap().chars().collect();
             for _ in 0..2 {
                 let at = rng.random_range(0..text.len());
                 text[at] = noise[rng.random_range(0..noise.len())];
             }
-            parse(&String::from_iter(text), Rules::STANDARD).is_err()
+            entries(&String::from_iter(text), Rules::STANDARD).iter().any(Result::is_err)
         });
         assert!(refused.count() > 0);
     }

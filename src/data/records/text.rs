@@ -1,35 +1,106 @@
-//! One game a line, in pos or offset notation.
+//! One game a line, in pos or offset notation, with or without a label.
 
-use super::Record;
+use super::record::Record;
 use crate::game::{Cell, notation};
 
 pub fn write(record: &Record) -> String {
     notation::pos(&record.moves) + "\n"
 }
 
-/// Skips blank lines, comments after `#` or `//`, and titles above the first game.
-pub fn parse(text: &str, size: usize) -> impl Iterator<Item = Result<Record, String>> {
+/// Skips blank lines, comments after `#` or `//`, and titles above the first game. `doubt` hears of a
+/// title that may hold a move.
+pub fn parse(
+    text: &str,
+    size: usize,
+    doubt: impl Fn(String),
+) -> impl Iterator<Item = Result<Record, String>> {
     let lines = text.lines().map(without_comment).zip(1..);
-    let lines = lines.filter(|(text, _)| text.contains(char::is_alphanumeric));
-    lines.skip_while(|(text, _)| is_title(text)).map(move |(text, line)| {
+    let games =
+        lines.filter(|(text, _)| text.contains(char::is_alphanumeric)).skip_while(move |(text, line)| {
+            let is_title = is_title(text) && without_label(text).is_none();
+            if is_title && count_moves(text) > 0 {
+                doubt(format!(
+                    "line {line}: took \"{:.40}\" for a title",
+                    text.trim().escape_debug().to_string()
+                ));
+            }
+            is_title
+        });
+    games.map(move |(whole, line)| {
+        let text = without_label(whole).unwrap_or(whole);
         // Pos notation means the same on every board, so its size is checked when the game is replayed.
         let size = if text.contains(char::is_alphabetic) { Cell::MAX_SIZE } else { size };
-        let moves = notation::parse_moves(text, size).map_err(|cause| format!("line {line}: {cause}"))?;
+        let hint = if has_word(text) { "; a label ends in a colon, and a comment starts with #" } else { "" };
+        let moves =
+            notation::parse_moves(text, size).map_err(|cause| format!("line {line}: {cause}{hint}"))?;
         Ok(Record { moves, line, ..Record::default() })
     })
 }
 
 fn without_comment(line: &str) -> &str {
-    ["#", "//"].iter().fold(line, |line, mark| line.split_once(mark).map_or(line, |(before, _)| before))
+    let line = line.split_once("//").map_or(line, |(before, _)| before);
+    // In `Opening #3: h8i7` the first mark is part of a label.
+    let label_marks = line
+        .split_once('#')
+        .filter(|(before, after)| after.starts_with(char::is_numeric) && is_title(before));
+    line.match_indices('#').nth(label_marks.iter().count()).map_or(line, |(at, _)| &line[..at])
 }
 
-/// Whether a line has a word in it and does not start as moves do, so that a typo is never a title.
+/// The moves after a label. One that ends in a colon may be anything short of a list of moves, such as
+/// `D1`. One that ends as a spreadsheet's cell does must have a word in it, so that a typo is no label.
+fn without_label(line: &str) -> Option<&str> {
+    let by_colon = line.split_once(':').filter(|(label, rest)| {
+        let (before, after) = (count_moves(label), count_moves(rest));
+        before < 2 && after > before
+    });
+    let by_cell = || {
+        let (label, rest) = line.split_once(['\t', ',', ';', '='])?;
+        (has_word(label) && count_moves(label) == 0 && count_moves(rest) > 0 && !has_word(rest))
+            .then_some(rest)
+    };
+    by_colon.map(|(_, rest)| rest).filter(|rest| !has_word(rest) || count_moves(rest) > 1).or_else(by_cell)
+}
+
+/// Whether a line has a word in it, does not start as moves do, and holds no list of them.
 fn is_title(line: &str) -> bool {
-    let has_word = line.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().count() >= 3);
     let start = line.trim_start_matches(|c: char| !c.is_alphanumeric()).as_bytes();
     let starts_with_move = match start {
         [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic() => true,
         _ => matches!(start, [b'0'..=b'9', b',', ..]),
     };
-    has_word && !starts_with_move
+    has_word(line) && !starts_with_move && count_moves(line) < 2
+}
+
+pub fn has_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic())
+        .any(|letters| letters.chars().count() >= 3 || !letters.is_ascii())
+}
+
+/// The most moves that follow each other in `text`, in either notation, whatever else it holds.
+pub fn count_moves(text: &str) -> usize {
+    let (mut most, mut cells, mut offsets) = (0, 0, 0);
+    for word in notation::words(text).flat_map(|word| word.split([':', '='])) {
+        cells =
+            if word.ends_with('.') { cells } else { leading_cells(word).map_or(0, |count| cells + count) };
+        let offset = word.replace(['−', '–'], "-").parse::<i8>();
+        let is_offset = offset.is_ok_and(|offset| usize::from(offset.unsigned_abs()) <= Cell::MAX_SIZE / 2);
+        offsets = if is_offset { offsets + 1 } else { 0 };
+        most = most.max(cells).max(offsets / 2);
+    }
+    most
+}
+
+/// How many cells a word starts with, if any. A typo further on does not hide them.
+fn leading_cells(word: &str) -> Option<usize> {
+    let mut rest =
+        word.trim_start_matches(|c: char| c.is_ascii_digit() && word.contains('.')).trim_start_matches('.');
+    let mut count = 0;
+    while let Some(row) = rest.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
+        rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
+        if !(1..=2).contains(&(row.len() - rest.len())) {
+            break;
+        }
+        (count, rest) = (count + 1, rest.trim_start_matches('-'));
+    }
+    (count > 0).then_some(count)
 }

@@ -1,0 +1,63 @@
+//! From a file's bytes to text. SGF says its own charset in `CA`, and is otherwise taken for UTF-8.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::sgf_tree;
+use crate::error::{Error, Result};
+use crate::files;
+
+/// No charset has a longer name.
+const LONGEST_LABEL: usize = 40;
+
+/// The text of a file of games. `kind` says what it should be.
+pub fn decode(path: &Path, bytes: &[u8], kind: &str) -> Result<String> {
+    let parts = parts(bytes);
+    let ends = parts.iter().skip(1).map(|&(start, _)| start).chain([bytes.len()]);
+    let (mut text, mut flaw) = (String::new(), None);
+    for (&(start, charset), end) in parts.iter().zip(ends) {
+        let (part, part_flaw) = files::decode(&bytes[start..end], charset);
+        // In East Asian charsets a backslash may be half a letter. Read as an escape, it would hide a move.
+        if let Some(charset) = part_flaw.filter(|_| part.contains('\\') && sgf_tree::is_sgf(&part)) {
+            let place = files::undecoded(&(text + &part), charset);
+            return Err(Error::in_file(
+                path,
+                place + "; name its charset, as in CA[Shift_JIS], or save it as UTF-8",
+            ));
+        }
+        (text, flaw) = (if text.is_empty() { part } else { text + &part }, flaw.or(part_flaw));
+    }
+    files::check_text(path, &text, flaw, kind).map(|()| text)
+}
+
+/// Where each run of games in one charset starts. Files that were joined have several.
+fn parts(bytes: &[u8]) -> Vec<(usize, &'static Encoding)> {
+    let mut parts = vec![(0, UTF_8)];
+    if Encoding::for_bom(bytes).is_some() {
+        return parts;
+    }
+    // The start of the latest game, until its label is found, and the last byte that is no space.
+    let (mut game, mut before) = (Some(0), b' ');
+    for (at, &byte) in bytes.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        if byte == b'(' && (before == b')' || bytes[..at].ends_with(b"\n")) {
+            game = Some(at);
+        } else if b"(;]".contains(&before)
+            && let Some(charset) = label(&bytes[at..])
+            && let Some(start) = game.take()
+            && parts.last().is_some_and(|&(_, last)| last != charset)
+        {
+            parts.push((start, charset));
+        }
+        before = byte;
+    }
+    parts
+}
+
+/// The charset that a `CA` at the start of `bytes` names. What can be read as ASCII is no UTF-16,
+/// whatever it says.
+fn label(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (_, rest) = bytes.split_at_checked(3).filter(|(name, _)| name.eq_ignore_ascii_case(b"CA["))?;
+    let end = rest.iter().take(LONGEST_LABEL).position(|&byte| byte == b']')?;
+    Encoding::for_label(&rest[..end]).map(Encoding::output_encoding)
+}

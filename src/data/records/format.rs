@@ -1,0 +1,44 @@
+//! The formats that records are written in.
+
+use std::path::Path;
+
+use super::record::Record;
+use super::{psq, sgf, text};
+
+/// A way to write records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Smart Game Format: many games a file, with rules, names and results
+    Sgf,
+    /// Piskvork's format: one game a file
+    Psq,
+    /// One game a line in pos notation, such as h8i7
+    #[value(alias = "txt", alias = "pos")]
+    Text,
+}
+
+impl Format {
+    /// The format that a file's extension names, if any.
+    pub fn of(path: &Path) -> Option<Format> {
+        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
+    }
+
+    /// The usual extension.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Format::Sgf => "sgf",
+            Format::Psq => "psq",
+            Format::Text => "txt",
+        }
+    }
+
+    /// One record as text, with its final line break. Records of a file follow each other directly.
+    pub fn write(self, record: &Record) -> Result<String, String> {
+        let in_turn = || record.clone().in_turn().map_err(|cause| cause + ", so only SGF can hold them");
+        Ok(match self {
+            Format::Sgf => sgf::write(record),
+            Format::Psq => psq::write(&in_turn()?),
+            Format::Text => text::write(&in_turn()?),
+        })
+    }
+}

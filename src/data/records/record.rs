@@ -1,0 +1,196 @@
+//! One game or position, whichever format it came from.
+
+use super::note::Note;
+use crate::data::games::{End, Game};
+use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
+
+/// One game or position. After any set-up the sides move in turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// The board's side, if stored.
+    pub size: Option<usize>,
+    /// The name of the rules, if stored. They may be rules that rowsmith does not play.
+    pub rules_name: Option<String>,
+    /// Every stone: those of the set-up, the rest of the opening, and the game.
+    pub moves: Vec<Cell>,
+    /// The stones that were placed and not played, if any.
+    pub set_up: Option<SetUp>,
+    /// What is known of each of `moves`, from the first on. The list may end early.
+    pub notes: Vec<Note>,
+    /// How many of the moves were given as the opening, if stored.
+    pub opening: Option<usize>,
+    /// The players in turn order; empty if unknown.
+    pub players: [String; 2],
+    /// The result, which the moves do not show after a forfeit.
+    pub result: Option<Outcome>,
+    /// Why the game ended, if the moves do not show it.
+    pub reason: Option<String>,
+    /// Free text on how the game was played: limits, weights, the event.
+    pub conditions: Option<String>,
+    /// The line of its file on which the record starts; 0 in a file that has no lines.
+    pub line: usize,
+}
+
+/// The start of a record that need not come from moves in turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SetUp {
+    /// Whose each of the record's first stones is.
+    pub owners: Vec<Side>,
+    /// Who moves after those.
+    pub to_move: Side,
+}
+
+impl Record {
+    /// The game on `board` so far. Stones that were not played in turn become its set-up.
+    pub fn of(board: &Board) -> Record {
+        let owners = board.moves().iter().filter_map(|&cell| board.stone(cell));
+        let turns: Vec<Side> = owners.chain([board.to_move()]).collect();
+        let out_of_turn = turns.windows(2).rposition(|pair| pair[0] == pair[1]).map(|ply| ply + 1);
+        let placed = out_of_turn.or((turns[0] == Side::Second).then_some(0));
+        Record {
+            moves: board.moves().to_vec(),
+            set_up: placed.map(|placed| SetUp { owners: turns[..placed].to_vec(), to_move: turns[placed] }),
+            result: result_of(board),
+            ..Record::empty(board.rules())
+        }
+    }
+
+    /// A game of self-play.
+    pub fn of_game(game: &Game, rules: Rules) -> Record {
+        let opening = Some(game.opening.len());
+        let record = Record { moves: game.cells().collect(), opening, ..Record::empty(rules) };
+        let is_over = record.board(rules, usize::MAX).is_ok_and(|board| board.outcome().is_some());
+        let (result, reason) = match game.end {
+            End::Won(side) => (Some(Outcome::Win(side)), "stopped at a proven win"),
+            End::Drawn => (Some(Outcome::Draw), "stopped as a draw"),
+            End::CutShort => (None, "cut short"),
+        };
+        Record { result, reason: (!is_over).then(|| reason.into()), ..record }
+    }
+
+    /// No moves yet.
+    pub fn empty(rules: Rules) -> Record {
+        Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), ..Record::default() }
+    }
+
+    /// How many stones the set-up has.
+    pub fn placed(&self) -> usize {
+        self.set_up.as_ref().map_or(0, |set_up| set_up.owners.len())
+    }
+
+    /// How many stones no player chose: the set-up and the opening.
+    pub fn given(&self) -> usize {
+        self.placed().max(self.opening.unwrap_or(0))
+    }
+
+    /// Whose stone number `ply` is or would be, from 0.
+    pub fn side_at(&self, ply: usize) -> Side {
+        let Some(SetUp { owners, to_move }) = &self.set_up else { return Side::after(ply) };
+        owners.get(ply).copied().unwrap_or_else(|| [*to_move, !*to_move][Side::after(ply - owners.len())])
+    }
+
+    /// The note on move number `ply`, from 0, to fill in.
+    pub fn note_mut(&mut self, ply: usize) -> &mut Note {
+        self.notes.resize(self.notes.len().max(ply + 1), Note::default());
+        &mut self.notes[ply]
+    }
+
+    /// The stored rules; failing that, freestyle on the stored board; `None` if neither is stored.
+    pub fn rules(&self) -> Result<Option<Rules>, String> {
+        let name = self.rules_name.as_deref().unwrap_or_default().trim().to_ascii_lowercase();
+        let rules = match (short_name(&name), self.size) {
+            ("", None) => return Ok(None),
+            ("" | "0" | "freestyle" | "gomoku", Some(size)) => Rules::freestyle(size),
+            ("1" | "standard", Some(size)) => Rules::standard(size),
+            (name, _) => name.parse(),
+        };
+        rules.map(Some).map_err(|cause| self.fault(format!("{cause}; choose rules with --rules")))
+    }
+
+    /// The board after the first `plies` stones, or all of them if there are fewer.
+    pub fn board(&self, rules: Rules, plies: usize) -> Result<Board, String> {
+        if let Some(size) = self.size.filter(|&size| size != rules.size()) {
+            return Err(self.fault(format!("a game on a {size}x{size} board does not fit {rules}")));
+        }
+        let moves = &self.moves[..plies.min(self.moves.len())];
+        let placed = self.placed().min(moves.len());
+        let [first, second]: [Vec<Cell>; 2] = Side::BOTH
+            .map(|side| (0..placed).filter(|&ply| self.side_at(ply) == side).map(|ply| moves[ply]).collect());
+        Board::from_stones(rules, [&first, &second], self.side_at(placed))
+            .and_then(|mut board| {
+                moves[placed..].iter().try_for_each(|&cell| board.play(cell)).map(|()| board)
+            })
+            .map_err(|cause| self.fault(format!("{cause} under {rules}")))
+    }
+
+    /// The record with its moves checked, and with the rules and result that its format may lack.
+    pub fn replayed(self, rules: Rules) -> Result<Record, String> {
+        let board = self.board(rules, usize::MAX)?;
+        // A row stands whatever the file says. A full board may have been judged under other rules.
+        let row = board.outcome().filter(|&outcome| outcome != Outcome::Draw);
+        let result = row.or(self.result).or(result_of(&board));
+        Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..self })
+    }
+
+    /// The same game as moves in turn from the empty board, if it can be. Whoever owns the first stone
+    /// becomes the first player.
+    pub fn in_turn(mut self) -> Result<Record, String> {
+        if (0..self.placed()).any(|ply| self.side_at(ply) == self.side_at(ply + 1)) {
+            let black = (0..self.placed()).filter(|&ply| self.side_at(ply) == Side::First).count();
+            return Err(self.fault(format!(
+                "{black} black and {} white set-up stones, with {} to move, cannot come from moves in turn",
+                self.placed() - black,
+                ["black", "white"][self.side_at(self.placed())]
+            )));
+        }
+        if self.side_at(0) == Side::Second {
+            self.players.reverse();
+            if let Some(Outcome::Win(winner)) = &mut self.result {
+                *winner = !*winner;
+            }
+        }
+        Ok(Record { set_up: None, ..self })
+    }
+
+    /// `cause`, with the record's place in its file.
+    pub fn fault(&self, cause: String) -> String {
+        if self.line == 0 { cause } else { format!("line {}: {cause}", self.line) }
+    }
+}
+
+/// KataGomo runs all its settings together, as in `basicrulestandardvcnrulenovc…`. Its early
+/// versions wrote those of Go, which say nothing here.
+fn short_name(name: &str) -> &str {
+    let Some((_, rest)) = name.split_once("basicrule") else {
+        return if name.starts_with("ko") && name.contains("score") { "" } else { name };
+    };
+    let rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
+    ["freestyle", "standard", "renju"].into_iter().find(|known| rest.starts_with(known)).unwrap_or(rest)
+}
+
+/// The result of a finished game, which unlike [`Board::outcome`] counts a win on points.
+fn result_of(board: &Board) -> Option<Outcome> {
+    match board.outcome()? {
+        Outcome::Draw => Some(leader_on_points(board).map_or(Outcome::Draw, Outcome::Win)),
+        row => Some(row),
+    }
+}
+
+/// The side with more fours, under the rules that count them.
+pub fn leader_on_points(board: &Board) -> Option<Side> {
+    let counts_fours = board.rules().family() == Family::Connect5;
+    Side::BOTH.into_iter().find(|&side| counts_fours && board.fours(side) > board.fours(!side))
+}
+
+/// The side of a board that a file gives as width and height.
+pub fn square_size(width: &str, height: &str) -> Result<usize, String> {
+    match (width.trim().parse(), height.trim().parse()) {
+        (Ok(size @ 3..=Cell::MAX_SIZE), Ok::<usize, _>(other)) if size == other => Ok(size),
+        _ => Err(format!(
+            "a board of {:.8}x{:.8} is not a square of 3 to {} cells a side",
+            width.trim(),
+            height.trim(),
+            Cell::MAX_SIZE
+        )),
+    }
+}
