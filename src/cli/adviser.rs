@@ -1,13 +1,14 @@
-//! The best move in a position and the reason for it, for `analyze` and for hints.
+//! The best moves in a position and the reasons for them, for `analyze` and for `play`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::diagram;
-use crate::error::Result;
-use crate::game::{Board, Outcome, Rules};
+use crate::arena::{NoMove, PlayerSpec, Seat, Timeouts};
+use crate::error::{Error, Result};
+use crate::game::{Board, CellSet, Outcome, Rules};
 use crate::model::Weights;
-use crate::player::{Choice, Player, Style, TABLE_BYTES, TimeControl};
+use crate::player::{Choice, Player, Style, TABLE_BYTES, TimeControl, embedded_weights};
 use crate::search::Limits;
 use crate::stop::Stop;
 
@@ -42,21 +43,55 @@ pub fn verdict(board: &Board, choice: &Choice) -> String {
 
 /// A player that analyses, with its limit for each position.
 pub struct Adviser {
+    pub weights: Arc<Weights>,
     pub player: Player,
-    control: TimeControl,
+    pub control: TimeControl,
+    /// An outside program, by name, that chooses the move. No protocol tells a score, so `player` adds it.
+    pub program: Option<(String, Seat)>,
     stop: Stop,
 }
 
 impl Adviser {
-    pub fn new(rules: Rules, weights: Arc<Weights>, control: TimeControl, stop: &Stop) -> Adviser {
-        let player = Player::new(rules, weights, 2 * TABLE_BYTES, Style::Contest);
-        Adviser { player, control, stop: stop.clone() }
+    pub fn new(spec: &PlayerSpec, rules: Rules, control: TimeControl, stop: &Stop) -> Result<Adviser> {
+        let (weights, program) = if let PlayerSpec::Program(_) = spec {
+            let program = spec.load(rules, control, Timeouts::default(), stop)?;
+            if !program.takes_openings() {
+                return Err(Error::input(format!(
+                    "{spec} cannot analyse: its protocol cannot set up a position"
+                )));
+            }
+            (embedded_weights(rules), Some((spec.to_string(), program.seat(rules, stop))))
+        } else {
+            (spec.weights(rules)?, None)
+        };
+        let player = Player::new(rules, Arc::clone(&weights), 2 * TABLE_BYTES, Style::Contest);
+        Ok(Adviser { weights, player, control, program, stop: stop.clone() })
     }
 
-    /// Looks at an unfinished board.
-    pub fn advise(&mut self, board: &Board) -> Result<Choice> {
-        let limits = self.control.limits(Instant::now(), board, Some(Duration::ZERO));
-        let choice = self.player.analyze(board, &Limits { stop: Some(self.stop.clone()), ..limits });
-        self.stop.check().map(|()| choice)
+    /// The `count` best moves of an unfinished board, the best first. A program gives one.
+    pub fn advise(&mut self, board: &Board, count: usize) -> Result<Vec<Choice>> {
+        let Some((name, seat)) = &mut self.program else {
+            let lines = self.player.best_lines(board, count, &self.limits(board));
+            return self.stop.check().map(|()| lines);
+        };
+        let turn = seat.choose(board).map_err(|fault| match fault {
+            NoMove::Forfeit(cause) => Error::failure(format!("{name} {cause}")),
+            NoMove::Abort(error) => error,
+        })?;
+        seat.end_game();
+        self.search(board, CellSet::from_iter([turn.cell]), 1)
+    }
+
+    /// The same among the moves in `allowed`, by the search alone.
+    pub fn search(&mut self, board: &Board, allowed: CellSet, count: usize) -> Result<Vec<Choice>> {
+        let lines = self.player.search_lines(board, allowed, count, &self.limits(board));
+        self.stop.check().map(|()| lines)
+    }
+
+    fn limits(&self, board: &Board) -> Limits {
+        Limits {
+            stop: Some(self.stop.clone()),
+            ..self.control.limits(Instant::now(), board, Some(Duration::ZERO))
+        }
     }
 }

@@ -3,6 +3,22 @@
 use crate::data::records::leader_on_points;
 use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
 
+/// A side by the look of its stones.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Colour {
+    #[value(alias = "x")]
+    Black,
+    #[value(alias = "o")]
+    White,
+}
+
+impl Colour {
+    pub fn side(self, rules: Rules) -> Side {
+        let mark = if matches!(self, Colour::Black) { 'X' } else { 'O' };
+        if stone(rules, Side::First) == mark { Side::First } else { Side::Second }
+    }
+}
+
 /// A side's stone. Connect Five starts with white, which its rules draw as O.
 pub fn stone(rules: Rules, side: Side) -> char {
     if rules.family() == Family::Connect5 { ['O', 'X'][side] } else { ['X', 'O'][side] }

@@ -11,6 +11,7 @@ mod inspect;
 mod openings;
 mod options;
 mod output;
+mod pasted;
 mod play;
 mod position;
 mod progress;

@@ -1,49 +1,93 @@
-//! A position from the command line: a list of moves, a file of games, or a Toto position.
+//! A position from the command line: a list of moves, a file of games, a diagram or a Toto position.
 
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::diagram::{self, Colour};
+use super::pasted;
 use crate::bot::{input, toto};
 use crate::data::records::{self, Record};
+use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
-use crate::game::{Board, Rules, notation};
+use crate::game::{Board, Rules, Side, notation};
 
-/// A Toto position, however it is spaced and encoded, is far smaller than this many bytes.
-const TOTO_BYTES: usize = 1 << 16;
-/// The most that is taken from a pipe.
-const PIPE_BYTES: usize = 64 << 20;
+/// A Toto position or a page of diagrams, however it is spaced and encoded, is far smaller than this.
+const PICTURE_BYTES: usize = 1 << 20;
 
-/// `--rules`, `--game` and `--ply`: which position a source stands for.
+/// `--rules`, `--game`, `--ply` and `--to-move`: which position a source stands for.
 #[derive(clap::Args)]
-pub struct Choice {
+pub struct Selection {
     /// connect5, freestyle:N, standard:15 or toto:N,K [default: as in the file or the weights, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
-    /// Which game of the file, from 1
+    /// Which game or diagram of the file, from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     game: u32,
-    /// The position after this many moves [default: all]
+    /// The position after this many stones [default: all]
     #[arg(long, value_name = "N")]
-    pub ply: Option<usize>,
+    ply: Option<usize>,
+    /// Give the turn to this side, whatever the position says
+    #[arg(long, value_name = "SIDE", ignore_case = true)]
+    to_move: Option<Colour>,
 }
 
-/// A board, and whether its moves are in the order in which they were played.
+/// A board, and the record that leads to it.
+#[derive(Clone)]
 pub struct Position {
     pub board: Board,
-    pub has_history: bool,
+    pub record: Record,
 }
 
-impl Choice {
+impl Position {
+    /// A board whose stones have no order.
+    fn set_up(board: Board) -> Position {
+        Position { record: Record::set_up(&board), board }
+    }
+
+    /// Whether any stone was played and not placed.
+    pub fn has_moves(&self) -> bool {
+        self.record.moves.len() > self.record.placed()
+    }
+
+    /// The board as text, with the latest move marked.
+    pub fn diagram(&self) -> String {
+        diagram::plain(&self.board, self.record.moves.last().copied().filter(|_| self.has_moves()))
+    }
+}
+
+impl Selection {
     /// The position in `source`; with none, the empty board. `usual` gives the rules if nothing else does.
     pub fn read(&self, source: Option<&str>, usual: Rules) -> Result<Position> {
-        let (text, rules) = (source.unwrap_or_default(), self.rules.unwrap_or(usual));
-        let path = Path::new(if text == "-" { "/dev/stdin" } else { text });
-        if path.is_file() {
-            return self.read_file(path, rules);
+        let position = self.read_source(source.unwrap_or_default(), self.rules.unwrap_or(usual))?;
+        let board = &position.board;
+        match self.to_move.map(|colour| colour.side(board.rules())) {
+            Some(side) if side != board.to_move() => {
+                let [first, second] = Side::BOTH.map(|side| board.stones(side).iter().collect::<Vec<_>>());
+                Board::from_stones(board.rules(), [&first, &second], side)
+                    .map(Position::set_up)
+                    .map_err(Error::input)
+            }
+            _ => Ok(position),
+        }
+    }
+
+    fn read_source(&self, text: &str, rules: Rules) -> Result<Position> {
+        let path = Path::new(text);
+        if text == "-" {
+            let (name, mut bytes) = (Path::new("stdin"), Vec::new());
+            io::stdin().take(records::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).at(name)?;
+            return self.read_bytes(name, &bytes, rules);
+        }
+        if pasted::holds_diagram(text) || text.trim_start().starts_with("(;") {
+            return self.read_bytes(Path::new("the position"), text.as_bytes(), rules);
+        }
+        if records::is_rowsmith_file(path) {
+            return self.pick(path, rules, |take| records::visit(path, rules.size(), take));
         }
         if path.exists() || looks_like_a_path(text) {
-            return self.read_pipe(path, rules);
+            return self.read_bytes(path, &files::read(path, records::MAX_FILE_BYTES, "a game")?, rules);
         }
         // Offsets may start with a minus, so the parser of arguments hands over whatever it does not know.
         if text.starts_with("--") {
@@ -53,65 +97,88 @@ impl Choice {
         if self.game > 1 {
             return Err(self.no_such_game(1));
         }
-        let game = Record { moves, ..Record::default() };
-        let board = Board::from_moves(rules, &game.moves[..self.plies(&game)?]).map_err(Error::input)?;
-        Ok(Position { board, has_history: true })
+        self.at_ply(Record { moves, ..Record::default() }, rules).map_err(Error::Input)
     }
 
-    /// A pipe can be read only once, and telling its format takes more than that.
-    fn read_pipe(&self, path: &Path, rules: Rules) -> Result<Position> {
-        let bytes = files::read(path, PIPE_BYTES, "a game")?;
-        let copy = tempfile::NamedTempFile::new().at(&std::env::temp_dir())?;
-        std::fs::write(&copy, bytes).at(copy.path())?;
-        self.read_file(copy.path(), rules).map_err(|error| {
-            Error::input(error.to_string().replace(&*copy.path().to_string_lossy(), &path.to_string_lossy()))
-        })
-    }
-
-    fn read_file(&self, path: &Path, rules: Rules) -> Result<Position> {
-        let in_file = |cause: String| Error::in_file(path, cause);
-        if let Some(board) = read_toto(path) {
+    /// The position in `bytes`, which came from `name`.
+    fn read_bytes(&self, name: &Path, bytes: &[u8], rules: Rules) -> Result<Position> {
+        let in_file = |cause: String| Error::in_file(name, cause);
+        if bytes.len() > records::MAX_FILE_BYTES {
+            return Err(in_file(format!(
+                "too large for a game: the limit is {} bytes",
+                records::MAX_FILE_BYTES
+            )));
+        }
+        // Self-play's games are read from a file, so those from a pipe are put in one.
+        if Kind::of(bytes).is_some() {
+            let copy = tempfile::NamedTempFile::new().at(&std::env::temp_dir())?;
+            std::fs::write(&copy, bytes).at(copy.path())?;
+            return self.pick(name, rules, |take| records::visit(copy.path(), rules.size(), take));
+        }
+        let is_small = bytes.len() <= PICTURE_BYTES;
+        if let Some(board) = is_small.then(|| read_toto(bytes)).flatten() {
+            if self.game > 1 {
+                return Err(self.no_such_game(1));
+            }
             return self.whole(board.map_err(|cause| in_file(cause.to_string()))?).map_err(in_file);
         }
-        let game = self.pick(path, rules)?;
-        let rules =
-            if self.rules.is_some() { rules } else { game.rules().map_err(in_file)?.unwrap_or(rules) };
-        Ok(Position { board: game.board(rules, self.plies(&game)?).map_err(in_file)?, has_history: true })
+        let text = records::decode(name, bytes)?;
+        if !(is_small && pasted::holds_diagram(&text)) {
+            return self.pick(name, rules, |take| records::visit_text(name, &text, rules.size(), take));
+        }
+        let diagrams = pasted::diagrams(&text);
+        let diagram =
+            diagrams.get(self.game as usize - 1).ok_or_else(|| self.no_such_game(diagrams.len()))?;
+        diagram.board(self.rules, rules).and_then(|board| self.whole(board)).map_err(in_file)
     }
 
-    /// A Toto position, which leaves nothing to choose.
+    /// A picture of a board, which leaves nothing to choose.
     fn whole(&self, board: Board) -> Result<Position, String> {
         match self.rules {
             Some(rules) if rules != board.rules() => Err(format!("is for {}, not {rules}", board.rules())),
-            _ if self.ply.is_some() || self.game > 1 => {
-                Err("is one position with no order of moves, so --ply and --game do not apply".to_owned())
-            }
-            _ => Ok(Position { board, has_history: false }),
+            _ if self.ply.is_some() => Err("has no order of moves, so --ply does not apply".to_owned()),
+            _ => Ok(Position::set_up(board)),
         }
     }
 
-    /// The game that `--game` names. Faults in the others do not matter.
-    fn pick(&self, path: &Path, rules: Rules) -> Result<Record> {
+    /// The game that `--game` names, of those that `visit` hands over. Faults in the others do not matter.
+    fn pick(
+        &self,
+        name: &Path,
+        rules: Rules,
+        visit: impl FnOnce(
+            &mut dyn FnMut(usize, records::Entry) -> ControlFlow<records::Entry>,
+        ) -> Result<Option<records::Entry>>,
+    ) -> Result<Position> {
         let mut found = 0;
-        let picked = records::visit(path, rules.size(), |number, game| {
+        let picked = visit(&mut |number, game| {
             found = number;
             if number == self.game as usize { ControlFlow::Break(game) } else { ControlFlow::Continue(()) }
         })?;
-        picked.ok_or_else(|| self.no_such_game(found))?.map_err(|cause| Error::in_file(path, cause))
+        let position = picked.ok_or_else(|| self.no_such_game(found))?.and_then(|game| {
+            let stored = if self.rules.is_some() { None } else { game.rules()? };
+            self.at_ply(game, stored.unwrap_or(rules))
+        });
+        position.map_err(|cause| Error::in_file(name, cause))
     }
 
     fn no_such_game(&self, games: usize) -> Error {
         Error::input(format!("--game {}: the number of games is {games}", self.game))
     }
 
-    fn plies(&self, game: &Record) -> Result<usize> {
-        let played = game.moves.len();
-        match self.ply {
-            Some(ply) if ply > played => {
-                Err(Error::input(format!("--ply {ply}: the number of moves is {played}")))
-            }
-            ply => Ok(ply.unwrap_or(played)),
+    fn at_ply(&self, game: Record, rules: Rules) -> Result<Position, String> {
+        let (ply, stones) = (self.ply.unwrap_or(game.moves.len()), game.moves.len());
+        if ply > stones {
+            return Err(format!("--ply {ply}: the number of moves is {stones}"));
         }
+        if ply < game.placed() && game.clone().in_turn().is_err() {
+            return Err(format!(
+                "--ply {ply}: the first {} stones are a set-up, and have no order",
+                game.placed()
+            ));
+        }
+        let record = game.first(ply).replayed(rules)?;
+        Ok(Position { board: record.board(rules, ply)?, record })
     }
 }
 
@@ -121,15 +188,15 @@ fn looks_like_a_path(text: &str) -> bool {
     text.contains('/') || text.rsplit_once('.').is_some_and(|(_, ending)| is_word(ending))
 }
 
-/// The file as a Toto position, if it starts with a digit and has a row of cells. No list of moves does.
-fn read_toto(path: &Path) -> Option<Result<Board>> {
-    let bytes = files::read(path, TOTO_BYTES, "a Toto position").ok()?;
-    let lines: Vec<_> = input::lines(bytes.as_slice()).collect();
-    let is_row = |text: &str| {
-        text.chars().all(|letter| ".XxХхOoОо0 \t,;".contains(letter))
-            && text.contains(['.', 'X', 'x', 'Х', 'х'])
-    };
+/// The file as a Toto position, if it starts with a line of numbers and has a row of cells. No list of
+/// moves does.
+fn read_toto(bytes: &[u8]) -> Option<Result<Board>> {
+    let lines: Vec<_> = input::lines(bytes).collect();
+    let has_cells = |text: &str| text.contains(['.', 'X', 'x', 'Х', 'х']);
+    let is_row =
+        |text: &str| text.chars().all(|letter| ".XxХхOoОо0 \t,;".contains(letter)) && has_cells(text);
     let (header, rows) = lines.split_first()?;
-    let is_toto = header.starts_toto() && rows.iter().any(|row| is_row(&row.text));
+    let is_toto =
+        header.starts_toto() && !pasted::is_row(&header.text) && rows.iter().any(|row| is_row(&row.text));
     is_toto.then(|| toto::read(&mut lines.iter().map(input::Line::numbered)))
 }

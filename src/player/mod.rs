@@ -3,6 +3,8 @@
 mod budget;
 mod choice;
 mod duel;
+mod lines;
+mod proof_line;
 mod slots;
 mod swap2;
 mod time;
@@ -11,7 +13,7 @@ pub mod toto;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::game::{Board, Cell, Family, Rules};
+use crate::game::{Board, Cell, CellSet, Family, Rules};
 use crate::model::{Score, Weights};
 use crate::search::{Engine, Limits};
 use budget::Budget;
@@ -57,15 +59,36 @@ impl Player {
         }
     }
 
-    /// The best move with its score and line, proved if it can be. It plays for no tie-break.
-    pub fn analyze(&mut self, board: &Board, limits: &Limits) -> Choice {
+    /// The `count` best moves, the best first, each with its score and line, and proved if it can be.
+    /// A proof's line goes on to the winning row. It plays for no tie-break.
+    pub fn best_lines(&mut self, board: &Board, count: usize, limits: &Limits) -> Vec<Choice> {
         let clock = limits.clock.or(Limits::time(SOLVER_TIME).clock);
-        let solved = clock.filter(|_| board.rules().family() == Family::Toto);
-        match solved.map(|clock| toto::choose_with_line(&mut self.engine, board, clock)) {
-            Some(choice) if choice.source != Source::Search || limits.clock.is_some() => choice,
-            // With a depth, even a forced move is searched for its score.
-            _ => self.engine.search(board, &Limits { depth: Some(u32::MAX), ..limits.clone() }).into(),
+        let solved = clock.filter(|_| board.rules().family() == Family::Toto).and_then(|clock| {
+            if count > 1 {
+                return lines::solve(&mut self.engine, board, count, clock);
+            }
+            let choice = toto::choose_with_line(&mut self.engine, board, clock);
+            (choice.source != Source::Search || limits.clock.is_some()).then(|| vec![choice])
+        });
+        solved.unwrap_or_else(|| self.search_lines(board, board.empty_cells(), count, limits))
+    }
+
+    /// The same by the search alone, among the moves in `allowed`, of which at least one must be legal.
+    pub fn search_lines(
+        &mut self,
+        board: &Board,
+        allowed: CellSet,
+        count: usize,
+        limits: &Limits,
+    ) -> Vec<Choice> {
+        let (engine, allowed) = (&mut self.engine, allowed & board.empty_cells());
+        if count > 1 {
+            return lines::search(engine, board, allowed, count, limits);
         }
+        // With a depth, even a forced move is searched for its score.
+        let limits = Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
+        let report = engine.search_among(board, &allowed, &limits);
+        vec![proof_line::complete(engine, board, report, &limits).into()]
     }
 
     /// The stones to add to a Swap2 opening of 0, 3 or 5. None means taking the other colour.

@@ -143,3 +143,12 @@ fn no_command_writes_over_its_input_even_by_force() {
     }
     assert_eq!(kept(), before);
 }
+
+#[test]
+fn text_that_is_cut_inside_a_move_yields_its_whole_games() {
+    let shop = Workshop::new();
+    shop.write("cut.txt", "h8i7\nh8h9j");
+    let output = shop.output("export cut.txt --format text");
+    assert_eq!(output.stdout, b"h8i7\n");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cut short inside game 2"));
+}

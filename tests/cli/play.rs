@@ -72,3 +72,43 @@ fn another_program_can_be_the_opponent() {
     assert!(shown.contains("The opponent played") && shown.contains("cannot take a move back"), "{shown}");
     shop.refuses(&format!("play {opponent} --from a1a2"), &["cannot set up a position"]);
 }
+
+#[test]
+fn games_vary_with_the_seed_and_with_nothing_else() {
+    let shop = Workshop::new();
+    let game = |seed: u32| {
+        play(
+            &shop,
+            &format!("--rules freestyle:15 --nodes 300 --seed {seed} --save g.txt --force"),
+            "h8/c3/m13",
+        );
+        shop.read("g.txt")
+    };
+    let games: std::collections::HashSet<_> = (1..=5).map(game).collect();
+    assert!(games.len() > 1 && games.contains(&game(3)), "{games:?}");
+}
+
+#[test]
+fn the_end_offers_a_review_and_a_rematch_that_keeps_the_first_game() {
+    let shop = Workshop::new();
+    let flags = "--rules toto:3,3 --nodes 100 --from a1a2b1b2 --save won.sgf";
+    let shown = play(&shop, flags, "rematch/c1/review/rematch");
+    for words in
+        ["comes after a game", "Type review", "before the move", "A new game: you are O", "played c1"]
+    {
+        assert!(shown.contains(words), "{words}: {shown}");
+    }
+    let [first, second] = ["won.sgf", "won-2.sgf"].map(|name| String::from_utf8(shop.read(name)).unwrap());
+    assert!(first.contains("PB[person]") && first.contains("Before the move: X wins in 1"), "{first}");
+    assert!(second.contains("PW[person]RE[B+]"), "{second}");
+}
+
+#[test]
+fn a_set_up_is_played_on_and_never_taken_back() {
+    let shop = Workshop::new();
+    shop.write("puzzle.sgf", "(;SZ[9]AB[aa][ia][ai]AW[ee]PL[B])");
+    let shown = play(&shop, "--nodes 100 --from puzzle.sgf --save game.sgf", "undo/b2");
+    assert!(shown.contains("no move to take back"), "{shown}");
+    assert!(String::from_utf8(shop.read("game.sgf")).unwrap().contains("AB[aa][ia][ai]AW[ee]PL[B];B[bb];W["));
+    shop.refuses("play --from puzzle.sgf --save game.txt", &["only SGF"]);
+}

@@ -1,112 +1,100 @@
-//! `rowsmith analyze`: the best move in a position, or a review of a whole game.
+//! `rowsmith analyze`: the best moves in a position, or a review of a whole game.
 
+mod finding;
 mod position;
-mod review;
+pub mod review;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::adviser::{Adviser, Effort, verdict};
-use super::output::{say, say_json};
-use super::position::Choice;
+use super::adviser::{Adviser, Effort};
+use super::output::{bar, note, say, say_json};
+use super::position::{Position, Selection};
 use crate::arena::PlayerSpec;
+use crate::data::records::Format;
 use crate::error::{Error, Result};
-use crate::game::{Board, Cell, Outcome, Side};
-use crate::player;
+use crate::files;
 use crate::stop::Stop;
+use review::Review;
 
 const POSITION_TIME: Duration = Duration::from_secs(2);
-const REVIEW_TIME: Duration = Duration::from_millis(200);
+const PATTERNS: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = "The default is 2000 ms for a position, and 200 ms for each move of a review.")]
 pub struct Args {
-    /// Moves such as k10l11j9, or a file (- for stdin): SGF, psq, text, self-play games or a Toto
-    /// position [default: the empty board]
+    /// Moves such as k10l11j9, a diagram, or a file (- for stdin): SGF, psq, text, self-play games,
+    /// a diagram or a Toto position [default: the empty board]
     #[arg(value_name = "POSITION", allow_hyphen_values = true)]
     source: Option<String>,
     #[command(flatten)]
-    choice: Choice,
-    /// A weights file, embedded or zero
-    #[arg(long, value_name = "PLAYER", default_value = "embedded")]
+    selection: Selection,
+    /// The analyst: a weights file, embedded, zero, gomocup:CMD or toto:CMD
+    #[arg(long, visible_alias = "player", value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     #[command(flatten)]
     effort: Effort,
-    /// Judge every move that led to the position, as is done for a finished game
-    #[arg(long)]
-    review: bool,
-    /// How many patterns to list
-    #[arg(long, value_name = "N", default_value_t = 8)]
-    patterns: usize,
+    /// Give this many of the best moves, each with its line
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    multipv: u16,
+    /// How many patterns to list [default: 8]
+    #[arg(long, value_name = "N")]
+    patterns: Option<usize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Judge every move that led to the position, as is done for a finished game
+    #[arg(long, help_heading = "Review")]
+    review: bool,
+    /// Review, and blame none of the first N moves [default: those that the file marks as its opening]
+    #[arg(long, value_name = "N", help_heading = "Review")]
+    opening_plies: Option<usize>,
+    /// Review, and save the game with its scores and better lines as SGF
+    #[arg(long, alias = "save", value_name = "FILE", help_heading = "Review")]
+    out: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "out", help_heading = "Review")]
+    force: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let position = args.choice.read(args.source.as_deref(), PlayerSpec::default_rules([&args.weights])?)?;
-    let (board, rules) = (&position.board, position.board.rules());
-    let weights = args.weights.weights(rules)?;
-    let adviser = |usual| Adviser::new(rules, weights.clone(), args.effort.or(usual), &Stop::default());
-    if args.review && !position.has_history {
-        return Err(Error::input("--review needs the order of the moves, and a Toto position has none"));
+    let is_program = matches!(args.weights, PlayerSpec::Program(_));
+    if is_program && args.multipv > 1 {
+        return Err(Error::input("a program gives one move, so --multipv needs weights"));
     }
-    if args.review || board.outcome().is_some() {
-        let moves = if position.has_history { board.moves() } else { &[] };
-        let review = review::Review::new(board, moves, &mut adviser(REVIEW_TIME))?;
-        if args.json { say_json(&review) } else { say(review) }
-    } else {
-        let analysis =
-            position::Analysis::new(&position, &weights, &mut adviser(POSITION_TIME), args.patterns)?;
-        if args.json { say_json(&analysis) } else { say(analysis) }
+    if let Some(out) = &args.out {
+        let inputs: Vec<PathBuf> =
+            args.source.iter().map(PathBuf::from).chain(args.weights.inputs()).collect();
+        files::check_output(out, Format::Sgf.ending(), args.force, &inputs)?;
     }
-}
-
-/// Advice as it is printed, from the view of the side to move.
-#[derive(Serialize)]
-struct Finding {
-    to_move: &'static str,
-    best: String,
-    line: Vec<String>,
-    /// `None` once the result is proved.
-    score: Option<i32>,
-    /// "win", "draw" or "loss".
-    proof: Option<&'static str>,
-    /// The proof ends within this many moves of both sides.
-    plies: Option<u32>,
-    verdict: String,
-    depth: u32,
-    nodes: u64,
-}
-
-impl Finding {
-    fn new(board: &Board, advice: &player::Choice) -> Finding {
-        let report = &advice.report;
-        let proof = |outcome| match outcome {
-            Outcome::Win(side) if side == board.to_move() => "win",
-            Outcome::Win(_) => "loss",
-            Outcome::Draw => "draw",
-        };
-        Finding {
-            to_move: turn_order(board.to_move()),
-            best: report.best.to_string(),
-            line: names(&report.line),
-            score: advice.proved(board).is_none().then_some(report.score.get()),
-            proof: advice.proved(board).map(proof),
-            plies: report.score.plies_to_end(),
-            verdict: verdict(board, advice),
-            depth: report.depth,
-            nodes: report.nodes,
-        }
+    let position =
+        args.selection.read(args.source.as_deref(), PlayerSpec::default_rules([&args.weights])?)?;
+    let wants_review = args.review || args.out.is_some() || args.opening_plies.is_some();
+    if wants_review && position.record.placed() > 0 && !position.has_moves() {
+        return Err(Error::input("a review needs the order of the moves, and this position has none"));
     }
+    // A program must be ended, which the default action of a signal would not do.
+    let stop = if is_program { Stop::on_signals()? } else { Stop::default() };
+    let adviser = |usual| Adviser::new(&args.weights, position.board.rules(), args.effort.or(usual), &stop);
+    if wants_review || position.board.outcome().is_some() {
+        let mut adviser = adviser(review::MOVE_TIME)?;
+        return run_review(&args, position, &mut adviser);
+    }
+    let (lines, patterns) = (args.multipv.into(), args.patterns.unwrap_or(PATTERNS));
+    let analysis = position::Analysis::new(&position, &mut adviser(POSITION_TIME)?, lines, patterns)?;
+    if args.json { say_json(&analysis) } else { say(analysis) }
 }
 
-/// A side in JSON, where colours would differ with the rules.
-fn turn_order(side: Side) -> &'static str {
-    ["first", "second"][side]
-}
-
-fn names(cells: &[Cell]) -> Vec<String> {
-    cells.iter().map(Cell::to_string).collect()
+fn run_review(args: &Args, mut game: Position, adviser: &mut Adviser) -> Result<()> {
+    if args.patterns.is_some() {
+        note("note: a review lists no patterns; choose a position with --ply");
+    }
+    game.record.opening = args.opening_plies.or(game.record.opening);
+    let progress = bar("review", (game.record.moves.len() - game.record.placed()) as u64, "moves");
+    let review = Review::new(game, adviser, args.multipv.into(), move || progress.inc(1))?;
+    if let Some(out) = &args.out {
+        files::write(out, Format::Sgf.write(&review.annotated()).map_err(Error::failure)?.as_bytes())?;
+        note(format!("the review is saved as {}", out.display()));
+    }
+    if args.json { say_json(&review) } else { say(review) }
 }

@@ -4,14 +4,14 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Finding, names, turn_order};
+use super::finding::{Finding, names, turn_order};
 use crate::cli::adviser::Adviser;
 use crate::cli::diagram;
 use crate::cli::position::Position;
 use crate::cli::table::Table;
 use crate::error::Result;
 use crate::game::{Board, Rules};
-use crate::model::{Score, Term, Weights, explain};
+use crate::model::{Score, Term, explain};
 use crate::position::Patterns;
 
 /// The cells of a pattern that are printed before the rest are only counted.
@@ -23,6 +23,8 @@ pub struct Analysis<'a> {
     position: &'a Position,
     rules: Rules,
     weights: String,
+    /// The outside program that chose the move, if one did.
+    program: Option<String>,
     #[serde(flatten)]
     finding: Finding,
     /// The evaluation with no search, which the patterns explain.
@@ -60,20 +62,16 @@ impl Pattern {
 }
 
 impl<'a> Analysis<'a> {
-    /// Looks at an unfinished position, and lists at most `patterns` patterns.
-    pub fn new(
-        position: &'a Position,
-        weights: &Weights,
-        adviser: &mut Adviser,
-        patterns: usize,
-    ) -> Result<Self> {
+    /// Looks at an unfinished position, and lists at most `lines` moves and `patterns` patterns.
+    pub fn new(position: &'a Position, adviser: &mut Adviser, lines: usize, patterns: usize) -> Result<Self> {
         let board = &position.board;
-        let terms = explain(weights, board).into_iter().filter(|term| term.worth != Score::ZERO);
+        let terms = explain(&adviser.weights, board).into_iter().filter(|term| term.worth != Score::ZERO);
         Ok(Analysis {
             position,
             rules: board.rules(),
-            weights: weights.id(),
-            finding: Finding::new(board, &adviser.advise(board)?),
+            weights: adviser.weights.id(),
+            program: adviser.program.as_ref().map(|(name, _)| name.clone()),
+            finding: Finding::new(board, &adviser.advise(board, lines)?),
             static_score: adviser.player.engine.evaluate(board).get(),
             patterns: terms.take(patterns).map(|term| Pattern::new(board, &term)).collect(),
         })
@@ -82,16 +80,30 @@ impl<'a> Analysis<'a> {
 
 impl fmt::Display for Analysis<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (board, finding) = (&self.position.board, &self.finding);
+        let (board, finding) = (&self.position.board, &self.finding.top);
         let mover = diagram::name(self.rules, board.to_move());
-        let latest = board.moves().last().copied().filter(|_| self.position.has_history);
-        writeln!(f, "{}\n", diagram::plain(board, latest))?;
+        writeln!(f, "{}\n", self.position.diagram())?;
         writeln!(f, "{}, {mover} to move, weights {}", self.rules, self.weights)?;
-        writeln!(f, "Best move  {}", finding.best)?;
-        writeln!(f, "{}      {}", if finding.proof.is_some() { "Proof" } else { "Score" }, finding.verdict)?;
+        let by = self.program.as_ref().map(|name| format!(", by {name}; the weights score it"));
+        writeln!(f, "Best move  {}{}", finding.best, by.unwrap_or_default())?;
+        let kind = if finding.proof.is_some() { "Proof" } else { "Score" };
+        let is_bound = finding.plies.is_some_and(|plies| finding.line.len() < plies as usize);
+        writeln!(f, "{kind}      {}{}", finding.verdict, if is_bound { " at most" } else { "" })?;
         writeln!(f, "Line       {}", finding.line.join(" "))?;
         if finding.nodes > 0 {
             writeln!(f, "Search     depth {}, {} nodes", finding.depth, finding.nodes)?;
+        }
+        if self.finding.lines.len() > 1 {
+            let mut table = Table::new(["rank", "move", "score", "line"]);
+            for (line, rank) in self.finding.lines.iter().zip(1..) {
+                table.push([
+                    format!("{rank:>4}"),
+                    line.best.clone(),
+                    line.verdict.clone(),
+                    line.line.join(" "),
+                ]);
+            }
+            writeln!(f, "\n{table}")?;
         }
         write!(f, "\nWith no search the score is {:+} for {mover}.", self.static_score)?;
         if self.patterns.is_empty() {

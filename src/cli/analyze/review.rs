@@ -1,63 +1,139 @@
 //! A game, move by move: what was played, what was best, and where it turned.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Finding;
+use super::finding::Finding;
 use crate::cli::adviser::Adviser;
 use crate::cli::diagram;
-use crate::cli::output::bar;
+use crate::cli::position::Position;
 use crate::cli::table::Table;
+use crate::data::records::Record;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
 use crate::player::Choice;
 
+/// The usual time for each move.
+pub const MOVE_TIME: Duration = Duration::from_millis(200);
 /// A move is a mistake if it costs this much of the expected result, on a scale of 0 to 1.
 const MISTAKE: f64 = 0.2;
 
 #[derive(Serialize)]
-pub struct Review<'a> {
+pub struct Review {
     #[serde(skip)]
-    board: &'a Board,
+    game: Position,
     rules: Rules,
+    /// Who judged, and with what limit.
+    #[serde(skip)]
+    conditions: String,
+    /// The outside program that chose the best moves, if one did.
+    program: Option<String>,
     /// `None` while the game goes on.
     result: Option<String>,
-    moves: Vec<Judged>,
+    pub moves: Vec<Judged>,
 }
 
 /// A move, and the position before it.
 #[derive(Serialize)]
-struct Judged {
-    number: usize,
+pub struct Judged {
+    /// Set-up stones count too.
+    pub number: usize,
     played: String,
-    mistake: bool,
+    /// No player chose it, so it is never a mistake.
+    opening: bool,
+    pub mistake: bool,
     #[serde(flatten)]
     finding: Finding,
+    #[serde(skip)]
+    pub before: Board,
+    #[serde(skip)]
+    best_line: Vec<Cell>,
 }
 
-impl<'a> Review<'a> {
-    /// Judges `moves`, which lead to `end` or are none.
-    pub fn new(end: &'a Board, moves: &[Cell], adviser: &mut Adviser) -> Result<Self> {
-        let progress = bar("review", moves.len() as u64, "moves");
+impl Review {
+    /// Judges the moves of `game`, with `lines` best moves for each, and calls `progress` after each.
+    pub fn new(game: Position, adviser: &mut Adviser, lines: usize, progress: impl Fn()) -> Result<Review> {
+        let (end, record, rules) = (&game.board, &game.record, game.board.rules());
         let mut expected = match end.outcome() {
             Some(outcome) => worth_to_first(outcome),
-            None => expectation(end, &adviser.advise(end)?),
+            None => expectation(end, &adviser.advise(end, 1)?[0]),
         };
-        let mut judged = Vec::new();
+        let mut moves = Vec::new();
         // From the end backwards, so that each search starts with what the later ones found out.
-        for (ply, &played) in moves.iter().enumerate().rev() {
-            let board = Board::from_moves(end.rules(), &moves[..ply]).map_err(Error::failure)?;
-            let advice = adviser.advise(&board)?;
-            let after = std::mem::replace(&mut expected, expectation(&board, &advice));
-            let cost = [1.0, -1.0][board.to_move()] * (expected - after);
-            let mistake = played != advice.report.best && cost >= MISTAKE;
-            let finding = Finding::new(&board, &advice);
-            judged.push(Judged { number: ply + 1, played: played.to_string(), mistake, finding });
-            progress.inc(1);
+        for (ply, &played) in record.moves.iter().enumerate().skip(record.placed()).rev() {
+            let before = record.board(rules, ply).map_err(Error::failure)?;
+            let choices = adviser.advise(&before, lines)?;
+            let after = std::mem::replace(&mut expected, expectation(&before, &choices[0]));
+            let cost = [1.0, -1.0][before.to_move()] * (expected - after);
+            let (best, opening) = (&choices[0].report, ply < record.given());
+            moves.push(Judged {
+                number: ply + 1,
+                played: played.to_string(),
+                opening,
+                mistake: !opening && played != best.best && cost >= MISTAKE,
+                finding: Finding::new(&before, &choices),
+                before,
+                best_line: best.line.clone(),
+            });
+            progress();
         }
-        judged.reverse();
-        Ok(Review { board: end, rules: end.rules(), result: diagram::result(end), moves: judged })
+        moves.reverse();
+        let program = adviser.program.as_ref().map(|(name, _)| name.clone());
+        let chooser = program.as_ref().map(|name| format!("{name}, with scores by ")).unwrap_or_default();
+        let conditions =
+            format!("Reviewed by {chooser}weights {}, at {}.", adviser.weights.id(), adviser.control);
+        Ok(Review { rules, conditions, program, result: diagram::result(end), moves, game })
+    }
+
+    /// The game with a remark on each move, and the best line beside each mistake. Earlier notes stay.
+    pub fn annotated(&self) -> Record {
+        let mut record = self.game.record.clone();
+        for judged in &self.moves {
+            let note = record.note_mut(judged.number - 1);
+            note.comment = format!("{} {}", note.comment, judged.remark()).trim_start().into();
+            if judged.mistake {
+                note.better.clone_from(&judged.best_line);
+            }
+        }
+        let conditions = record.conditions.iter().chain([&self.conditions]).cloned().collect::<Vec<_>>();
+        Record { conditions: Some(conditions.join(" ")), ..record }
+    }
+}
+
+impl Judged {
+    /// The judgement in a sentence or two.
+    pub fn remark(&self) -> String {
+        let top = &self.finding.top;
+        let advice = match (self.mistake, self.opening || top.best == self.played) {
+            (true, _) => format!("A mistake: {} was best. ", top.best),
+            (_, false) => format!("{} was preferred. ", top.best),
+            _ => String::new(),
+        };
+        format!("{advice}Before the move: {}.", top.verdict)
+    }
+
+    /// The move to play in its place, if it is a mistake.
+    pub fn better(&self) -> Option<Cell> {
+        self.best_line.first().copied().filter(|_| self.mistake)
+    }
+
+    fn row(&self) -> [String; 5] {
+        let Judged { number, played, finding, before, .. } = self;
+        let best: Vec<&str> = finding.lines.iter().map(|line| line.best.as_str()).collect();
+        let remark = match (self.mistake, self.opening) {
+            (true, _) => "mistake",
+            (_, true) => "opening",
+            _ => "",
+        };
+        [
+            format!("{number:>4}"),
+            format!("{} {played}", diagram::stone(before.rules(), before.to_move())),
+            if best == [played] { String::new() } else { best.join(" ") },
+            finding.top.verdict.clone(),
+            remark.into(),
+        ]
     }
 }
 
@@ -75,22 +151,15 @@ fn worth_to_first(outcome: Outcome) -> f64 {
     }
 }
 
-impl fmt::Display for Review<'_> {
+impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let latest = self.board.moves().last().copied().filter(|_| !self.moves.is_empty());
-        writeln!(f, "{}\n", diagram::plain(self.board, latest))?;
-        let mut table = Table::new(["move", "played", "best", "before the move", ""]);
-        for Judged { number, played, mistake, finding } in &self.moves {
-            let stone = diagram::stone(self.rules, Side::after(number - 1));
-            let best = if finding.best == *played { "" } else { &finding.best };
-            let remark = if *mistake { "mistake" } else { "" };
-            let (number, played) = (format!("{number:>4}"), format!("{stone} {played}"));
-            table.push([number, played, best.into(), finding.verdict.clone(), remark.into()]);
-        }
+        writeln!(f, "{}\n", self.game.diagram())?;
         if !self.moves.is_empty() {
-            writeln!(f, "{table}\n")?;
+            let mut table = Table::new(["move", "played", "best", "before the move", ""]);
+            self.moves.iter().for_each(|judged| table.push(judged.row()));
+            writeln!(f, "{table}\n\n{}", self.conditions)?;
         }
-        diagram::fours(self.board).map_or(Ok(()), |fours| writeln!(f, "{fours}"))?;
+        diagram::fours(&self.game.board).map_or(Ok(()), |fours| writeln!(f, "{fours}"))?;
         f.write_str(self.result.as_deref().unwrap_or("The game is unfinished"))
     }
 }

@@ -1,24 +1,39 @@
 //! A person's game against a player: what both interfaces show, and what they can do.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
+use super::saves::Saves;
+use super::variety::Variety;
 use crate::arena::{Entrant, NoMove, Seat};
 use crate::cli::adviser::{Adviser, verdict};
+use crate::cli::analyze::review::{self, Judged, Review};
 use crate::cli::diagram;
-use crate::data::records::{Format, Record};
+use crate::cli::position::Position;
+use crate::data::records::Record;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::game::{Board, Cell, Outcome, Side};
+use crate::player::TimeControl;
+
+const HINT_TIME: Duration = Duration::from_secs(1);
 
 /// Every action leaves its outcome in `message`; only a fault that ends the command is an error.
 pub struct Game {
+    /// Where each game begins.
+    pub start: Position,
     pub board: Board,
+    /// How many of the stones are the opening of `start`, which a review does not blame.
+    pub opening: usize,
     pub person: Side,
     pub opponent: Entrant,
     pub seat: Seat,
+    /// `None` against a program.
+    pub variety: Option<Variety>,
     pub adviser: Adviser,
     /// The move that the latest hint gave, until the board changes.
     pub hint: Option<Cell>,
+    /// The latest review, until the board changes.
+    pub review: Option<Review>,
     pub message: String,
     /// Why the opponent has lost without a row against it.
     pub forfeit: Option<String>,
@@ -54,12 +69,16 @@ impl Game {
 
     /// Lets the opponent move.
     pub fn answer(&mut self) -> Result<()> {
-        match self.seat.choose(&self.board).map(|turn| turn.cell) {
+        let drawn = self.variety.as_mut().map(|variety| variety.choose(&self.board)).transpose()?.flatten();
+        match drawn.map_or_else(|| self.seat.choose(&self.board).map(|turn| turn.cell), Ok) {
             Ok(cell) => {
                 self.board.play(cell).map_err(Error::failure)?;
                 self.changed(format!("The opponent played {}", self.spelled(cell)));
             }
-            Err(NoMove::Forfeit(cause)) => self.forfeit = Some(cause),
+            Err(NoMove::Forfeit(cause)) => {
+                self.forfeit = Some(cause);
+                self.changed(String::new());
+            }
             Err(NoMove::Abort(error)) => return Err(error),
         }
         Ok(())
@@ -67,13 +86,15 @@ impl Game {
 
     /// Takes back the person's latest move, and the answer to it.
     pub fn undo(&mut self) {
+        let mut played = self.board.moves().iter().skip(self.start.record.placed());
         if !self.opponent.takes_openings() {
             self.message = "The connect5 protocol cannot take a move back".to_owned();
-        } else if self.board.stones(self.person).is_empty() {
+        } else if !played.any(|&cell| self.board.stone(cell) == Some(self.person)) {
             self.message = "You have no move to take back".to_owned();
         } else {
             while self.board.undo().is_some() && self.board.to_move() != self.person {}
             self.forfeit = None;
+            self.opening = self.opening.min(self.board.moves().len());
             self.changed("Took your move back".to_owned());
         }
     }
@@ -82,12 +103,44 @@ impl Game {
         if self.is_over() {
             self.message = "The game is over".to_owned();
         } else {
-            let advice = self.adviser.advise(&self.board)?;
+            self.adviser.control = TimeControl::per_move(HINT_TIME);
+            let advice = self.adviser.advise(&self.board, 1)?.remove(0);
             self.message =
                 format!("Hint: {}, {}", self.spelled(advice.report.best), verdict(&self.board, &advice));
             self.hint = Some(advice.report.best);
         }
         Ok(())
+    }
+
+    /// Fills `review`, if a move has been played. From then on the game is saved with its remarks.
+    pub fn make_review(&mut self) -> Result<()> {
+        let game = Position { board: self.board.clone(), record: self.record() };
+        if !game.has_moves() {
+            self.message = "There is no move to review".to_owned();
+        } else if self.review.is_none() {
+            self.adviser.control = TimeControl::per_move(review::MOVE_TIME);
+            self.review = Some(Review::new(game, &mut self.adviser, 1, || ())?);
+            self.keep(String::new());
+        }
+        Ok(())
+    }
+
+    /// The moves of the review, if there is one.
+    pub fn judged(&self) -> &[Judged] {
+        self.review.as_ref().map_or(&[], |review| &review.moves)
+    }
+
+    /// Starts again with the sides swapped, once the game is over.
+    pub fn rematch(&mut self) {
+        if !self.is_over() || self.start.board.outcome().is_some() {
+            self.message = "A rematch comes after a game".to_owned();
+            return;
+        }
+        self.seat.end_game();
+        self.saves.next_game();
+        (self.board, self.opening) = (self.start.board.clone(), self.start.record.given());
+        (self.person, self.forfeit) = (!self.person, None);
+        self.changed(format!("A new game: you are {}", diagram::name(self.board.rules(), self.person)));
     }
 
     /// Saves to `path`, or to where the game was saved before.
@@ -109,13 +162,31 @@ impl Game {
     }
 
     fn changed(&mut self, message: String) {
-        self.hint = None;
-        let saved = self.saves.automatic.then(|| self.saves.write(None, &self.record()));
+        (self.hint, self.review) = (None, None);
+        self.keep(message);
+    }
+
+    /// Saves under `--save`, and says `message` unless that fails.
+    fn keep(&mut self, message: String) {
+        let saved = self.saves.is_automatic().then(|| self.saves.write(None, &self.record()));
         self.message = if let Some(Err(error)) = saved { format!("Not saved: {error}") } else { message };
     }
 
     fn record(&self) -> Record {
-        let mut record = Record::of(&self.board);
+        if let Some(review) = &self.review {
+            return review.annotated();
+        }
+        let seed = self.variety.as_ref().map(|variety| format!(", and seed {}", variety.seed));
+        let mut record = Record {
+            set_up: self.start.record.set_up.clone(),
+            opening: Some(self.opening),
+            conditions: Some(format!(
+                "The opponent had {}{}.",
+                self.opponent.control,
+                seed.unwrap_or_default()
+            )),
+            ..Record::of(&self.board)
+        };
         record.players[self.person] = "person".to_owned();
         record.players[!self.person] = self.opponent.name.clone();
         if let Some(cause) = &self.forfeit {
@@ -124,43 +195,4 @@ impl Game {
         }
         record
     }
-}
-
-/// Where the game may be written. No file is replaced but those written here, unless by `--force`.
-pub struct Saves {
-    /// The files that are this game's, the current one last.
-    own: Vec<PathBuf>,
-    force: bool,
-    /// What the command has read.
-    inputs: Vec<PathBuf>,
-    /// Whether the game is saved after every move, so that no way of ending the process loses it.
-    pub automatic: bool,
-}
-
-impl Saves {
-    pub fn new(chosen: Option<PathBuf>, force: bool, inputs: Vec<PathBuf>) -> Result<Saves> {
-        chosen
-            .iter()
-            .try_for_each(|path| files::check_output(path, format_of(path).ending(), force, &inputs))?;
-        Ok(Saves { automatic: chosen.is_some(), own: chosen.into_iter().collect(), force, inputs })
-    }
-
-    fn write(&mut self, path: Option<&Path>, record: &Record) -> Result<PathBuf> {
-        let path = path.or(self.own.last().map(PathBuf::as_path)).map_or_else(unused_name, Path::to_owned);
-        let format = format_of(&path);
-        files::check_output(&path, format.ending(), self.force || self.own.contains(&path), &self.inputs)?;
-        files::write(&path, format.write(record).map_err(|cause| Error::in_file(&path, cause))?.as_bytes())?;
-        self.own.retain(|own| *own != path);
-        self.own.push(path.clone());
-        Ok(path)
-    }
-}
-
-fn format_of(path: &Path) -> Format {
-    Format::of(path).unwrap_or(Format::Sgf)
-}
-
-fn unused_name() -> PathBuf {
-    let mut names = (1..).map(|number: u64| PathBuf::from(format!("game-{number}.sgf")));
-    names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
 }

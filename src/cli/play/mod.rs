@@ -1,26 +1,27 @@
 //! `rowsmith play`: a person against any player.
 
 mod game;
+mod saves;
 mod screen;
 mod terminal;
 mod typed;
+mod variety;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::UNIX_EPOCH;
 
 use super::adviser::{Adviser, Effort};
 use super::diagram;
 use super::output::say;
-use super::position::Choice;
+use super::position::Selection;
 use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec, Timeouts};
 use crate::error::{Error, Result};
 use crate::game::notation;
-use crate::player::{TimeControl, embedded_weights};
 use crate::stop::Stop;
-use game::{Game, Saves};
-
-const HINT_TIME: Duration = Duration::from_secs(1);
+use game::Game;
+use saves::Saves;
+use variety::Variety;
 
 #[derive(clap::Args)]
 #[command(
@@ -33,13 +34,16 @@ pub struct Args {
     /// Let the opponent move first
     #[arg(long)]
     second: bool,
-    /// Start from these moves, or from a saved game; you take the side to move
+    /// Start from these moves, a saved game or a diagram; you take the side to move
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Option<String>,
     #[command(flatten)]
-    choice: Choice,
+    selection: Selection,
     #[command(flatten)]
     effort: Effort,
+    /// Decides how the opponent varies its first moves [default: another each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Save the game here after every move; the name's ending chooses SGF, psq or text
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -61,36 +65,49 @@ pub fn run(args: Args) -> Result<()> {
     let mut game = set_up(&args, &stop)?;
     let played = if on_screen { terminal::run(&mut game, &stop) } else { typed::run(&mut game) };
     // Whatever ended the game, its moves are kept.
-    let saved = game.saves.automatic.then(|| game.save(None)).transpose();
+    let saved = game.saves.is_automatic().then(|| game.save(None)).transpose();
     if on_screen {
-        say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
-        say(format!("Moves: {}", notation::pos(game.board.moves())))?;
-        game.is_over().then(|| say(game.status())).transpose()?;
+        let picture = || diagram::plain(&game.board, game.board.moves().last().copied());
+        say(game.review.as_ref().map_or_else(picture, ToString::to_string))?;
+        // Stones that were not played in turn make no list of moves.
+        if game.start.record.clone().in_turn().is_ok() {
+            say(format!("Moves: {}", notation::pos(game.board.moves())))?;
+        }
+        (game.is_over() && game.review.is_none()).then(|| say(game.status())).transpose()?;
     }
     saved?.map_or(Ok(()), |()| say(&game.message))?;
     played
 }
 
 fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
+    let start = args.selection.read(args.from.as_deref(), PlayerSpec::default_rules([&args.player])?)?;
     let inputs = args.from.iter().map(PathBuf::from).chain(args.player.inputs()).collect();
-    let saves = Saves::new(args.save.clone(), args.force, inputs)?;
-    let board = args.choice.read(args.from.as_deref(), PlayerSpec::default_rules([&args.player])?)?.board;
+    let saves = Saves::new(args.save.clone(), args.force, inputs, &start.record)?;
+    let (board, control) = (start.board.clone(), args.effort.or(CONTEST_MOVE_TIME));
     let rules = board.rules();
-    let person = if args.second { !board.to_move() } else { board.to_move() };
-    let opponent =
-        args.player.load(rules, args.effort.or(CONTEST_MOVE_TIME), Timeouts::default(), stop)?.for_contest();
+    let variety = match (&args.player, args.seed) {
+        (PlayerSpec::Program(_), None) => None,
+        (PlayerSpec::Program(_), _) => return Err(Error::input("--seed does not reach a program")),
+        (weights, seed) => {
+            let by_clock = || UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into();
+            Some(Variety::new(Adviser::new(weights, rules, control, stop)?, seed.unwrap_or_else(by_clock)))
+        }
+    };
+    let opponent = args.player.load(rules, control, Timeouts::default(), stop)?.for_contest();
     if !opponent.takes_openings() && !board.moves().is_empty() {
         return Err(Error::input("the connect5 protocol cannot set up a position, so --from does not apply"));
     }
-    let adviser = Adviser::new(rules, embedded_weights(rules), TimeControl::per_move(HINT_TIME), stop);
-    let seat = opponent.seat(rules, stop);
     Ok(Game {
+        opening: start.record.given(),
+        person: if args.second { !board.to_move() } else { board.to_move() },
+        start,
         board,
-        person,
+        seat: opponent.seat(rules, stop),
         opponent,
-        seat,
-        adviser,
+        variety,
+        adviser: Adviser::new(&PlayerSpec::Embedded, rules, control, stop)?,
         hint: None,
+        review: None,
         message: String::new(),
         forfeit: None,
         saves,

@@ -11,7 +11,7 @@ use crossterm::terminal::{Clear, ClearType};
 
 use super::game::Game;
 use crate::cli::diagram;
-use crate::game::{Cell, Rules};
+use crate::game::{Board, Cell, Rules};
 
 /// The screen column of the gap before the first cell.
 const LEFT: usize = 3;
@@ -19,6 +19,37 @@ const PANEL_WIDTH: usize = 30;
 const WOOD: Color = Color::AnsiValue(180);
 const KEYS: [&str; 4] =
     ["click, or arrows and Enter", "u undo   h hint", "s save   q quit", "[ ] cursor   ( ) last move"];
+const END_KEYS: [&str; 3] = ["r review   n rematch", "u undo", "s save   q quit"];
+const REVIEW_KEYS: [&str; 4] =
+    ["left, right: a move", "up, down: a mistake", "r back   s save   q quit", "* the better move"];
+
+/// What the person is doing.
+#[derive(Clone, Copy)]
+pub enum Mode {
+    /// Playing, with the cursor here.
+    Play(Cell),
+    /// Looking at this one of the review's moves.
+    Review(usize),
+}
+
+/// A board with its marks.
+struct View {
+    board: Board,
+    cursor: Option<Cell>,
+    hint: Option<Cell>,
+}
+
+impl View {
+    fn of(game: &Game, mode: Mode) -> View {
+        match mode {
+            Mode::Play(cursor) => View { board: game.board.clone(), cursor: Some(cursor), hint: game.hint },
+            Mode::Review(index) => {
+                let after = game.judged().get(index + 1).map_or(&game.board, |next| &next.before);
+                View { board: after.clone(), cursor: None, hint: game.judged()[index].better() }
+            }
+        }
+    }
+}
 
 /// The cell under the mouse. A cell owns the gap to its left.
 pub fn cell_at(rules: Rules, column: u16, row: u16) -> Option<Cell> {
@@ -26,7 +57,7 @@ pub fn cell_at(rules: Rules, column: u16, row: u16) -> Option<Cell> {
 }
 
 /// Draws everything on a terminal of `columns` by `rows`.
-pub fn draw(out: &mut impl Write, game: &Game, cursor: Cell, (columns, rows): (u16, u16)) -> io::Result<()> {
+pub fn draw(out: &mut impl Write, game: &Game, mode: Mode, (columns, rows): (u16, u16)) -> io::Result<()> {
     let rules = game.board.rules();
     let panel_left = LEFT + 2 * rules.size() + 3;
     let (least_columns, least_rows) = (panel_left + PANEL_WIDTH, rules.size() + 1);
@@ -35,12 +66,12 @@ pub fn draw(out: &mut impl Write, game: &Game, cursor: Cell, (columns, rows): (u
         queue!(out, Clear(ClearType::All), MoveTo(0, 0), Print(plea))?;
         return out.flush();
     }
-    let panel = panel(game, cursor);
+    let (panel, view) = (panel(game, mode), View::of(game, mode));
     for row in 0..rows {
         queue!(out, MoveTo(0, row))?;
         match usize::from(row) {
             0 => queue!(out, Print(diagram::column_letters(rules)))?,
-            row if row <= rules.size() => draw_row(out, game, cursor, row - 1)?,
+            row if row <= rules.size() => draw_row(out, &view, row - 1)?,
             _ => {}
         }
         queue!(out, Clear(ClearType::UntilNewLine))?;
@@ -52,10 +83,11 @@ pub fn draw(out: &mut impl Write, game: &Game, cursor: Cell, (columns, rows): (u
 }
 
 /// Brackets as well as colours mark the cursor and the last move, so a terminal needs no colour.
-fn draw_row(out: &mut impl Write, game: &Game, cursor: Cell, y: usize) -> io::Result<()> {
-    let size = game.board.rules().size();
+fn draw_row(out: &mut impl Write, view: &View, y: usize) -> io::Result<()> {
+    let size = view.board.rules().size();
     let column_of = |cell: Option<&Cell>| cell.filter(|cell| cell.y() == y).map(|cell| cell.x());
-    let marks = [(column_of(Some(&cursor)), ['[', ']']), (column_of(game.board.moves().last()), ['(', ')'])];
+    let marks =
+        [(column_of(view.cursor.as_ref()), ['[', ']']), (column_of(view.board.moves().last()), ['(', ')'])];
     queue!(out, Print(format!("{:>2} ", y + 1)))?;
     for x in 0..=size {
         let bracket =
@@ -63,17 +95,17 @@ fn draw_row(out: &mut impl Write, game: &Game, cursor: Cell, y: usize) -> io::Re
         let gap = marks.iter().find_map(bracket).unwrap_or(' ');
         queue!(out, PrintStyledContent(gap.with(Color::AnsiValue(18)).on(WOOD).bold()))?;
         if x < size {
-            queue!(out, PrintStyledContent(face(game, Cell::new(x, y))))?;
+            queue!(out, PrintStyledContent(face(view, Cell::new(x, y))))?;
         }
     }
     Ok(())
 }
 
-fn face(game: &Game, cell: Cell) -> StyledContent<char> {
-    let board = &game.board;
+fn face(view: &View, cell: Cell) -> StyledContent<char> {
+    let board = &view.board;
     let Some(side) = board.stone(cell) else {
         let hinted = '*'.with(Color::AnsiValue(231)).on(Color::AnsiValue(28)).bold();
-        return if game.hint == Some(cell) { hinted } else { '.'.with(Color::AnsiValue(94)).on(WOOD) };
+        return if view.hint == Some(cell) { hinted } else { '.'.with(Color::AnsiValue(94)).on(WOOD) };
     };
     let stone = diagram::stone(board.rules(), side);
     let (ink, paper) = match stone {
@@ -84,20 +116,34 @@ fn face(game: &Game, cell: Cell) -> StyledContent<char> {
     stone.with(Color::AnsiValue(ink)).on(Color::AnsiValue(paper)).bold()
 }
 
-fn panel(game: &Game, cursor: Cell) -> Vec<StyledContent<String>> {
+fn panel(game: &Game, mode: Mode) -> Vec<StyledContent<String>> {
     let rules = game.board.rules();
     let mut facts = vec![
         format!("{rules}, {} stones", game.board.moves().len()),
         format!("You: {}", diagram::name(rules, game.person)),
         format!("Against: {}", game.opponent.name),
-        format!("Cursor: {}", game.spelled(cursor)),
     ];
-    facts.extend(diagram::fours(&game.board));
+    let (keys, status) = match mode {
+        Mode::Play(cursor) => {
+            facts.push(format!("Cursor: {}", game.spelled(cursor)));
+            facts.extend(diagram::fours(&game.board));
+            (if game.is_over() { &END_KEYS[..] } else { &KEYS }, game.status())
+        }
+        Mode::Review(index) => {
+            let (judged, all) = (&game.judged()[index], game.judged());
+            facts.push(format!(
+                "Mistakes in the game: {}",
+                all.iter().filter(|judged| judged.mistake).count()
+            ));
+            let cell = game.board.moves()[judged.number - 1];
+            (&REVIEW_KEYS[..], format!("Move {}, {cell}. {}", judged.number, judged.remark()))
+        }
+    };
     facts.push(String::new());
-    facts.extend(KEYS.map(String::from));
+    facts.extend(keys.iter().map(ToString::to_string));
     facts.push(String::new());
     let cut = |text: String| wrapped(&text).concat().chars().take(PANEL_WIDTH).collect::<String>().stylize();
-    let status = wrapped(&game.status()).into_iter().map(Stylize::bold);
+    let status = wrapped(&status).into_iter().map(Stylize::bold);
     let message = wrapped(&game.message).into_iter().map(Stylize::stylize);
     facts.into_iter().map(cut).chain(status).chain(message).collect()
 }

@@ -9,21 +9,30 @@ use crate::cli::output::say;
 use crate::error::Result;
 use crate::game::{Cell, notation};
 
-const HELP: &str = "Type a move as h8, or as column and row (8 8); or undo, hint, save [FILE], board, quit.";
+const HELP: &str =
+    "Type a move as h8, or as column and row (8 8); or undo, hint, review, save [FILE], board, quit.";
+const OFFER: &str =
+    "Type review to go through the game, rematch for another with the sides swapped, or quit.";
 
 /// Plays until `quit` or the end of the input. A finished game can still be saved or taken back.
 pub fn run(game: &mut Game) -> Result<()> {
     let you = diagram::name(game.board.rules(), game.person);
-    say(format!("{}: you are {you}, against {}.\n{HELP}", game.board.rules(), game.opponent.name))?;
+    let seed = game.variety.as_ref().map(|variety| format!(", seed {}", variety.seed)).unwrap_or_default();
+    say(format!("{}: you are {you}, against {}{seed}.\n{HELP}", game.board.rules(), game.opponent.name))?;
     answer_and_show(game)?;
     for line in input::lines(std::io::stdin().lock()) {
         let (word, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
-        let before = game.board.moves().len();
+        let before = (game.board.moves().len(), game.person);
         game.message.clear();
         match word.to_ascii_lowercase().as_str() {
             "quit" | "exit" => break,
             "undo" => game.undo(),
             "hint" => game.give_hint()?,
+            "review" => {
+                game.make_review()?;
+                game.review.as_ref().map_or(Ok(()), say)?;
+            }
+            "rematch" => game.rematch(),
             "save" => game.try_to_save(Some(Path::new(rest.trim())).filter(|_| !rest.is_empty())),
             "board" => answer_and_show(game)?,
             "help" | "?" => game.message = HELP.to_owned(),
@@ -33,7 +42,7 @@ pub fn run(game: &mut Game) -> Result<()> {
             },
         }
         say_message(game)?;
-        if game.board.moves().len() != before {
+        if (game.board.moves().len(), game.person) != before {
             answer_and_show(game)?;
         }
     }
@@ -51,6 +60,9 @@ fn answer_and_show(game: &mut Game) -> Result<()> {
     }
     say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
     diagram::fours(&game.board).map_or(Ok(()), say)?;
+    if game.is_over() {
+        say(OFFER)?;
+    }
     say(game.status())
 }
 

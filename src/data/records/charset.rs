@@ -8,11 +8,13 @@ use super::sgf_tree;
 use crate::error::{Error, Result};
 use crate::files;
 
+/// What a file should be.
+pub const KIND: &str = "a file of games in SGF, psq or text";
 /// No charset has a longer name.
 const LONGEST_LABEL: usize = 40;
 
-/// The text of a file of games. `kind` says what it should be.
-pub fn decode(path: &Path, bytes: &[u8], kind: &str) -> Result<String> {
+/// The text of a file of games.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     let parts = parts(bytes);
     let ends = parts.iter().skip(1).map(|&(start, _)| start).chain([bytes.len()]);
     let (mut text, mut flaw) = (String::new(), None);
@@ -28,7 +30,7 @@ pub fn decode(path: &Path, bytes: &[u8], kind: &str) -> Result<String> {
         }
         (text, flaw) = (if text.is_empty() { part } else { text + &part }, flaw.or(part_flaw));
     }
-    files::check_text(path, &text, flaw, kind).map(|()| text)
+    files::check_text(path, &text, flaw, KIND).map(|()| text)
 }
 
 /// Where each run of games in one charset starts. Files that were joined have several.

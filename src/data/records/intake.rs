@@ -13,14 +13,13 @@ use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result, warn};
 use crate::files;
 
-const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_GAMES: usize = 1_000_000;
 /// Further bad games are only counted.
 const BAD_GAMES_NAMED: usize = 10;
-const KIND: &str = "a file of games in SGF, psq or text";
 
 /// A game, or why it is bad.
-type Entry = Result<Record, String>;
+pub type Entry = Result<Record, String>;
 
 /// Takes in the games of any number of files, and counts them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,15 +108,29 @@ pub fn visit<B>(
         reader.cut().inspect(|cut| warn(path, cut));
         return Ok(None);
     }
-    let text = charset::decode(path, &files::read(path, MAX_FILE_BYTES, KIND)?, KIND)?;
-    let mut entries = parse(path, &text, size).zip(1..).peekable();
+    let text = charset::decode(path, &files::read(path, MAX_FILE_BYTES, charset::KIND)?)?;
+    visit_text(path, &text, size, take)
+}
+
+/// [`visit`] for a file that has been read and decoded.
+pub fn visit_text<B>(
+    path: &Path,
+    text: &str,
+    size: usize,
+    mut take: impl FnMut(usize, Entry) -> ControlFlow<B>,
+) -> Result<Option<B>> {
+    let mut entries = parse(path, text, size).zip(1..).peekable();
     if entries.peek().is_none() {
         return Err(Error::in_file(
             path,
             "holds no moves: expected SGF, psq, or lines such as h8i7 or 0,0, 1,-1",
         ));
     }
-    for (entry, number) in entries {
+    while let Some((entry, number)) = entries.next() {
+        if entry.is_err() && number > 1 && entries.peek().is_none() && ends_inside_a_move(text) {
+            warn(path, format!("cut short inside game {number}; read those before it"));
+            break;
+        }
         if number > MAX_GAMES {
             return Err(Error::in_file(path, format!("too many games: the limit is {MAX_GAMES}")));
         }
@@ -126,6 +139,11 @@ pub fn visit<B>(
         }
     }
     Ok(None)
+}
+
+/// Text and psq have no end mark, so this is the only cut that shows.
+fn ends_inside_a_move(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., b'0'..=b'9', b'a'..=b'z' | b'A'..=b'Z' | b','] | [.., b',' | b' ', b'-'])
 }
 
 /// The games of `text`, which is the file at `path`.
@@ -153,8 +171,8 @@ pub(super) fn parse<'a>(path: &'a Path, text: &'a str, size: usize) -> Box<dyn I
     }
 }
 
-/// A pipe can be read only once, so it is taken for text unseen.
-fn is_rowsmith_file(path: &Path) -> bool {
+/// Whether a file is in one of rowsmith's binary formats. A pipe can be read only once, so it is taken for text unseen.
+pub fn is_rowsmith_file(path: &Path) -> bool {
     let mut magic = [0; 8];
     let mut peek = || File::open(path)?.read_exact(&mut magic);
     path.is_file() && peek().is_ok() && Kind::of(&magic).is_some()

@@ -11,8 +11,9 @@ mod sgf;
 mod sgf_tree;
 mod text;
 
+pub use charset::decode;
 pub use format::Format;
-pub use intake::{Intake, files_at, visit};
+pub use intake::{Entry, Intake, MAX_FILE_BYTES, files_at, is_rowsmith_file, visit, visit_text};
 pub use log::Log;
 pub use record::{Record, leader_on_points};
 

@@ -55,6 +55,12 @@ impl Record {
         }
     }
 
+    /// The stones on `board`, all as a set-up.
+    pub fn set_up(board: &Board) -> Record {
+        let owners = board.moves().iter().filter_map(|&cell| board.stone(cell)).collect();
+        Record { set_up: Some(SetUp { owners, to_move: board.to_move() }), ..Record::of(board) }
+    }
+
     /// A game of self-play.
     pub fn of_game(game: &Game, rules: Rules) -> Record {
         let opening = Some(game.opening.len());
@@ -130,6 +136,22 @@ impl Record {
         let row = board.outcome().filter(|&outcome| outcome != Outcome::Draw);
         let result = row.or(self.result).or(result_of(&board));
         Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..self })
+    }
+
+    /// The game as it stood after its first `plies` stones.
+    pub fn first(mut self, plies: usize) -> Record {
+        if plies >= self.moves.len() {
+            return self;
+        }
+        let (placed, opening) = (self.placed().min(plies), self.opening.map(|opening| opening.min(plies)));
+        let to_move = self.side_at(placed);
+        let set_up = self
+            .set_up
+            .take()
+            .map(|SetUp { owners, .. }| SetUp { owners: owners[..placed].to_vec(), to_move });
+        self.moves.truncate(plies);
+        self.notes.truncate(plies);
+        Record { set_up, opening, result: None, reason: None, ..self }
     }
 
     /// The same game as moves in turn from the empty board, if it can be. Whoever owns the first stone

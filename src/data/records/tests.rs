@@ -198,7 +198,7 @@ fn each_game_is_decoded_by_its_own_label() {
     let joined =
         [&shift_jis[..], b"\n(;CA[Latin1]PB[Zo\xEB];B[aa])", "(;CA[UTF-8]PB[Žofie];B[bb])".as_bytes()]
             .concat();
-    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes, "SGF");
+    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes);
     let games = entries(&decode(&joined).unwrap(), Rules::STANDARD).into_iter().map(Result::unwrap);
     let read: Vec<_> = games.map(|game| (game.players[0].clone(), game.moves.len())).collect();
     assert_eq!(read, [("ソ表".into(), 2), ("Zoë".into(), 1), ("Žofie".into(), 1)]);

@@ -1,0 +1,49 @@
+//! What keeps the opponent from playing the same game every time.
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::cli::adviser::Adviser;
+use crate::error::Result;
+use crate::game::{Board, Cell, Family};
+use crate::player::Choice;
+
+/// Moves are drawn by lot while the board has fewer stones than this.
+const STONES: usize = 8;
+const CANDIDATES: usize = 4;
+/// How far a candidate's score may be below the best: about 7% of a game.
+const MARGIN: i32 = 60;
+
+/// Draws the opponent's first moves from among its best.
+pub struct Variety {
+    pub seed: u64,
+    /// With the opponent's weights and limit.
+    adviser: Adviser,
+    rng: ChaCha8Rng,
+}
+
+impl Variety {
+    pub fn new(adviser: Adviser, seed: u64) -> Variety {
+        Variety { seed, adviser, rng: ChaCha8Rng::seed_from_u64(seed) }
+    }
+
+    /// A move by lot, unless the opponent is to choose as it always does.
+    pub fn choose(&mut self, board: &Board) -> Result<Option<Cell>> {
+        let is_solved = board.rules().family() == Family::Toto && self.adviser.control.nodes.is_none();
+        if board.moves().len() >= STONES || (board.moves().is_empty() && !is_solved) {
+            return Ok(None);
+        }
+        let lines = if is_solved {
+            self.adviser.advise(board, CANDIDATES)?
+        } else {
+            self.adviser.search(board, board.empty_cells(), CANDIDATES)?
+        };
+        // The solver gives up nothing for variety, and a search that sees the end plays for it.
+        let (best, proved) = (lines[0].report.score, lines[0].proved(board));
+        let least = if is_solved { best } else { best - MARGIN };
+        let is_fit = |line: &&Choice| line.proved(board) == proved && line.report.score >= least;
+        let candidates: Vec<Cell> = lines.iter().filter(is_fit).map(|line| line.report.best).collect();
+        Ok(candidates.choose(&mut self.rng).copied().filter(|_| proved.is_some() == is_solved))
+    }
+}

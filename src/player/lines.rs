@@ -1,0 +1,164 @@
+//! Several best moves of one position, each with its line.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use super::choice::{Choice, Source};
+use super::{proof_line, toto};
+use crate::game::{Board, Cell, CellSet, Outcome};
+use crate::model::Score;
+use crate::search::{Clock, Engine, Limits, Report};
+
+/// The `count` best of the legal moves in `allowed`, the best first, by the search alone.
+///
+/// It goes in rounds, one ply deeper each time, so that the scores compare and a stop at any moment
+/// leaves a full list. The first round ignores the limits. Each report has the nodes of all.
+pub(super) fn search(
+    engine: &mut Engine,
+    board: &Board,
+    allowed: CellSet,
+    count: usize,
+    limits: &Limits,
+) -> Vec<Choice> {
+    let count = count.min(allowed.len());
+    let (mut lines, mut nodes) = (Vec::<Report>::new(), 0);
+    for depth in 1..=limits.depth.unwrap_or(u32::MAX).max(1) {
+        let mut round: Vec<Report> = lines.iter().filter(|line| line.score.is_win()).cloned().collect();
+        while round.len() < count {
+            let left = Limits { nodes: limits.nodes.map(|all| all.saturating_sub(nodes)), ..limits.clone() };
+            let left = Limits { depth: Some(depth), ..if depth == 1 { Limits::default() } else { left } };
+            let report = engine.search_among(board, &(allowed - moves_of(&round)), &left);
+            nodes += report.nodes;
+            if depth > 1 && report.depth < depth && !report.score.is_decisive() {
+                break;
+            }
+            round.push(report);
+        }
+        let (is_whole, renewed) = (round.len() == count, moves_of(&round));
+        round.extend(lines.into_iter().filter(|line| !renewed.contains(line.best)));
+        round.truncate(count);
+        round.sort_by_key(|line| Reverse(line.score));
+        lines = round;
+        if !is_whole || lines.iter().all(|line| line.score.is_decisive()) {
+            break;
+        }
+    }
+    let whole = |report| proof_line::complete(engine, board, Report { nodes, ..report }, limits).into();
+    lines.into_iter().map(whole).collect()
+}
+
+fn moves_of(lines: &[Report]) -> CellSet {
+    lines.iter().map(|line| line.best).collect()
+}
+
+/// The same by Toto's solver, or `None` if it cannot prove the best move in a third of the time.
+///
+/// The other moves get the next third for their values, and those that are kept the last for their lines.
+pub(super) fn solve(engine: &mut Engine, board: &Board, count: usize, clock: Clock) -> Option<Vec<Choice>> {
+    let (start, time) = clock.span();
+    // One of `parts` equal parts of what is left of the first `thirds` thirds.
+    let share = |thirds: u32, parts: usize| {
+        let share = (time * thirds / 3).saturating_sub(start.elapsed()) / parts as u32;
+        Clock::new(Instant::now(), share, share)
+    };
+    let best = Some(toto::choose_with_line(engine, board, share(1, 1)))
+        .filter(|best| best.source != Source::Search)?;
+    let others = engine.ranked_moves(board).into_iter().filter(|&cell| cell != best.report.best);
+    let others: Vec<Cell> = others.collect();
+    let mut lines = Vec::new();
+    for (done, &cell) in others.iter().enumerate() {
+        lines.push(after(board, cell, |next| toto::choose(engine, next, share(2, others.len() - done))));
+        // No move can be better than the best, so enough that are as good end the search.
+        let is_as_good =
+            |line: &&Choice| line.source != Source::Search && line.report.score >= best.report.score;
+        if lines.iter().filter(is_as_good).count() + 1 == count {
+            break;
+        }
+    }
+    lines.sort_by_key(|line| {
+        Reverse((line.report.score.min(best.report.score), line.source != Source::Search))
+    });
+    lines.truncate(count - 1);
+    let kept = lines.len();
+    for (done, line) in lines.iter_mut().enumerate() {
+        let longer = after(board, line.report.best, |next| {
+            toto::choose_with_line(engine, next, share(3, kept - done))
+        });
+        if longer.source != Source::Search {
+            *line = longer;
+        }
+    }
+    lines.insert(0, best);
+    Some(lines)
+}
+
+/// The move `cell`, valued by the best `reply` to it.
+fn after(board: &Board, cell: Cell, reply: impl FnOnce(&Board) -> Choice) -> Choice {
+    let mut next = board.clone();
+    next.play(cell).expect("the cell is empty");
+    match next.outcome() {
+        Some(Outcome::Win(_)) => Choice::unsearched(cell, Score::win_in(1), Source::Solver),
+        Some(Outcome::Draw) => Choice::unsearched(cell, Score::ZERO, Source::Solver),
+        None => {
+            let Choice { report, source } = reply(&next);
+            let line = [vec![cell], report.line].concat();
+            Choice { report: Report { best: cell, score: -report.score.delayed(1), line, ..report }, source }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::game::Rules;
+    use crate::model::Weights;
+    use crate::player::{Player, Style};
+    use crate::testing::{random_board, rng};
+
+    /// The value for the side to move, by plain minimax.
+    fn minimax(board: &mut Board, known: &mut HashMap<[CellSet; 2], i32>) -> i32 {
+        let key = crate::game::Side::BOTH.map(|side| board.stones(side));
+        let value = match (board.outcome(), known.get(&key)) {
+            (Some(outcome), _) => -i32::from(outcome != Outcome::Draw),
+            (_, Some(&value)) => value,
+            _ => board.empty_cells().iter().map(|cell| value_of(board, cell, known)).max().unwrap(),
+        };
+        *known.entry(key).or_insert(value)
+    }
+
+    fn value_of(board: &mut Board, cell: Cell, known: &mut HashMap<[CellSet; 2], i32>) -> i32 {
+        board.play(cell).unwrap();
+        let value = -minimax(board, known);
+        board.undo();
+        value
+    }
+
+    #[test]
+    fn every_line_has_the_value_that_minimax_gives_its_move() {
+        let mut rng = rng(1);
+        for (rules, stones) in [(Rules::toto(3, 3), 2), (Rules::toto(4, 3), 7), (Rules::toto(4, 4), 8)] {
+            let rules = rules.unwrap();
+            let mut player = Player::new(rules, Arc::new(Weights::zero(rules)), 1 << 16, Style::Contest);
+            for _ in 0..8 {
+                let (mut board, mut known) = (random_board(rules, stones, &mut rng), HashMap::new());
+                let all = board.empty_cells();
+                let searched = player.search_lines(&board, all, 20, &Limits::nodes(300_000));
+                let solved = player.best_lines(&board, 20, &Limits::time(Duration::from_secs(600)));
+                assert!(solved.iter().all(|line| line.proved(&board).is_some()));
+                for lines in [searched, solved] {
+                    assert_eq!(lines.iter().map(|line| line.report.best).collect::<CellSet>(), all);
+                    let values: Vec<i32> =
+                        lines.iter().map(|line| value_of(&mut board, line.report.best, &mut known)).collect();
+                    let claims = lines.iter().map(|line| line.report.score);
+                    let claims = claims.map(|score| i32::from(score.is_win()) - i32::from(score.is_loss()));
+                    assert_eq!(claims.collect::<Vec<_>>(), values, "{:?}", board.moves());
+                    assert!(values.is_sorted_by(|better, worse| better >= worse));
+                }
+            }
+        }
+    }
+}
