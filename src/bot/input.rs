@@ -87,7 +87,7 @@ pub fn lines<'a>(source: impl BufRead + 'a) -> impl Iterator<Item = Line> + 'a {
         if text.eq_ignore_ascii_case("END") && gap > SCRIPT_GAP {
             abandoned.request();
         }
-        if text.eq_ignore_ascii_case("YXSTOP") || abandoned.is_requested() {
+        if ["YXSTOP", "STOP"].iter().any(|word| text.eq_ignore_ascii_case(word)) || abandoned.is_requested() {
             std::mem::take(&mut hurry).request();
         }
         Some(Line { number, text, too_long, arrived, hurry: hurry.clone(), abandoned: abandoned.clone() })

@@ -4,29 +4,34 @@ use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::choice::{Choice, Source};
-use super::{proof_line, toto};
+use super::toto;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
 use crate::search::{Clock, Engine, Limits, Report};
 
+/// The nodes of each search of the first round, which must finish whatever the limits are.
+const GLANCE_NODES: u64 = 2000;
+
 /// The `count` best of the legal moves in `allowed`, the best first, by the search alone.
 ///
 /// It goes in rounds, one ply deeper each time, so that the scores compare and a stop at any moment
-/// leaves a full list. The first round ignores the limits. Each report has the nodes of all.
+/// leaves a full list. `listener` is given the list after each. Each report has the nodes of all.
 pub(super) fn search(
     engine: &mut Engine,
     board: &Board,
     allowed: CellSet,
     count: usize,
     limits: &Limits,
-) -> Vec<Choice> {
+    listener: &mut dyn FnMut(&[Report]),
+) -> Vec<Report> {
     let count = count.min(allowed.len());
     let (mut lines, mut nodes) = (Vec::<Report>::new(), 0);
     for depth in 1..=limits.depth.unwrap_or(u32::MAX).max(1) {
         let mut round: Vec<Report> = lines.iter().filter(|line| line.score.is_win()).cloned().collect();
         while round.len() < count {
             let left = Limits { nodes: limits.nodes.map(|all| all.saturating_sub(nodes)), ..limits.clone() };
-            let left = Limits { depth: Some(depth), ..if depth == 1 { Limits::default() } else { left } };
+            let left =
+                Limits { depth: Some(depth), ..if depth == 1 { Limits::nodes(GLANCE_NODES) } else { left } };
             let report = engine.search_among(board, &(allowed - moves_of(&round)), &left);
             nodes += report.nodes;
             if depth > 1 && report.depth < depth && !report.score.is_decisive() {
@@ -38,13 +43,13 @@ pub(super) fn search(
         round.extend(lines.into_iter().filter(|line| !renewed.contains(line.best)));
         round.truncate(count);
         round.sort_by_key(|line| Reverse(line.score));
-        lines = round;
+        lines = round.into_iter().map(|line| Report { nodes, ..line }).collect();
+        listener(&lines);
         if !is_whole || lines.iter().all(|line| line.score.is_decisive()) {
             break;
         }
     }
-    let whole = |report| proof_line::complete(engine, board, Report { nodes, ..report }, limits).into();
-    lines.into_iter().map(whole).collect()
+    lines
 }
 
 fn moves_of(lines: &[Report]) -> CellSet {

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::game::{Board, Cell, CellSet, Family, Rules};
 use crate::model::{Score, Weights};
-use crate::search::{Engine, Limits};
+use crate::search::{Engine, Limits, Report};
 use budget::Budget;
 pub use choice::{Choice, Source};
 pub use slots::{Slot, Slots, embedded_weights};
@@ -82,13 +82,36 @@ impl Player {
         limits: &Limits,
     ) -> Vec<Choice> {
         let (engine, allowed) = (&mut self.engine, allowed & board.empty_cells());
+        let lines = if count > 1 {
+            lines::search(engine, board, allowed, count, limits, &mut |_| ())
+        } else {
+            // With a depth, even a forced move is searched for its score.
+            let limits = Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
+            vec![engine.search_among(board, &allowed, &limits)]
+        };
+        lines.into_iter().map(|report| proof_line::complete(engine, board, report, limits).into()).collect()
+    }
+
+    /// The `count` best of the legal moves in `allowed`, within `limits` and by the search alone.
+    /// `listener` is given them as they stand after each iteration, and last as they are returned.
+    pub fn think_aloud(
+        &mut self,
+        board: &Board,
+        allowed: CellSet,
+        count: usize,
+        limits: &Limits,
+        listener: &mut dyn FnMut(&[Report]),
+    ) -> Vec<Report> {
         if count > 1 {
-            return lines::search(engine, board, allowed, count, limits);
+            return lines::search(&mut self.engine, board, allowed, count, limits, listener);
         }
-        // With a depth, even a forced move is searched for its score.
-        let limits = Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
-        let report = engine.search_among(board, &allowed, &limits);
-        vec![proof_line::complete(engine, board, report, &limits).into()]
+        let lines = if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
+            vec![self.choose(board, limits).report]
+        } else {
+            vec![self.engine.search_aloud(board, &allowed, limits, Some(&mut |report| listener(&[report])))]
+        };
+        listener(&lines);
+        lines
     }
 
     /// The stones to add to a Swap2 opening of 0, 3 or 5. None means taking the other colour.

@@ -6,7 +6,7 @@ use std::thread;
 use super::correction::Corrections;
 use super::limits::Limits;
 use super::ordering::History;
-use super::root::Report;
+use super::root::{Listener, Report};
 use super::table::TranspositionTable;
 use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Rules};
@@ -82,14 +82,27 @@ impl Engine {
 
     /// The best of the moves in `allowed`, of which at least one must be legal.
     pub fn search_among(&mut self, board: &Board, allowed: &CellSet, limits: &Limits) -> Report {
+        self.search_aloud(board, allowed, limits, None)
+    }
+
+    /// The same, and `listener` hears of its progress.
+    pub fn search_aloud(
+        &mut self,
+        board: &Board,
+        allowed: &CellSet,
+        limits: &Limits,
+        listener: Listener,
+    ) -> Report {
         let allowed = *allowed & board.empty_cells();
         assert!(board.outcome().is_none() && !allowed.is_empty(), "there is no move to search");
         self.tree.table.begin_search();
         self.tree.begin(board, limits);
         let mut report = match self.tree.outright(allowed) {
             Some(report) => report,
-            None if self.helpers.is_empty() || limits.nodes.is_some() => self.tree.deepen(allowed, limits),
-            None => self.deepen_together(board, allowed, limits),
+            None if self.helpers.is_empty() || limits.nodes.is_some() => {
+                self.tree.deepen_aloud(allowed, limits, listener)
+            }
+            None => self.deepen_together(board, allowed, limits, listener),
         };
         report.nodes += self.tree.tracker.nodes();
         self.nodes_searched += report.nodes;
@@ -99,7 +112,13 @@ impl Engine {
 
     /// Every tree searches the whole position. They drift apart, and each finds the others' work in
     /// the table. The report's nodes are the helpers'.
-    fn deepen_together(&mut self, board: &Board, allowed: CellSet, limits: &Limits) -> Report {
+    fn deepen_together(
+        &mut self,
+        board: &Board,
+        allowed: CellSet,
+        limits: &Limits,
+        listener: Listener,
+    ) -> Report {
         let done = Stop::default();
         let until_done = &Limits { stop: Some(done.clone()), ..limits.clone() };
         let Engine { tree, helpers, .. } = self;
@@ -115,7 +134,7 @@ impl Engine {
                 thread::Builder::new().spawn_scoped(scope, work).ok()
             });
             let running: Vec<_> = running.collect();
-            let own = tree.deepen(allowed, limits);
+            let own = tree.deepen_aloud(allowed, limits, listener);
             done.request();
             // At equal depth a higher score says nothing: the other thread may be about to refute it.
             let trust = |report: &Report| {

@@ -31,6 +31,9 @@ pub struct Report {
     pub line: Vec<Cell>,
 }
 
+/// Who is told what each iteration has found, with the nodes of the first thread.
+pub type Listener<'a> = Option<&'a mut dyn FnMut(Report)>;
+
 impl Tree {
     /// Gets ready to search `board`.
     pub fn begin(&mut self, board: &Board, limits: &Limits) {
@@ -66,6 +69,10 @@ impl Tree {
     }
 
     pub fn deepen(&mut self, allowed: CellSet, limits: &Limits) -> Report {
+        self.deepen_aloud(allowed, limits, None)
+    }
+
+    pub fn deepen_aloud(&mut self, allowed: CellSet, limits: &Limits, mut listener: Listener) -> Report {
         let mut choices = self.root_choices(allowed);
         // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
         let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
@@ -81,6 +88,11 @@ impl Tree {
         let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
         while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
             self.iterate(&choices, &mut report);
+            // A proof ends the search, and may still be changed by the untried moves.
+            let is_news = !self.tracker.is_spent() && !report.score.is_decisive();
+            if let Some(listener) = listener.as_mut().filter(|_| is_news) {
+                listener(Report { nodes: self.tracker.nodes(), line: self.line(report.best), ..report });
+            }
         }
         // The limits can end an iteration after it refutes the best move and before it finds another.
         if self.refuted.contains(report.best) && !report.score.is_loss() {
@@ -170,6 +182,7 @@ impl Tree {
             position.play(cell);
             next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best());
         }
+        (self.root..position.stone_count()).for_each(|_| position.undo());
         line
     }
 }

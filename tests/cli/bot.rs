@@ -24,18 +24,18 @@ fn feed(flags: &str, input: impl AsRef<[u8]>) -> Output {
 }
 
 /// The answers to a Gomocup script in which `/` is a line break. The bot must keep stderr silent.
-fn gomocup(script: &str) -> Vec<String> {
+pub fn gomocup(script: &str) -> Vec<String> {
     let output = feed("--nodes 2000", script.replace('/', "\r\n"));
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
     String::from_utf8(output.stdout).unwrap().split_terminator('\n').map(String::from).collect()
 }
 
-fn is_move(answer: &str) -> bool {
+pub fn is_move(answer: &str) -> bool {
     answer.split_once(',').is_some_and(|(x, y)| x.parse::<u8>().is_ok() && y.parse::<u8>().is_ok())
 }
 
 /// The answers with `MOVE` for any move, and without the reasons for refusals.
-fn kinds(script: &str) -> String {
+pub fn kinds(script: &str) -> String {
     let kind = |answer: String| {
         if is_move(&answer) { "MOVE".into() } else { answer.split(' ').next().unwrap().to_owned() }
     };
@@ -43,21 +43,21 @@ fn kinds(script: &str) -> String {
 }
 
 /// A running bot whose input stays open.
-struct Live(Child, BufReader<ChildStdout>);
+pub struct Live(Child, BufReader<ChildStdout>);
 
 impl Live {
-    fn new(flags: &str) -> Live {
+    pub fn new(flags: &str) -> Live {
         let mut child = launch(flags);
         let answers = BufReader::new(child.stdout.take().unwrap());
         Live(child, answers)
     }
 
-    fn send(&mut self, text: &str) {
+    pub fn send(&mut self, text: &str) {
         self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
     /// Its next line, which is empty once it has exited.
-    fn answer(&mut self) -> String {
+    pub fn answer(&mut self) -> String {
         let mut line = String::new();
         self.1.read_line(&mut line).unwrap();
         line
@@ -176,7 +176,7 @@ fn what_cannot_be_played_gets_an_error_and_the_bot_carries_on() {
         "ERROR ".repeat(6) + "OK"
     );
     for setting in
-        ["rule 2", "rule 4", "rule 8", "rule 9", "rule 1", "rule x", "max_memory 1000", "max_node -1"]
+        ["rule 2", "rule 4", "rule 8", "rule 9", "rule 1", "rule x", "max_memory 1000", "max_node -2"]
     {
         let key = setting.split(' ').next().unwrap();
         assert_eq!(

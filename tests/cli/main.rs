@@ -19,3 +19,4 @@ mod support;
 mod toto;
 mod tournaments;
 mod training;
+mod yixin;

@@ -38,7 +38,25 @@ pub enum Command {
     /// The input has acted on it already, if there was a search to stop.
     MoveNow,
     End,
+    Yixin(YixinCommand),
     Unknown(String),
+}
+
+/// A command that only the Yixin dialect has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum YixinCommand {
+    /// A position, with no request for a move.
+    Board(Vec<(Point, Owner)>),
+    /// A move, after a search for this many of the best.
+    NBest(i64),
+    ShowForbid,
+    ShowInfo,
+    HashClear,
+    Block(Vec<Point>),
+    Unblock(Vec<Point>),
+    BlockReset,
+    /// One that Yixin-Board sends by itself, about a database or blocked paths. The bot has neither.
+    Moot,
 }
 
 /// The next command and its last line, from which its clock runs. `None` is the end of the input.
@@ -51,7 +69,9 @@ pub fn read(lines: &mut dyn Iterator<Item = Line>) -> Option<(Answer<Command>, L
             Ok(Command::Info { key: key.to_ascii_lowercase(), value: value.to_owned() })
         }
         _ if line.too_long => Ok(Command::Unknown("line too long".to_owned())),
-        "START" => numbers(rest, "a size").map(|[size]| Command::Start { width: size, height: size }),
+        "START" => numbers(rest, "width height")
+            .or_else(|_| numbers(rest, "a size").map(|[size]| [size, size]))
+            .map(|[width, height]| Command::Start { width, height }),
         "RECTSTART" => numbers(rest, "width,height").map(|[width, height]| Command::Start { width, height }),
         "RESTART" => Ok(Command::Restart),
         "BEGIN" => Ok(Command::Begin),
@@ -61,8 +81,20 @@ pub fn read(lines: &mut dyn Iterator<Item = Line>) -> Option<(Answer<Command>, L
         "TAKEBACK" => point(rest).map(Command::Takeback),
         "PLAY" => point(rest).map(Command::Play),
         "ABOUT" => Ok(Command::About),
-        "YXSTOP" => Ok(Command::MoveNow),
+        "YXSTOP" | "STOP" => Ok(Command::MoveNow),
         "END" => Ok(Command::End),
+        "YXBOARD" => block(lines, &mut line, stone)?.map(YixinCommand::Board).map(Command::Yixin),
+        "YXNBEST" => {
+            numbers(rest, "a number of moves").map(|[count]| Command::Yixin(YixinCommand::NBest(count)))
+        }
+        "YXSHOWFORBID" => Ok(Command::Yixin(YixinCommand::ShowForbid)),
+        "YXSHOWINFO" => Ok(Command::Yixin(YixinCommand::ShowInfo)),
+        "YXHASHCLEAR" => Ok(Command::Yixin(YixinCommand::HashClear)),
+        "YXBLOCK" => block(lines, &mut line, point)?.map(YixinCommand::Block).map(Command::Yixin),
+        "YXBLOCKUNDO" => block(lines, &mut line, point)?.map(YixinCommand::Unblock).map(Command::Yixin),
+        "YXBLOCKRESET" => Ok(Command::Yixin(YixinCommand::BlockReset)),
+        "YXBLOCKPATHRESET" => Ok(Command::Yixin(YixinCommand::Moot)),
+        "YXQUERYDATABASEALLT" => block(lines, &mut line, point)?.map(|_| Command::Yixin(YixinCommand::Moot)),
         _ => Ok(Command::Unknown(format!("command {}", quoted(word)))),
     };
     Some((command, line))
@@ -89,6 +121,11 @@ fn block<T>(
             Ok(items)
         });
     }
+}
+
+/// A cell as the protocol has it.
+pub fn written(cell: Cell) -> String {
+    format!("{},{}", cell.x(), cell.y())
 }
 
 fn first_word(text: &str) -> (&str, &str) {

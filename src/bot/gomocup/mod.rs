@@ -1,4 +1,4 @@
-//! The Gomocup protocol, for freestyle and standard.
+//! The Gomocup protocol, for freestyle and standard, with the Yixin dialect of the analysis boards.
 //!
 //! One manager reads stderr as stdout and forfeits a bot for any stray line, so every fault is an
 //! `ERROR` or `UNKNOWN` answer and the bot carries on.
@@ -6,6 +6,8 @@
 mod command;
 mod session;
 mod settings;
+mod stones;
+mod yixin;
 
 use std::io::Write;
 
@@ -28,7 +30,10 @@ pub fn run(
     while let Some((command, line)) = command::read(lines) {
         let answer = match command {
             Ok(Command::End) => break,
-            Ok(command) => session.obey(command, &line).transpose(),
+            Ok(command) => {
+                // A fault in writing comes back with the answer.
+                session.obey(command, &line, &mut |thought| drop(reply(out, thought))).transpose()
+            }
             Err(why) => Some(Err(why)),
         };
         let Some(answer) = answer else { continue };

@@ -2,55 +2,20 @@
 
 use std::time::Instant;
 
-use super::command::{Answer, Command, Owner, Point};
-use super::settings::Settings;
+use super::command::{Answer, Command, Owner, Point, YixinCommand, written};
+use super::settings::{LARGEST_TABLE, Settings};
+use super::stones::Stones;
+use super::yixin::{self, Yixin};
 use crate::bot::input::Line;
 use crate::bot::options::Options;
-use crate::game::{Board, Cell, Rules, Side};
+use crate::game::{Board, Cell, CellSet, Rules};
 use crate::player::{Player, Slots, Style};
-use crate::search::Limits;
+use crate::search::{Limits, Report};
 
 const ABOUT: &str = concat!("name=\"rowsmith\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
 
-/// The stones as the manager sees them. The rule may still change, so this is not yet a [`Board`].
-#[derive(Clone)]
-struct Stones {
-    /// Freestyle on a board of the right size.
-    grid: Rules,
-    stones: Vec<(Cell, Owner)>,
-}
-
-impl Stones {
-    fn empty(grid: Rules) -> Stones {
-        Stones { grid, stones: Vec::new() }
-    }
-
-    fn cell(&self, [x, y]: Point) -> Answer<Cell> {
-        self.grid.cell(x, y).ok_or_else(|| format!("{x},{y} is off the board"))
-    }
-
-    fn with(mut self, point: Point, owner: Owner) -> Answer<Stones> {
-        let cell = self.cell(point)?;
-        if self.stones.iter().any(|&(taken, _)| taken == cell) {
-            return Err(format!("{} is taken", written(cell)));
-        }
-        self.stones.push((cell, owner));
-        Ok(self)
-    }
-
-    /// The position with the bot to move.
-    fn board(&self, rules: Rules) -> Answer<Board> {
-        let of = |owner| self.stones.iter().filter(move |stone| stone.1 == owner).map(|stone| stone.0);
-        let (own, other): (Vec<_>, Vec<_>) = (of(Owner::Bot).collect(), of(Owner::Opponent).collect());
-        let board = if own.len() < other.len() {
-            Board::from_stones(rules, [&other, &own], Side::Second)
-        } else {
-            Board::from_stones(rules, [&own, &other], Side::First)
-        };
-        let board = board.map_err(|why| why.to_string())?;
-        if board.outcome().is_some() { Err("the game is over".to_owned()) } else { Ok(board) }
-    }
-}
+/// Where lines of thought go, ahead of the answer.
+type Voice<'a> = &'a mut dyn FnMut(String);
 
 /// One manager's dealings with the bot. A command that gets `ERROR` leaves the stones as they were.
 pub struct Session<'a> {
@@ -62,12 +27,21 @@ pub struct Session<'a> {
     /// A command that was sent ahead is on the clock only from the answer before it.
     last_answer: Option<Instant>,
     interrupted: bool,
+    yixin: Yixin,
 }
 
 impl<'a> Session<'a> {
     pub fn new(slots: &'a Slots, options: &'a Options) -> Session<'a> {
-        let settings = Settings::new(options);
-        Session { slots, settings, position: None, player: None, last_answer: None, interrupted: false }
+        let (settings, yixin) = (Settings::new(options), Yixin::default());
+        Session {
+            slots,
+            settings,
+            position: None,
+            player: None,
+            last_answer: None,
+            interrupted: false,
+            yixin,
+        }
     }
 
     /// Whether a later command cut the latest search short.
@@ -76,15 +50,19 @@ impl<'a> Session<'a> {
     }
 
     /// Carries out `command`, which ended with `line`. Some commands have no answer.
-    pub fn obey(&mut self, command: Command, line: &Line) -> Answer<Option<String>> {
+    pub fn obey(&mut self, command: Command, line: &Line, voice: Voice) -> Answer<Option<String>> {
         self.interrupted = false;
         let answer = match command {
             Command::Start { width, height } => self.start(width, height)?,
             Command::Restart => self.new_game(self.position()?.grid),
-            Command::Begin if self.position()?.stones.is_empty() => self.make_move(self.position()?, line)?,
+            Command::Begin if self.position()?.stones.is_empty() => {
+                self.make_move(self.position()?, None, line, voice)?
+            }
             Command::Begin => return Err("BEGIN needs an empty board".to_owned()),
-            Command::Turn(point) => self.make_move(self.position()?.with(point, Owner::Opponent)?, line)?,
-            Command::Board(stones) => self.make_move(self.set_up(stones)?, line)?,
+            Command::Turn(point) => {
+                self.make_move(self.position()?.with(point, Owner::Opponent)?, None, line, voice)?
+            }
+            Command::Board(stones) => self.make_move(self.set_up(stones)?, None, line, voice)?,
             Command::Swap2Board(points) => self.swap2(&points, line)?,
             Command::Takeback(point) => self.take_back(point)?,
             Command::Play(point @ [x, y]) => {
@@ -97,9 +75,38 @@ impl<'a> Session<'a> {
                 self.settings.set(&key, &value);
                 return Ok(None);
             }
+            Command::Yixin(command) => return self.obey_yixin(command, line, voice),
             Command::MoveNow | Command::End => return Ok(None),
         };
         Ok(Some(answer))
+    }
+
+    fn obey_yixin(&mut self, command: YixinCommand, line: &Line, voice: Voice) -> Answer<Option<String>> {
+        match command {
+            YixinCommand::NBest(count) => {
+                let wanted = usize::try_from(count).ok().filter(|&count| count > 0);
+                let wanted = wanted.ok_or_else(|| format!("YXNBEST takes a number from 1, not {count}"))?;
+                return self.make_move(self.position()?, Some(wanted), line, voice).map(Some);
+            }
+            // No rule that the bot plays forbids a cell.
+            YixinCommand::ShowForbid => return Ok(Some("FORBID .".to_owned())),
+            YixinCommand::ShowInfo => {
+                self.yixin.is_spoken = true;
+                return Ok(Some(yixin::capacities(self.settings.most_threads(), LARGEST_TABLE)));
+            }
+            YixinCommand::Board(stones) => self.position = Some(self.set_up(stones)?),
+            YixinCommand::HashClear => self.clear_tables(),
+            YixinCommand::Block(points) => self.yixin.blocked = self.yixin.blocked | self.cells(points)?,
+            YixinCommand::Unblock(points) => self.yixin.blocked = self.yixin.blocked - self.cells(points)?,
+            YixinCommand::BlockReset => self.yixin.blocked = CellSet::EMPTY,
+            YixinCommand::Moot => {}
+        }
+        Ok(None)
+    }
+
+    fn cells(&self, points: Vec<Point>) -> Answer<CellSet> {
+        let position = self.position()?;
+        points.into_iter().map(|point| position.cell(point)).collect()
     }
 
     fn position(&self) -> Answer<Stones> {
@@ -121,12 +128,18 @@ impl<'a> Session<'a> {
     }
 
     fn new_game(&mut self, grid: Rules) -> String {
-        self.position = Some(Stones::empty(grid));
+        if self.position.replace(Stones::empty(grid)).is_some_and(|old| old.grid != grid) {
+            self.yixin.blocked = CellSet::EMPTY;
+        }
         self.settings.new_game();
-        if let Some((_, player)) = &mut self.player {
-            player.engine.new_game();
+        if !self.yixin.is_spoken {
+            self.clear_tables();
         }
         "OK".to_owned()
+    }
+
+    fn clear_tables(&mut self) {
+        self.player.iter_mut().for_each(|(_, player)| player.engine.new_game());
     }
 
     fn take_back(&mut self, point: Point) -> Answer {
@@ -138,8 +151,22 @@ impl<'a> Session<'a> {
         Ok("OK".to_owned())
     }
 
-    fn make_move(&mut self, mut position: Stones, line: &Line) -> Answer {
-        let cell = self.think(&position, line, Player::choose)?.report.best;
+    /// Plays the best move. A `count` of best moves is searched for and named first.
+    fn make_move(&mut self, mut position: Stones, count: Option<usize>, line: &Line, voice: Voice) -> Answer {
+        let (Yixin { is_spoken, blocked }, show_detail) = (self.yixin, self.settings.show_detail);
+        let mut listener = |lines: &[Report]| {
+            let messages = is_spoken.then(|| yixin::messages(lines)).into_iter().flatten();
+            messages.chain(yixin::details(lines, show_detail)).for_each(&mut *voice);
+        };
+        let lines = self.think(&position, line, |player, board, limits| {
+            let allowed = Some(board.empty_cells() - blocked).filter(|allowed| !allowed.is_empty())?;
+            Some(player.think_aloud(board, allowed, count.unwrap_or(1), limits, &mut listener))
+        })?;
+        let lines = lines.ok_or("every empty cell is blocked")?;
+        if count.is_some() && !is_spoken {
+            yixin::messages(&lines).into_iter().for_each(voice);
+        }
+        let cell = lines[0].best;
         position.stones.push((cell, Owner::Bot));
         self.position = Some(position);
         Ok(written(cell))
@@ -186,8 +213,4 @@ impl<'a> Session<'a> {
         player.engine.set_threads(threads);
         Ok(player)
     }
-}
-
-fn written(cell: Cell) -> String {
-    format!("{},{}", cell.x(), cell.y())
 }

@@ -16,6 +16,8 @@ const UNLIMITED: i64 = i32::MAX as i64;
 /// Memory for all but the transposition table: code, weights, pattern tables and stacks.
 const BASE_MEMORY: usize = 7 << 20;
 const LEAST_TABLE: usize = 1 << 20;
+/// The most that `hash_size` can ask for.
+pub const LARGEST_TABLE: usize = 1 << 30;
 /// Memory for each thread after the first.
 const HELPER_MEMORY: usize = 2 << 20;
 
@@ -33,6 +35,9 @@ pub struct Settings<'a> {
     max_node: Option<u64>,
     max_depth: Option<u64>,
     thread_num: Option<u64>,
+    /// The table's size in KB.
+    hash_size: Option<u64>,
+    pub show_detail: i64,
     /// Why the latest value of a key made no sense. The next request for a move is told.
     complaint: Option<(String, String)>,
 }
@@ -50,6 +55,8 @@ impl Settings<'_> {
             max_node: None,
             max_depth: None,
             thread_num: None,
+            hash_size: None,
+            show_detail: 0,
             complaint: None,
         }
     }
@@ -69,14 +76,16 @@ impl Settings<'_> {
             "max_memory" => |settings, bytes| settings.max_memory = limit(bytes),
             "max_node" => |settings, nodes| settings.max_node = limit(nodes),
             "max_depth" => |settings, depth| settings.max_depth = limit(depth),
+            "hash_size" => |settings, kb| settings.hash_size = limit(kb),
+            "show_detail" => |settings, kinds| settings.show_detail = kinds,
             // Leave to use more cores is no order, so a value that makes no sense only withdraws it.
             "thread_num" => return self.thread_num = value.parse().ok().and_then(limit),
             _ => return,
         };
         self.complaint.take_if(|(about, _)| about == key);
-        // Some managers write "no limit" as the largest unsigned number.
+        // Some managers write "no limit" as the largest unsigned number, and Yixin-Board as -1 nodes.
         match value.parse::<i128>() {
-            Ok(number) if number >= 0 || key == "time_left" => {
+            Ok(number) if number >= 0 || key == "time_left" || (key, number) == ("max_node", -1) => {
                 store(self, number.clamp(-1, i64::MAX.into()) as i64);
             }
             _ => {
@@ -113,9 +122,16 @@ impl Settings<'_> {
         let room =
             room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
         let is_fast = self.control().turn.is_some_and(|turn| turn < Duration::from_secs(1));
-        let table = if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }.min(1 << room.ilog2());
+        let asked = self.hash_size.map(|kb| (kb.min(LARGEST_TABLE as u64 >> 10) as usize) << 10);
+        let table =
+            asked.unwrap_or(if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }).min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
         Ok((table, threads.min(1 + (room - table) / HELPER_MEMORY)))
+    }
+
+    /// The most threads that `thread_num` can get.
+    pub fn most_threads(&self) -> usize {
+        usable_threads(self.options.threads.or(Some(u64::MAX)))
     }
 
     /// The limits of a move asked for at `start`.
@@ -181,6 +197,13 @@ mod tests {
         for (max_memory, table) in
             [("0", 32), ("367001600", 32), ("20000000", 8), ("18446744073709551615", 32)]
         {
+            settings.set("max_memory", max_memory);
+            assert_eq!(settings.table_bytes_and_threads(), Ok((table << 20, 1)));
+        }
+        for (hash_size, max_memory, table) in
+            [("2048", "0", 2), ("262144", "20000000", 8), ("99999999999", "0", 1024)]
+        {
+            settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(), Ok((table << 20, 1)));
         }
