@@ -1,6 +1,6 @@
 //! Round robins and gauntlets: who meets whom, and the standings that their matches give.
 
-use super::stats::{Estimate, Meeting, ratings};
+use super::stats::{Anchor, Estimate, Meeting, ratings};
 use super::tally::{Results, Tally};
 
 /// Everybody against everybody or, in a gauntlet, the first against the rest.
@@ -33,9 +33,9 @@ impl Standing {
 }
 
 /// Every player, the highest rating first.
-pub fn standings(players: usize, pairings: &[Pairing]) -> Vec<Standing> {
+pub fn standings(players: usize, pairings: &[Pairing], anchor: Option<Anchor>) -> Vec<Standing> {
     let meeting = |pairing: &Pairing| Meeting { players: pairing.players, pairs: pairing.tally.pairs };
-    let ratings = ratings(players, &pairings.iter().map(meeting).collect::<Vec<_>>());
+    let ratings = ratings(players, &pairings.iter().map(meeting).collect::<Vec<_>>(), anchor);
     let blank = |(player, rating)| Standing {
         player,
         rating,

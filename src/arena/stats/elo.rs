@@ -6,6 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::scale::{ELO_PER_LOGIT, Z95, moments};
+use super::small::{self, TAIL};
+
+/// From this many pairs on, their mean is taken to follow the normal curve.
+const MANY_PAIRS: u64 = 30;
 
 /// How many colour-swapped pairs gave the first player 0, 0.5, 1, 1.5 and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,42 +40,57 @@ impl PairCounts {
         self.total() > 0 && self.0[2] == self.total()
     }
 
-    /// The first player's advantage in Elo.
-    pub fn elo(self) -> Estimate {
-        let Some(score) = self.score() else { return Estimate::default() };
-        let (low, high) = match self.deviation() {
-            Some(deviation) => {
-                let margin = Z95 * deviation / self.root_of_total();
-                (elo_of(score - margin), elo_of(score + margin))
-            }
-            // The weakest player who would still win every pair one time in forty, or the reverse.
-            None => {
-                let bound = elo_of(libm::pow(0.025, 1.0 / self.total() as f64));
-                (bound.filter(|_| score == 1.0), bound.filter(|_| score == 0.0).map(|bound| -bound))
-            }
-        };
-        Estimate { value: elo_of(score), low, high }
+    /// The same pairs from the second player's side.
+    pub fn reversed(mut self) -> PairCounts {
+        self.0.reverse();
+        self
     }
 
-    /// The advantage in units of its own spread, which compares across rules and openings.
+    /// The first player's advantage in Elo. Its interval holds 0 unless [`Self::superiority`] is beyond
+    /// 2.5% or 97.5%.
+    pub fn elo(self) -> Estimate {
+        let high = self.reversed().lowest_elo().map(|low| -low);
+        Estimate { value: self.score().and_then(elo_of), low: self.lowest_elo(), high }
+    }
+
+    fn lowest_elo(self) -> Option<f64> {
+        let score = self.score().filter(|_| !self.all_split())?;
+        let normal = score - Z95 * self.deviation().unwrap_or(0.0) / self.root_of_total();
+        if self.is_normal() {
+            // Nothing shows more than winning every pair would.
+            elo_of(normal.min(libm::pow(TAIL, 1.0 / self.total() as f64)))
+        } else {
+            elo_of(small::lower_bound(self.0)).filter(|_| normal > 0.0)
+        }
+    }
+
+    /// The advantage in units of its own spread, which compares across rules and openings. A few pairs
+    /// tell too little of that spread for an interval.
     pub fn normalized_elo(self) -> Estimate {
         let (Some(score), Some(deviation)) = (self.score(), self.deviation()) else {
             return Estimate::default();
         };
         let value = SQRT_2 * ELO_PER_LOGIT * (score - 0.5) / deviation;
         let margin = SQRT_2 * ELO_PER_LOGIT * Z95 / self.root_of_total();
-        Estimate { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
+        let end = |margin: f64| self.is_normal().then_some(value + margin);
+        Estimate { value: Some(value), low: end(-margin), high: end(margin) }
     }
 
     /// The likelihood, from 0 to 1, that the first player is the stronger.
     pub fn superiority(self) -> Option<f64> {
         let lead = self.score()? - 0.5;
-        Some(match self.deviation() {
-            Some(deviation) => (1.0 + libm::erf(lead * self.root_of_total() / (deviation * SQRT_2))) / 2.0,
-            None if lead == 0.0 => 0.5,
-            // With no spread to measure, this is the sign test: one won pair is 75%, not certainty.
-            None => 0.5 + lead.signum() * (0.5 - libm::pow(0.5, self.total() as f64 + 1.0)),
-        })
+        if let Some(deviation) = self.deviation().filter(|_| self.is_normal()) {
+            return Some((1.0 + libm::erf(lead * self.root_of_total() / (deviation * SQRT_2))) / 2.0);
+        }
+        let [if_weaker, if_stronger] = [self, self.reversed()].map(|pairs| small::p_value(pairs.0, 0.5));
+        let share = if_stronger / (if_weaker + if_stronger);
+        // The two chances sum to a little over 1, which must not carry the share past the interval's end.
+        let inside = TAIL + 1e-6;
+        Some(if if_weaker.min(if_stronger) < TAIL { share } else { share.clamp(inside, 1.0 - inside) })
+    }
+
+    fn is_normal(self) -> bool {
+        self.total() >= MANY_PAIRS && self.deviation().is_some()
     }
 
     /// The standard deviation of a pair's score, unless all pairs ended alike.
@@ -138,8 +157,41 @@ mod tests {
         let (won, lost) = (PairCounts([0, 0, 0, 0, 100]), PairCounts([100, 0, 0, 0, 0]));
         assert_eq!([won, lost].map(|counts| counts.elo().to_string()), ["at least +570", "at most -570"]);
         assert_eq!(won.normalized_elo(), Estimate::default());
-        assert_eq!(PairCounts([0, 0, 0, 0, 1]).superiority(), Some(0.75));
-        assert_eq!(PairCounts([0, 0, 1, 0, 9]).elo().to_string(), "+512 [+311, open]");
+        assert_eq!(PairCounts([0, 0, 0, 0, 4]).elo().to_string(), "at least -72");
+        assert_eq!(PairCounts([0, 0, 1, 0, 9]).elo().high, None);
+        assert!(PairCounts([0, 0, 1, 0, 99]).elo().low <= won.elo().low);
+    }
+
+    /// Every result of `pairs` pairs.
+    fn results(pairs: u64) -> impl Iterator<Item = PairCounts> {
+        (0..(pairs + 1).pow(4)).filter_map(move |code| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|digit| code / (pairs + 1).pow(digit) % (pairs + 1));
+            Some(PairCounts([a, b, c, d, pairs.checked_sub(a + b + c + d)?]))
+        })
+    }
+
+    #[test]
+    fn the_interval_and_the_chance_of_being_stronger_agree_at_every_count() {
+        for counts in (1..=12).chain([MANY_PAIRS]).flat_map(results) {
+            let (elo, chance) = (counts.elo(), counts.superiority().unwrap());
+            assert_eq!(elo.low.is_some_and(|low| low > 0.0), chance > 0.975, "{counts:?}");
+            assert_eq!(elo.high.is_some_and(|high| high < 0.0), chance < 0.025, "{counts:?}");
+            assert_eq!(counts.score().unwrap() > 0.5, chance > 0.5 + 1e-9, "{counts:?}");
+        }
+    }
+
+    #[test]
+    fn among_few_pairs_a_better_result_never_shows_less() {
+        for counts in (1..=8).flat_map(results).filter(|counts| counts.elo().low.is_some()) {
+            for class in (0..4).filter(|&class| counts.0[class] > 0) {
+                let mut better = counts;
+                (better.0[class], better.0[class + 1]) = (counts.0[class] - 1, counts.0[class + 1] + 1);
+                assert!(better.elo().low.is_none_or(|low| Some(low) >= counts.elo().low), "{counts:?}");
+                assert!(better.superiority() >= counts.superiority(), "{counts:?}");
+            }
+        }
+        // +4 =1 -1 against +8 =0 -0.
+        assert!(PairCounts([0, 0, 1, 1, 1]).elo().low < PairCounts([0, 0, 0, 0, 4]).elo().low);
     }
 
     #[test]

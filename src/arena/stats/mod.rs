@@ -5,9 +5,10 @@
 mod elo;
 mod ratings;
 mod scale;
+mod small;
 mod sprt;
 
 pub use elo::{Estimate, PairCounts};
-pub use ratings::{Meeting, ratings};
+pub use ratings::{Anchor, Meeting, ratings};
 pub use scale::wilson;
 pub use sprt::{Model, Sprt, Verdict};

@@ -12,13 +12,21 @@ pub struct Meeting {
     pub pairs: PairCounts,
 }
 
-/// Each player's rating against the mean of all, absent for one who has not played.
+/// A player whose rating is given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Anchor {
+    pub player: usize,
+    pub elo: f64,
+}
+
+/// Each player's rating against `anchor`, or else against the mean of all.
 ///
-/// Those who have played must be linked by meetings. Each gets about one imaginary drawn game, shared
-/// among its opponents, which keeps a clean sweep finite. Intervals come from the observed spread of
-/// pairs (the sandwich estimate), so for two players they agree with a match's.
-pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
-    let meetings: Vec<&Meeting> = meetings.iter().filter(|meeting| meeting.pairs.total() > 0).collect();
+/// It is absent for a player whom no chain of games links to the anchor, or else to the first meeting.
+/// Each gets about one imaginary drawn game, shared among its opponents, which keeps a clean sweep finite.
+/// Intervals come from the observed spread of pairs (the sandwich estimate), so for two players and many
+/// pairs they agree with a match's.
+pub fn ratings(players: usize, meetings: &[Meeting], anchor: Option<Anchor>) -> Vec<Estimate> {
+    let meetings = linked(players, meetings, anchor.map(|anchor| anchor.player));
     let mut opponents = vec![0_u32; players];
     meetings.iter().flat_map(|meeting| meeting.players).for_each(|player| opponents[player] += 1);
     let rated: Vec<usize> = (0..players).filter(|&player| opponents[player] > 0).collect();
@@ -33,17 +41,36 @@ pub fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
     let links: Vec<Link> = meetings.iter().map(link).collect();
 
     let (elo, sensitivity) = fit(rated.len(), &links);
+    let fixed = anchor.and_then(|anchor| Some((rated.binary_search(&anchor.player).ok()?, anchor.elo)));
     let mut estimates = vec![Estimate::default(); players];
     for (i, &player) in rated.iter().enumerate() {
         let from = |link: &Link| {
-            let pull = sensitivity[i][link.ends[0]] - sensitivity[i][link.ends[1]];
-            pull * pull * link.residuals(&elo, 2)
+            let pull = |i: usize| sensitivity[i][link.ends[0]] - sensitivity[i][link.ends[1]];
+            (pull(i) - fixed.map_or(0.0, |(anchor, _)| pull(anchor))).powi(2) * link.residuals(&elo, 2)
         };
         let margin = Z95 * ELO_PER_LOGIT * links.iter().map(from).sum::<f64>().sqrt();
+        let value = fixed.map_or(elo[i], |(anchor, given)| elo[i] - elo[anchor] + given);
         estimates[player] =
-            Estimate { value: Some(elo[i]), low: Some(elo[i] - margin), high: Some(elo[i] + margin) };
+            Estimate { value: Some(value), low: Some(value - margin), high: Some(value + margin) };
     }
     estimates
+}
+
+/// The meetings with games that a chain of such links to `origin`, or else to the first.
+fn linked(players: usize, meetings: &[Meeting], origin: Option<usize>) -> Vec<&Meeting> {
+    let mut rest: Vec<&Meeting> = meetings.iter().filter(|meeting| meeting.pairs.total() > 0).collect();
+    let (mut reached, mut found) = (vec![false; players], Vec::new());
+    if let Some(origin) = origin.or(rest.first().map(|first| first.players[0])) {
+        reached[origin] = true;
+    }
+    loop {
+        let before = found.len();
+        found.extend(rest.extract_if(.., |meeting| meeting.players.iter().any(|&player| reached[player])));
+        found[before..].iter().flat_map(|meeting| meeting.players).for_each(|player| reached[player] = true);
+        if found.len() == before {
+            return found;
+        }
+    }
 }
 
 /// A meeting between rated players, with its imaginary pairs.
@@ -119,7 +146,7 @@ mod tests {
 
     #[test]
     fn two_players_are_as_far_apart_as_their_match_says() {
-        let [first, absent, second] = ratings(3, &[meeting([0, 2], [34, 54, 63, 64, 75])])[..] else {
+        let [first, absent, second] = ratings(3, &[meeting([0, 2], [34, 54, 63, 64, 75])], None)[..] else {
             panic!()
         };
         assert!((first.value.unwrap() - second.value.unwrap() - 55.58).abs() < 0.2);
@@ -128,9 +155,19 @@ mod tests {
     }
 
     #[test]
+    fn an_anchor_fixes_the_scale_of_those_linked_to_it() {
+        let meetings = [meeting([3, 4], [1, 0, 2, 0, 3]), meeting([0, 1], [34, 54, 63, 64, 75])];
+        let found = ratings(5, &meetings, Some(Anchor { player: 1, elo: 2000.0 }));
+        assert_eq!(found[1], Estimate { value: Some(2000.0), low: Some(2000.0), high: Some(2000.0) });
+        assert!((found[0].value.unwrap() - 2055.58).abs() < 0.2);
+        assert!((found[0].high.unwrap() - found[0].low.unwrap() - 2.0 * 27.65).abs() < 0.4);
+        assert_eq!(found[2..], [Estimate::default(); 3]);
+    }
+
+    #[test]
     fn a_chain_of_clean_sweeps_is_finite_and_in_order() {
         let chain: Vec<Meeting> = (0..7).map(|i| meeting([i, i + 1], [0, 0, 0, 0, 1000])).collect();
-        let found = ratings(8, &chain);
+        let found = ratings(8, &chain, None);
         assert!(found.iter().all(|rating| (rating.high.unwrap() - rating.low.unwrap()).is_normal()));
         assert!(found.is_sorted_by(|a, b| a.value.unwrap() > b.value.unwrap() + 1000.0));
     }
@@ -149,7 +186,7 @@ mod tests {
                 }
                 meeting([a, b], counts)
             };
-            let found = ratings(4, &[[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(meet));
+            let found = ratings(4, &[[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]].map(meet), None);
             covered +=
                 (0..4).filter(|&i| found[i].low < Some(truth[i]) && Some(truth[i]) < found[i].high).count();
         }

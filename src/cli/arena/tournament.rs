@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         pairings.push(Pairing { players: pairing, tally });
     }
 
-    let standings = league::standings(players.len(), &pairings);
+    let standings = league::standings(players.len(), &pairings, None);
     if outputs.json {
         say_json(&json(rules, &players, &standings, &pairings, stop.is_requested()))?;
     } else {
