@@ -1,21 +1,22 @@
-//! Who plays: a PLAYER argument, what it resolves to, and its seat at one board.
+//! Who plays: a PLAYER argument, and what it resolves to.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::program::{Program, Session, Timeouts};
-use super::turn::{NoMove, Turn};
+use super::seat::{GameClock, Occupant, Seat};
+use super::setup::{Profile, Setup};
 use crate::error::{Error, Result};
-use crate::game::{Board, Rules};
+use crate::game::Rules;
 use crate::model::Weights;
 use crate::player::{Player, Style, TABLE_BYTES, TimeControl, embedded_weights};
-use crate::search::{Engine, Limits};
+use crate::search::Engine;
 use crate::stop::Stop;
 
-/// A PLAYER argument: a weights file, `embedded`, `zero` or `PROTOCOL:COMMAND`.
+/// A PLAYER argument: a weights file, a run folder for its best weights, `embedded`, `zero` or `PROTOCOL:COMMAND`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PlayerSpec {
     Embedded,
@@ -31,15 +32,15 @@ impl PlayerSpec {
             PlayerSpec::File(path) => Some(path),
             _ => None,
         });
-        file.map_or(Ok(Rules::CONNECT5), |path| Ok(Weights::load(path)?.rules()))
+        file.map_or(Ok(Rules::CONNECT5), |path| Ok(Weights::load(&weights_file(path))?.rules()))
     }
 
     /// The files that it may be read from, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
         match self {
             PlayerSpec::Embedded | PlayerSpec::Zero => Vec::new(),
-            PlayerSpec::File(path) => vec![path.clone()],
-            PlayerSpec::Program(program) => program.words().iter().map(PathBuf::from).collect(),
+            PlayerSpec::File(path) => vec![weights_file(path)],
+            PlayerSpec::Program(program) => program.files().map(PathBuf::from).collect(),
         }
     }
 
@@ -49,6 +50,7 @@ impl PlayerSpec {
             PlayerSpec::Embedded => Ok(embedded_weights(rules)),
             PlayerSpec::Zero => Ok(Arc::new(Weights::zero(rules))),
             PlayerSpec::File(path) => {
+                let path = &weights_file(path);
                 let weights = Weights::load(path)?;
                 weights.check_fits(rules).map_err(|cause| Error::in_file(path, cause))?;
                 Ok(Arc::new(weights))
@@ -59,7 +61,7 @@ impl PlayerSpec {
         }
     }
 
-    /// The player, ready for games under `rules`. A program is launched once, to see that it starts.
+    /// The player with these limits, and no other settings.
     pub fn load(
         &self,
         rules: Rules,
@@ -67,33 +69,28 @@ impl PlayerSpec {
         timeouts: Timeouts,
         stop: &Stop,
     ) -> Result<Entrant> {
+        self.enter(rules, Setup { control, timeouts, ..Setup::default() }, stop)
+    }
+
+    /// The player, ready for games under `rules`. A program is launched once, to see that it starts.
+    pub fn enter(&self, rules: Rules, setup: Setup, stop: &Stop) -> Result<Entrant> {
         let kind = match self {
             PlayerSpec::Program(program) => {
-                Session::new(program.clone(), control, timeouts, stop).check(rules)?;
-                Kind::Program(program.clone(), timeouts)
+                let mut sum = program.checksum()?;
+                let about = Session::new(program.clone(), setup.clone(), stop).check(rules)?;
+                sum.update(about.as_deref().unwrap_or_default().as_bytes());
+                Kind::Program { program: program.clone(), id: sum.finalize(), about }
             }
             _ => Kind::Weights(self.weights(rules)?),
         };
-        Ok(Entrant { name: self.to_string(), control, style: Style::SearchOnly, kind })
+        let (source, style) = (self.to_string(), Style::SearchOnly);
+        Ok(Entrant { name: setup.name.clone().unwrap_or(source.clone()), source, setup, style, kind })
     }
+}
 
-    /// Loads a field. A player entered twice gets its number after its name.
-    pub fn load_all(
-        specs: &[PlayerSpec],
-        rules: Rules,
-        control: TimeControl,
-        timeouts: Timeouts,
-        stop: &Stop,
-    ) -> Result<Vec<Entrant>> {
-        let load = |(index, spec): (usize, &PlayerSpec)| {
-            let mut player = spec.load(rules, control, timeouts, stop)?;
-            if specs[..index].contains(spec) {
-                player.name += &format!(" #{}", index + 1);
-            }
-            Ok(player)
-        };
-        specs.iter().enumerate().map(load).collect()
-    }
+/// The file at `path`, or the best weights of the run there.
+pub fn weights_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join("best.weights") } else { path.into() }
 }
 
 impl FromStr for PlayerSpec {
@@ -101,7 +98,11 @@ impl FromStr for PlayerSpec {
 
     fn from_str(text: &str) -> Result<PlayerSpec, String> {
         Ok(match text.to_ascii_lowercase().as_str() {
-            "" => return Err("expected a weights file, embedded, zero or PROTOCOL:COMMAND".into()),
+            "" => {
+                return Err(
+                    "expected a weights file, a run folder, embedded, zero or PROTOCOL:COMMAND".into()
+                );
+            }
             "embedded" => PlayerSpec::Embedded,
             "zero" => PlayerSpec::Zero,
             _ => Program::parse(text)?.map_or_else(|| PlayerSpec::File(text.into()), PlayerSpec::Program),
@@ -124,22 +125,35 @@ impl fmt::Display for PlayerSpec {
 #[derive(Clone)]
 pub struct Entrant {
     pub name: String,
-    pub control: TimeControl,
+    pub setup: Setup,
     /// How weights play. A program has its own.
     pub style: Style,
+    source: String,
     kind: Kind,
 }
 
 #[derive(Clone)]
 enum Kind {
     Weights(Arc<Weights>),
-    Program(Program, Timeouts),
+    Program { program: Program, id: u32, about: Option<String> },
 }
 
 impl Entrant {
     /// rowsmith's own search with these weights.
     pub fn with_weights(name: &str, weights: Arc<Weights>, control: TimeControl) -> Entrant {
-        Entrant { name: name.into(), control, style: Style::SearchOnly, kind: Kind::Weights(weights) }
+        let (setup, kind) = (Setup { control, ..Setup::default() }, Kind::Weights(weights));
+        Entrant { name: name.into(), source: name.into(), setup, style: Style::SearchOnly, kind }
+    }
+
+    /// What it is. This reads through all its weights.
+    pub fn profile(&self) -> Profile {
+        let (id, about, settings) = match &self.kind {
+            Kind::Weights(weights) => (weights.id(), None, self.setup.describe(false, false)),
+            Kind::Program { program, id, about } => {
+                (format!("{id:08x}"), about.clone(), self.setup.describe(true, program.takes_limits()))
+            }
+        };
+        Profile { name: self.name.clone(), source: self.source.clone(), id, about, settings }
     }
 
     /// The same player as it would enter a contest.
@@ -149,76 +163,51 @@ impl Entrant {
 
     /// Whether it can start from a position other than the empty board.
     pub fn takes_openings(&self) -> bool {
-        !matches!(&self.kind, Kind::Program(program, _) if !program.takes_openings())
+        !matches!(&self.kind, Kind::Program { program, .. } if !program.takes_openings())
     }
 
     /// Whether its moves follow from the position alone.
     pub fn is_deterministic(&self) -> bool {
-        matches!(self.kind, Kind::Weights(_)) && self.control.turn.or(self.control.game).is_none()
+        matches!(self.kind, Kind::Weights(_)) && self.setup.control.turn.or(self.setup.control.game).is_none()
     }
 
     /// A seat at a board of the rules that the player was loaded for.
     pub fn seat(&self, rules: Rules, stop: &Stop) -> Seat {
+        let Setup { control, timeouts, threads, .. } = self.setup;
         let occupant = match &self.kind {
             Kind::Weights(weights) => {
-                let player = Player::new(rules, Arc::clone(weights), self.table_bytes(), self.style);
+                let mut player = Player::new(rules, Arc::clone(weights), self.table_bytes(), self.style);
+                player.engine.set_threads(threads.unwrap_or(1));
                 // A contest's player keeps the bot's margin.
                 Occupant::Player(
                     Box::new(player),
                     (self.style == Style::SearchOnly).then_some(Duration::ZERO),
                 )
             }
-            Kind::Program(program, timeouts) => {
-                Occupant::Program(Box::new(Session::new(program.clone(), self.control, *timeouts, stop)))
+            Kind::Program { program, .. } => {
+                let setup = Setup { name: Some(self.name.clone()), ..self.setup.clone() };
+                Occupant::Program(Box::new(Session::new(program.clone(), setup, stop)))
             }
         };
-        Seat { occupant, control: self.control, stop: stop.clone() }
+        Seat { occupant, clock: GameClock::new(control, timeouts.grace), stop: stop.clone() }
     }
 
     fn table_bytes(&self) -> usize {
         const NODES_PER_MICROSECOND: u64 = 2;
-        let by_time = self.control.turn.map(|time| time.as_micros() as u64 * NODES_PER_MICROSECOND);
-        let nodes = self.control.nodes.or(by_time).filter(|_| self.style == Style::SearchOnly);
-        nodes.map_or(TABLE_BYTES, Engine::table_bytes_for)
+        let Setup { control, memory_mb, .. } = self.setup;
+        let by_time = control.turn.map(|time| time.as_micros() as u64 * NODES_PER_MICROSECOND);
+        let nodes = control.nodes.or(by_time).filter(|_| self.style == Style::SearchOnly);
+        let asked = memory_mb.filter(|&mb| mb > 0).map(|mb| (mb << 20) as usize);
+        asked.unwrap_or(nodes.map_or(TABLE_BYTES, Engine::table_bytes_for))
     }
 }
 
-/// A player at one board: its tables, or its running process. Dropping it ends the process.
-pub struct Seat {
-    occupant: Occupant,
-    control: TimeControl,
-    stop: Stop,
-}
-
-enum Occupant {
-    /// With the margin that it keeps on its time.
-    Player(Box<Player>, Option<Duration>),
-    Program(Box<Session>),
-}
-
-impl Seat {
-    /// The player's move on an unfinished board.
-    pub fn choose(&mut self, board: &Board) -> Result<Turn, NoMove> {
-        let start = Instant::now();
-        let turn = match &mut self.occupant {
-            Occupant::Player(player, margin) => {
-                let limits =
-                    Limits { stop: Some(self.stop.clone()), ..self.control.limits(start, board, *margin) };
-                let report = player.choose(board, &limits).report;
-                Ok(Turn { cell: report.best, time: start.elapsed(), nodes: Some(report.nodes) })
-            }
-            Occupant::Program(session) => session.choose(board),
-        };
-        // A search that was cut short did not give the player's real move.
-        self.stop.check()?;
-        turn
-    }
-
-    /// Forgets the game, so that the next starts from clean tables or a new process.
-    pub fn end_game(&mut self) {
-        match &mut self.occupant {
-            Occupant::Player(player, _) => player.engine.new_game(),
-            Occupant::Program(session) => session.end_game(),
+/// Gives each name that came before its number in the field.
+pub fn number_namesakes<'a>(names: impl IntoIterator<Item = &'a mut String>) {
+    let mut seen = std::collections::HashSet::new();
+    for (name, number) in names.into_iter().zip(1..) {
+        while !seen.insert(name.clone()) {
+            *name += &format!(" #{number}");
         }
     }
 }

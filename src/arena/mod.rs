@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod balance;
+mod conditions;
 mod entrant;
 pub mod knockout;
 pub mod league;
@@ -10,15 +11,20 @@ mod openings;
 mod pairs;
 mod program;
 mod referee;
+mod seat;
+mod setup;
 mod sparring;
 pub mod stats;
 mod tally;
 mod turn;
 
-pub use entrant::{Entrant, PlayerSpec, Seat};
+pub use conditions::Conditions;
+pub use entrant::{Entrant, PlayerSpec, number_namesakes, weights_file};
 pub use openings::Openings;
 pub use pairs::Match;
-pub use program::{CONTEST_MOVE_TIME, Timeouts};
+pub use program::{CONTEST_MOVE_TIME, Timeouts, Transcript};
 pub use referee::{Finish, Played, Usage};
+pub use seat::Seat;
+pub use setup::{Profile, Setup};
 pub use tally::{Ending, Results, Tally};
 pub use turn::NoMove;

@@ -1,20 +1,25 @@
 //! A match: colour-swapped pairs, played on all threads and counted in order.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::entrant::Entrant;
+use super::ledger::Page;
 use super::openings::Openings;
 use super::referee::Played;
-use super::stats::{Sprt, Verdict};
-use super::tally::{Ending, Tally};
+use super::stats::Sprt;
+use super::tally::{Ending, Scorer, Summary, Tally};
 use crate::error::{Error, Result};
 use crate::game::{Cell, Rules, Side, Symmetry};
 use crate::ordered;
 use crate::stop::Stop;
 
-/// After this many repeats in a row, the players and openings have nothing more to show.
-const MAX_REPEATS_IN_A_ROW: u64 = 20;
+/// A pair on its way to being counted.
+struct Pair {
+    summaries: [Summary; 2],
+    /// Absent if it comes from a ledger, and nobody wants its moves.
+    games: Option<[Played; 2]>,
+    was_held: bool,
+}
 
 /// What to play.
 pub struct Match<'a> {
@@ -36,48 +41,67 @@ impl Match<'_> {
     pub fn play(
         &self,
         stop: &Stop,
+        progress: impl FnMut(&Tally, Option<&[Played; 2]>) -> Result<()> + Send,
+    ) -> Result<Tally> {
+        self.resume(None, stop, progress)
+    }
+
+    /// The same, taking from `page` the pairs that it holds, and adding each other one as it finishes.
+    pub fn resume(
+        &self,
+        page: Option<&Page>,
+        stop: &Stop,
         mut progress: impl FnMut(&Tally, Option<&[Played; 2]>) -> Result<()> + Send,
     ) -> Result<Tally> {
-        let mut tally = Tally { verdict: self.sprt.map(|_| Verdict::Undecided), ..Tally::default() };
-        let (halt, mut seen, mut repeats_in_a_row) = (&Stop::default(), HashSet::new(), 0);
+        let (mut scorer, halt, kept) = (Scorer::new(self.sprt), &Stop::default(), &AtomicU64::new(0));
+        let held = |number| {
+            let (page, summaries) = page.and_then(|page| Some((page, page.summaries(number)?)))?;
+            let games = page.wants_games.then(|| page.games(number)).transpose();
+            Some(games.map(|games| Pair { summaries, games, was_held: true }))
+        };
         let worker = || {
             let mut seats = self.players.map(|player| player.seat(self.rules, stop));
             let mut deal = self.openings().dealer(self.rules);
             move |number| {
-                let start = deal(number);
-                let mut play = |side| Played::play(&mut seats, &start, side, halt);
-                Ok([play(Side::First)?, play(Side::Second)?])
+                held(number).unwrap_or_else(|| {
+                    let start = deal(number);
+                    let mut play = |side| Played::play(&mut seats, &start, side, halt);
+                    let games = [play(Side::First)?, play(Side::Second)?];
+                    let summaries = games.each_ref().map(|game| self.summary(game));
+                    if let Some(page) = page {
+                        page.add(number, &summaries, &games)?;
+                        kept.fetch_add(1, Ordering::Relaxed);
+                    }
+                    Ok(Pair { summaries, games: Some(games), was_held: false })
+                })
             }
         };
-        let count = |pair: [Played; 2]| {
-            let is_new = seen.insert(self.fingerprint(&pair));
-            if is_new {
-                repeats_in_a_row = 0;
-                tally.add(&pair);
-                tally.verdict = self.sprt.map(|sprt| sprt.verdict(tally.pairs));
-            } else {
-                repeats_in_a_row += 1;
-                tally.repeats += 1;
-            }
-            if matches!(tally.verdict, Some(Verdict::H0 | Verdict::H1)) {
-                tally.ending = Ending::Verdict;
-            } else if repeats_in_a_row == MAX_REPEATS_IN_A_ROW {
-                tally.ending = Ending::OnlyRepeats;
-            }
-            if tally.ending != Ending::Complete {
+        let mut count = |pair: Pair| {
+            let is_new = scorer.count(&pair.summaries);
+            scorer.tally.played += u64::from(!pair.was_held);
+            if scorer.tally.ending != Ending::Complete {
                 halt.request();
             }
-            progress(&tally, is_new.then_some(&pair))
+            progress(&scorer.tally, pair.games.as_ref().filter(|_| is_new))
         };
-        match ordered::run(0..self.most_pairs(), halt, worker, count, || ()) {
+        // No player takes a seat for a match that the ledger settles.
+        let mut first = 0;
+        for pair in (0..self.most_pairs()).take_while(|_| !halt.is_requested()).map_while(held) {
+            count(pair?)?;
+            first += 1;
+        }
+        match ordered::run(first..self.most_pairs(), halt, worker, count, || ()) {
             Ok(()) | Err(Error::Interrupted) => {}
             Err(cause) => return Err(cause),
         }
 
-        let played = tally.pairs.total() + tally.repeats;
-        if tally.ending == Ending::Complete && played < self.pairs {
-            tally.ending =
-                if played < self.most_pairs() { Ending::Interrupted } else { Ending::OutOfOpenings };
+        let mut tally = scorer.tally;
+        if tally.ending == Ending::Complete && tally.seen() < self.most_pairs() {
+            // Pairs that finished out of turn are not in the totals yet, but will not be played again.
+            (tally.ending, tally.played) =
+                (Ending::Interrupted, tally.played.max(kept.load(Ordering::Relaxed)));
+        } else if tally.ending == Ending::Complete && tally.seen() < self.pairs {
+            tally.ending = Ending::OutOfOpenings;
         }
         Ok(tally)
     }
@@ -95,21 +119,30 @@ impl Match<'_> {
         }
     }
 
-    /// A number that two pairs share if one is no news after the other, mirrored or not.
-    fn fingerprint(&self, pair: &[Played; 2]) -> u64 {
+    /// Its fingerprint is the same for a mirrored game.
+    fn summary(&self, game: &Played) -> Summary {
         // Deterministic players are left with only their tie-breaks to differ on a mirrored opening.
         let opening_decides = self.players.iter().all(|player| player.is_deterministic());
-        let image = |game: &Played, symmetry: Symmetry| {
+        let opening = game.opening();
+        let image = |symmetry: Symmetry| {
             let mut moves: Vec<(usize, Cell)> = (game.board.moves().iter().enumerate())
-                .take(if opening_decides { game.opening } else { usize::MAX })
+                .take(if opening_decides { opening } else { usize::MAX })
                 .map(|(ply, &cell)| {
-                    (if ply < game.opening { ply % 2 } else { ply }, symmetry.apply(cell, self.rules.size()))
+                    (if ply < opening { ply % 2 } else { ply }, symmetry.apply(cell, self.rules.size()))
                 })
                 .collect();
-            moves[..game.opening].sort_unstable();
+            moves[..opening].sort_unstable();
             moves
         };
-        let games = pair.each_ref().map(|game| Symmetry::all().map(|symmetry| image(game, symmetry)).min());
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(games)
+        // FNV-1a. Ledgers keep the result, so it must not change with the compiler.
+        let numbers = Symmetry::all()
+            .map(image)
+            .min()
+            .into_iter()
+            .flatten()
+            .flat_map(|(ply, cell)| [ply, cell.x(), cell.y()]);
+        let fingerprint = numbers
+            .fold(0xcbf2_9ce4_8422_2325, |hash, number| (hash ^ number as u64).wrapping_mul(0x100_0000_01b3));
+        Summary { fingerprint, finish: game.finish.clone(), usage: game.usage() }
     }
 }

@@ -1,68 +1,80 @@
 //! One game between two seats, played to its real end.
 
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
 
-use super::entrant::Seat;
+use super::seat::Seat;
+use super::setup::Profile;
 use super::turn::{NoMove, Turn};
+use crate::data::records::note::Note;
 use crate::data::records::{Record, leader_on_points};
 use crate::error::{Error, Result};
 use crate::game::{Board, Outcome, Side};
 use crate::stop::Stop;
 
 /// What a player spent on its moves.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub moves: u64,
-    pub time: Duration,
-    pub longest: Duration,
-    /// Programs do not tell.
+    pub micros: u64,
+    pub longest_micros: u64,
+    /// A program need not tell.
     pub nodes: Option<u64>,
 }
 
 impl Usage {
     pub fn add(&mut self, other: Usage) {
-        self.moves += other.moves;
-        self.time += other.time;
-        self.longest = self.longest.max(other.longest);
-        self.nodes = [self.nodes, other.nodes].into_iter().flatten().reduce(|sum, nodes| sum + nodes);
-    }
-}
-
-impl From<Turn> for Usage {
-    fn from(turn: Turn) -> Usage {
-        Usage { moves: 1, time: turn.time, longest: turn.time, nodes: turn.nodes }
+        self.moves = self.moves.saturating_add(other.moves);
+        self.micros = self.micros.saturating_add(other.micros);
+        self.longest_micros = self.longest_micros.max(other.longest_micros);
+        self.nodes = [self.nodes, other.nodes].into_iter().flatten().reduce(u64::saturating_add);
     }
 }
 
 /// How a game was decided.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Finish {
     /// This side made a winning row.
-    Row(Side),
+    Row(#[serde(with = "StoredSide")] Side),
     /// The board filled in Connect Five, and this side has more fours.
-    Points(Side),
+    Points(#[serde(with = "StoredSide")] Side),
     Draw,
     /// This side broke the rules, as the text says.
-    Forfeit(Side, String),
+    Forfeit(#[serde(with = "StoredSide")] Side, String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Side", rename_all = "lowercase")]
+enum StoredSide {
+    First,
+    Second,
+}
+
+impl Finish {
+    pub fn outcome(&self) -> Outcome {
+        match *self {
+            Finish::Row(winner) | Finish::Points(winner) => Outcome::Win(winner),
+            Finish::Forfeit(loser, _) => Outcome::Win(!loser),
+            Finish::Draw => Outcome::Draw,
+        }
+    }
 }
 
 /// A finished game. Its two players are numbered 0 and 1, whichever side they took.
 #[derive(Clone, Debug)]
 pub struct Played {
     pub board: Board,
-    /// How many of the moves were given.
-    pub opening: usize,
+    /// The moves after the opening.
+    pub turns: Vec<Turn>,
     /// The side that player 0 took.
     pub side: Side,
     pub finish: Finish,
-    /// By player.
-    pub usage: [Usage; 2],
 }
 
 impl Played {
     /// Plays on from `start`, with player 0 as `side`. Once `halt` is raised, no further move is asked for.
     pub fn play(seats: &mut [Seat; 2], start: &Board, side: Side, halt: &Stop) -> Result<Played> {
-        let (mut board, mut usage) = (start.clone(), [Usage::default(); 2]);
+        let (mut board, mut turns) = (start.clone(), Vec::new());
         let finish = loop {
             match board.outcome() {
                 Some(Outcome::Win(winner)) => break Finish::Row(winner),
@@ -73,14 +85,14 @@ impl Played {
             match seats[player].choose(&board) {
                 Ok(turn) => {
                     board.play(turn.cell).map_err(Error::failure)?;
-                    usage[player].add(turn.into());
+                    turns.push(turn);
                 }
                 Err(NoMove::Forfeit(cause)) => break Finish::Forfeit(board.to_move(), cause),
                 Err(NoMove::Abort(error)) => return Err(error),
             }
         };
         seats.iter_mut().for_each(Seat::end_game);
-        Ok(Played { board, opening: start.moves().len(), side, finish, usage })
+        Ok(Played { board, turns, side, finish })
     }
 
     /// The number of the player who took `side`.
@@ -88,25 +100,29 @@ impl Played {
         usize::from(side != self.side)
     }
 
-    pub fn outcome(&self) -> Outcome {
-        match self.finish {
-            Finish::Row(winner) | Finish::Points(winner) => Outcome::Win(winner),
-            Finish::Forfeit(loser, _) => Outcome::Win(!loser),
-            Finish::Draw => Outcome::Draw,
-        }
+    /// How many of the moves were given.
+    pub fn opening(&self) -> usize {
+        self.board.moves().len() - self.turns.len()
     }
 
-    /// Player 0's half points: 0 for a loss, 1 for a draw, 2 for a win.
-    pub fn half_points(&self) -> usize {
-        match self.outcome() {
-            Outcome::Win(winner) => 2 * usize::from(winner == self.side),
-            Outcome::Draw => 1,
+    /// What each side spent.
+    pub fn usage(&self) -> [Usage; 2] {
+        let mut usage = [Usage::default(); 2];
+        for (turn, ply) in self.turns.iter().zip(self.opening()..) {
+            let micros = turn.time.as_micros() as u64;
+            usage[Side::after(ply)].add(Usage {
+                moves: 1,
+                micros,
+                longest_micros: micros,
+                nodes: turn.nodes,
+            });
         }
+        usage
     }
 
-    /// The game as it is saved, given the names of players 0 and 1.
-    pub fn record(&self, names: [&str; 2]) -> Record {
-        let name = |side| names[self.player(side)];
+    /// The game as it is saved, given players 0 and 1.
+    pub fn record(&self, players: [&Profile; 2], conditions: &str) -> Record {
+        let name = |side| players[self.player(side)].name.as_str();
         let reason = match &self.finish {
             Finish::Row(_) | Finish::Draw => None,
             &Finish::Points(winner) => Some(format!(
@@ -116,11 +132,21 @@ impl Played {
             )),
             Finish::Forfeit(loser, cause) => Some(format!("forfeit: {} {cause}", name(*loser))),
         };
-        let players = Side::BOTH.map(|side| name(side).into());
+        let given = std::iter::repeat_n(Note::default(), self.opening());
+        let note = |&Turn { time, nodes, depth, score, .. }| Note {
+            score,
+            depth,
+            nodes,
+            time: Some(time),
+            ..Note::default()
+        };
+        let [black, white] = Side::BOTH.map(|side| players[self.player(side)]);
         Record {
-            opening: Some(self.opening),
-            players,
-            result: Some(self.outcome()),
+            opening: Some(self.opening()),
+            players: Side::BOTH.map(|side| name(side).into()),
+            result: Some(self.finish.outcome()),
+            notes: given.chain(self.turns.iter().map(note)).collect(),
+            conditions: Some(format!("{conditions}. Black: {black}. White: {white}")),
             reason,
             ..Record::of(&self.board)
         }

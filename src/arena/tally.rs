@@ -1,11 +1,25 @@
 //! The running totals of a match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::referee::{Finish, Played, Usage};
-use super::stats::{PairCounts, Verdict};
+use super::referee::{Finish, Usage};
+use super::stats::{PairCounts, Sprt, Verdict};
+use crate::game::{Outcome, Side};
+
+/// After this many repeats in a row, the players and openings have nothing more to show.
+const MAX_REPEATS_IN_A_ROW: u64 = 20;
+
+/// All that the totals need of a game. Of a pair's two, player 0 moves first in the first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    /// A number that two games share if one is no news after the other.
+    pub fingerprint: u64,
+    pub finish: Finish,
+    /// By side.
+    pub usage: [Usage; 2],
+}
 
 /// Games won, drawn and lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,6 +42,13 @@ impl Results {
     /// The same games from the opponent's side.
     pub fn reversed(self) -> Results {
         Results { wins: self.losses, draws: self.draws, losses: self.wins }
+    }
+}
+
+/// As `+12 =3 -5`.
+impl std::fmt::Display for Results {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
     }
 }
 
@@ -63,6 +84,8 @@ pub enum Ending {
 pub struct Tally {
     pub pairs: PairCounts,
     pub repeats: u64,
+    /// The pairs that were played now, and not read from a ledger.
+    pub played: u64,
     /// By the side that player 0 took.
     pub by_side: [Results; 2],
     /// For each player, how often it forfeited for each cause.
@@ -75,17 +98,27 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Counts a pair.
-    pub fn add(&mut self, pair: &[Played; 2]) {
-        self.pairs.0[pair[0].half_points() + pair[1].half_points()] += 1;
-        for game in pair {
-            let Results { wins, draws, losses } = &mut self.by_side[game.side];
-            *[losses, draws, wins][game.half_points()] += 1;
-            self.usage.iter_mut().zip(game.usage).for_each(|(total, usage)| total.add(usage));
-            if let Finish::Forfeit(side, cause) = &game.finish {
-                *self.forfeits[game.player(*side)].entry(cause.clone()).or_default() += 1;
+    fn add(&mut self, pair: &[Summary; 2]) {
+        let mut class = 0;
+        for (game, side) in pair.iter().zip(Side::BOTH) {
+            let half_points = match game.finish.outcome() {
+                Outcome::Win(winner) => 2 * usize::from(winner == side),
+                Outcome::Draw => 1,
+            };
+            class += half_points;
+            let Results { wins, draws, losses } = &mut self.by_side[side];
+            *[losses, draws, wins][half_points] += 1;
+            self.usage.iter_mut().zip([side, !side]).for_each(|(total, side)| total.add(game.usage[side]));
+            if let Finish::Forfeit(loser, cause) = &game.finish {
+                *self.forfeits[usize::from(*loser != side)].entry(cause.clone()).or_default() += 1;
             }
         }
+        self.pairs.0[class] += 1;
+    }
+
+    /// The pairs that were counted, and the repeats.
+    pub fn seen(&self) -> u64 {
+        self.pairs.total() + self.repeats
     }
 
     /// All games, whichever side player 0 took.
@@ -96,5 +129,40 @@ impl Tally {
     /// The number of games that each player forfeited.
     pub fn forfeit_counts(&self) -> [u64; 2] {
         self.forfeits.each_ref().map(|causes| causes.values().sum())
+    }
+}
+
+/// Takes a match's pairs in order, and sets the tally's ending when no more are needed.
+pub(super) struct Scorer {
+    pub tally: Tally,
+    sprt: Option<Sprt>,
+    seen: HashSet<[u64; 2]>,
+    repeats_in_a_row: u64,
+}
+
+impl Scorer {
+    pub fn new(sprt: Option<Sprt>) -> Scorer {
+        let tally = Tally { verdict: sprt.map(|_| Verdict::Undecided), ..Tally::default() };
+        Scorer { tally, sprt, seen: HashSet::new(), repeats_in_a_row: 0 }
+    }
+
+    /// Counts the next pair, and says whether it is new.
+    pub fn count(&mut self, pair: &[Summary; 2]) -> bool {
+        let (tally, is_new) =
+            (&mut self.tally, self.seen.insert(pair.each_ref().map(|game| game.fingerprint)));
+        if is_new {
+            self.repeats_in_a_row = 0;
+            tally.add(pair);
+            tally.verdict = self.sprt.map(|sprt| sprt.verdict(tally.pairs));
+        } else {
+            self.repeats_in_a_row += 1;
+            tally.repeats += 1;
+        }
+        if matches!(tally.verdict, Some(Verdict::H0 | Verdict::H1)) {
+            tally.ending = Ending::Verdict;
+        } else if self.repeats_in_a_row == MAX_REPEATS_IN_A_ROW {
+            tally.ending = Ending::OnlyRepeats;
+        }
+        is_new
     }
 }

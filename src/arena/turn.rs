@@ -4,14 +4,17 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::game::Cell;
+use crate::model::Score;
 
-/// A legal move and what it cost.
-#[derive(Clone, Copy, Debug)]
+/// A legal move, what it cost, and what the player thought of it. A program need not tell the last three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Turn {
     pub cell: Cell,
     pub time: Duration,
-    /// Programs do not tell.
     pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    /// For the player. A program's is on a scale of its own.
+    pub score: Option<Score>,
 }
 
 /// Why a player gave no move.
@@ -23,4 +26,10 @@ pub enum NoMove {
     /// The job must end, through no fault of the player's.
     #[error(transparent)]
     Abort(#[from] Error),
+}
+
+impl NoMove {
+    pub(super) fn out_of_time() -> NoMove {
+        NoMove::Forfeit("ran out of time".into())
+    }
 }

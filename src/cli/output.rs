@@ -29,6 +29,13 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// Says so if an option that was given changes nothing.
+pub fn unused(option: &str, is_unused: bool, why: &str) {
+    if is_unused {
+        note(format!("note: {option} has no effect: {why}"));
+    }
+}
+
 /// A bar over `total` of `unit`, with the rate and the time left. It clears itself when dropped.
 pub fn bar(label: &str, total: u64, unit: &'static str) -> ProgressBar {
     let rate = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {

@@ -10,7 +10,7 @@ use crate::{files, report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run folder, finished or not
+    /// The run folder, finished or not, or the --resume file of a match or tournament
     #[arg(value_name = "DIR", default_value = "runs/default")]
     run: PathBuf,
     /// The page to write [default: DIR/report.html, which is always replaced]
@@ -22,6 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if args.run.is_file() {
+        return super::arena::page::write(&args.run, args.out, args.force);
+    }
     let folder = RunFolder::new(&args.run);
     let run = RunState::read(folder.clone(), folder.config()?)?;
     let out = args.out.unwrap_or_else(|| folder.report_path());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::output::{note, say, say_json};
+use crate::arena::weights_file;
 use crate::error::Result;
 use crate::files;
 use crate::player::{Slot, Slots};
@@ -52,10 +53,10 @@ struct Filled {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let best_of_run = |path: &PathBuf| if path.is_dir() { path.join("best.weights") } else { path.clone() };
-    let slots = Slots::load(&args.weights.iter().map(best_of_run).collect::<Vec<_>>())?;
+    let inputs: Vec<PathBuf> = args.weights.iter().map(|path| weights_file(path)).collect();
+    let slots = Slots::load(&inputs)?;
     let outputs = NAMES.map(|name| args.out.join(name));
-    outputs.iter().try_for_each(|path| files::check_output(path, "exe", args.force, &args.weights))?;
+    outputs.iter().try_for_each(|path| files::check_output(path, "exe", args.force, &inputs))?;
 
     let (bytes, checks) = ship::build(&slots, args.cache, note)?;
     if bytes.len() > SIZE_LIMIT {

@@ -11,6 +11,7 @@ const LEAST_MARGIN: Duration = Duration::from_millis(30);
 const MOST_MARGIN: Duration = Duration::from_millis(250);
 /// What a manager may charge for a move that took no time.
 const MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+const LEAST_OVERHEAD: Duration = Duration::from_millis(1);
 /// Most games are decided within this many moves of one side, so a match clock is spread over them.
 const HORIZON: u32 = 18;
 /// A move "at once": well under a millisecond, and no blunder in one.
@@ -25,6 +26,8 @@ pub struct TimeControl {
     pub turn: Option<Duration>,
     /// What is left on the game's clock.
     pub game: Option<Duration>,
+    /// What each move adds to that clock.
+    pub increment: Option<Duration>,
 }
 
 impl TimeControl {
@@ -57,8 +60,12 @@ impl TimeControl {
         let turn = self.turn.map(|turn| less_margin(turn, margin));
         let Some(game) = self.game else { return turn.map(|turn| (turn, turn)) };
         let moves_left = empty_cells.div_ceil(2).max(1) as u32;
-        let usable = less_margin(game, margin).saturating_sub(MOVE_OVERHEAD * moves_left);
-        let share = usable / moves_left.min(HORIZON);
+        // A small margin says that moves cost little on their way. A fallen flag still loses the game.
+        let overhead = margin.map_or(MOVE_OVERHEAD, |margin| margin.clamp(LEAST_OVERHEAD, MOVE_OVERHEAD));
+        let increment = self.increment.unwrap_or_default();
+        let set_aside = overhead + overhead.saturating_sub(increment) * (moves_left - 1);
+        let usable = less_margin(game, margin).min(less_margin(game, None)).saturating_sub(set_aside);
+        let share = usable / moves_left.min(HORIZON) + increment.saturating_sub(overhead);
         let hard = (share * 2).min(usable).min(turn.unwrap_or(Duration::MAX));
         Some(((share * 3 / 4).min(hard), hard))
     }
@@ -67,8 +74,8 @@ impl TimeControl {
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let nodes = self.nodes.map(|nodes| format!("{nodes} nodes a move"));
-        let times = [(self.turn, "move"), (self.game, "game")]
-            .map(|(time, each)| time.map(|time| format!("{} ms a {each}", time.as_millis())));
+        let times = [(self.turn, "a move"), (self.game, "a game"), (self.increment, "of increment")]
+            .map(|(time, each)| time.map(|time| format!("{} ms {each}", time.as_millis())));
         f.write_str(&[nodes].into_iter().chain(times).flatten().collect::<Vec<_>>().join(", "))
     }
 }
@@ -96,6 +103,18 @@ mod tests {
         let board = Board::new(crate::game::Rules::CONNECT5);
         assert_eq!(turn(0).limits(Instant::now(), &board, None).nodes, Some(GLANCE_NODES));
         assert_eq!(TimeControl::default().soft_and_hard(300, None), None);
+    }
+
+    #[test]
+    fn an_increment_is_spent_and_never_before_it_is_earned() {
+        let mut left = ms(500);
+        for empty_cells in (1..=400).rev().step_by(2) {
+            let control =
+                TimeControl { game: Some(left), increment: Some(ms(200)), ..TimeControl::default() };
+            let (_, hard) = control.soft_and_hard(empty_cells, None).unwrap();
+            assert!(hard >= ms(150), "{hard:?} with {left:?} left");
+            left = left.checked_sub(hard + MOVE_OVERHEAD).expect("the clock ran out") + ms(200);
+        }
     }
 
     #[test]

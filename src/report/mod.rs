@@ -3,5 +3,6 @@
 mod chart;
 mod figures;
 pub mod html;
+pub mod list;
 pub mod run;
 mod stones;

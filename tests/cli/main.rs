@@ -12,6 +12,7 @@ mod mutants;
 mod pipeline;
 mod play;
 mod programs;
+mod resume;
 mod runs;
 mod ship;
 mod slurm;

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use crate::support::Workshop;
 
 /// Unequal players on a small board: quick games that are not all level.
-const UNEQUAL: &str = "match zero zero --rules freestyle:12 --nodes 1000 --nodes-b 10";
+pub const UNEQUAL: &str = "match zero zero --rules freestyle:12 --nodes 1000 --nodes-b 10";
 
-fn without_times(mut result: Value) -> Value {
+pub fn without_times(mut result: Value) -> Value {
     result["seconds"].take();
     for side in 0..2 {
         result["usage"][side]["seconds"].take();
@@ -33,7 +33,7 @@ fn the_sprt_stops_at_the_same_pair_on_any_number_of_threads() {
         .map(|threads| shop.json(&format!("{UNEQUAL} --sprt 0,80 --threads {threads} --out {threads}.sgf")));
     assert_eq!((&one["sprt"]["verdict"], &one["ending"]), (&json!("H1"), &json!("verdict")));
     assert_eq!(without_times(one), without_times(four));
-    assert_eq!(shop.read("1.sgf"), shop.read("4.sgf"));
+    assert_eq!(shop.run("export 1.sgf --format text"), shop.run("export 4.sgf --format text"));
 }
 
 #[test]
@@ -54,7 +54,9 @@ fn written_openings_are_those_of_the_seed_in_either_notation() {
     shop.run("openings --rules freestyle:12 --count 4 --seed 7 --out offsets.txt --offsets");
     let generated = without_times(shop.json(&format!("{UNEQUAL} --seed 7 --pairs 4 --out games.sgf")));
     for file in ["pos.txt", "offsets.txt", "games.sgf"] {
-        assert_eq!(without_times(shop.json(&format!("{UNEQUAL} --openings {file}"))), generated, "{file}");
+        let mut listed = without_times(shop.json(&format!("{UNEQUAL} --openings {file}")));
+        listed["conditions"]["openings"] = json!("openings from seed 7");
+        assert_eq!(listed, generated, "{file}");
     }
     let few = shop.run("openings --rules toto:3,3 --count 5000");
     assert!((1..765).contains(&few.lines().count()), "3x3 has only 765 positions, less mirror images");
@@ -84,4 +86,75 @@ fn bad_input_is_refused_before_any_game() {
     shop.refuses("match zero zero --sprt 5,0", &["must rise"]);
     shop.refuses("match zero toto:cat", &["cannot play connect5"]);
     shop.refuses("openings --weights gomocup:cat", &["is a program"]);
+}
+
+#[test]
+fn every_output_names_the_players_and_the_conditions_and_a_run_folder_is_its_best() {
+    let shop = Workshop::new();
+    std::fs::create_dir(shop.path("run")).unwrap();
+    shop.write("run/best.weights", include_bytes!("../golden/v1/run/best.weights"));
+    let line = "match run zero --nodes 70 --set a.name=Ann --set b.nodes=30 --seed 5 --pairs 1";
+    let printed = shop.run(&format!("{line} --out games.sgf --csv result.csv"));
+    let [sgf, csv] = ["games.sgf", "result.csv"].map(|file| String::from_utf8(shop.read(file)).unwrap());
+    for output in [&printed, &shop.json(line).to_string(), &sgf, &csv] {
+        for fact in ["Ann", "aeffb393", "70 nodes a move", "30 nodes a move", "seed 5", "toto:7,5"] {
+            assert!(output.contains(fact), "{fact} is not in {output}");
+        }
+    }
+    let moves = |word| sgf.matches(word).count();
+    assert!(
+        moves("C[score ") > 9 && ["C[score ", ", depth ", " nodes, "].map(moves) == [moves("ms]"); 3],
+        "{sgf}"
+    );
+}
+
+#[test]
+fn weights_play_on_a_game_clock_and_on_threads() {
+    let line = "match zero zero --rules freestyle:9 --game-ms 150 --increment-ms 1 --set b.move-ms=2 --set b.threads=2";
+    let result = Workshop::new().json(&format!("{line} --pairs 1 --grace-ms 60000"));
+    assert_eq!(result["entrants"][0]["settings"], "150 ms a game, 1 ms of increment, 60000 ms of grace");
+    assert_eq!(
+        (&result["entrants"][1]["settings"], &result["forfeits"]),
+        (&json!("2 ms a move, 2 threads"), &json!([0, 0]))
+    );
+}
+
+#[test]
+fn no_option_is_ignored_in_silence() {
+    let shop = Workshop::new();
+    shop.write("openings.txt", "a1");
+    for (flags, words) in [
+        ("--pairs 3 --live 1,2", "needs --knockout"),
+        ("--knockout --opening-plies 2", "--opening-plies"),
+        ("--knockout --anchor zero=0", "--anchor"),
+        ("--increment-ms 5", "--game-ms"),
+        ("--nodes 5 --increment-ms 5", "--increment-ms"),
+        ("--set 3.nodes=5", "only 2 PLAYER"),
+        ("--set 1.info.x=5", "gomocup:"),
+        ("--set 1.hash=5", "the keys are"),
+        ("--game-ms 500 --set 1.increment-ms=5", "needs game-ms"),
+        ("--set 1.nodes=5 --set all.move-ms=5", "not both"),
+    ] {
+        shop.refuses(&format!("tournament zero zero {flags}"), &[words]);
+    }
+    let idle = [
+        "--seed 2",
+        "--every 2",
+        "--force",
+        "--suspend",
+        "--log a.log",
+        "--memory-mb 5",
+        "--grace-ms 5",
+        "--pause-ms 5",
+        "--startup-ms 5",
+    ];
+    let line = "tournament zero zero --rules toto:3,3 --openings openings.txt --nodes 5 --set all.nodes=6 --set 1.threads=2";
+    let said = String::from_utf8(shop.output(&format!("{line} {}", idle.join(" "))).stderr).unwrap();
+    for option in idle
+        .map(|flag| flag.split(' ').next().unwrap())
+        .into_iter()
+        .chain(["5 nodes a move", "threads for zero"])
+    {
+        assert!(said.contains(&format!("{option} has no effect")), "{option}: {said}");
+    }
 }

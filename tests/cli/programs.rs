@@ -1,11 +1,11 @@
 //! Other programs as players, well behaved or not.
 
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
+use crate::runs::wait_until;
 use crate::support::Workshop;
 
 const BOT: &str = env!("CARGO_BIN_EXE_rowsmith-bot");
@@ -13,14 +13,6 @@ const BOT: &str = env!("CARGO_BIN_EXE_rowsmith-bot");
 /// A Gomocup program that starts properly, and runs `action` when asked for a move.
 fn gomocup(action: &str) -> String {
     format!("while read word rest; do case $word in START) echo OK;; DONE|TURN) {action};; esac; done")
-}
-
-fn wait_until(what: &str, holds: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds() {
-        assert!(Instant::now() < deadline, "timed out until {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }
 
 fn is_running(pid: &str) -> bool {
@@ -41,6 +33,8 @@ fn a_program_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
         ("yes SUGGEST 17,2", "--nodes-b 1", "is not a move"),
         ("echo 20,0", "--nodes-b 1", "off the board"),
         ("sleep 600", "--move-ms-b 50 --grace-ms 0", "ran out of time"),
+        ("sleep 600", "--set b.game-ms=50 --grace-ms 0", "ran out of time"),
+        ("big=$(seq 2000000); echo 0,1", "--nodes-b 1 --memory-mb 8", "used over 8 MB"),
         ("yes >&2", "--move-ms-b 50 --grace-ms 0", "ran out of time"),
     ] {
         shop.write("bad.sh", gomocup(action));
@@ -145,4 +139,56 @@ fn a_signal_leaves_finished_pairs_and_no_process() {
             assert_eq!(output.status.code(), Some(1));
         }
     }
+}
+
+#[test]
+fn a_program_is_told_its_settings_starts_in_its_folder_and_is_logged() {
+    let shop = Workshop::new();
+    std::fs::create_dir(shop.path("engine")).unwrap();
+    shop.write("openings.txt", "a1t20b1t18c1t16d1r20");
+    shop.write("engine/data", "4,0");
+    shop.write("argument", "MESSAGE depth 7, eval 12");
+    // Lone CRs, and a third number after the move.
+    let action = "echo grumble >&2; printf '%s\\r%s,9\\r' \"$(cat $1)\" $(cat data)";
+    shop.write("engine/bot.sh", gomocup(action));
+    let line = "match 'gomocup:sh engine/bot.sh argument' zero --openings openings.txt --nodes-b 10 --log talk.log \
+        --game-ms 90000 --increment-ms 70 --set a.name=Bot --set a.threads=3 --set a.info.Mood=very\\ good --out a.sgf";
+    let result = shop.json(line);
+    assert_eq!((&result["moving_first"]["wins"], &result["forfeits"]), (&json!(1), &json!([0, 0])));
+    let log = String::from_utf8(shop.read("talk.log")).unwrap();
+    let told = "max_memory 367001600,timeout_match 90000,time_left 90000,time_increment 70,thread_num 3,Mood very good";
+    assert!(told.split(',').all(|info| log.contains(&format!("] < INFO {info}\n"))), "{log}");
+    assert!([" Bot [", "] > MESSAGE depth 7", "] ! grumble"].iter().all(|said| log.contains(said)), "{log}");
+    assert!(shop.run("export a.sgf").contains("B[ea]C[score +12, depth 7, "));
+    assert_eq!(shop.json(&format!("{line} --force --set a.dir=."))["forfeits"], json!([1, 0]));
+}
+
+#[test]
+fn the_time_of_each_move_comes_off_the_game_clock() {
+    let shop = Workshop::new();
+    shop.write("openings.txt", "a1");
+    shop.write("slow.sh", gomocup("sleep 0.3; x=$((x + 2)); echo $x,19"));
+    let line =
+        "match 'gomocup:sh slow.sh' zero --openings openings.txt --nodes-b 200 --game-ms 500 --grace-ms 0";
+    let result = shop.json(line);
+    assert_eq!(result["forfeit_reasons"][0], json!({ "ran out of time": 2 }));
+    assert!(result["usage"][0]["moves"].as_u64() <= Some(2), "{result}");
+}
+
+#[test]
+fn a_suspended_program_sleeps_through_the_other_turn_and_dies_with_us() {
+    let shop = Workshop::new();
+    shop.write("openings.txt", "a1b1");
+    shop.write("quick.sh", gomocup("echo $$ >new; mv new pid; x=$((x + 1)); echo $x,19"));
+    shop.write("slow.sh", gomocup("mkdir once && echo 9,9 || { mkdir waits; sleep 600; }"));
+    let line =
+        "match 'gomocup:sh quick.sh' 'gomocup:sh slow.sh' --openings openings.txt --move-ms 300000 --suspend";
+    let mut child = shop.command(line).spawn().unwrap();
+    wait_until("the first has moved twice", || shop.path("waits").exists());
+    let pid = String::from_utf8(shop.read("pid")).unwrap();
+    let status = format!("/proc/{}/status", pid.trim());
+    wait_until("it is suspended", || std::fs::read_to_string(&status).unwrap().contains("stopped"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    wait_until("it is gone", || !is_running(pid.trim()));
 }

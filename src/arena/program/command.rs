@@ -1,9 +1,14 @@
 //! A program's command, and how long to wait for it.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{self, MAIN_SEPARATOR, Path};
+use std::process::Command;
 use std::time::Duration;
 
 use super::protocol::Protocol;
+use crate::error::{AtPath, Result};
 
 /// The time for a move in both contests.
 pub const CONTEST_MOVE_TIME: Duration = Duration::from_secs(2);
@@ -13,7 +18,7 @@ pub const CONTEST_MOVE_TIME: Duration = Duration::from_secs(2);
 pub struct Timeouts {
     /// From its launch until it is ready, which is off its clock.
     pub startup: Duration,
-    /// Past its time for a move, before it forfeits.
+    /// Past its time for a move or for the game, before it forfeits.
     pub grace: Duration,
     /// From a Gomocup program's move until the next command: Rapfi drops one that comes sooner.
     pub pause: Duration,
@@ -32,7 +37,7 @@ pub struct Program {
     pub(super) protocol: Protocol,
     command: String,
     /// The command split as a shell would, though no shell runs it. Never empty.
-    pub(super) words: Vec<String>,
+    words: Vec<String>,
 }
 
 impl Program {
@@ -40,7 +45,7 @@ impl Program {
     pub fn parse(text: &str) -> Result<Option<Program>, String> {
         let named = text.split_once(':').and_then(|(name, command)| Some((Protocol::named(name)?, command)));
         let Some((protocol, command)) = named else { return Ok(None) };
-        match shlex::split(command) {
+        match shlex::split(&command.replace(MAIN_SEPARATOR, "/")) {
             None => Err("the command has an unclosed quote".into()),
             Some(words) if words.is_empty() => Err(format!("a command must follow {}:", protocol.name())),
             Some(words) => Ok(Some(Program { protocol, command: command.trim().into(), words })),
@@ -57,10 +62,67 @@ impl Program {
         self.protocol == Protocol::Gomocup
     }
 
-    /// The program and its arguments.
-    pub fn words(&self) -> &[String] {
-        &self.words
+    /// The files that its command names, itself included.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.words.iter().map(|word| split_flag(word).1).filter(|path| path.is_file())
     }
+
+    /// A checksum of its command, and of what those files hold.
+    pub fn checksum(&self) -> Result<crc32fast::Hasher> {
+        let mut sum = crc32fast::Hasher::new();
+        sum.update(format!("{}\0{}\0", self.protocol.name(), self.words.join("\0")).as_bytes());
+        // A program may be there to run and not to read.
+        for (path, file) in self.files().filter_map(|path| Some((path, File::open(path).ok()?))) {
+            let mut file = BufReader::with_capacity(1 << 16, file);
+            while let chunk @ [_, ..] = file.fill_buf().at(path)? {
+                let length = chunk.len();
+                sum.update(chunk);
+                file.consume(length);
+            }
+        }
+        Ok(sum)
+    }
+
+    /// What starts it in `folder`, or else in its own. Paths in the command keep leading where they did.
+    pub(super) fn command(&self, folder: Option<&Path>) -> io::Result<Command> {
+        let folder =
+            folder.or_else(|| self.home()).filter(|&folder| !["", "."].map(Path::new).contains(&folder));
+        let fixed = |word: &String| -> io::Result<String> {
+            let (flag, path) = split_flag(word);
+            let is_path = path.is_file() || (word.contains('/') && path.exists());
+            Ok(if folder.is_some() && is_path {
+                format!("{flag}{}", path::absolute(path)?.display())
+            } else {
+                word.clone()
+            })
+        };
+        let mut command = Command::new(if self.words[0].contains('/') {
+            fixed(&self.words[0])?
+        } else {
+            self.words[0].clone()
+        });
+        command.args(self.words[1..].iter().map(fixed).collect::<io::Result<Vec<_>>>()?);
+        folder.map(|folder| command.current_dir(folder));
+        Ok(command)
+    }
+
+    /// The folder of the program, or of the script that it runs if it is an installed one, as `python3` is.
+    fn home(&self) -> Option<&Path> {
+        let own = Path::new(&self.words[0]).parent()?;
+        let script = self.words[1..].iter().map(Path::new).find(|path| path.is_file());
+        match script {
+            Some(script) if own == "" || (own.ends_with("bin") && script == &self.words[1]) => {
+                script.parent()
+            }
+            _ => Some(own),
+        }
+    }
+}
+
+/// The `--flag=` that a word starts with, if any, and the rest as a path.
+fn split_flag(word: &str) -> (&str, &Path) {
+    let (flag, rest) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
+    (flag, Path::new(rest))
 }
 
 impl fmt::Display for Program {

@@ -1,9 +1,15 @@
 //! Other programs as players, over the three protocols.
 
 mod command;
+#[cfg_attr(unix, path = "group_unix.rs")]
+#[cfg_attr(windows, path = "group_windows.rs")]
+mod group;
 mod process;
 mod protocol;
+mod remarks;
 mod session;
+mod transcript;
 
 pub use command::{CONTEST_MOVE_TIME, Program, Timeouts};
 pub use session::Session;
+pub use transcript::Transcript;

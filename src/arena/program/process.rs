@@ -1,92 +1,91 @@
 //! Child processes that cannot hang, flood or outlive us.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, channel, sync_channel};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
-use rustix::process::{Pid, Signal, kill_process_group};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::group::{Group, Input};
+use super::transcript::{Transcript, Voice};
 use crate::arena::turn::NoMove;
 use crate::error::Error;
 use crate::stop::Stop;
 
 /// The most that a program may print between two commands.
 const MAX_OUTPUT: usize = 1 << 20;
-/// How much of the end of stderr is kept, to explain a crash.
-const STDERR_KEPT: usize = 400;
+/// A longer line of stderr is taken as several.
+const STDERR_LINE: u64 = 400;
+/// How many lines of one process's stderr are logged.
+const STDERR_LOGGED: usize = 20_000;
 /// The longest wait between two looks at the stop flag.
 const STOP_POLL: Duration = Duration::from_millis(50);
 
-/// A process group, killed when dropped. Ctrl-C does not reach it, so that is never taken for a crash.
-///
-/// Its leader is a shell that waits for our end of a pipe to close and then kills the group. That
-/// clears up even after this process was killed outright.
-pub struct Group {
-    leader: Child,
-}
-
-impl Group {
-    pub fn new() -> Result<Group, Error> {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
-        let leader = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        Ok(Group { leader: leader.map_err(|cause| Error::failure(format!("cannot run /bin/sh: {cause}")))? })
-    }
-
-    /// Launches `words`, a program and its arguments, inside the group.
-    pub fn launch(&self, words: &[String], stop: &Stop) -> io::Result<Process> {
-        let (unread, stdin) = io::pipe()?;
-        ioctl_fionbio(&stdin, true)?;
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).process_group(self.leader.id() as i32);
-        let mut child =
-            command.stdin(unread.try_clone()?).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let (stdin, stdout, stderr) = (Some(stdin), child.stdout.take(), child.stderr.take());
-        let (output, complaint, stop) = (Vec::new(), Vec::new(), stop.clone());
-        Ok(Process { child, stdin, unread, stdout, stderr, output, consumed: 0, complaint, stop })
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        // The leader is not reaped yet, so no other group can have taken its number.
-        let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
-        let _ = self.leader.wait();
-    }
-}
-
 /// A running program, read a line at a time against deadlines. Each pipe is `None` once closed.
 pub struct Process {
-    child: Child,
-    stdin: Option<PipeWriter>,
-    /// The program's own end of `stdin`, which shows how much it has yet to read.
-    unread: PipeReader,
-    stdout: Option<ChildStdout>,
-    stderr: Option<ChildStderr>,
+    group: Group,
+    stdin: Option<Input>,
+    stdout: Option<Receiver<Vec<u8>>>,
+    /// The last line of stderr, which comes once that is closed.
+    last_words: Receiver<String>,
     output: Vec<u8>,
     /// How much of `output` was handed out as lines.
     consumed: usize,
-    complaint: Vec<u8>,
+    voice: Voice,
     stop: Stop,
 }
 
 impl Process {
-    pub fn send(&mut self, text: &str) -> Result<(), NoMove> {
+    /// Runs `command`, which `transcript` knows as `name`.
+    pub fn launch(
+        mut command: Command,
+        name: &str,
+        transcript: Option<Arc<Transcript>>,
+        stop: &Stop,
+    ) -> io::Result<Process> {
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (group, stdin, stdout, stderr) = Group::spawn(command)?;
+        let (stdout, stderr) = stdout.zip(stderr).expect("both were piped");
+        let voice = Voice(transcript, format!("{name} [{}]", group.id()));
+        let ((chunks, received), (words, last_words), own) = (sync_channel(4), channel(), voice.clone());
+        thread::Builder::new().spawn(move || pass_on(stdout, &chunks))?;
+        thread::Builder::new().spawn(move || words.send(last_line(stderr, &own)))?;
+        let (stdin, stdout, stop) = (Some(stdin), Some(received), stop.clone());
+        Ok(Process { group, stdin, stdout, last_words, output: Vec::new(), consumed: 0, voice, stop })
+    }
+
+    /// All that a game sends fits in a pipe, so this cannot block. A program that has gone shows by its output.
+    pub fn send(&mut self, text: &str) {
         self.output.drain(..std::mem::take(&mut self.consumed));
-        let sent = self.stdin.as_mut().is_some_and(|stdin| stdin.write_all(text.as_bytes()).is_ok());
-        if sent { Ok(()) } else { Err(NoMove::Forfeit("does not read its input".into())) }
+        self.voice.log('<', text);
+        let _ = self.stdin.as_mut().map(|stdin| stdin.write_all(text.as_bytes()));
     }
 
     pub fn close_input(&mut self) {
         self.stdin = None;
     }
 
+    pub fn set_suspended(&self, suspended: bool) -> Result<(), Error> {
+        self.group.set_suspended(suspended).map_err(Error::failure)
+    }
+
+    /// The resident bytes of the program and its descendants.
+    pub fn memory(&self) -> u64 {
+        let (mut system, wanted) =
+            (System::new(), ProcessRefreshKind::nothing().without_tasks().with_memory());
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+        let (all, root) = (system.processes(), Pid::from_u32(self.group.id()));
+        let ancestors = |&pid| std::iter::successors(Some(pid), |pid| all.get(pid)?.parent()).take(all.len());
+        let family = all.iter().filter(|(pid, _)| ancestors(*pid).any(|pid| pid == root));
+        family.map(|(_, process)| process.memory()).sum()
+    }
+
     /// Waits until the program reads or prints something: all that tells, without a handshake, that it is up.
     pub fn await_life(&mut self, deadline: Instant) -> Result<(), NoMove> {
-        while self.output.is_empty() && ioctl_fionread(&self.unread).is_ok_and(|bytes| bytes > 0) {
+        while self.output.is_empty() && self.group.has_unread_input() {
             if self.stdout.is_none() {
                 return Err(self.crash());
             }
@@ -95,11 +94,11 @@ impl Process {
         Ok(())
     }
 
-    /// The next line that is not blank, trimmed.
+    /// The next line that is not blank, trimmed. A lone CR ends a line too.
     pub fn line(&mut self, deadline: Instant) -> Result<String, NoMove> {
         loop {
             let waiting = &self.output[self.consumed..];
-            let length = match waiting.iter().position(|&byte| byte == b'\n') {
+            let length = match waiting.iter().position(|byte| b"\r\n".contains(byte)) {
                 Some(end) => end + 1,
                 None if self.stdout.is_some() => {
                     self.receive(deadline, STOP_POLL)?;
@@ -108,20 +107,26 @@ impl Process {
                 None if waiting.is_empty() => return Err(self.crash()),
                 None => waiting.len(),
             };
-            let line = waiting[..length].trim_ascii();
+            let line = String::from_utf8_lossy(waiting[..length].trim_ascii()).into_owned();
             self.consumed += length;
             if !line.is_empty() {
-                return Ok(String::from_utf8_lossy(line).into_owned());
+                self.voice.log('>', &line);
+                return Ok(line);
             }
         }
     }
 
     /// All that the program prints before it exits, which it must do with success.
     pub fn finish(&mut self, deadline: Instant) -> Result<String, NoMove> {
-        if !self.await_exit(deadline)?.success() {
+        let status = self.await_exit(deadline);
+        let rest = String::from_utf8_lossy(&self.output[self.consumed..]).into_owned();
+        self.voice.log('>', &rest);
+        if !status?.success() {
             return Err(self.crash());
         }
-        Ok(String::from_utf8_lossy(&self.output[self.consumed..]).into_owned())
+        // The log should have the end of stderr before the command ends.
+        let _ = self.voice.0.as_ref().map(|_| self.last_words.recv_timeout(STOP_POLL));
+        Ok(rest)
     }
 
     fn await_exit(&mut self, deadline: Instant) -> Result<ExitStatus, NoMove> {
@@ -129,7 +134,7 @@ impl Process {
             self.receive(deadline, STOP_POLL)?;
         }
         loop {
-            match self.child.try_wait().map_err(Error::failure)? {
+            match self.group.try_wait().map_err(Error::failure)? {
                 Some(status) => return Ok(status),
                 None => self.receive(deadline, Duration::from_micros(100))?,
             }
@@ -138,14 +143,13 @@ impl Process {
 
     /// Says how a program ended whose output has, with its last words on stderr.
     fn crash(&mut self) -> NoMove {
-        let deadline = Instant::now() + Duration::from_millis(500);
-        let Ok(status) = self.await_exit(deadline) else {
+        let patience = Duration::from_millis(500);
+        let Ok(status) = self.await_exit(Instant::now() + patience) else {
             return NoMove::Forfeit("closed its output".into());
         };
-        while self.stderr.is_some() && self.receive(deadline, STOP_POLL).is_ok() {}
-        NoMove::Forfeit(match String::from_utf8_lossy(&self.complaint).trim().lines().last() {
-            Some(words) => format!("exited ({status}) after saying {:?}", words.trim()),
-            None => format!("exited ({status})"),
+        NoMove::Forfeit(match self.last_words.recv_timeout(patience) {
+            Ok(words) if !words.is_empty() => format!("exited ({status}) after saying {words:?}"),
+            _ => format!("exited ({status})"),
         })
     }
 
@@ -153,49 +157,46 @@ impl Process {
     fn receive(&mut self, deadline: Instant, longest: Duration) -> Result<(), NoMove> {
         self.stop.check()?;
         let left = deadline.saturating_duration_since(Instant::now());
-        let (has_output, has_complaint) = self.ready(left.min(longest)).map_err(Error::failure)?;
-        if has_output {
-            read_some(&mut self.stdout, &mut self.output);
-        }
-        if has_complaint {
-            read_some(&mut self.stderr, &mut self.complaint);
-            self.complaint.drain(..self.complaint.len().saturating_sub(STDERR_KEPT));
+        match self.stdout.as_ref().map(|chunks| chunks.recv_timeout(left.min(longest))) {
+            Some(Ok(chunk)) => self.output.extend(chunk),
+            Some(Err(RecvTimeoutError::Disconnected)) => self.stdout = None,
+            _ if left.is_zero() => return Err(NoMove::out_of_time()),
+            Some(Err(RecvTimeoutError::Timeout)) => {}
+            None => thread::sleep(longest),
         }
         if self.output.len() > MAX_OUTPUT {
             Err(NoMove::Forfeit("flooded its output".into()))
-        } else if left.is_zero() && !has_output {
-            Err(NoMove::Forfeit("ran out of time".into()))
         } else {
             Ok(())
         }
     }
+}
 
-    /// Whether stdout and stderr can be read without blocking.
-    fn ready(&self, wait: Duration) -> io::Result<(bool, bool)> {
-        let stdout = self.stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN));
-        let stderr = self.stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN));
-        let mut open: Vec<PollFd> = stdout.into_iter().chain(stderr).collect();
-        match poll(&mut open, Some(&Timespec::try_from(wait).map_err(io::Error::other)?)) {
-            Ok(_) | Err(Errno::INTR) => {}
-            Err(cause) => return Err(cause.into()),
+fn pass_on(pipe: impl Read, chunks: &SyncSender<Vec<u8>>) {
+    let mut pipe = BufReader::new(pipe);
+    while let Ok(chunk @ [_, ..]) = pipe.fill_buf() {
+        let length = chunk.len();
+        if chunks.send(chunk.to_vec()).is_err() {
+            break;
         }
-        let woke = |pipe: Option<&PollFd>| pipe.is_some_and(|pipe| !pipe.revents().is_empty());
-        Ok((self.stdout.is_some() && woke(open.first()), self.stderr.is_some() && woke(open.last())))
+        pipe.consume(length);
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+/// Logs a pipe to its end, and gives its last line that is not blank.
+fn last_line(pipe: impl Read, voice: &Voice) -> String {
+    let (mut pipe, mut line, mut last) = (BufReader::new(pipe), Vec::new(), String::new());
+    for number in 0.. {
+        line.clear();
+        if !matches!(pipe.by_ref().take(STDERR_LINE).read_until(b'\n', &mut line), Ok(1..)) {
+            break;
+        }
+        if !line.trim_ascii().is_empty() {
+            last = String::from_utf8_lossy(line.trim_ascii()).into_owned();
+            if number < STDERR_LOGGED {
+                voice.log('!', &last);
+            }
+        }
     }
-}
-
-fn read_some(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
-    let mut chunk = [0; 16 << 10];
-    match pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
-        Some(Ok(count @ 1..)) => into.extend_from_slice(&chunk[..count]),
-        Some(Err(cause)) if cause.kind() == ErrorKind::Interrupted => {}
-        _ => *pipe = None,
-    }
+    last
 }

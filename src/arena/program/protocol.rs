@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use crate::arena::setup::Setup;
 use crate::arena::turn::NoMove;
 use crate::game::{Board, Cell, Family, Rules, Side};
 
 /// Stands for "no limit on the game's time": not every engine reads the protocol's 0 that way.
-const ENDLESS_MS: u32 = 100_000_000;
-const MEMORY_BYTES: u32 = 100 << 20;
+const ENDLESS: Duration = Duration::from_secs(100_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -50,17 +50,25 @@ impl Protocol {
     }
 }
 
-pub fn gomocup_settings(rules: Rules, time: Duration, nodes: Option<u64>) -> String {
-    let (rule, time) = (u8::from(rules.row().exact), time.as_millis());
-    let nodes = nodes.map(|nodes| format!("INFO max_node {nodes}\n")).unwrap_or_default();
-    format!(
-        "INFO rule {rule}\nINFO max_memory {MEMORY_BYTES}\nINFO timeout_match {ENDLESS_MS}\n\
-         INFO timeout_turn {time}\n{nodes}"
-    )
+/// The `INFO` lines that follow `START`. The user's own come last, and so hold.
+pub fn gomocup_settings(rules: Rules, move_time: Option<Duration>, setup: &Setup) -> String {
+    let (control, ms) = (setup.control, |time: Duration| time.as_millis() as u64);
+    let game = control.game.unwrap_or(ENDLESS);
+    let settings = [
+        ("rule", Some(rules.row().exact.into())),
+        ("max_memory", Some(setup.max_memory())),
+        ("timeout_match", Some(ms(game))),
+        ("timeout_turn", Some(ms(move_time.unwrap_or(game)))),
+        ("time_increment", control.increment.map(ms)),
+        ("max_node", control.nodes),
+        ("thread_num", setup.threads.map(|threads| threads as u64)),
+    ];
+    let usual = settings.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
+    usual.chain(setup.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
 }
 
 /// Asks for a move. `news` is the last move, if that is all that the program has not seen.
-pub fn gomocup_request(board: &Board, news: Option<Cell>) -> String {
+pub fn gomocup_request(board: &Board, news: Option<Cell>, left: Option<Duration>) -> String {
     let stone = |&cell: &Cell| {
         let owner = if board.stone(cell) == Some(board.to_move()) { 1 } else { 2 };
         format!("{},{},{owner}\n", cell.x(), cell.y())
@@ -70,12 +78,19 @@ pub fn gomocup_request(board: &Board, news: Option<Cell>) -> String {
         None if board.moves().is_empty() => "BEGIN".into(),
         None => format!("BOARD\n{}DONE", board.moves().iter().map(stone).collect::<String>()),
     };
-    format!("INFO time_left {ENDLESS_MS}\n{request}\n")
+    format!("INFO time_left {}\n{request}\n", left.unwrap_or(ENDLESS).as_millis())
 }
 
 /// Whether a Gomocup line starts with one of these words, in any case.
 pub fn starts_with_any(line: &str, words: &[&str]) -> bool {
     words.iter().any(|word| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
+}
+
+/// Managers read two numbers, and pass over a third.
+pub fn read_gomocup_move(line: &str, board: &Board) -> Result<Cell, NoMove> {
+    let cut = line.rsplit_once([',', ' ', '\t']).filter(|(_, third)| third.parse::<f64>().is_ok());
+    let two = cut.map(|(two, _)| two.trim_end_matches([',', ' ', '\t'])).filter(|two| two.contains(','));
+    read_move(two.unwrap_or(line), ',', 0, board)
 }
 
 /// The empty cell that two numbers name, counted from `origin`.
@@ -132,7 +147,18 @@ mod tests {
     #[test]
     fn a_gomocup_board_marks_the_stones_of_the_side_to_move_as_its_own() {
         let board = Board::from_moves(Rules::STANDARD, &cells("h8 i7 a2")).unwrap();
-        assert!(gomocup_request(&board, None).ends_with("\nBOARD\n7,7,2\n8,6,1\n0,1,2\nDONE\n"));
+        assert!(gomocup_request(&board, None, None).ends_with("\nBOARD\n7,7,2\n8,6,1\n0,1,2\nDONE\n"));
+    }
+
+    #[test]
+    fn a_gomocup_move_may_have_a_third_number() {
+        let board = Board::new(Rules::STANDARD);
+        for line in ["7,8", "7, 8", "7 , 8", "7,8,1", "7, 8, -35", "7,8 120", "7,8,0.5"] {
+            assert_eq!(read_gomocup_move(line, &board), Ok(Cell::new(7, 8)), "{line}");
+        }
+        for line in ["7 8", "7,", "7,8,x", "7,8,1,2", "7,,8"] {
+            assert!(read_gomocup_move(line, &board).is_err(), "{line}");
+        }
     }
 
     #[test]

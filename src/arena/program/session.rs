@@ -2,28 +2,35 @@
 
 use std::time::{Duration, Instant};
 
-use super::command::{Program, Timeouts};
-use super::process::{Group, Process};
+use super::command::Program;
+use super::process::Process;
 use super::protocol::{self, Protocol, starts_with_any};
+use super::remarks::read_figures;
+use crate::arena::seat::GameClock;
+use crate::arena::setup::Setup;
 use crate::arena::turn::{NoMove, Turn};
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Rules};
-use crate::player::TimeControl;
 use crate::stop::Stop;
 
 /// How long a program gets to exit by itself after a game.
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
+/// As long as c-gomoku-cli waits for the answer to `ABOUT`.
+const TIME_FOR_ABOUT: Duration = Duration::from_secs(3);
+/// Measuring memory means listing every process, so it follows the first move and then only so often.
+const MEMORY_INTERVAL: Duration = Duration::from_millis(500);
 /// Starts a Gomocup move that the program plays only once it is told to.
 const SUGGEST: &str = "SUGGEST ";
+/// Start a line that answers nothing. UNKNOWN is how some engines meet an INFO key that they lack.
+const REMARKS: [&str; 3] = ["MESSAGE", "DEBUG", "UNKNOWN"];
 
 pub struct Session {
     program: Program,
-    control: TimeControl,
-    timeouts: Timeouts,
+    setup: Setup,
     stop: Stop,
     /// The process, between two of its moves.
     waiting: Option<Waiting>,
-    group: Option<Group>,
+    memory_measured: Option<Instant>,
 }
 
 struct Waiting {
@@ -34,74 +41,79 @@ struct Waiting {
 }
 
 impl Session {
-    pub fn new(program: Program, control: TimeControl, timeouts: Timeouts, stop: &Stop) -> Session {
-        Session { program, control, timeouts, stop: stop.clone(), waiting: None, group: None }
+    pub fn new(program: Program, setup: Setup, stop: &Stop) -> Session {
+        Session { program, setup, stop: stop.clone(), waiting: None, memory_measured: None }
     }
 
-    /// Checks that the protocol can play `rules` and that the program starts.
-    pub fn check(mut self, rules: Rules) -> Result<()> {
+    /// Checks that the protocol can play `rules` and that the program starts. Gives its `ABOUT`, if any.
+    pub fn check(mut self, rules: Rules) -> Result<Option<String>> {
         let name = self.program.to_string();
         if let Err(games) = self.program.protocol.check_plays(rules) {
             return Err(Error::input(format!("{name} cannot play {rules}: its protocol is for {games}")));
         }
-        self.launch(&Board::new(rules)).map(drop).map_err(|fault| match fault {
+        let process = self.launch(&Board::new(rules)).map_err(|fault| match fault {
             NoMove::Forfeit(cause) => Error::failure(format!("{name} {cause}")),
             NoMove::Abort(error) => error,
-        })
+        })?;
+        let about = (self.program.protocol == Protocol::Gomocup).then(|| ask_about(process)).flatten();
+        self.stop.check().map(|()| about)
     }
 
     /// The program's move. It is launched when first needed, so that it starts on nobody's clock.
-    pub fn choose(&mut self, board: &Board) -> Result<Turn, NoMove> {
+    pub(in crate::arena) fn choose(&mut self, board: &Board, clock: GameClock) -> Result<Turn, NoMove> {
         let protocol = self.program.protocol;
         let last = board.moves().split_last();
-        let (mut process, news) = match (self.waiting.take(), last) {
-            (Some(waiting), Some((&last, earlier))) if waiting.seen == earlier => {
-                (self.wake(waiting), Some(last))
-            }
-            _ if protocol == Protocol::Connect5 && board.moves().len() > 1 => {
+        let waiting = self.waiting.take().filter(|waiting| last.is_some_and(|last| waiting.seen == last.1));
+        let (mut process, news) = match waiting {
+            Some(waiting) => (self.wake(waiting)?, board.moves().last().copied()),
+            None if protocol == Protocol::Connect5 && board.moves().len() > 1 => {
                 return Err(NoMove::Forfeit("cannot be given a position in the connect5 protocol".into()));
             }
-            _ => (self.launch(board)?, None),
+            None => (self.launch(board)?, None),
         };
 
-        let start = Instant::now();
-        let deadline = start + self.move_time() + self.timeouts.grace;
-        let cell = match protocol {
-            Protocol::Gomocup => gomocup_move(&mut process, board, news, deadline)?,
+        let (start, mut turn) = (Instant::now(), Turn::default());
+        let by_move = self.move_time().map(|time| time + self.setup.timeouts.grace);
+        let deadline = start + by_move.into_iter().chain(clock.until_flag()).min().unwrap_or_default();
+        turn.cell = match protocol {
+            Protocol::Gomocup => {
+                process.send(&protocol::gomocup_request(board, news, clock.left()));
+                gomocup_move(&mut process, board, deadline, &mut turn)?
+            }
             Protocol::Connect5 => connect5_move(&mut process, board, deadline)?,
             Protocol::Toto => toto_move(&mut process, board, deadline)?,
         };
-        let time = start.elapsed();
+        turn.time = start.elapsed();
         if protocol != Protocol::Toto {
-            self.waiting =
-                Some(Waiting { process, seen: [board.moves(), &[cell]].concat(), since: Instant::now() });
+            self.put_to_rest(process, [board.moves(), &[turn.cell]].concat())?;
         }
-        Ok(Turn { cell, time, nodes: None })
+        Ok(turn)
     }
 
     /// Lets the program exit, then kills whatever is left of it and its children.
     pub fn end_game(&mut self) {
-        if let Some(waiting) = self.waiting.take() {
-            let mut process = self.wake(waiting);
-            // The game is decided, so how the program leaves changes nothing.
+        // The game is decided, so how the program leaves changes nothing.
+        if let Some(Ok(mut process)) = self.waiting.take().map(|waiting| self.wake(waiting)) {
             if self.program.protocol == Protocol::Gomocup {
-                let _ = process.send("END\n");
+                process.send("END\n");
             }
             process.close_input();
             let _ = process.finish(Instant::now() + TIME_TO_EXIT);
         }
-        self.group = None;
     }
 
     /// A new process that is ready to move on `board`.
     fn launch(&mut self, board: &Board) -> Result<Process, NoMove> {
-        let group = self.group.take().map_or_else(Group::new, Ok)?;
-        let launched = self.group.insert(group).launch(&self.program.words, &self.stop);
+        let Setup { name, timeouts, folder, transcript, .. } = &self.setup;
+        let name = name.clone().unwrap_or_else(|| self.program.to_string());
+        let launched = (self.program.command(folder.as_deref()))
+            .and_then(|command| Process::launch(command, &name, transcript.clone(), &self.stop));
         let mut process = launched.map_err(|cause| NoMove::Forfeit(format!("did not start: {cause}")))?;
-        let deadline = Instant::now() + self.timeouts.startup;
+        self.memory_measured = None;
+        let deadline = Instant::now() + timeouts.startup;
         match self.greet(&mut process, board, deadline) {
             Err(NoMove::Forfeit(_)) if Instant::now() >= deadline => {
-                let limit = self.timeouts.startup.as_millis();
+                let limit = timeouts.startup.as_millis();
                 Err(NoMove::Forfeit(format!("did not start within {limit} ms (see --startup-ms)")))
             }
             Err(NoMove::Forfeit(cause)) => Err(NoMove::Forfeit(format!("did not start: it {cause}"))),
@@ -110,7 +122,7 @@ impl Session {
     }
 
     fn greet(&self, process: &mut Process, board: &Board, deadline: Instant) -> Result<(), NoMove> {
-        process.send(&self.program.protocol.greeting(board))?;
+        process.send(&self.program.protocol.greeting(board));
         if self.program.protocol != Protocol::Gomocup {
             return process.await_life(deadline);
         }
@@ -124,52 +136,84 @@ impl Session {
                 _ => {}
             }
         }
-        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), self.control.nodes))
+        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), &self.setup));
+        Ok(())
     }
 
-    fn wake(&self, waiting: Waiting) -> Process {
-        if self.program.protocol == Protocol::Gomocup {
-            std::thread::sleep(self.timeouts.pause.saturating_sub(waiting.since.elapsed()));
+    fn put_to_rest(&mut self, process: Process, seen: Vec<Cell>) -> Result<(), NoMove> {
+        let (since, most) = (Instant::now(), self.setup.max_memory());
+        if self.setup.suspends {
+            process.set_suspended(true)?;
         }
-        waiting.process
+        let is_due = self.memory_measured.is_none_or(|then| then.elapsed() >= MEMORY_INTERVAL);
+        if self.program.protocol == Protocol::Gomocup && most > 0 && is_due {
+            if process.memory() > most {
+                return Err(NoMove::Forfeit(format!("used over {} MB (see --memory-mb)", most >> 20)));
+            }
+            self.memory_measured = Some(Instant::now());
+        }
+        self.waiting = Some(Waiting { process, seen, since });
+        Ok(())
+    }
+
+    fn wake(&self, Waiting { process, mut since, .. }: Waiting) -> Result<Process> {
+        if self.setup.suspends {
+            process.set_suspended(false)?;
+            // It has not run since its move.
+            since = Instant::now();
+        }
+        if self.program.protocol == Protocol::Gomocup {
+            std::thread::sleep(self.setup.timeouts.pause.saturating_sub(since.elapsed()));
+        }
+        Ok(process)
     }
 
     /// Under a node limit there is still a clock, so that a hang ends: 5 s, and 1 ms for every 100 nodes.
-    fn move_time(&self) -> Duration {
-        self.control.turn.unwrap_or(Duration::from_millis(5000 + self.control.nodes.unwrap_or(0) / 100))
+    fn move_time(&self) -> Option<Duration> {
+        let control = self.setup.control;
+        let by_nodes = Duration::from_millis(5000 + control.nodes.unwrap_or(0) / 100);
+        control.turn.or(control.game.is_none().then_some(by_nodes))
     }
 }
 
+/// With its input closed, a program that has no answer exits, and nobody waits for it.
+fn ask_about(mut process: Process) -> Option<String> {
+    process.send("ABOUT\n");
+    process.close_input();
+    let deadline = Instant::now() + TIME_FOR_ABOUT;
+    let answer = std::iter::from_fn(|| process.line(deadline).ok()).find(|line| {
+        !starts_with_any(line, &REMARKS)
+            && !starts_with_any(line, &["ERROR", "OK"])
+            && line.contains(char::is_alphabetic)
+    });
+    answer.map(|line| line.chars().filter(|letter| !letter.is_control()).take(300).collect())
+}
+
+/// The answer to a request for a move. What the program says of its search on the way goes into `turn`.
 fn gomocup_move(
     process: &mut Process,
     board: &Board,
-    news: Option<Cell>,
     deadline: Instant,
+    turn: &mut Turn,
 ) -> Result<Cell, NoMove> {
-    process.send(&protocol::gomocup_request(board, news))?;
-    let mut answer = gomocup_answer(process, deadline)?;
-    if starts_with_any(&answer, &[SUGGEST]) {
-        let cell = protocol::read_move(&answer[SUGGEST.len()..], ',', 0, board)?;
-        process.send(&format!("PLAY {},{}\n", cell.x(), cell.y()))?;
-        answer = gomocup_answer(process, deadline)?;
-    }
-    protocol::read_move(&answer, ',', 0, board)
-}
-
-/// The next line that is more than a remark.
-fn gomocup_answer(process: &mut Process, deadline: Instant) -> Result<String, NoMove> {
-    loop {
-        let line = process.line(deadline)?;
-        // UNKNOWN is how some engines meet an INFO key that they lack.
-        if !starts_with_any(&line, &["MESSAGE", "DEBUG", "UNKNOWN"]) {
-            return Ok(line);
+    let mut answer = |process: &mut Process| loop {
+        match process.line(deadline) {
+            Ok(line) if starts_with_any(&line, &REMARKS) => read_figures(&line, turn),
+            other => break other,
         }
+    };
+    let mut line = answer(process)?;
+    if starts_with_any(&line, &[SUGGEST]) {
+        let cell = protocol::read_gomocup_move(&line[SUGGEST.len()..], board)?;
+        process.send(&format!("PLAY {},{}\n", cell.x(), cell.y()));
+        line = answer(process)?;
     }
+    protocol::read_gomocup_move(&line, board)
 }
 
 fn connect5_move(process: &mut Process, board: &Board, deadline: Instant) -> Result<Cell, NoMove> {
     if let Some(last) = board.moves().last() {
-        process.send(&format!("{} {}\n", last.x() + 1, last.y() + 1))?;
+        process.send(&format!("{} {}\n", last.x() + 1, last.y() + 1));
     }
     protocol::read_move(&process.line(deadline)?, ' ', 1, board)
 }

@@ -59,7 +59,7 @@ pub fn ratings(players: usize, meetings: &[Meeting], anchor: Option<Anchor>) -> 
 /// The meetings with games that a chain of such links to `origin`, or else to the first.
 fn linked(players: usize, meetings: &[Meeting], origin: Option<usize>) -> Vec<&Meeting> {
     let mut rest: Vec<&Meeting> = meetings.iter().filter(|meeting| meeting.pairs.total() > 0).collect();
-    let (mut reached, mut found) = (vec![false; players], Vec::new());
+    let (mut reached, mut found) = (vec![false; players], Vec::<&Meeting>::new());
     if let Some(origin) = origin.or(rest.first().map(|first| first.players[0])) {
         reached[origin] = true;
     }

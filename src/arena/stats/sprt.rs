@@ -99,7 +99,8 @@ impl Sprt {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}] in {} Elo", self.elo0, self.elo1, self.model)
+        write!(f, "[{}, {}] in {} Elo", self.elo0, self.elo1, self.model)?;
+        if f.alternate() { write!(f, " with alpha {} and beta {}", self.alpha, self.beta) } else { Ok(()) }
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Settings<'a> {
     rule: i64,
     timeout_turn: Option<i64>,
     timeout_match: Option<i64>,
+    time_increment: Option<i64>,
     /// The match clock as announced for the coming move.
     time_left: Option<i64>,
     /// The match clock by the bot's own count, for a manager that does not announce it.
@@ -49,6 +50,7 @@ impl Settings<'_> {
             rule: 0,
             timeout_turn: None,
             timeout_match: None,
+            time_increment: None,
             time_left: None,
             counted_left: None,
             max_memory: None,
@@ -72,6 +74,7 @@ impl Settings<'_> {
             "timeout_match" => {
                 |settings, ms| (settings.timeout_match, settings.counted_left) = (Some(ms), None)
             }
+            "time_increment" => |settings, ms| settings.time_increment = Some(ms),
             "time_left" => |settings, ms| settings.time_left = Some(ms),
             "max_memory" => |settings, bytes| settings.max_memory = limit(bytes),
             "max_node" => |settings, nodes| settings.max_node = limit(nodes),
@@ -142,7 +145,8 @@ impl Settings<'_> {
 
     /// Charges a move to the match clock.
     pub fn spend(&mut self, time: Duration) {
-        self.counted_left = self.game_left().map(|left| left.saturating_sub(time));
+        let increment = self.control().increment.unwrap_or_default();
+        self.counted_left = self.game_left().map(|left| left.saturating_sub(time) + increment);
         self.time_left = None;
     }
 
@@ -150,7 +154,12 @@ impl Settings<'_> {
         let (game, nodes) = (self.game_left(), self.max_node.into_iter().chain(self.options.nodes).min());
         let turn = self.timeout_turn.and_then(duration).into_iter().chain(self.options.move_time).min();
         let unbounded = game.is_none() && nodes.is_none() && self.max_depth.is_none();
-        TimeControl { nodes, turn: turn.or(unbounded.then_some(DEFAULT_TURN)), game }
+        TimeControl {
+            nodes,
+            turn: turn.or(unbounded.then_some(DEFAULT_TURN)),
+            game,
+            increment: self.time_increment.and_then(duration),
+        }
     }
 
     fn game_left(&self) -> Option<Duration> {

@@ -1,13 +1,16 @@
 //! The options that say how games are played, and their defaults.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 
-use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec, Timeouts};
+use super::field::Member;
+use super::settings::{GAME_MS, INCREMENT_MS, MOVE_MS, NODES};
+use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec};
 use crate::cli::options::Threads;
-use crate::cli::output::note;
+use crate::cli::output::{note, unused};
 use crate::data::{openings, records};
 use crate::error::Result;
 use crate::game::Rules;
@@ -17,96 +20,92 @@ const DEFAULT_NODES: u64 = 2000;
 const DEFAULT_GOMOCUP_TIME: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
-pub struct Conditions {
+pub struct ConditionArgs {
     /// connect5, freestyle:N, standard:15 or toto:N,K [default: the first weights file's, or connect5]
     #[arg(long)]
     pub rules: Option<Rules>,
     /// Nodes a move [default: 2000, if no program plays]
-    #[arg(long, value_name = "N", value_parser = nodes())]
-    pub nodes: Option<TimeControl>,
+    #[arg(long, value_name = "N", value_parser = nodes(), conflicts_with_all = ["move_ms", "game_ms", "increment_ms"])]
+    nodes: Option<u64>,
     /// Milliseconds a move [default with a gomocup: program: 200; with the other protocols: 2000]
-    #[arg(long, value_name = "MS", value_parser = move_ms(), conflicts_with = "nodes")]
-    pub move_ms: Option<TimeControl>,
+    #[arg(long, value_name = "MS", value_parser = millis(MOVE_MS))]
+    move_ms: Option<Duration>,
+    /// Milliseconds on each player's clock for the whole game, beside or in place of --move-ms
+    #[arg(long, value_name = "MS", value_parser = millis(GAME_MS))]
+    game_ms: Option<Duration>,
+    /// Milliseconds that each move adds to that clock
+    #[arg(long, value_name = "MS", value_parser = millis(INCREMENT_MS), requires = "game_ms")]
+    increment_ms: Option<Duration>,
     /// Openings in pos or offset notation, SGF or psq, each played once [default: generated]
     #[arg(long, value_name = "FILE")]
-    pub openings: Option<PathBuf>,
+    openings: Option<PathBuf>,
     /// Take only the first N moves of each game in --openings
     #[arg(long, value_name = "N", requires = "openings")]
     opening_plies: Option<usize>,
     /// Leave out the bad games of --openings, in place of stopping at the first
     #[arg(long, requires = "openings")]
     skip_bad: bool,
-    /// Chooses the generated openings
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// Chooses the generated openings [default: 1]
+    #[arg(long)]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub threads: Threads,
-    /// How long a program may take to start, off its clock [default: 10000]
-    #[arg(long, value_name = "MS", value_parser = millis(1), help_heading = "Programs")]
-    startup_ms: Option<Duration>,
-    /// How far a program may overrun a move before it forfeits [default: 1000]
-    #[arg(long, value_name = "MS", value_parser = millis(0), help_heading = "Programs")]
-    grace_ms: Option<Duration>,
-    /// The least time from a gomocup: program's move to its next command, which Rapfi needs [default: 15]
-    #[arg(long, value_name = "MS", value_parser = millis(0), help_heading = "Programs")]
-    pause_ms: Option<Duration>,
 }
 
 pub fn pairs() -> RangedU64ValueParser {
     (1..=1_000_000).into()
 }
 
-pub fn nodes() -> impl TypedValueParser<Value = TimeControl> {
-    RangedU64ValueParser::from(1..=1_000_000_000).map(TimeControl::nodes)
+pub fn nodes() -> RangedU64ValueParser {
+    NODES.into()
 }
 
-pub fn move_ms() -> impl TypedValueParser<Value = TimeControl> {
-    millis(1).map(TimeControl::per_move)
+pub fn millis(range: RangeInclusive<u64>) -> impl TypedValueParser<Value = Duration> {
+    RangedU64ValueParser::from(range).map(Duration::from_millis)
 }
 
-fn millis(least: u64) -> impl TypedValueParser<Value = Duration> {
-    RangedU64ValueParser::from(least..=300_000).map(Duration::from_millis)
-}
-
-impl Conditions {
-    pub fn rules(&self, players: &[PlayerSpec]) -> Result<Rules> {
-        self.rules.map_or_else(|| PlayerSpec::default_rules(players), Ok)
+impl ConditionArgs {
+    pub fn rules(&self, field: &[Member]) -> Result<Rules> {
+        self.rules.map_or_else(|| PlayerSpec::default_rules(field.iter().map(|member| &member.spec)), Ok)
     }
 
-    /// The limit asked for. Failing that, nodes for weights alone, and time once a program plays.
-    pub fn control(&self, players: &[PlayerSpec]) -> TimeControl {
-        let usual_time = |player: &PlayerSpec| match player {
-            PlayerSpec::Program(program) if program.takes_limits() => Some(DEFAULT_GOMOCUP_TIME),
+    /// The limits asked for, if any.
+    pub fn given_control(&self) -> Option<TimeControl> {
+        let increment = self.increment_ms.filter(|time| !time.is_zero());
+        let control = TimeControl { nodes: self.nodes, turn: self.move_ms, game: self.game_ms, increment };
+        (control != TimeControl::default()).then_some(control)
+    }
+
+    /// Those, or else nodes for weights alone, and time once a program plays.
+    pub fn control(&self, field: &[Member]) -> TimeControl {
+        let usual_time = |member: &Member| match member.spec {
+            PlayerSpec::Program(_) if member.is_gomocup() => Some(DEFAULT_GOMOCUP_TIME),
             PlayerSpec::Program(_) => Some(CONTEST_MOVE_TIME),
             _ => None,
         };
-        let usual = players
-            .iter()
-            .filter_map(usual_time)
-            .max()
-            .map_or(TimeControl::nodes(DEFAULT_NODES), TimeControl::per_move);
-        self.nodes.or(self.move_ms).unwrap_or(usual)
+        let usual = field.iter().filter_map(usual_time).max().map(TimeControl::per_move);
+        self.given_control().or(usual).unwrap_or(TimeControl::nodes(DEFAULT_NODES))
     }
 
-    /// The waits asked for, and those of `usual` for the rest.
-    pub fn timeouts(&self, usual: Timeouts) -> Timeouts {
-        Timeouts {
-            startup: self.startup_ms.unwrap_or(usual.startup),
-            grace: self.grace_ms.unwrap_or(usual.grace),
-            pause: self.pause_ms.unwrap_or(usual.pause),
+    /// Says so if the limits asked for are nobody's.
+    pub fn note_if_replaced(&self, players: &[Entrant]) {
+        if let Some(given) = self.given_control() {
+            let is_replaced = players.iter().all(|player| player.setup.control != given);
+            unused(&format!("the limit of {given}"), is_replaced, "every player has its own");
         }
     }
 
-    /// The files that a job of `players` reads.
-    pub fn inputs(&self, players: &[PlayerSpec]) -> Vec<PathBuf> {
+    /// The files that a job of `field` reads.
+    pub fn inputs(&self, field: &[Member]) -> Vec<PathBuf> {
         let openings = self.openings.iter().flat_map(|path| records::files_at(path).unwrap_or_default());
-        players.iter().flat_map(PlayerSpec::inputs).chain(openings).collect()
+        field.iter().flat_map(|member| member.spec.inputs()).chain(openings).collect()
     }
 
     pub fn openings(&self, rules: Rules) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Ok(Openings::Generated { seed: self.seed, judge: embedded_weights(rules) });
+            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: embedded_weights(rules) });
         };
+        unused("--seed", self.seed.is_some(), "the openings come from a file");
         let list = openings::read(path, rules, self.opening_plies, self.skip_bad)?;
         if list.repeats > 0 {
             note(format!(
@@ -116,21 +115,5 @@ impl Conditions {
             ));
         }
         Ok(Openings::Listed(list))
-    }
-}
-
-/// Says what the protocols of these players cannot tell them.
-pub fn note_protocol_gaps(specs: &[PlayerSpec], players: &[Entrant]) {
-    for (spec, Entrant { name, control, .. }) in specs.iter().zip(players) {
-        let PlayerSpec::Program(program) = spec else { continue };
-        if !program.takes_openings() {
-            note(format!(
-                "note: {name} cannot be given an opening, so its games start from the empty board; \
-                 pairs that repeat count once"
-            ));
-        }
-        if !program.takes_limits() && *control != TimeControl::per_move(CONTEST_MOVE_TIME) {
-            note(format!("note: {name} cannot be told its limit of {control}; set that in its command"));
-        }
     }
 }

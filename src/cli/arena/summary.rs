@@ -3,19 +3,14 @@
 use serde_json::{Value, json};
 
 use crate::arena::stats::{Estimate, Sprt, Verdict};
-use crate::arena::{Ending, Results, Tally, Usage};
+use crate::arena::{Conditions, Ending, Profile, Results, Tally, Usage};
 use crate::cli::table::Table;
 use crate::game::Side;
 
 /// The score in a few words, with those first that a narrow terminal should keep.
 pub fn live_score(tally: &Tally, sprt: Option<Sprt>) -> String {
     let llr = sprt.map(|sprt| format!("LLR {:.2}, ", sprt.llr(tally.pairs))).unwrap_or_default();
-    format!("{llr}Elo {}, {}", tally.pairs.elo(), record(tally.results()))
-}
-
-/// As `+12 =3 -5`.
-pub fn record(Results { wins, draws, losses }: Results) -> String {
-    format!("+{wins} ={draws} -{losses}")
+    format!("{llr}Elo {}, {}", tally.pairs.elo(), tally.results())
 }
 
 pub fn percent(share: Option<f64>) -> String {
@@ -30,7 +25,7 @@ pub fn number(value: Option<f64>) -> String {
 /// The totals from A's side, one figure a line.
 pub fn text(tally: &Tally, sprt: Option<Sprt>) -> Table {
     let (pairs, results) = (tally.pairs, tally.results());
-    let scored = |results: Results| format!("{} ({})", percent(results.score()), record(results));
+    let scored = |results: Results| format!("{} ({results})", percent(results.score()));
     let mut table =
         Table::new(["Score of A".into(), format!("{} in {} games", scored(results), results.games())]);
     let mut line = |label: &str, text: String| table.push([label.into(), text]);
@@ -63,15 +58,15 @@ pub fn text(tally: &Tally, sprt: Option<Sprt>) -> Table {
 }
 
 fn usage_text(usage: Usage) -> String {
-    let (moves, longest) = (usage.moves.max(1), 1000.0 * usage.longest.as_secs_f64());
-    let mean = 1000.0 * usage.time.as_secs_f64() / moves as f64;
+    let (moves, longest) = (usage.moves.max(1), usage.longest_micros as f64 / 1e3);
+    let mean = usage.micros as f64 / 1e3 / moves as f64;
     let nodes = usage.nodes.map(|nodes| format!(" and {} nodes", nodes / moves)).unwrap_or_default();
     format!("{mean:.2} ms{nodes} a move over {} moves, {longest:.1} ms at most", usage.moves)
 }
 
 /// What a reader must know before trusting the figures.
 pub fn caveats(tally: &Tally) -> Vec<String> {
-    let played = tally.pairs.total() + tally.repeats;
+    let played = tally.seen();
     let repeats = format!("{} of {played} pairs repeated an earlier one and are not counted", tally.repeats);
     let split = "every pair ended level, so this tells nothing about which player is stronger: \
                  they play alike, or the openings decide the games";
@@ -90,7 +85,7 @@ pub fn interval(estimate: Estimate) -> Value {
     json!([estimate.low, estimate.high])
 }
 
-pub fn json(tally: &Tally, names: [&str; 2], sprt: Option<Sprt>) -> Value {
+pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value {
     let (pairs, results) = (tally.pairs, tally.results());
     let sprt = sprt.map(|sprt| {
         let mut object = json!(sprt);
@@ -99,11 +94,13 @@ pub fn json(tally: &Tally, names: [&str; 2], sprt: Option<Sprt>) -> Value {
         object["verdict"] = json!(sprt.verdict(pairs));
         object
     });
-    let usage = tally.usage.map(|Usage { moves, time, longest, nodes }| {
-        json!({ "moves": moves, "nodes": nodes, "seconds": time.as_secs_f64(), "longest_seconds": longest.as_secs_f64() })
+    let usage = tally.usage.map(|Usage { moves, micros, longest_micros, nodes }| {
+        json!({ "moves": moves, "nodes": nodes, "seconds": micros as f64 / 1e6, "longest_seconds": longest_micros as f64 / 1e6 })
     });
     json!({
-        "players": names,
+        "players": players.map(|player| &player.name),
+        "ids": players.map(|player| &player.id),
+        "pairs_played": tally.played,
         "score": pairs.score(),
         "wins": results.wins,
         "draws": results.draws,
@@ -127,16 +124,19 @@ pub fn json(tally: &Tally, names: [&str; 2], sprt: Option<Sprt>) -> Value {
 }
 
 /// One row, so that the files of many matches can be stacked.
-pub fn csv(tally: &Tally, names: [&str; 2], sprt: Option<Sprt>) -> Table {
+pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt: Option<Sprt>) -> Table {
     let header = "a,b,wins,draws,losses,pairs_0,pairs_1,pairs_2,pairs_3,pairs_4,repeats,forfeits_a,forfeits_b,\
-                  score,elo,elo_low,elo_high,los,llr,verdict";
+                  score,elo,elo_low,elo_high,los,llr,verdict,id_a,id_b,settings_a,settings_b,rules,openings";
     let (pairs, Results { wins, draws, losses }, elo) = (tally.pairs, tally.results(), tally.pairs.elo());
     let counts = [&[wins, draws, losses][..], &pairs.0, &[tally.repeats], &tally.forfeit_counts()].concat();
     let figures =
         [pairs.score(), elo.value, elo.low, elo.high, pairs.superiority(), sprt.map(|sprt| sprt.llr(pairs))];
     let verdict = json!(tally.verdict).as_str().unwrap_or_default().to_owned();
-    let row = names.map(String::from).into_iter().chain(counts.iter().map(u64::to_string));
+    let row = players.map(|player| player.name.clone()).into_iter().chain(counts.iter().map(u64::to_string));
+    let [a, b] = players;
+    let about = [&a.id, &b.id, &a.settings, &b.settings, &conditions.rules.to_string(), &conditions.openings]
+        .map(String::clone);
     let mut table = Table::new(header.split(','));
-    table.push(row.chain(figures.map(number)).chain([verdict]));
+    table.push(row.chain(figures.map(number)).chain([verdict]).chain(about));
     table
 }

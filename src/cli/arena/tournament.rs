@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use super::conditions::{self, Conditions};
+use super::conditions::{self, ConditionArgs};
+use super::field::{FieldArgs, Member};
 use super::knockout::{self, KnockoutArgs};
-use super::outputs::{Outputs, play_live};
-use super::summary::{self, number, percent};
-use crate::arena::league::{self, Pairing, Standing};
-use crate::arena::{Entrant, Match, PlayerSpec, Timeouts};
-use crate::cli::output::{note, say, say_json};
-use crate::cli::table::Table;
+use super::outputs::Outputs;
+use super::stage::Stage;
+use super::{standings, summary};
+use crate::arena::league::{self, List, Pairing};
+use crate::arena::stats::Anchor;
+use crate::arena::{PlayerSpec, Profile};
+use crate::cli::output::{note, say, say_json, unused};
 use crate::error::{Error, Result};
-use crate::game::Rules;
 use crate::stop::Stop;
 
 const DEFAULT_PAIRS: u64 = 50;
@@ -35,73 +34,99 @@ pub struct Args {
     /// Of a run folder, take every Nth generation back from the last [default: at most 12 in all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     every: Option<u16>,
+    /// Fix the scale by one player's rating. PLAYER is its name, its argument or its id
+    #[arg(long, value_name = "PLAYER=ELO", value_parser = anchor, conflicts_with = "knockout")]
+    anchor: Option<(String, f64)>,
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: ConditionArgs,
+    #[command(flatten)]
+    field: FieldArgs,
     #[command(flatten)]
     knockout: KnockoutArgs,
     #[command(flatten)]
     outputs: Outputs,
 }
 
+fn anchor(text: &str) -> Result<(String, f64), &'static str> {
+    let parts = text
+        .rsplit_once('=')
+        .and_then(|(player, elo)| Some((player.trim().into(), elo.trim().parse().ok()?)));
+    parts
+        .filter(|(_, elo): &(_, f64)| elo.abs() <= 1e5)
+        .ok_or("expected a player and its rating, such as embedded=2000")
+}
+
 pub fn run(args: Args) -> Result<()> {
     let Args { conditions, outputs, .. } = &args;
-    let specs = field(&args.players, args.every.map(usize::from))?;
+    let field = field(&args.players, args.every.map(usize::from))?;
     let stop = Stop::on_signals()?;
-    conditions.threads.start()?;
-    if args.knockout.knockout {
-        return knockout::run(&args.knockout, &specs, conditions, outputs, &stop);
+    if args.knockout.is_chosen()? {
+        return knockout::run(&args.knockout, &field, conditions, &args.field, outputs, &stop);
     }
+    let mut stage = Stage::set(&field, conditions, &args.field, outputs, &stop)?;
+    if let Some((name, elo)) = &args.anchor {
+        stage.ledger.set_anchor(Anchor { player: find(&stage, name)?, elo: *elo });
+    }
+    stage.ledger.save()?;
 
-    let rules = conditions.rules(&specs)?;
-    let openings = conditions.openings(rules)?;
-    let mut log = outputs.open(&conditions.inputs(&specs))?;
-    let control = conditions.control(&specs);
-    let players =
-        PlayerSpec::load_all(&specs, rules, control, conditions.timeouts(Timeouts::default()), &stop)?;
-    conditions::note_protocol_gaps(&specs, &players);
-
-    let pairs = args.pairs.or(openings.count()).unwrap_or(DEFAULT_PAIRS);
-    let schedule = league::schedule(players.len(), args.gauntlet);
-    let mut pairings = Vec::new();
+    let (players, mut held, mut pairings) =
+        (stage.ledger.players().to_vec(), stage.ledger.pairings(), Vec::new());
+    let least = args.pairs.or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
+    let schedule = league::schedule(field.len(), args.gauntlet);
     for &pairing in schedule.iter().take_while(|_| !stop.is_requested()) {
-        let [a, b] = pairing.map(|player| &players[player]);
-        let setup = Match { rules, players: [a, b], pairs, openings: &openings, sprt: None };
-        let label = format!("match {}/{}", pairings.len() + 1, schedule.len());
-        let tally = play_live(&setup, &label, &mut log, &stop)?;
-        note(format!("{label}: {} against {}: {}", a.name, b.name, summary::live_score(&tally, None)));
-        summary::caveats(&tally).iter().for_each(|caveat| note(format!("  note: {caveat}")));
-        pairings.push(Pairing { players: pairing, tally });
-    }
-
-    let standings = league::standings(players.len(), &pairings, None);
-    if outputs.json {
-        say_json(&json(rules, &players, &standings, &pairings, stop.is_requested()))?;
-    } else {
-        say(format!("{rules}, {control}; Elo against the mean of the field\n"))?;
-        say(format!("{}\n\n{}", ratings_table(&players, &standings), cross_table(&standings)))?;
-        let level = pairings.iter().filter(|pairing| pairing.tally.pairs.all_split()).count();
-        if level > 0 {
-            say(format!(
-                "\nNote: every pair ended level in {level} of {} matches, which tell nothing.",
-                pairings.len()
-            ))?;
+        let numbers @ [one, other] = pairing.map(|player| stage.numbers[player]);
+        let (a, b, label) =
+            (&players[one], &players[other], format!("match {}/{}", pairings.len() + 1, schedule.len()));
+        // Every pair that the list holds counts.
+        let tally =
+            stage.play(pairing, [a, b], least.max(stage.ledger.page(numbers).unbroken()), None, &label)?;
+        if tally.played > 0 {
+            note(format!("{label}: {} against {}: {}", a.name, b.name, summary::live_score(&tally, None)));
+            summary::caveats(&tally).iter().for_each(|caveat| note(format!("  note: {caveat}")));
         }
+        held.retain(|pairing| pairing.players != [one.min(other), one.max(other)]);
+        pairings.push(Pairing { players: numbers, tally });
     }
-    outputs.write_csv(&csv(&players, &standings))?;
+    held.iter().try_for_each(|pairing| stage.save_held(pairing.players))?;
+    pairings.extend(held);
+
+    let list = List::new(&stage.ledger, pairings, &stage.numbers);
+    if outputs.json {
+        say_json(&standings::json(&list, stop.is_requested()))?
+    } else {
+        say(standings::text(&list))?
+    }
+    outputs.write_csv(&standings::csv(&list))?;
     stop.check()
 }
 
+/// The number of the player that `--anchor` means. Of several, it is the first in this command.
+fn find(stage: &Stage, wanted: &str) -> Result<usize> {
+    let players = stage.ledger.players();
+    let numbers = || stage.numbers.iter().copied().chain(0..players.len());
+    let keys: [fn(&Profile) -> &str; 3] =
+        [|player| &player.name, |player| &player.source, |player| &player.id];
+    keys.iter().find_map(|key| numbers().find(|&number| key(&players[number]) == wanted)).ok_or_else(|| {
+        let names: Vec<&str> = players.iter().map(keys[0]).collect();
+        Error::input(format!("--anchor: no player is called {wanted}; there are {}", names.join(", ")))
+    })
+}
+
 /// The players named, with each run folder replaced by its generations.
-fn field(named: &[PlayerSpec], every: Option<usize>) -> Result<Vec<PlayerSpec>> {
-    let mut field = Vec::new();
-    for player in named {
+fn field(named: &[PlayerSpec], every: Option<usize>) -> Result<Vec<Member>> {
+    let (mut field, mut has_run) = (Vec::new(), false);
+    for (argument, player) in named.iter().enumerate() {
         match player {
             PlayerSpec::File(run) if run.is_dir() => {
-                field.extend(generations(run, every)?.map(PlayerSpec::File))
+                field.extend(
+                    generations(run, every)?.map(|file| Member::new(argument, PlayerSpec::File(file))),
+                );
+                has_run = true;
             }
-            _ => field.push(player.clone()),
+            _ => field.push(Member::new(argument, player.clone())),
         }
     }
+    unused("--every", every.is_some() && !has_run, "no player is a run folder");
     match field.len() {
         2..=MAX_PLAYERS => Ok(field),
         count => Err(Error::input(format!("a tournament needs 2 to {MAX_PLAYERS} players, not {count}"))),
@@ -127,81 +152,4 @@ fn generations(run: &Path, every: Option<usize>) -> Result<impl Iterator<Item = 
         note(format!("note: taking one in {step} of {} generations; --every 1 takes all", found.len()));
     }
     Ok(found.into_iter().map(|(_, path)| path).rev().step_by(step).rev())
-}
-
-fn ratings_table(players: &[Entrant], standings: &[Standing]) -> Table {
-    let mut table = Table::new(["#", "Player", "Elo, 95%", "Score", "Games", "Forfeits"]);
-    for (standing, rank) in standings.iter().zip(1..) {
-        let (name, results) = (players[standing.player].name.clone(), standing.results());
-        let (rating, forfeits) = (standing.rating.to_string(), standing.forfeits.to_string());
-        table.push([
-            format!("{rank}"),
-            name,
-            rating,
-            percent(results.score()),
-            summary::record(results),
-            forfeits,
-        ]);
-    }
-    table
-}
-
-/// The score of each row against each column, by rank.
-fn cross_table(standings: &[Standing]) -> Table {
-    let ranks = (1..=standings.len()).map(|rank| rank.to_string());
-    let mut table = Table::new(["#".into()].into_iter().chain(ranks.clone().map(|rank| format!("v {rank}"))));
-    for (standing, rank) in standings.iter().zip(ranks) {
-        let scores = standings.iter().map(|opponent| percent(standing.against[opponent.player].score()));
-        table.push([rank].into_iter().chain(scores));
-    }
-    table
-}
-
-fn csv(players: &[Entrant], standings: &[Standing]) -> Table {
-    let mut table =
-        Table::new("rank,player,elo,elo_low,elo_high,score,wins,draws,losses,forfeits".split(','));
-    for (standing, rank) in standings.iter().zip(1..) {
-        let (rating, results) = (standing.rating, standing.results());
-        let figures = [rating.value, rating.low, rating.high, results.score()].map(number);
-        let counts =
-            [results.wins, results.draws, results.losses, standing.forfeits].map(|count| count.to_string());
-        table.push(
-            [format!("{rank}"), players[standing.player].name.clone()]
-                .into_iter()
-                .chain(figures)
-                .chain(counts),
-        );
-    }
-    table
-}
-
-fn json(
-    rules: Rules,
-    players: &[Entrant],
-    standings: &[Standing],
-    pairings: &[Pairing],
-    interrupted: bool,
-) -> Value {
-    let name = |player: usize| players[player].name.as_str();
-    let standing = |(standing, rank): (&Standing, usize)| {
-        let results = standing.results();
-        json!({
-            "rank": rank,
-            "player": name(standing.player),
-            "elo": standing.rating.value,
-            "elo_interval": summary::interval(standing.rating),
-            "score": results.score(),
-            "wins": results.wins,
-            "draws": results.draws,
-            "losses": results.losses,
-            "forfeits": standing.forfeits,
-        })
-    };
-    let pairing = |pairing: &Pairing| summary::json(&pairing.tally, pairing.players.map(name), None);
-    json!({
-        "rules": rules,
-        "standings": standings.iter().zip(1..).map(standing).collect::<Value>(),
-        "matches": pairings.iter().map(pairing).collect::<Value>(),
-        "interrupted": interrupted,
-    })
 }

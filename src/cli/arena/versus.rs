@@ -1,15 +1,18 @@
 //! `rowsmith match`.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::conditions::{self, Conditions};
-use super::outputs::{Outputs, play_live};
+use super::conditions::{self, ConditionArgs};
+use super::field::{FieldArgs, Member};
+use super::outputs::Outputs;
+use super::settings::MOVE_MS;
+use super::stage::Stage;
 use super::summary;
 use crate::arena::stats::{Model, Sprt};
-use crate::arena::{Match, PlayerSpec, Timeouts};
+use crate::arena::{PlayerSpec, Profile};
 use crate::cli::output::{say, say_json};
 use crate::error::{Error, Result};
 use crate::player::TimeControl;
@@ -20,7 +23,7 @@ const DEFAULT_SPRT_PAIRS: u64 = 20_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A weights file, embedded, zero, gomocup:CMD, connect5:CMD or toto:CMD. Results are from its side
+    /// A weights file, a run folder, embedded, zero, gomocup:CMD, connect5:CMD or toto:CMD. Results are from its side
     a: PlayerSpec,
     /// Its opponent
     b: PlayerSpec,
@@ -29,12 +32,12 @@ pub struct Args {
     pairs: Option<u64>,
     /// Nodes a move for B alone
     #[arg(long, value_name = "N", value_parser = conditions::nodes())]
-    nodes_b: Option<TimeControl>,
+    nodes_b: Option<u64>,
     /// Milliseconds a move for B alone
-    #[arg(long, value_name = "MS", value_parser = conditions::move_ms(), conflicts_with = "nodes_b")]
-    move_ms_b: Option<TimeControl>,
+    #[arg(long, value_name = "MS", value_parser = conditions::millis(MOVE_MS), conflicts_with = "nodes_b")]
+    move_ms_b: Option<Duration>,
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: ConditionArgs,
     /// Stop once it is clear whether A's advantage is ELO0 (H0) or ELO1 (H1), such as 0,5
     #[arg(long, value_name = "ELO0,ELO1", value_parser = bounds, allow_hyphen_values = true, help_heading = "SPRT")]
     sprt: Option<[f64; 2]>,
@@ -48,6 +51,8 @@ pub struct Args {
     /// The rate of wrong failures
     #[arg(long, default_value_t = 0.05, requires = "sprt", help_heading = "SPRT")]
     beta: f64,
+    #[command(flatten)]
+    field: FieldArgs,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -67,37 +72,42 @@ pub fn run(args: Args) -> Result<()> {
     let Args { conditions, outputs, .. } = &args;
     let sprt = args.sprt.map(|bounds| Sprt::new(bounds, [args.alpha, args.beta], args.sprt_model));
     let sprt = sprt.transpose().map_err(Error::input)?;
-    let specs = [args.a.clone(), args.b.clone()];
-    let rules = conditions.rules(&specs)?;
-    let openings = conditions.openings(rules)?;
-    let mut log = outputs.open(&conditions.inputs(&specs))?;
-
+    let control = TimeControl { nodes: args.nodes_b, turn: args.move_ms_b, ..TimeControl::default() };
+    let field = [Member::new(0, args.a.clone()), Member { control, ..Member::new(1, args.b.clone()) }];
     let stop = Stop::on_signals()?;
-    let (control, timeouts) = (conditions.control(&specs), conditions.timeouts(Timeouts::default()));
-    let players = [
-        specs[0].load(rules, control, timeouts, &stop)?,
-        specs[1].load(rules, args.nodes_b.or(args.move_ms_b).unwrap_or(control), timeouts, &stop)?,
-    ];
-    conditions::note_protocol_gaps(&specs, &players);
-    conditions.threads.start()?;
+    let mut stage = Stage::set(&field, conditions, &args.field, outputs, &stop)?;
+    let numbers = [stage.numbers[0], stage.numbers[1]];
+    sprt.map_or(Ok(()), |sprt| stage.ledger.set_test(numbers, sprt))?;
+    stage.ledger.save()?;
 
-    let pairs = args.pairs.or(sprt.map(|_| DEFAULT_SPRT_PAIRS)).or(openings.count()).unwrap_or(DEFAULT_PAIRS);
-    let setup = Match { rules, players: players.each_ref(), pairs, openings: &openings, sprt };
+    let pairs =
+        args.pairs.or(sprt.map(|_| DEFAULT_SPRT_PAIRS)).or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
+    // A and B need no numbers to be told apart.
+    let [a, b] = &[0, 1].map(|i| Profile {
+        name: stage.entrants[i].name.clone(),
+        ..stage.ledger.players()[numbers[i]].clone()
+    });
     let start = Instant::now();
-    let tally = play_live(&setup, "match", &mut log, &stop)?;
-    let seconds = start.elapsed().as_secs_f64();
+    let tally = stage.play([0, 1], [a, b], pairs, sprt, "match")?;
+    let (seconds, conditions) = (start.elapsed().as_secs_f64(), &stage.ledger.conditions);
 
-    let names = setup.players.map(|player| player.name.as_str());
     if outputs.json {
-        let mut object = summary::json(&tally, names, sprt);
-        object["rules"] = json!(rules);
+        let mut object = summary::json(&tally, [a, b], sprt);
+        object["entrants"] = json!([a, b]);
+        object["rules"] = json!(conditions.rules);
+        object["conditions"] = json!(conditions);
         object["seconds"] = json!(seconds);
         say_json(&object)?;
     } else {
-        let [a, b] = setup.players.map(|player| format!("{}, {}", player.name, player.control));
-        say(format!("A: {a}\nB: {b}\n{rules}, {seconds:.1} s\n\n{}", summary::text(&tally, sprt)))?;
+        let held = tally.seen().saturating_sub(tally.played);
+        let held = if held > 0 { format!(" after {held} earlier pairs") } else { String::new() };
+        say(format!(
+            "A: {a}\nB: {b}\n{}, {}, {seconds:.1} s{held}\n",
+            conditions.rules, conditions.openings
+        ))?;
+        say(summary::text(&tally, sprt))?;
         summary::caveats(&tally).iter().try_for_each(|caveat| say(format!("Note: {caveat}.")))?;
     }
-    outputs.write_csv(&summary::csv(&tally, names, sprt))?;
+    outputs.write_csv(&summary::csv(&tally, [a, b], conditions, sprt))?;
     stop.check()
 }

@@ -182,7 +182,7 @@ impl Game {
             opening: Some(self.opening),
             conditions: Some(format!(
                 "The opponent had {}{}.",
-                self.opponent.control,
+                self.opponent.setup.control,
                 seed.unwrap_or_default()
             )),
             ..Record::of(&self.board)

@@ -1,0 +1,49 @@
+//! What all the games of a match or a rating list have in common.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::openings::Openings;
+use crate::game::{Rules, notation};
+use crate::player::TimeControl;
+
+/// Files of results keep and compare these texts, so they must stay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub rules: Rules,
+    /// Those of a player who has none of its own.
+    pub limits: String,
+    pub openings: String,
+}
+
+impl Conditions {
+    pub fn new(rules: Rules, control: TimeControl, openings: &Openings) -> Conditions {
+        let openings = match openings {
+            Openings::Generated { seed, .. } => format!("openings from seed {seed}"),
+            Openings::Listed(list) => {
+                let mut sum = crc32fast::Hasher::new();
+                (0..list.count())
+                    .for_each(|index| sum.update((notation::pos(list.moves(index)) + "\n").as_bytes()));
+                format!("{} listed openings with checksum {:08x}", list.count(), sum.finalize())
+            }
+            Openings::Empty => "no openings".into(),
+        };
+        Conditions { rules, limits: control.to_string(), openings }
+    }
+
+    /// Each way in which `wanted` is different, with the flags that set it.
+    pub fn differences(&self, wanted: &Conditions) -> Vec<String> {
+        let parts = |all: &Conditions| [all.rules.to_string(), all.limits.clone(), all.openings.clone()];
+        let flags = ["--rules", "--nodes, --move-ms, --game-ms, --increment-ms", "--seed, --openings"];
+        let both = parts(self).into_iter().zip(parts(wanted)).zip(flags);
+        let different = both.filter(|((held, wanted), _)| held != wanted);
+        different.map(|((held, wanted), flags)| format!("{held}, not {wanted} ({flags})")).collect()
+    }
+}
+
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}, {}", self.rules, self.limits, self.openings)
+    }
+}

@@ -1,0 +1,89 @@
+//! One match's part of a ledger.
+
+use std::collections::BTreeMap;
+
+use super::Ledger;
+use super::entry::{Entry, read_moves, write_moves};
+use crate::arena::referee::Played;
+use crate::arena::tally::{Scorer, Summary, Tally};
+use crate::error::{Error, Result};
+use crate::game::Side;
+
+/// A pair in the file.
+pub(super) struct Held {
+    pub games: [Summary; 2],
+    /// The player who moved first in the first game.
+    pub first: usize,
+    /// Where its line starts.
+    pub place: u64,
+}
+
+/// The pairs of two players, from the side of the first, whichever way round they were played.
+pub struct Page<'a> {
+    ledger: &'a Ledger,
+    pub players: [usize; 2],
+    held: Option<&'a BTreeMap<u64, Held>>,
+    /// Whether a match that is resumed reads the moves of the pairs that it skips.
+    pub wants_games: bool,
+}
+
+impl<'a> Page<'a> {
+    pub(super) fn new(ledger: &'a Ledger, players @ [a, b]: [usize; 2]) -> Page<'a> {
+        Page { ledger, players, held: ledger.contents.pairs.get(&[a.min(b), a.max(b)]), wants_games: false }
+    }
+
+    /// How many pairs it holds from the first on, up to one that is missing.
+    pub fn unbroken(&self) -> u64 {
+        self.held
+            .into_iter()
+            .flat_map(BTreeMap::keys)
+            .zip(0..)
+            .take_while(|&(&held, due)| held == due)
+            .count() as u64
+    }
+
+    /// The totals of those, and the numbers of the ones that are no repeats.
+    pub fn count(&self) -> (Tally, Vec<u64>) {
+        let mut scorer = Scorer::new(None);
+        let pairs = (0..).map_while(|number| Some((number, self.summaries(number)?)));
+        let numbers = pairs.filter(|(_, pair)| scorer.count(pair)).map(|(number, _)| number).collect();
+        (scorer.tally, numbers)
+    }
+
+    pub(in crate::arena) fn summaries(&self, number: u64) -> Option<[Summary; 2]> {
+        let held = self.held?.get(&number)?;
+        Some(self.turned(held, held.games.clone()))
+    }
+
+    /// The games of a pair that it holds.
+    pub fn games(&self, number: u64) -> Result<[Played; 2]> {
+        let (held, journal) =
+            self.held.map(|held| &held[&number]).zip(self.ledger.journal.as_ref()).expect("it is held");
+        let entry = journal.lock().map_err(Error::failure)?.entry_at(held.place)?;
+        let read = || {
+            let Entry::Pair { games: [one, two], moves: [first, second], .. } = entry else { return None };
+            let [one, two] = self.turned(held, [(first, one.finish), (second, two.finish)]);
+            let read = |(moves, finish): (String, _), side| {
+                read_moves(&moves, self.ledger.conditions.rules, side, finish)
+            };
+            Some([read(one, Side::First)?, read(two, Side::Second)?])
+        };
+        read().ok_or_else(|| {
+            self.ledger.refusal(format!("the moves of the pair at byte {} are damaged", held.place))
+        })
+    }
+
+    pub(in crate::arena) fn add(
+        &self,
+        number: u64,
+        summaries: &[Summary; 2],
+        games: &[Played; 2],
+    ) -> Result<()> {
+        let moves = games.each_ref().map(write_moves);
+        self.ledger.append(&[Entry::Pair { players: self.players, number, games: summaries.clone(), moves }])
+    }
+
+    fn turned<T>(&self, held: &Held, [one, two]: [T; 2]) -> [T; 2] {
+        if held.first == self.players[0] { [one, two] } else { [two, one] }
+    }
+}

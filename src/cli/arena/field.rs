@@ -1,0 +1,178 @@
+//! From PLAYER arguments and the options about them to players who are ready.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::conditions::millis;
+use super::settings::{MEMORY_MB, Setting, Value};
+use crate::arena::{CONTEST_MOVE_TIME, Entrant, PlayerSpec, Setup, Timeouts, Transcript};
+use crate::cli::output::{note, unused};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::player::TimeControl;
+use crate::stop::Stop;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Players")]
+pub struct FieldArgs {
+    /// One player's own name, nodes, move-ms, game-ms, increment-ms, threads, memory-mb, dir or info.KEY.
+    /// PLAYER is its place from 1, or a, b or all. May be repeated, as in --set 2.name=Rapfi --set 2.threads=4
+    #[arg(long = "set", value_name = "PLAYER.KEY=VALUE")]
+    settings: Vec<Setting>,
+    /// The memory of a gomocup: program, beyond which it forfeits; 0 is no limit [default: 350]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(MEMORY_MB))]
+    memory_mb: Option<u64>,
+    /// Suspend a program while it is not its turn
+    #[arg(long)]
+    suspend: bool,
+    /// Add to this file all that programs are told and all that they print, stderr included
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// How long a program may take to start, off its clock [default: 10000]
+    #[arg(long, value_name = "MS", value_parser = millis(1..=300_000))]
+    startup_ms: Option<Duration>,
+    /// How far a program may overrun a move, and anybody the game's clock, before it forfeits [default: 1000]
+    #[arg(long, value_name = "MS", value_parser = millis(0..=300_000))]
+    grace_ms: Option<Duration>,
+    /// The least time from a gomocup: program's move to its next command, which Rapfi needs [default: 15]
+    #[arg(long, value_name = "MS", value_parser = millis(0..=300_000))]
+    pause_ms: Option<Duration>,
+}
+
+/// A player that is yet to be loaded.
+pub struct Member {
+    /// The PLAYER argument that it comes from, from 0. A run folder may give several.
+    pub argument: usize,
+    pub spec: PlayerSpec,
+    /// Limits of its own, if any.
+    pub control: TimeControl,
+}
+
+impl Member {
+    pub fn new(argument: usize, spec: PlayerSpec) -> Member {
+        Member { argument, spec, control: TimeControl::default() }
+    }
+
+    fn is_program(&self) -> bool {
+        matches!(self.spec, PlayerSpec::Program(_))
+    }
+
+    pub fn is_gomocup(&self) -> bool {
+        matches!(&self.spec, PlayerSpec::Program(program) if program.takes_limits())
+    }
+
+    fn takes(&self, setting: &Setting) -> bool {
+        setting.argument.is_none_or(|argument| argument == self.argument)
+            && match setting.value {
+                Value::Name(_) | Value::Limit(_) => true,
+                Value::Threads(_) | Value::MemoryMb(_) => self.is_gomocup() || !self.is_program(),
+                Value::Info(..) => self.is_gomocup(),
+                Value::Folder(_) => self.is_program(),
+            }
+    }
+}
+
+impl FieldArgs {
+    /// The players. `control` and `usual` hold where nothing else was asked for.
+    pub fn load(
+        &self,
+        field: &[Member],
+        rules: Rules,
+        control: TimeControl,
+        usual: Timeouts,
+        stop: &Stop,
+    ) -> Result<Vec<Entrant>> {
+        if let Some(idle) =
+            self.settings.iter().find(|setting| !field.iter().any(|member| member.takes(setting)))
+        {
+            let arguments = field.last().map_or(0, |member| member.argument + 1);
+            return Err(Error::input(match idle.value {
+                _ if idle.argument >= Some(arguments) => {
+                    format!("{idle}: there are only {arguments} PLAYER arguments")
+                }
+                Value::Folder(_) => format!("{idle}: that key is for programs"),
+                Value::Info(..) => format!("{idle}: that key is for gomocup: programs"),
+                _ => format!("{idle}: that key is for weights and gomocup: programs"),
+            }));
+        }
+        let timeouts = Timeouts {
+            startup: self.startup_ms.unwrap_or(usual.startup),
+            grace: self.grace_ms.unwrap_or(usual.grace),
+            pause: self.pause_ms.unwrap_or(usual.pause),
+        };
+        let transcript = self.log.as_deref().map(|path| Arc::new(Transcript::new(path)));
+        let common = Setup { control, timeouts, transcript, ..Setup::default() };
+        let setups: Vec<Setup> =
+            field.iter().map(|member| self.setup(member, field, &common)).collect::<Result<_>>()?;
+        self.note_unused(field, &setups);
+        field.iter().zip(setups).map(|(member, setup)| member.spec.enter(rules, setup, stop)).collect()
+    }
+
+    fn setup(&self, member: &Member, field: &[Member], common: &Setup) -> Result<Setup> {
+        let mut setup = Setup {
+            control: member.control,
+            memory_mb: self.memory_mb.filter(|_| member.is_gomocup()),
+            suspends: self.suspend && member.is_program(),
+            ..common.clone()
+        };
+        // What is set for one player holds over what is set for all.
+        let (for_all, own): (Vec<_>, Vec<_>) =
+            self.settings.iter().partition(|setting| setting.argument.is_none());
+        let settings = for_all.into_iter().chain(own).filter(|setting| member.takes(setting));
+        settings.for_each(|setting| setting.value.apply(&mut setup));
+
+        let refuse =
+            |cause: &str| Err(Error::input(format!("the limits of player {}: {cause}", member.argument + 1)));
+        match setup.control {
+            own if own == TimeControl::default() => setup.control = common.control,
+            TimeControl { increment: Some(_), game: None, .. } => {
+                return refuse("they replace all the common ones, so increment-ms needs game-ms too");
+            }
+            TimeControl { nodes: Some(_), turn, game, .. } if turn.or(game).is_some() => {
+                return refuse("give nodes or a time, not both");
+            }
+            _ => {}
+        }
+        if let (Some(name), PlayerSpec::File(path)) = (&mut setup.name, &member.spec)
+            && field.iter().filter(|other| other.argument == member.argument).count() > 1
+        {
+            *name += &format!(" {}", path.file_stem().unwrap_or_default().display());
+        }
+        Ok(setup)
+    }
+
+    /// Says which options change nothing for these players.
+    fn note_unused(&self, field: &[Member], setups: &[Setup]) {
+        let (no_program, no_gomocup) =
+            (!field.iter().any(Member::is_program), !field.iter().any(Member::is_gomocup));
+        let no_clock = setups.iter().all(|setup| setup.control.game.is_none());
+        for (flag, is_given) in [
+            ("--suspend", self.suspend),
+            ("--log", self.log.is_some()),
+            ("--startup-ms", self.startup_ms.is_some()),
+            ("--grace-ms", self.grace_ms.is_some() && no_clock),
+        ] {
+            unused(flag, is_given && no_program, "no program plays");
+        }
+        for (flag, is_given) in
+            [("--memory-mb", self.memory_mb.is_some()), ("--pause-ms", self.pause_ms.is_some())]
+        {
+            unused(flag, is_given && no_gomocup, "no gomocup: program plays");
+        }
+        for (member, Setup { control, threads, .. }) in field.iter().zip(setups) {
+            let is_idle = !member.is_program() && *threads > Some(1) && control.nodes.is_some();
+            unused(&format!("threads for {}", member.spec), is_idle, "a node limit is searched on one");
+        }
+    }
+}
+
+/// Says which programs' protocols cannot tell them their limits.
+pub fn note_untold_limits(field: &[Member], players: &[Entrant]) {
+    for (member, Entrant { name, setup: Setup { control, .. }, .. }) in field.iter().zip(players) {
+        if member.is_program() && !member.is_gomocup() && *control != TimeControl::per_move(CONTEST_MOVE_TIME)
+        {
+            note(format!("note: {name} cannot be told its limit of {control}; set that in its command"));
+        }
+    }
+}

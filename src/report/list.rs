@@ -1,0 +1,166 @@
+//! The page of a rating list.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use super::html::{self, card, escape, grouped};
+use crate::arena::Played;
+use crate::arena::league::{List, Pairing, Standing};
+use crate::arena::ledger::Ledger;
+use crate::error::Result;
+use crate::game::{Outcome, Side};
+
+/// About this many pairs are in the page, shared among its matches. Each of those has one at least.
+const SHOWN_PAIRS: usize = 300;
+/// A larger field has games only for neighbours in the ranking.
+const MOST_MATCHES: usize = 1000;
+
+/// The whole page, under the title `name`.
+pub fn page(name: &str, ledger: &Ledger) -> Result<String> {
+    let list = List::new(ledger, ledger.pairings(), &[]);
+    let pairs: u64 = list.pairings.iter().map(|pairing| pairing.tally.pairs.total()).sum();
+    let body = match pairs {
+        0 => card("full", "Nothing yet", "No pair is finished.", ""),
+        _ => [ratings(&list), cross_table(&list), games(&list, ledger)?, players(&list)].concat(),
+    };
+    let (players, games, conditions) =
+        (list.standings.len(), grouped(2 * pairs), escape(&list.conditions.to_string()));
+    let about = format!(
+        "rowsmith rating list &middot; {players} players &middot; {games} games &middot; {conditions}"
+    );
+    let own =
+        format!("<style>{}</style><script>{}</script>", include_str!("list.css"), include_str!("list.js"));
+    Ok(html::page(name, &about, &(body + &own)))
+}
+
+fn name(list: &List, standing: &Standing) -> String {
+    let name = escape(&list.players[standing.player].name);
+    format!("<td class=name title='{name}'>{name}")
+}
+
+fn ratings(list: &List) -> String {
+    let ends =
+        || list.standings.iter().flat_map(|standing| [standing.rating.low, standing.rating.high]).flatten();
+    let (least, most) = (ends().fold(f64::MAX, f64::min), ends().fold(f64::MIN, f64::max));
+    let place = |elo: f64| 100.0 * (elo - least) / (most - least).max(1.0);
+    let mut rows = String::from(
+        "<tr><th>#<th class=name>Player<th>Elo, 95%<th class=span><th>Score<th>Games<th>Forfeits",
+    );
+    for (standing, rank) in list.standings.iter().zip(1..) {
+        let (rating, results) = (standing.rating, standing.results());
+        let bar = match [rating.low, rating.value, rating.high].map(|elo| elo.map(place)) {
+            [Some(low), Some(value), Some(high)] => {
+                format!(
+                    "<i style='left:{low:.1}%;width:{:.1}%'></i><b style='left:{value:.1}%'></b>",
+                    high - low
+                )
+            }
+            _ => String::new(),
+        };
+        let score = results.score().map_or(String::new(), |score| format!("{:.1}%", 100.0 * score));
+        let (name, elo, forfeits) = (name(list, standing), list.rating_text(standing), standing.forfeits);
+        let _ = writeln!(
+            rows,
+            "<tr><td>{rank}{name}<td>{elo}<td class=span><div>{bar}</div><td>{score}<td>{results}<td>{forfeits}"
+        );
+    }
+    let notes: String = list.caveats().iter().map(|caveat| format!(" Note: {caveat}.")).collect();
+    card(
+        "full",
+        "Ratings",
+        &escape(&format!("{}.{notes}", list.scale())),
+        &format!("<div class=across><table>{rows}</table></div>"),
+    )
+}
+
+fn cross_table(list: &List) -> String {
+    let mut rows = String::from("<tr><th>#<th class=name>Player");
+    rows.extend((1..=list.standings.len()).map(|rank| format!("<th>{rank}")));
+    for (standing, rank) in list.standings.iter().zip(1..) {
+        let _ = write!(rows, "\n<tr><td>{rank}{}", name(list, standing));
+        for opponent in &list.standings {
+            let ([a, b], results) = ([standing.player, opponent.player], standing.against[opponent.player]);
+            rows += &results.score().map_or("<td>".into(), |score| {
+                let (colour, depth) = (if score < 0.5 { "b" } else { "a" }, 120.0 * (score - 0.5).abs());
+                format!(
+                    "<td data-match={}-{} title='{results}' style='--tint:var(--{colour}) {depth:.0}%'>{:.0}",
+                    a.min(b),
+                    a.max(b),
+                    100.0 * score
+                )
+            });
+        }
+    }
+    let caption = "Each row's score against each column, in percent. Click on one for its games.";
+    card("wide", "Cross table", caption, &format!("<div class='scroll cross'><table>{rows}</table></div>"))
+}
+
+fn games(list: &List, ledger: &Ledger) -> Result<String> {
+    let mut ranks = vec![0; list.players.len()];
+    list.standings.iter().enumerate().for_each(|(rank, standing)| ranks[standing.player] = rank);
+    let mut pairings: Vec<&Pairing> = list.pairings.iter().collect();
+    let ranked = |pairing: &&Pairing| {
+        let [a, b] = pairing.players.map(|player| ranks[player]);
+        [a.min(b), a.max(b)]
+    };
+    pairings.sort_by_key(|pairing| ranked(pairing)[1] - ranked(pairing)[0]);
+    pairings.truncate(MOST_MATCHES);
+    pairings.sort_by_key(ranked);
+
+    let (each, mut matches) = (SHOWN_PAIRS.div_ceil(pairings.len()), Vec::new());
+    for &&Pairing { players: [a, b], .. } in &pairings {
+        let players = if ranks[a] < ranks[b] { [a, b] } else { [b, a] };
+        let (page, mut games) = (ledger.page(players), Vec::new());
+        for number in page.count().1.into_iter().take(each) {
+            games.extend(page.games(number)?.iter().map(|played| game(list, players, number, played)));
+        }
+        let [one, other] = players.map(|player| &list.players[player].name);
+        if !games.is_empty() {
+            matches.push(
+                json!({ "key": format!("{a}-{b}"), "title": format!("{one} v {other}"), "games": games }),
+            );
+        }
+    }
+    let body = format!(
+        "<div id=games data-size={} data-matches='{}'><div class=controls><select aria-label=Match></select>\
+         <select aria-label=Game></select></div><svg class=board></svg><div class=controls>\
+         <button aria-label=Back>&lsaquo;</button><input type=range aria-label=Move>\
+         <button aria-label=Forward>&rsaquo;</button></div><output></output></div>",
+        list.conditions.rules.size(),
+        escape(&json!(matches).to_string())
+    );
+    let caption = format!("Up to {} of each match; <code>--out</code> saves them all.", 2 * each);
+    Ok(card("", "Games", &caption, &body))
+}
+
+fn game(list: &List, players: [usize; 2], number: u64, played: &Played) -> Value {
+    let record = played.record(players.map(|player| &list.players[player]), "");
+    let (mark, end) = match played.finish.outcome() {
+        Outcome::Win(side) => (["1-0", "0-1"][played.player(side)], ["Black wins", "White wins"][side]),
+        Outcome::Draw => ("draw", "Drawn"),
+    };
+    let moves = record.moves.iter().zip(&record.notes).map(|(cell, note)| format!("{cell}:{note}"));
+    json!({
+        "title": format!("{}{}: {mark}", number + 1, ["a", "b"][played.side]),
+        "sides": format!("Black: {}\nWhite: {}", record.players[Side::First], record.players[Side::Second]),
+        "end": record.reason.as_ref().map_or(end.into(), |reason| format!("{end}; {reason}")),
+        "moves": moves.collect::<Vec<_>>().join("|"),
+    })
+}
+
+fn players(list: &List) -> String {
+    let mut rows = String::from("<tr><th>Player<th>Id<th>Settings<th>Entered as<th>About");
+    for player in list.standings.iter().map(|standing| &list.players[standing.player]) {
+        let [name, id, settings, source] =
+            [&player.name, &player.id, &player.settings, &player.source].map(|text| escape(text));
+        let about = escape(player.about.as_deref().unwrap_or_default());
+        let _ = write!(rows, "\n<tr><td>{name}<td><code>{id}</code><td>{settings}<td>{source}<td>{about}");
+    }
+    card(
+        "full",
+        "Players",
+        "A player is known by its id and settings.",
+        &format!("<div class='scroll words'><table>{rows}</table></div>"),
+    )
+}
