@@ -29,9 +29,9 @@ fn middle_game() -> Board {
 
 fn position(criterion: &mut Criterion) {
     let board = middle_game();
-    for simd in [Simd::detect(), Simd::PORTABLE] {
+    for simd in Simd::available() {
         let mut position = Position::new(RULES, simd);
-        let mut evaluator = Evaluator::new(RULES, weights_for(RULES));
+        let mut evaluator = Evaluator::new(&weights_for(RULES));
         position.set(&board);
         let moves: Vec<_> = position.near_cells().iter().collect();
 
@@ -54,9 +54,6 @@ fn position(criterion: &mut Criterion) {
                 }
             });
         });
-        if simd.name() == Simd::PORTABLE.name() {
-            break;
-        }
     }
 }
 

@@ -59,13 +59,9 @@ fn config() -> impl bincode::config::Config {
     bincode::config::standard().with_limit::<{ 4 * MAX_RECORD }>()
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
+/// The body that a record of `value` would have, however long.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     bincode::serde::encode_to_vec(value, config()).expect("plain data always encodes")
-}
-
-/// The checksum that a record of `value` would have, however long.
-pub fn checksum(value: &impl Serialize) -> u32 {
-    crc32fast::hash(&encode(value))
 }
 
 /// Appends a record: its length, a check on the length, `value`, and a checksum of `value`.

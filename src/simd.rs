@@ -1,20 +1,103 @@
 //! Vector instructions, chosen at run time, with a portable path that gives identical results.
 //!
-//! Most hot code is plain Rust that [`Simd::run`] compiles twice. Only what a compiler will not
-//! vectorise by itself is written out here.
+//! Most hot code is plain Rust that [`Simd::run`] compiles once for each path. Only what a compiler will
+//! not vectorise by itself is written out here.
 
 use std::sync::OnceLock;
 
 use bytemuck::cast;
+#[cfg(target_arch = "x86_64")]
+use pulp::x86::V3 as Avx2;
 
+use crate::error::{Error, Result};
 use crate::game::{Cell, CellSet};
-use crate::model::weights::Lanes;
-use crate::model::{HIDDEN, Layer};
 
 #[cfg(target_arch = "x86_64")]
-type Avx2 = pulp::x86::V3;
-#[cfg(not(target_arch = "x86_64"))]
-type Avx2 = std::convert::Infallible;
+pulp::simd_type! {
+    /// AVX-512 with VNNI, into which the compiler fuses a multiply-add and the sum that follows it.
+    pub struct Avx512 {
+        sse: "sse", popcnt: "popcnt", avx: "avx", avx2: "avx2", bmi1: "bmi1", bmi2: "bmi2", lzcnt: "lzcnt",
+        f: "avx512f", bw: "avx512bw", dq: "avx512dq", vl: "avx512vl", vnni: "avx512vnni",
+    }
+}
+
+/// The variable that forces a path.
+const CHOICE: &str = "ROWSMITH_SIMD";
+
+/// A vector weight, or a sum of them. `L` is a multiple of 16.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Lanes<const L: usize>(pub [i16; L]);
+
+impl<const L: usize> Lanes<L> {
+    pub const ZERO: Lanes<L> = Lanes([0; L]);
+
+    /// `values`, which fit 16 bits, and zeros after them.
+    pub fn of(values: &[i32]) -> Lanes<L> {
+        let mut lanes = Lanes::ZERO;
+        lanes.0.iter_mut().zip(values).for_each(|(to, &from)| *to = from as i16);
+        lanes
+    }
+
+    /// Combines two vectors one register of `N` lanes at a time.
+    #[inline(always)]
+    fn zip<const N: usize>(
+        mut self,
+        other: Lanes<L>,
+        combine: impl Fn([i16; N], [i16; N]) -> [i16; N],
+    ) -> Lanes<L> {
+        let (own, other) = (self.0.as_chunks_mut().0, other.0.as_chunks().0);
+        for register in 0..L / N {
+            own[register] = combine(own[register], other[register]);
+        }
+        self
+    }
+}
+
+impl<const L: usize> std::ops::Shr<u32> for Lanes<L> {
+    type Output = Lanes<L>;
+
+    #[inline(always)]
+    fn shr(mut self, bits: u32) -> Lanes<L> {
+        self.0.iter_mut().for_each(|lane| *lane >>= bits);
+        self
+    }
+}
+
+/// The weights of `N` units for one vector, as `[lane / 2][unit][lane % 2]`: lanes go in pairs, as the
+/// multiply-add instructions take them. `N` is a multiple of 16.
+pub struct Layer<const N: usize>(Box<[PairWeights<N>]>);
+
+#[repr(align(64))]
+struct PairWeights<const N: usize>([[i16; 2]; N]);
+
+impl<const N: usize> Layer<N> {
+    /// From one row of lanes for each unit.
+    pub fn of(rows: &[i32]) -> Layer<N> {
+        let lanes = rows.len() / N;
+        let pair =
+            |first| std::array::from_fn(|unit| [0, 1].map(|lane| rows[unit * lanes + first + lane] as i16));
+        Layer((0..lanes).step_by(2).map(|first| PairWeights(pair(first))).collect())
+    }
+
+    /// Adds `input` to `sums`. `add` takes `R` sums, a pair of lanes, and those units' weights for the pair.
+    #[inline(always)]
+    fn feed<const R: usize, const L: usize>(
+        &self,
+        mut sums: [i32; N],
+        input: Lanes<L>,
+        add: impl Fn([i32; R], i32, [[i16; 2]; R]) -> [i32; R],
+    ) -> [i32; N] {
+        let (pairs, weights, registers) =
+            (input.0.as_chunks::<2>().0, &self.0[..L / 2], sums.as_chunks_mut().0);
+        for pair in 0..L / 2 {
+            for (at, sums) in registers.iter_mut().enumerate() {
+                *sums = add(*sums, cast(pairs[pair]), weights[pair].0.as_chunks().0[at]);
+            }
+        }
+        sums
+    }
+}
 
 /// A byte for each cell, so that a row of the board is one vector.
 #[derive(Clone)]
@@ -38,44 +121,82 @@ impl ByteRows {
     }
 }
 
-/// Methods that combine two vectors lane by lane, each with its instruction and its portable twin.
+/// Methods that combine two vectors lane by lane, each with its instructions and its portable twin.
 macro_rules! lane_by_lane {
-    ($($(#[$doc:meta])* $name:ident: $instruction:ident, $portable:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $portable:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
-        pub fn $name(self, a: Lanes, b: Lanes) -> Lanes {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(Avx2 { avx2, .. }) = self.0 {
-                return cast(avx2.$instruction(cast(a), cast(b)));
+        pub fn $name<const L: usize>(self, a: Lanes<L>, b: Lanes<L>) -> Lanes<L> {
+            match self {
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx512(Avx512 { bw, .. }) if L >= 32 => {
+                    a.zip::<32>(b, #[inline(always)] |a, b| cast(bw.$avx512(cast(a), cast(b))))
+                }
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) => {
+                    a.zip::<16>(b, #[inline(always)] |a, b| cast(avx2.$avx2(cast(a), cast(b))))
+                }
+                Simd::Portable => a.zip(b, #[inline(always)] |[a], [b]| [$portable(a, b)]),
             }
-            std::array::from_fn(|lane| $portable(a[lane], b[lane]))
         }
     )*};
 }
 
 /// The instructions to run on. Holding one is proof that the processor has them.
 #[derive(Clone, Copy, Debug)]
-pub struct Simd(Option<Avx2>);
+pub enum Simd {
+    /// What every processor has.
+    Portable,
+    /// Sixteen lanes at a time.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// Thirty-two.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
 
 impl Simd {
-    /// What every processor has.
-    pub const PORTABLE: Simd = Simd(None);
-
-    /// The best that this processor has, unless `ROWSMITH_SIMD=portable` is in the environment.
-    pub fn detect() -> Simd {
-        static FOUND: OnceLock<Simd> = OnceLock::new();
-        *FOUND.get_or_init(|| {
+    /// The paths that this processor has, fastest first.
+    pub fn available() -> impl Iterator<Item = Simd> {
+        let paths = [
             #[cfg(target_arch = "x86_64")]
-            if !std::env::var_os("ROWSMITH_SIMD").is_some_and(|name| name.eq_ignore_ascii_case("portable")) {
-                return Simd(Avx2::try_new());
-            }
-            Simd::PORTABLE
-        })
+            Avx512::try_new().map(Simd::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::try_new().map(Simd::Avx2),
+            Some(Simd::Portable),
+        ];
+        paths.into_iter().flatten()
     }
 
-    /// `avx2` or `portable`.
+    /// The path that `ROWSMITH_SIMD` names, or else the fastest.
+    pub fn chosen() -> Result<Simd> {
+        let name = std::env::var_os(CHOICE).unwrap_or_default();
+        Simd::available().find(|simd| name.is_empty() || name.eq_ignore_ascii_case(simd.name())).ok_or_else(
+            || {
+                let names: Vec<&str> = Simd::available().map(Simd::name).collect();
+                Error::input(format!(
+                    "{CHOICE} is {name:?}, but this processor has only {}",
+                    names.join(", ")
+                ))
+            },
+        )
+    }
+
+    /// [`Simd::chosen`], whose error both programs report as they start.
+    pub fn detect() -> Simd {
+        static FOUND: OnceLock<Simd> = OnceLock::new();
+        *FOUND.get_or_init(|| Simd::chosen().unwrap_or(Simd::Portable))
+    }
+
+    /// Its name in `ROWSMITH_SIMD`.
     pub fn name(self) -> &'static str {
-        if self.0.is_some() { "avx2" } else { "portable" }
+        match self {
+            Simd::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512(_) => "avx512",
+        }
     }
 
     /// Runs `work` compiled for these instructions, and hands it a copy of `self` that the compiler
@@ -83,108 +204,210 @@ impl Simd {
     /// `#[inline(always)]`.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce(Simd) -> T) -> T {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.0 {
-            return avx2.vectorize(
+        match self {
+            Simd::Portable => work(Simd::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2(avx2) => avx2.vectorize(
                 #[inline(always)]
-                || work(Simd(Some(avx2))),
-            );
+                || work(Simd::Avx2(avx2)),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512(avx512) => avx512.vectorize(
+                #[inline(always)]
+                || work(Simd::Avx512(avx512)),
+            ),
         }
-        work(Simd::PORTABLE)
     }
 
     /// Starts loading `value` into the cache.
     #[inline(always)]
     pub fn prefetch<T>(self, value: &T) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(Avx2 { sse, .. }) = self.0 {
+        if let Simd::Avx2(Avx2 { sse, .. }) | Simd::Avx512(Avx512 { sse, .. }) = self {
             sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());
         }
     }
 
     /// The cells whose byte has any of `bits`.
     pub fn find(self, bytes: &ByteRows, bits: u8) -> CellSet {
+        self.run(
+            #[inline(always)]
+            |simd| {
+                CellSet::from_rows(
+                    #[inline(always)]
+                    |y| simd.find_in_row(bytes.row(y), bits),
+                )
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn find_in_row(self, row: [u64; 4], bits: u8) -> u32 {
         #[cfg(target_arch = "x86_64")]
-        if let Some(v3 @ Avx2 { avx, avx2, .. }) = self.0 {
-            return v3.vectorize(
-                #[inline(always)]
-                || {
-                    CellSet::from_rows(
-                        #[inline(always)]
-                        |y| {
-                            let kept =
-                                avx2._mm256_and_si256(cast(bytes.row(y)), avx._mm256_set1_epi8(bits as i8));
-                            !avx2._mm256_movemask_epi8(
-                                avx2._mm256_cmpeq_epi8(kept, avx._mm256_setzero_si256()),
-                            ) as u32
-                        },
-                    )
-                },
-            );
+        if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
+            let kept = avx2._mm256_and_si256(cast(row), cast([bits; 32]));
+            return !avx2._mm256_movemask_epi8(avx2._mm256_cmpeq_epi8(kept, cast([0_u8; 32]))) as u32;
         }
-        // Eight cells at a time: raise the top bit of each byte that matches, then multiply them together.
-        const LOW: u64 = 0x7F7F_7F7F_7F7F_7F7F;
-        let eight = |word: u64| {
-            let kept = word & u64::from_ne_bytes([bits; 8]);
-            (((((kept & LOW) + LOW) | kept) & !LOW).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+        u32::from_le_bytes(row.map(|word| nonzero_bytes(word & u64::from_ne_bytes([bits; 8]))))
+    }
+
+    /// The `items` whose bit is set in `wanted`, first and in order. What follows them means nothing.
+    #[inline(always)]
+    pub fn compress(self, items: [u32; 8], wanted: u8) -> [u32; 8] {
+        const PLACES: [[u8; 8]; 256] = {
+            let (mut places, mut at) = ([[0; 8]; 256], 0);
+            while at < 8 * 256 {
+                let (bits, place) = (at / 8, at % 8);
+                places[bits][(bits & ((1_usize << place) - 1)).count_ones() as usize] = place as u8;
+                at += 1;
+            }
+            places
         };
-        CellSet::from_rows(|y| u32::from_le_bytes(bytes.row(y).map(eight)))
+        let places = PLACES[usize::from(wanted)];
+        #[cfg(target_arch = "x86_64")]
+        if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
+            let places = avx2._mm256_cvtepu8_epi32(cast([places, [0; 8]]));
+            return cast(avx2._mm256_permutevar8x32_epi32(cast(items), places));
+        }
+        places.map(|place| items[usize::from(place) % 8])
+    }
+
+    /// Four rows of eight bytes, as eight words with a byte of each.
+    #[inline(always)]
+    pub fn interleave(self, rows: [[u8; 8]; 4]) -> [u32; 8] {
+        #[cfg(target_arch = "x86_64")]
+        if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
+            let widen = |row: usize| avx2._mm256_cvtepu8_epi32(cast([rows[row], [0; 8]]));
+            let low = avx2._mm256_or_si256(widen(0), avx2._mm256_slli_epi32::<8>(widen(1)));
+            let high = avx2._mm256_or_si256(widen(2), avx2._mm256_slli_epi32::<8>(widen(3)));
+            return cast(avx2._mm256_or_si256(low, avx2._mm256_slli_epi32::<16>(high)));
+        }
+        std::array::from_fn(|at| u32::from_ne_bytes(rows.map(|row| row[at])))
     }
 
     lane_by_lane! {
         /// Sums wrap, so adding and taking away in any order gives the same result.
-        add: _mm256_add_epi16, i16::wrapping_add;
+        add: _mm256_add_epi16, _mm512_add_epi16, i16::wrapping_add;
         /// See [`Simd::add`].
-        subtract: _mm256_sub_epi16, i16::wrapping_sub;
+        subtract: _mm256_sub_epi16, _mm512_sub_epi16, i16::wrapping_sub;
         /// For terms that are never negative, so that their order does not matter here either.
-        saturating_add: _mm256_adds_epi16, i16::saturating_add;
+        saturating_add: _mm256_adds_epi16, _mm512_adds_epi16, i16::saturating_add;
         /// The larger.
-        max: _mm256_max_epi16, i16::max;
+        max: _mm256_max_epi16, _mm512_max_epi16, i16::max;
         /// The low half of the product.
-        multiply: _mm256_mullo_epi16, i16::wrapping_mul;
+        multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, i16::wrapping_mul;
         /// The first times the second, a fraction in 15 bits, rounded to the nearest.
-        gate: _mm256_mulhrs_epi16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
+        gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
     }
 
     /// Negative lanes become zero.
     #[inline(always)]
-    pub fn rectify(self, lanes: Lanes) -> Lanes {
-        self.max(lanes, Lanes::default())
+    pub fn rectify<const L: usize>(self, lanes: Lanes<L>) -> Lanes<L> {
+        self.max(lanes, Lanes::ZERO)
     }
 
     /// The even lanes less the odd ones.
     #[inline(always)]
-    pub fn alternating_sum(self, lanes: Lanes) -> i32 {
+    pub fn alternating_sum<const L: usize>(self, lanes: Lanes<L>) -> i32 {
         #[cfg(target_arch = "x86_64")]
-        if let Some(Avx2 { avx2, .. }) = self.0 {
-            let pairs: [i32; 8] = cast(avx2._mm256_madd_epi16(cast(lanes), cast([[1_i16, -1]; 8])));
-            return pairs.into_iter().sum();
+        if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
+            let mut sums = cast([0; 8]);
+            for &lanes in lanes.0.as_chunks::<16>().0 {
+                sums =
+                    avx2._mm256_add_epi32(sums, avx2._mm256_madd_epi16(cast(lanes), cast([[1_i16, -1]; 8])));
+            }
+            return cast::<_, [i32; 8]>(sums).into_iter().sum();
         }
-        lanes.as_chunks::<2>().0.iter().map(|&[even, odd]| i32::from(even) - i32::from(odd)).sum()
+        lanes.0.as_chunks::<2>().0.iter().map(|&[even, odd]| i32::from(even) - i32::from(odd)).sum()
     }
 
-    /// The head's hidden units, from `sums`, with one more `input` added through `layer`.
+    /// The sum of some floats, whose number is a multiple of 16. Every path adds them in the same order.
     #[inline(always)]
-    pub fn feed(self, mut sums: [i32; HIDDEN], layer: &Layer, input: Lanes) -> [i32; HIDDEN] {
-        let pairs = input.as_chunks::<2>().0;
+    pub fn sum<const L: usize>(self, values: [f32; L]) -> f32 {
+        let eights = values.as_chunks::<8>().0;
         #[cfg(target_arch = "x86_64")]
-        if let Some(Avx2 { avx, avx2, .. }) = self.0 {
-            let mut sums: [_; HIDDEN / 8] = cast(sums);
-            for (&pair, weights) in pairs.iter().zip(layer) {
-                let pair = avx._mm256_set1_epi32(cast(pair));
-                for (sum, weights) in sums.iter_mut().zip(cast::<_, [_; HIDDEN / 8]>(*weights)) {
-                    *sum = avx2._mm256_add_epi32(*sum, avx2._mm256_madd_epi16(pair, weights));
-                }
+        if let Simd::Avx2(Avx2 { sse, avx, .. }) | Simd::Avx512(Avx512 { sse, avx, .. }) = self {
+            let mut eight = cast(eights[0]);
+            for &next in &eights[1..] {
+                eight = avx._mm256_add_ps(eight, cast(next));
             }
-            return cast(sums);
+            let four =
+                sse._mm_add_ps(avx._mm256_castps256_ps128(eight), avx._mm256_extractf128_ps::<1>(eight));
+            let two: [f32; 4] = cast(sse._mm_add_ps(four, sse._mm_movehl_ps(four, four)));
+            return two[0] + two[1];
         }
+        let lane = |lane: usize| eights[1..].iter().fold(eights[0][lane], |sum, next| sum + next[lane]);
+        let four = [0, 1, 2, 3].map(|first| lane(first) + lane(first + 4));
+        (four[0] + four[2]) + (four[1] + four[3])
+    }
 
-        for (pair, weights) in pairs.iter().zip(layer) {
-            for (sum, weights) in sums.iter_mut().zip(weights) {
-                let product = |i: usize| i32::from(pair[i]) * i32::from(weights[i]);
-                *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));
-            }
+    /// Hidden units' `sums`, with one more `input` added through `layer`.
+    #[inline(always)]
+    pub fn feed<const N: usize, const L: usize>(
+        self,
+        sums: [i32; N],
+        layer: &Layer<N>,
+        input: Lanes<L>,
+    ) -> [i32; N] {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512(Avx512 { f, bw, .. }) => layer.feed::<16, L>(
+                sums,
+                input,
+                #[inline(always)]
+                |sums, pair, weights| {
+                    cast(f._mm512_add_epi32(
+                        cast(sums),
+                        bw._mm512_madd_epi16(f._mm512_set1_epi32(pair), cast(weights)),
+                    ))
+                },
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2(Avx2 { avx, avx2, .. }) => layer.feed::<8, L>(
+                sums,
+                input,
+                #[inline(always)]
+                |sums, pair, weights| {
+                    cast(avx2._mm256_add_epi32(
+                        cast(sums),
+                        avx2._mm256_madd_epi16(avx._mm256_set1_epi32(pair), cast(weights)),
+                    ))
+                },
+            ),
+            Simd::Portable => layer.feed(
+                sums,
+                input,
+                #[inline(always)]
+                |[sum], pair, [weights]| {
+                    let product =
+                        |lane: usize| i32::from(cast::<_, [i16; 2]>(pair)[lane]) * i32::from(weights[lane]);
+                    [sum.wrapping_add(product(0)).wrapping_add(product(1))]
+                },
+            ),
         }
-        sums
+    }
+}
+
+/// A bit for each byte of `word` that is not zero.
+#[inline(always)]
+pub fn nonzero_bytes(word: u64) -> u8 {
+    // Raise the top bit of each such byte, then multiply them together.
+    const LOW: u64 = 0x7F7F_7F7F_7F7F_7F7F;
+    (((((word & LOW) + LOW) | word) & !LOW).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_interleaves_and_compresses_alike() {
+        let rows = std::array::from_fn(|row| std::array::from_fn(|at| (100 + 10 * row + at) as u8));
+        for (simd, wanted) in Simd::available().flat_map(|simd| (0..=255).map(move |wanted| (simd, wanted))) {
+            let kept: [[u8; 4]; 8] = cast(simd.compress(simd.interleave(rows), wanted));
+            let expected: Vec<_> =
+                (0..8).filter(|at| wanted >> at & 1 == 1).map(|at| rows.map(|row| row[at])).collect();
+            assert_eq!(kept[..expected.len()], expected, "{simd:?}");
+        }
     }
 }

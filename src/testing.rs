@@ -5,9 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::game::{Board, Cell, CellSet, Rules};
-use crate::model::policy::{CODE_TABLES, NEARNESS};
-use crate::model::{Context, Head, Weights};
-use crate::position::{Code, Patterns};
+use crate::model::tables::Start;
+use crate::model::{Table, Weights};
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
@@ -43,34 +42,23 @@ pub fn random_board(rules: Rules, stones: usize, rng: &mut ChaCha8Rng) -> Board 
 
 /// Weights of about the size that tuning gives, with every usable entry set at random.
 pub fn random_weights(rules: Rules, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
-    let (mut weights, patterns) = (Weights::zero(rules), Patterns::of(rules.row()));
-    let mut fill = |values: &mut [i16], size: i16| values.fill_with(|| rng.random_range(-size..=size));
-    for code in patterns.codes().filter(|&code| !patterns.is_blank(code)) {
-        fill(&mut weights.patterns[code.index()].mover[..lanes], 40);
-        fill(&mut weights.patterns[code.index()].waiter[..lanes], 40);
-    }
-    weights.states.iter_mut().for_each(|state| fill(&mut state[..lanes], 100));
-    (0..CODE_TABLES).for_each(|table| {
-        fill(&mut weights.policy.table[table * Code::SLOTS..][..patterns.code_count()], 200)
-    });
-    fill(&mut weights.policy.table[NEARNESS..], 200);
-    if lanes > 1 {
-        let head = weights.head.insert(Head::default());
-        fill(head.input.as_flattened_mut().as_flattened_mut(), 400);
-        fill(&mut head.output, 300);
-        let context = weights.context.insert(Context::zero());
-        for mesh in [&mut context.value, &mut context.policy] {
-            fill(&mut mesh.bias, 40);
-            for both in mesh.crossings[1..].iter_mut().chain(&mut mesh.codes[..patterns.code_count()]) {
-                fill(&mut both.mover, 40);
-                fill(&mut both.waiter, 40);
-            }
-            fill(mesh.gates.as_flattened_mut(), 16_000);
+    let mut weights = Weights::zero_with_lanes(rules, lanes);
+    for table in Table::ALL {
+        let (spec, [_, width]) = (table.spec(), weights.shape(table));
+        let size = match table {
+            Table::Patterns => 0.08,
+            Table::MoveCodes | Table::MoveDistances => 1.5,
+            _ => match spec.start {
+                Start::Zero => 0.16,
+                Start::Uniform(size) | Start::Mirrored(size) | Start::Signs(size) => size.max(0.16),
+            },
+        };
+        let reach = (size * spec.scale as f32) as i32;
+        for (_, values) in
+            weights[table].chunks_mut(width).enumerate().filter(|&(row, _)| !table.is_blank(rules.row(), row))
+        {
+            values.fill_with(|| rng.random_range(-reach..=reach));
         }
-        fill(bytemuck::cast_slice_mut(&mut context.inputs), 200);
-        fill(context.distances.as_flattened_mut(), 40);
-        fill(context.states.as_flattened_mut(), 40);
-        head.bias.fill_with(|| rng.random_range(-200_000..200_000));
     }
     weights
 }

@@ -9,6 +9,7 @@ use super::output::reply;
 use super::{connect5, gomocup, input, toto};
 use crate::error::Result;
 use crate::player::Slots;
+use crate::simd::Simd;
 
 /// Runs `rowsmith-bot` on this process's arguments, stdin and stdout.
 ///
@@ -25,6 +26,7 @@ pub fn bot_main() -> ExitCode {
 
 fn run(launch: Instant) -> Result<()> {
     let options = Options::parse(std::env::args_os().skip(1))?;
+    Simd::chosen()?;
     let out = &mut io::stdout().lock();
     if options.help {
         return reply(out, HELP).map(drop);

@@ -28,6 +28,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
+use crate::simd::Simd;
 use output::note;
 
 /// Teaches itself k-in-a-row games, and builds a contest bot from what it learned.
@@ -98,7 +99,8 @@ impl Command {
 ///
 /// The exit code is 0 on success, 2 on bad input and 1 on any other failure.
 pub fn workshop_main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let command = Cli::parse().command;
+    match Simd::chosen().and_then(|_| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note(format!("error: {error}"));

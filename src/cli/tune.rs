@@ -27,7 +27,7 @@ pub struct Args {
     /// The weights to start from: a file, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "zero")]
     from: PlayerSpec,
-    /// 1 for a plain sum of weights, 16 for vectors with a head and meshes [default: as in --from; from zero, 16]
+    /// 1 for a plain sum of weights, or 16, 32 or 64 for vectors with a head and meshes [default: as in --from; from zero, 16]
     #[arg(long, value_name = "N")]
     lanes: Option<u32>,
     /// Passes over the games

@@ -1,45 +1,85 @@
-//! The incremental score and policy.
+//! The incremental score and policy, for weights of any width.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
+use super::accumulator::Accumulator;
+use super::features::RecentMoves;
 use super::mesh::{LineSums, Mesh};
-use super::policy::{Guide, View};
-use super::trail::Trail;
-use super::weights::Lanes;
-use super::{Score, Weights};
-use crate::game::Rules;
-use crate::position::Position;
-use crate::simd::Simd;
+use super::network::Network;
+use super::score::Score;
+use super::tables::with_width;
+use super::weights::Weights;
+use crate::game::{Cell, CellSet};
+use crate::position::{Position, Spot, Threats};
+use crate::simd::{Lanes, Simd};
+
+/// Moves, each with its logit in [`super::tables::POLICY_ONE`]s.
+pub type RatedMoves = ArrayVec<(Cell, i32), { Cell::MAX_SIZE * Cell::MAX_SIZE }>;
 
 /// Sums the weights of a [`Position`]'s patterns, from the changes that its moves logged.
 ///
 /// Each sum catches up only when it is wanted, so forced moves and searches of fours cost nothing
 /// here, and a leaf pays nothing for the policy.
-pub struct Evaluator {
-    weights: Arc<Weights>,
-    patterns: Trail<Lanes>,
-    /// With a context: the lines of the evaluation's mesh, and of the policy's.
-    lines: Option<Box<[Trail<LineSums>; 2]>>,
-}
+pub struct Evaluator(Box<dyn Evaluate>);
 
 impl Evaluator {
-    /// An evaluator for positions under `rules`, which the weights must fit.
-    pub fn new(rules: Rules, weights: Arc<Weights>) -> Evaluator {
-        debug_assert_eq!(weights.check_fits(rules), Ok(()));
-        let meshes = weights.context.as_ref().map(|context| [&context.value, &context.policy]);
-        let lines = meshes.map(|meshes| Box::new(meshes.map(|mesh| Trail::new(mesh.start()))));
-        Evaluator { weights, patterns: Trail::new(Lanes::default()), lines }
+    /// An evaluator for positions whose rules the weights fit.
+    pub fn new(weights: &Weights) -> Evaluator {
+        with_width!(weights.lanes(), L => Accumulators::<L>::evaluator(Arc::new(Network::new(weights))))
     }
+}
 
-    /// The weights in use.
-    #[inline]
-    pub fn weights(&self) -> &Arc<Weights> {
-        &self.weights
+impl Deref for Evaluator {
+    type Target = dyn Evaluate;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
     }
+}
 
+impl DerefMut for Evaluator {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut *self.0
+    }
+}
+
+/// What an [`Evaluator`] does, whatever its width.
+pub trait Evaluate: Send + Sync {
     /// The score for the side to move.
-    pub fn score(&mut self, position: &Position) -> Score {
-        let (weights, mover) = (&*self.weights, position.to_move());
+    fn score(&mut self, position: &Position) -> Score;
+    /// Replaces `moves` with `cells`, as the policy rates them for the side to move.
+    fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves);
+    /// From scratch, the score of a board that has only these `spots`, in this threat `state`.
+    fn score_of(&self, spots: &[(Cell, Spot)], state: usize) -> Score;
+    /// An evaluator for another thread, which shares the weights.
+    fn fork(&self) -> Evaluator;
+}
+
+struct Accumulators<const L: usize> {
+    network: Arc<Network<L>>,
+    patterns: Accumulator<Lanes<L>>,
+    value_lines: Option<Accumulator<LineSums<L>>>,
+    policy_lines: Option<Accumulator<LineSums<L>>>,
+}
+
+impl<const L: usize> Accumulators<L> {
+    fn evaluator(network: Arc<Network<L>>) -> Evaluator {
+        let layers = network.layers.as_ref();
+        Evaluator(Box::new(Accumulators {
+            patterns: Accumulator::new(Lanes::ZERO),
+            value_lines: layers.map(|layers| Accumulator::new(layers.value.empty_board())),
+            policy_lines: layers.map(|layers| Accumulator::new(layers.policy.empty_board())),
+            network,
+        }))
+    }
+}
+
+impl<const L: usize> Evaluate for Accumulators<L> {
+    fn score(&mut self, position: &Position) -> Score {
+        let (network, mover) = (&*self.network, position.to_move());
         position.simd().run(
             #[inline(always)]
             |simd| {
@@ -49,46 +89,75 @@ impl Evaluator {
                     |sum, change| {
                         let [old, new] = change.seen_by(mover);
                         *sum = simd
-                            .add(*sum, simd.subtract(weights.of_spot(new, simd), weights.of_spot(old, simd)));
+                            .add(*sum, simd.subtract(network.pattern(new, simd), network.pattern(old, simd)));
                     },
                 );
-                let state = position.threat_state();
-                let (Some(context), Some([trail, _])) = (&weights.context, self.lines.as_deref_mut()) else {
-                    return weights.score(sum, state, None, std::iter::empty(), simd);
-                };
-                let lines = line_sums(trail, &context.value, position, simd);
-                let forcing = position.forcing_cells().iter().map(|cell| (cell, position.spot(cell)));
-                weights.score(sum, state, Some(lines), forcing, simd)
+                let mesh = network.layers.as_ref().map(|layers| &layers.value);
+                let lines = line_sums(&mut self.value_lines, mesh, position, simd);
+                let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
+                let forcing = forcing.iter().map(|cell| (cell, position.spot(cell)));
+                network.score(sum, position.threat_state(), lines, forcing, simd)
             },
         )
     }
 
-    /// The policy for the side to move. Call this, and use it, inside [`Simd::run`].
-    #[inline(always)]
-    pub fn guide<'a>(&'a mut self, position: &'a Position, simd: Simd) -> Guide<'a> {
-        let context = match (&self.weights.context, self.lines.as_deref_mut()) {
-            (Some(context), Some([_, trail])) => {
-                Some((context, line_sums(trail, &context.policy, position, simd)))
+    fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves) {
+        let (network, recent) = (&*self.network, RecentMoves::of(position));
+        let threats = (position.threat_state(), position.is_threatened());
+        moves.clear();
+        position.simd().run(
+            #[inline(always)]
+            |simd| {
+                let mesh = network.layers.as_ref().map(|layers| &layers.policy);
+                let lines = line_sums(&mut self.policy_lines, mesh, position, simd);
+                for cell in cells.iter() {
+                    let (place, distances) = ((cell, position.spot(cell)), recent.distances(cell).into());
+                    moves.push((cell, network.move_logit(place, distances, threats, lines, simd)));
+                }
+            },
+        );
+    }
+
+    fn score_of(&self, spots: &[(Cell, Spot)], state: usize) -> Score {
+        let (network, simd) = (&*self.network, Simd::Portable);
+        let sum =
+            spots.iter().fold(Lanes::ZERO, |sum, &(_, spot)| simd.add(sum, network.pattern(spot, simd)));
+        let lines = network.layers.as_ref().map(|layers| {
+            let mut sums = layers.value.empty_board();
+            for &(cell, spot) in spots {
+                layers.value.update(&mut sums, network.classes, cell, [Spot::default(), spot], simd);
             }
-            _ => None,
-        };
-        Guide { policy: &self.weights.policy, context, view: View::of(position), simd }
+            sums
+        });
+        let is_forcing =
+            |spot: Spot| spot.codes.iter().any(|&code| network.classes.threats(code).has(Threats::FORCING));
+        network.score(
+            sum,
+            state,
+            lines.as_ref(),
+            spots.iter().copied().filter(|&(_, spot)| is_forcing(spot)),
+            simd,
+        )
+    }
+
+    fn fork(&self) -> Evaluator {
+        Accumulators::evaluator(Arc::clone(&self.network))
     }
 }
 
 #[inline(always)]
-fn line_sums<'a>(
-    trail: &'a mut Trail<LineSums>,
-    mesh: &Mesh,
+fn line_sums<'a, const L: usize>(
+    accumulator: &'a mut Option<Accumulator<LineSums<L>>>,
+    mesh: Option<&Mesh<L>>,
     position: &Position,
     simd: Simd,
-) -> &'a LineSums {
-    let (mover, patterns) = (position.to_move(), position.patterns());
-    trail.catch_up(
+) -> Option<&'a LineSums<L>> {
+    let (mesh, mover, patterns) = (mesh?, position.to_move(), position.patterns());
+    Some(accumulator.as_mut()?.catch_up(
         position,
         #[inline(always)]
-        |sums, change| mesh.shift(sums, patterns, change.cell, change.seen_by(mover), simd),
-    )
+        |sums, change| mesh.update(sums, patterns, change.cell, change.seen_by(mover), simd),
+    ))
 }
 
 #[cfg(test)]
@@ -96,58 +165,59 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-
-    use crate::game::{Board, Cell, Symmetry};
-    use crate::model::explain::{score_from_scratch, spots_of};
+    use crate::game::{Board, Symmetry};
+    use crate::model::tables::LANE_COUNTS;
     use crate::testing::{all_rules, random_board, random_weights, rng};
 
     #[test]
     fn the_incremental_score_and_policy_equal_a_rebuild() {
         let mut rng = rng(4);
-        for (rules, lanes) in all_rules().into_iter().zip([16, 1, 16].into_iter().cycle()) {
-            let weights = Arc::new(random_weights(rules, lanes, &mut rng));
+        for (rules, lanes) in all_rules().into_iter().zip(LANE_COUNTS.into_iter().cycle()) {
+            let mut evaluator = Evaluator::new(&random_weights(rules, lanes, &mut rng));
             let game = random_board(rules, rules.area(), &mut rng);
-            let mut position = Position::new(rules, Simd::detect());
-            let mut evaluator = Evaluator::new(rules, Arc::clone(&weights));
-            for _ in 0..100 {
-                let empty: Vec<Cell> = position.empty_cells().iter().collect();
+            let (mut position, mut board) = (Position::new(rules, Simd::detect()), Board::new(rules));
+            let mut others: Vec<_> = Simd::available().map(|simd| Position::new(rules, simd)).collect();
+            for round in 0..60 {
+                let empty: Vec<Cell> = board.empty_cells().iter().collect();
                 match rng.random_range(0..3) {
-                    0 if position.stone_count() > 0 => position.undo(),
-                    1 if !empty.is_empty() => position.play(empty[rng.random_range(0..empty.len())]),
-                    _ => position.set(
-                        &Board::from_moves(rules, &game.moves()[..rng.random_range(0..game.moves().len())])
-                            .unwrap(),
-                    ),
+                    0 => drop(board.undo()),
+                    1 if board.outcome().is_none() => {
+                        board.play(empty[rng.random_range(0..empty.len())]).unwrap()
+                    }
+                    _ => {
+                        board =
+                            Board::from_moves(rules, &game.moves()[..rng.random_range(0..game.moves().len())])
+                                .unwrap()
+                    }
                 }
-                assert_eq!(
-                    evaluator.score(&position),
-                    score_from_scratch(&weights, &spots_of(&position), position.threat_state())
-                );
-                let mut afresh = Evaluator::new(rules, Arc::clone(&weights));
-                let guides =
-                    [evaluator.guide(&position, position.simd()), afresh.guide(&position, Simd::PORTABLE)];
-                assert!(
-                    position.empty_cells().iter().all(|cell| guides[0].logit(cell) == guides[1].logit(cell))
-                );
+                let paths = others.len();
+                let (other, cells) = (&mut others[round % paths], board.empty_cells());
+                [&mut position, other].into_iter().for_each(|position| position.set(&board));
+                let spots: Vec<_> = cells.iter().map(|cell| (cell, position.spot(cell))).collect();
+                assert_eq!(evaluator.score(&position), evaluator.score_of(&spots, position.threat_state()));
+                let [mut kept, mut afresh] = Default::default();
+                evaluator.rate(&position, &cells, &mut kept);
+                evaluator.fork().rate(other, &cells, &mut afresh);
+                assert!(kept == afresh && kept.len() == cells.len());
             }
         }
     }
 
     #[test]
-    fn scores_are_equal_under_all_eight_symmetries_and_on_both_paths() {
+    fn scores_are_equal_under_all_eight_symmetries_and_on_every_path() {
         let mut rng = rng(5);
-        for rules in all_rules() {
-            let weights = Arc::new(random_weights(rules, 16, &mut rng));
+        for (rules, lanes) in all_rules().into_iter().zip([16, 32, 64].into_iter().cycle()) {
+            let weights = random_weights(rules, lanes, &mut rng);
             let game = random_board(rules, rules.area() / 3, &mut rng);
             let score = |symmetry: Symmetry, simd| {
                 let moves: Vec<Cell> =
                     game.moves().iter().map(|&cell| symmetry.apply(cell, rules.size())).collect();
                 let mut position = Position::new(rules, simd);
                 position.set(&Board::from_moves(rules, &moves).unwrap());
-                Evaluator::new(rules, Arc::clone(&weights)).score(&position)
+                Evaluator::new(&weights).score(&position)
             };
             let mut scores: Vec<Score> =
-                Symmetry::all().flat_map(|s| [score(s, Simd::detect()), score(s, Simd::PORTABLE)]).collect();
+                Symmetry::all().flat_map(|s| Simd::available().map(move |simd| score(s, simd))).collect();
             scores.dedup();
             assert_eq!(scores.len(), 1, "{rules}");
             assert_ne!(scores[0], Score::ZERO);

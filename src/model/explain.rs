@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::weights::Lanes;
-use super::{Score, Weights};
+use super::evaluator::Evaluator;
+use super::score::Score;
+use super::weights::Weights;
 use crate::game::{Board, Cell, Side};
-use crate::position::{Code, Patterns, Position, Spot, Threats};
+use crate::position::{Code, Patterns, Position, Spot};
 use crate::simd::Simd;
 
 /// One pattern's part in a score.
@@ -28,8 +29,9 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
     let patterns = Patterns::of(board.rules().row());
     let mut position = Position::new(board.rules(), Simd::detect());
     position.set(board);
-    let (spots, state) = (spots_of(&position), position.threat_state());
-    let whole = score_from_scratch(weights, &spots, state);
+    let spots: Vec<_> = position.empty_cells().iter().map(|cell| (cell, position.spot(cell))).collect();
+    let (evaluator, state) = (Evaluator::new(weights), position.threat_state());
+    let whole = evaluator.score_of(&spots, state);
 
     let mut terms = Vec::new();
     for side in Side::BOTH {
@@ -44,32 +46,10 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
                 (cell, if spot.codes[place] == code { spot.without(patterns, place) } else { spot })
             };
             let without: Vec<_> = spots.iter().map(cleared).collect();
-            let worth = Score::guess(whole.get() - score_from_scratch(weights, &without, state).get());
+            let worth = Score::guess(whole.get() - evaluator.score_of(&without, state).get());
             terms.push(Term { side, code, cells, worth });
         }
     }
     terms.sort_by_key(|term| Reverse(term.worth.get().abs()));
     terms
-}
-
-/// Every empty cell, as the side to move sees it.
-pub(super) fn spots_of(position: &Position) -> Vec<(Cell, Spot)> {
-    position.empty_cells().iter().map(|cell| (cell, position.spot(cell))).collect()
-}
-
-/// The score that an [`super::Evaluator`] finds incrementally, for a board with only these `spots`.
-pub(super) fn score_from_scratch(weights: &Weights, spots: &[(Cell, Spot)], state: usize) -> Score {
-    let (patterns, simd) = (Patterns::of(weights.rules().row()), Simd::PORTABLE);
-    let sum =
-        spots.iter().fold(Lanes::default(), |sum, &(_, spot)| simd.add(sum, weights.of_spot(spot, simd)));
-    let lines = weights.context.as_ref().map(|context| {
-        let mut sums = context.value.start();
-        for &(cell, spot) in spots {
-            context.value.shift(&mut sums, patterns, cell, [Spot::default(), spot], simd);
-        }
-        sums
-    });
-    let is_forcing = |spot: Spot| spot.codes.iter().any(|&code| patterns.threats(code).has(Threats::FORCING));
-    let forcing = spots.iter().copied().filter(|&(_, spot)| is_forcing(spot));
-    weights.score(sum, state, lines.as_ref(), forcing, simd)
 }

@@ -1,27 +1,23 @@
-//! The weights file. Embedded bytes and files on disk go through the same checks.
+//! The weights file: named tables. Embedded bytes and files on disk go through the same checks.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::mesh::Mesh;
-use super::policy::{CODE_TABLES, NEARNESS, POLICY_SLOTS};
-use super::weights::{LANES, Lanes};
-use super::{Context, HIDDEN, Head, Weights};
+use super::legacy;
+use super::tables::{HIDDEN, LANE_COUNTS, Table};
+use super::weights::Weights;
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
-use crate::position::{Code, Patterns, Threats};
+use crate::position::Patterns;
 
-/// The version that adds a context. Weights with none are written as version 1, which every release reads.
-const WITH_CONTEXT: u16 = 2;
-const MAX_BYTES: usize = 8 << 20;
-
-const WRONG_SIZES: &str = "its tables do not have the sizes that its header gives";
-const BLANK_WEIGHS: &str = "a pattern with no stone has a weight";
+const VERSION: u16 = 3;
+const MAX_BYTES: usize = 16 << 20;
 
 /// Why some bytes are not usable weights.
 #[derive(Debug, thiserror::Error)]
@@ -32,141 +28,37 @@ pub enum WeightsError {
     Body { offset: usize, fault: Fault },
     #[error("this rowsmith has no evaluation for {0}")]
     Layout(String),
+    #[error("its table {0:?} {1}")]
+    Table(String, &'static str),
     #[error("damaged: {0}")]
     Contents(&'static str),
 }
 
-#[derive(Serialize, Deserialize)]
+/// The rules, and the sizes that give the tables their meaning.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Header {
     rules: Rules,
-    layout: Layout,
+    classes: usize,
+    lanes: usize,
+    hidden: usize,
 }
 
-/// The sizes that give the tables their meaning.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Layout {
-    classes: u32,
-    lanes: u32,
-    hidden: u32,
-}
-
-impl Layout {
-    fn of(weights: &Weights) -> Layout {
-        let classes = Patterns::of(weights.rules().row()).class_count() as u32;
-        Layout {
-            classes,
-            lanes: weights.lanes() as u32,
-            hidden: weights.head.as_ref().map_or(0, |_| HIDDEN as u32),
-        }
+impl Header {
+    fn of(weights: &Weights) -> Header {
+        let (rules, lanes) = (weights.rules(), weights.lanes());
+        let classes = Patterns::of(rules.row()).class_count();
+        Header { rules, classes, lanes, hidden: if lanes > 1 { HIDDEN } else { 0 } }
     }
 }
 
-/// Open-ended: a reader keeps names that it does not know.
+/// The origin and the search parameters. A reader keeps names that it does not know.
+type Notes = (BTreeMap<String, String>, BTreeMap<String, i32>);
+
 #[derive(Serialize, Deserialize)]
-struct Notes {
-    origin: BTreeMap<String, String>,
-    search: BTreeMap<String, i32>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Tables {
-    /// By code, then mover and waiter, then lane.
-    patterns: Vec<i16>,
-    /// By threat state, then lane.
-    states: Vec<i16>,
-    head_input: Vec<i16>,
-    head_bias: Vec<i32>,
-    head_output: Vec<i16>,
-    policy: Vec<i16>,
-}
-
-/// The slots of the policy table that some code or distance uses.
-fn policy_slots(codes: usize) -> impl Iterator<Item = usize> {
-    (0..CODE_TABLES)
-        .flat_map(move |table| (0..codes).map(move |code| table * Code::SLOTS + code))
-        .chain(NEARNESS..POLICY_SLOTS)
-}
-
-impl Tables {
-    fn of(weights: &Weights) -> Tables {
-        let (codes, lanes) = (Patterns::of(weights.rules().row()).code_count(), weights.lanes());
-        let patterns = weights.patterns[..codes].iter().flat_map(|both| [&both.mover, &both.waiter]);
-        let mut tables = Tables {
-            patterns: patterns.flat_map(|weight| &weight[..lanes]).copied().collect(),
-            states: weights.states.iter().flat_map(|weight| &weight[..lanes]).copied().collect(),
-            policy: policy_slots(codes).map(|slot| weights.policy.table[slot]).collect(),
-            ..Tables::default()
-        };
-        if let Some(head) = &weights.head {
-            tables.head_input = head.input.as_flattened().as_flattened().to_vec();
-            (tables.head_bias, tables.head_output) = (head.bias.to_vec(), head.output.to_vec());
-        }
-        tables
-    }
-
-    /// Fills `weights`, whose rules and lanes are set already.
-    fn store(self, weights: &mut Weights) -> Result<(), WeightsError> {
-        let (patterns, lanes) = (Patterns::of(weights.rules().row()), weights.lanes());
-        let (codes, hidden) = (patterns.code_count(), Layout::of(weights).hidden as usize);
-        let found =
-            [&self.patterns, &self.states, &self.head_input, &self.head_output, &self.policy].map(Vec::len);
-        let wanted =
-            [codes * 2 * lanes, Threats::STATES * lanes, hidden * LANES, hidden, policy_slots(codes).count()];
-        if found != wanted || self.head_bias.len() != hidden {
-            return Err(WeightsError::Contents(WRONG_SIZES));
-        }
-        for (code, both) in self.patterns.chunks(2 * lanes).enumerate() {
-            if patterns.is_blank(Code::from_index(code)) && both.iter().any(|&lane| lane != 0) {
-                return Err(WeightsError::Contents(BLANK_WEIGHS));
-            }
-            weights.patterns[code].mover[..lanes].copy_from_slice(&both[..lanes]);
-            weights.patterns[code].waiter[..lanes].copy_from_slice(&both[lanes..]);
-        }
-        weights
-            .states
-            .iter_mut()
-            .zip(self.states.chunks(lanes))
-            .for_each(|(to, from)| to[..lanes].copy_from_slice(from));
-        policy_slots(codes).zip(self.policy).for_each(|(slot, value)| weights.policy.table[slot] = value);
-        if let Some(head) = &mut weights.head {
-            head.input.as_flattened_mut().as_flattened_mut().copy_from_slice(&self.head_input);
-            head.bias.copy_from_slice(&self.head_bias);
-            head.output.copy_from_slice(&self.head_output);
-        }
-        Ok(())
-    }
-}
-
-/// Every vector of a context that some code uses, in the order of the file.
-fn context_vectors(context: &mut Context, codes: usize) -> impl Iterator<Item = &mut Lanes> {
-    let Context { value, inputs, policy, distances, states } = context;
-    let meshes =
-        [value, policy].into_iter().flat_map(move |Mesh { bias, crossings, codes: by_code, gates }| {
-            let by_role = crossings.iter_mut().chain(&mut by_code[..codes]);
-            [bias]
-                .into_iter()
-                .chain(by_role.flat_map(|both| [&mut both.mover, &mut both.waiter]))
-                .chain(&mut **gates)
-        });
-    let inputs = bytemuck::cast_slice_mut::<_, Lanes>(inputs);
-    meshes.chain(inputs).chain(&mut **distances).chain(&mut **states)
-}
-
-fn context_values(weights: &Weights) -> Option<Vec<i16>> {
-    let codes = Patterns::of(weights.rules().row()).code_count();
-    Some(context_vectors(&mut weights.context.clone()?, codes).flat_map(|lanes| *lanes).collect())
-}
-
-fn context_from(values: &[i16], weights: &Weights) -> Result<Context, WeightsError> {
-    let (mut context, codes) = (Context::zero(), Patterns::of(weights.rules().row()).code_count());
-    if weights.head.is_none() || values.len() != LANES * context_vectors(&mut context, codes).count() {
-        return Err(WeightsError::Contents(WRONG_SIZES));
-    }
-    context_vectors(&mut context, codes).zip(values.as_chunks().0).for_each(|(to, from)| *to = *from);
-    if [&context.value, &context.policy].iter().any(|mesh| mesh.crossings[0] != Default::default()) {
-        return Err(WeightsError::Contents(BLANK_WEIGHS));
-    }
-    Ok(context)
+struct StoredTable<'a> {
+    name: String,
+    scale: i32,
+    values: Cow<'a, [i32]>,
 }
 
 /// Takes a record from `rest`, which is the end of `bytes`.
@@ -182,51 +74,82 @@ impl Weights {
             .map_err(|cause| Error::in_file(path, cause))
     }
 
-    /// Reads the bytes of a weights file.
+    /// Reads the bytes of a weights file of any version. Tables that it lacks are zero.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
-        let mut rest = bytes;
-        let (version, header, _): (_, Header, _) =
-            envelope::read_header(&mut rest, Kind::Weights, WITH_CONTEXT)?;
-        let mut weights = Weights::zero(header.rules);
-        weights.head = (header.layout.lanes > 1).then(Head::default);
-        if header.layout != Layout::of(&weights) {
-            return Err(WeightsError::Layout(format!("{} with {:?}", header.rules, header.layout)));
-        }
-        let (notes, tables): (Notes, Tables) = next_record(bytes, &mut rest)?;
-        if version == WITH_CONTEXT {
-            weights.context = Some(context_from(&next_record::<Vec<i16>>(bytes, &mut rest)?, &weights)?);
+        let rest = &mut &*bytes;
+        let (version, header, _): (_, Header, _) = envelope::read_header(rest, Kind::Weights, VERSION)?;
+        let Header { rules, classes, lanes, hidden } = header;
+        let zero = LANE_COUNTS.contains(&lanes).then(|| Weights::zero_with_lanes(rules, lanes));
+        let mut weights = zero.filter(|zero| Header::of(zero) == header).ok_or_else(|| {
+            WeightsError::Layout(format!(
+                "{rules} with {classes} classes, {lanes} lanes and {hidden} hidden units"
+            ))
+        })?;
+        if version == VERSION {
+            let tables: usize;
+            ((weights.origin, weights.search), tables) = next_record::<(Notes, _)>(bytes, rest)?;
+            (0..tables).try_for_each(|_| weights.store(next_record(bytes, rest)?))?;
+        } else {
+            let lists: [Vec<i32>; 6];
+            ((weights.origin, weights.search), lists) = next_record::<(Notes, _)>(bytes, rest)?;
+            let added = (version == 2).then(|| next_record(bytes, rest)).transpose()?;
+            if !legacy::fill(&mut weights, lists.into_iter().chain(added).collect()) {
+                return Err(WeightsError::Contents("its tables do not have the sizes that its header gives"));
+            }
         }
         if !rest.is_empty() {
             return Err(WeightsError::Contents("there are bytes after its end"));
         }
-        tables.store(&mut weights)?;
-        (weights.origin, weights.search) = (notes.origin, notes.search);
+        Table::ALL.into_iter().try_for_each(|table| weights.check(table))?;
         Ok(weights)
+    }
+
+    /// The lanes that the header of a weights file gives.
+    pub fn lanes_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
+        Ok(envelope::read_header::<Header>(&mut bytes, Kind::Weights, VERSION)?.1.lanes)
+    }
+
+    fn store(&mut self, StoredTable { name, scale, values }: StoredTable<'_>) -> Result<(), WeightsError> {
+        let fault = |cause| WeightsError::Table(name.chars().take(60).collect(), cause);
+        let table = Table::ALL.into_iter().find(|table| table.spec().name == name);
+        let table = table.ok_or_else(|| fault("is of a newer rowsmith"))?;
+        if (scale, values.len()) != (table.spec().scale, self[table].len()) {
+            return Err(fault("has another shape or scale than in this rowsmith"));
+        }
+        self[table].copy_from_slice(&values);
+        Ok(())
+    }
+
+    fn check(&self, table: Table) -> Result<(), WeightsError> {
+        let (spec, row) = (table.spec(), self.rules().row());
+        let mut blanks = self.rows(table).enumerate().filter(|&(index, _)| table.is_blank(row, index));
+        if !self[table].iter().all(|&value| spec.holds(value)) {
+            Err(WeightsError::Table(spec.name.into(), "is damaged: it has a value past 16 bits"))
+        } else if blanks.any(|(_, values)| values.iter().any(|&value| value != 0)) {
+            Err(WeightsError::Table(spec.name.into(), "is damaged: a pattern with no stone has a weight"))
+        } else {
+            Ok(())
+        }
     }
 
     /// The bytes of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = envelope::write_header(
-            Kind::Weights,
-            if self.context.is_some() { WITH_CONTEXT } else { 1 },
-            &Header { rules: self.rules(), layout: Layout::of(self) },
-        );
-        let notes = Notes { origin: self.origin.clone(), search: self.search.clone() };
-        envelope::write_record(&mut bytes, &(notes, Tables::of(self)));
-        if let Some(values) = context_values(self) {
-            envelope::write_record(&mut bytes, &values);
+        let used: Vec<Table> = Table::ALL.into_iter().filter(|&table| self.uses(table)).collect();
+        let mut bytes = envelope::write_header(Kind::Weights, VERSION, &Header::of(self));
+        envelope::write_record(&mut bytes, &(&self.origin, &self.search, used.len()));
+        for table in used {
+            let (name, scale) = (table.spec().name.into(), table.spec().scale);
+            envelope::write_record(&mut bytes, &StoredTable { name, scale, values: self[table].into() });
         }
         bytes
     }
 
     /// Eight hex digits that name how these weights play. Their origin has no part in it.
     pub fn id(&self) -> String {
-        let plain = (&self.search, Tables::of(self));
-        let checksum = match context_values(self) {
-            Some(values) => envelope::checksum(&(plain, values)),
-            None => envelope::checksum(&plain),
-        };
-        format!("{checksum:08x}")
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(&envelope::encode(&self.search));
+        legacy::lists(self).for_each(|list| checksum.update(&envelope::encode(&list)));
+        format!("{:08x}", checksum.finalize())
     }
 }
 
@@ -240,7 +163,7 @@ mod tests {
     #[test]
     fn weights_survive_their_file() {
         let mut rng = rng(6);
-        for (rules, lanes) in all_rules().into_iter().zip([1, 16].into_iter().cycle()) {
+        for (rules, lanes) in all_rules().into_iter().zip(LANE_COUNTS.into_iter().cycle()) {
             let mut weights = random_weights(rules, lanes, &mut rng);
             let id = weights.id();
             weights.origin.insert("from the future".into(), "kept".into());
@@ -272,6 +195,31 @@ mod tests {
     }
 
     #[test]
+    fn tables_are_known_by_name_and_checked() {
+        let zero = Weights::zero(Rules::CONNECT5);
+        let read = |name: &str, scale, values: Vec<i32>| {
+            let mut bytes = envelope::write_header(Kind::Weights, VERSION, &Header::of(&zero));
+            envelope::write_record(&mut bytes, &(&zero.origin, &zero.search, 1_usize));
+            envelope::write_record(
+                &mut bytes,
+                &StoredTable { name: name.into(), scale, values: values.into() },
+            );
+            Weights::from_bytes(&bytes).map_err(|cause| cause.to_string())
+        };
+        let weights = read("policy.distances", 128, vec![7; 256]).unwrap();
+        assert!(weights[Table::MoveDistances] == [7; 256] && !weights.uses(Table::Patterns));
+        for (found, cause) in [
+            (read("value.novel", 128, vec![7; 256]), "\"value.novel\" is of a newer rowsmith"),
+            (read("policy.distances", 64, vec![7; 256]), "another shape or scale"),
+            (read("policy.distances", 128, vec![7; 255]), "another shape or scale"),
+            (read("policy.distances", 128, vec![40_000; 256]), "past 16 bits"),
+            (read("value.patterns", 512, vec![7; 6120]), "no stone"),
+        ] {
+            assert!(found.unwrap_err().contains(cause), "{cause}");
+        }
+    }
+
+    #[test]
     fn foreign_and_newer_files_are_named() {
         let cause = |bytes: &[u8]| Weights::from_bytes(bytes).unwrap_err().to_string();
         assert_eq!(cause(b""), "not a rowsmith weights file");
@@ -280,8 +228,8 @@ mod tests {
             "a rowsmith game file, not a weights file"
         );
         assert_eq!(
-            cause(&envelope::write_header(Kind::Weights, 3, &())),
-            "format version 3 is newer than this rowsmith reads"
+            cause(&envelope::write_header(Kind::Weights, 4, &())),
+            "format version 4 is newer than this rowsmith reads"
         );
     }
 }

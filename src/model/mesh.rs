@@ -4,100 +4,103 @@
 //! line while it builds on another. So every line of the board sums the weights of its cells'
 //! crossings, and a cell can then read the sums of its four lines.
 
-use super::weights::{ByRole, Lanes};
+use super::tables::{Net, Table};
+use super::weights::Weights;
 use crate::game::Cell;
-use crate::position::boxed;
-use crate::position::{Code, Patterns, Spot};
-use crate::simd::Simd;
+use crate::position::{Code, Patterns, Spot, boxed};
+use crate::simd::{Lanes, Simd};
 
-/// The rows, columns and diagonals of the largest board.
-pub const LINES: usize = 6 * Cell::MAX_SIZE - 2;
-/// The length of a table by two classes.
-pub const CLASS_PAIRS: usize = 256;
+/// A weight for the side to move and one for the other side, in the same cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct ByRole<const L: usize>(pub [Lanes<L>; 2]);
 
-/// The row, the column and the two diagonals through `cell`, in the order of the directions.
-#[inline(always)]
-pub fn lines_through(cell: Cell) -> [usize; 4] {
-    const SIZE: usize = Cell::MAX_SIZE;
-    let (x, y) = (cell.x(), cell.y());
-    [y, SIZE + x, 3 * SIZE - 1 + x - y, 4 * SIZE - 1 + x + y]
+impl<const L: usize> ByRole<L> {
+    /// Two rows of `table` to an entry. The padding to `N` spares its readers their bounds checks.
+    pub fn table<const N: usize>(weights: &Weights, table: Table) -> Box<[ByRole<L>; N]> {
+        let mut entries: Box<[_; N]> = boxed(ByRole([Lanes::ZERO; 2]));
+        let rows = entries.iter_mut().flat_map(|both| &mut both.0);
+        rows.zip(weights.rows(table)).for_each(|(to, from)| *to = Lanes::of(from));
+        entries
+    }
+
+    /// The mover's entry for `own` plus the other side's for `other`.
+    #[inline(always)]
+    pub fn sum(table: &[ByRole<L>], [own, other]: [usize; 2], simd: Simd) -> Lanes<L> {
+        simd.add(table[own].0[0], table[other].0[1])
+    }
+}
+
+/// One row of `table` to an entry; zeros if the weights lack it.
+pub fn vectors<const L: usize, const N: usize>(weights: &Weights, table: Table) -> Box<[Lanes<L>; N]> {
+    let mut entries: Box<[_; N]> = boxed(Lanes::ZERO);
+    entries.iter_mut().zip(weights.rows(table)).for_each(|(to, from)| *to = Lanes::of(from));
+    entries
 }
 
 /// Each line's sum, with one side as the mover.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct LineSums([Lanes; LINES]);
+pub struct LineSums<const L: usize>([Lanes<L>; Cell::LINES]);
 
 /// The weights of a mesh. The evaluation has one and the policy another.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mesh {
-    /// The sum of a line with no crossings.
-    pub bias: Lanes,
-    /// What a crossing adds to its line. The blank one, 0, stays zero.
-    pub crossings: Box<[ByRole; CLASS_PAIRS]>,
-    /// What a cell's codes add to its vector.
-    pub codes: Box<[ByRole; Code::SLOTS]>,
-    /// How much of a line's sum a cell takes in, by both sides' classes there.
-    pub gates: Box<[Lanes; CLASS_PAIRS]>,
+pub struct Mesh<const L: usize> {
+    bias: Lanes<L>,
+    crossings: Box<[ByRole<L>; 256]>,
+    codes: Box<[ByRole<L>; Code::SLOTS]>,
+    gates: Box<[Lanes<L>; 256]>,
 }
 
-impl Mesh {
-    /// The value that stands for 1.
-    pub const ONE: i32 = 256;
-    /// The same in a gate.
-    pub const GATE_ONE: i32 = 1 << 15;
-
-    /// All weights zero.
-    pub fn zero() -> Mesh {
+impl<const L: usize> Mesh<L> {
+    pub fn new(weights: &Weights, net: Net) -> Mesh<L> {
+        let tables = net.mesh();
         Mesh {
-            bias: Lanes::default(),
-            crossings: boxed(ByRole::default()),
-            codes: boxed(ByRole::default()),
-            gates: boxed(Lanes::default()),
+            bias: Lanes::of(&weights[tables.bias]),
+            crossings: ByRole::table(weights, tables.crossings),
+            codes: ByRole::table(weights, tables.codes),
+            gates: vectors(weights, tables.gates),
         }
     }
 
     /// The sums of the empty board.
-    pub(super) fn start(&self) -> LineSums {
-        LineSums([self.bias; LINES])
+    pub fn empty_board(&self) -> LineSums<L> {
+        LineSums([self.bias; _])
     }
 
     /// Brings `sums` up to date with a `cell` that was `old` and is `new`, both as the mover sees them.
     #[inline(always)]
-    pub(super) fn shift(
+    pub fn update(
         &self,
-        sums: &mut LineSums,
+        sums: &mut LineSums<L>,
         patterns: &Patterns,
         cell: Cell,
         [old, new]: [Spot; 2],
         simd: Simd,
     ) {
-        let (old, new, lines) = (old.crossings(patterns), new.crossings(patterns), lines_through(cell));
+        let (old, new, lines) = (old.crossings(patterns), new.crossings(patterns), cell.lines());
         for direction in 0..4 {
-            let of = |crossings: &[u8; 4]| &self.crossings[usize::from(crossings[direction])];
-            let gained = simd.add(of(new[0]).mover, of(new[1]).waiter);
-            let lost = simd.add(of(old[0]).mover, of(old[1]).waiter);
+            let of = |[own, other]: [&[u8; 4]; 2]| [own[direction].into(), other[direction].into()];
+            let gained = ByRole::sum(&*self.crossings, of(new), simd);
             let sum = &mut sums.0[lines[direction]];
-            *sum = simd.add(*sum, simd.subtract(gained, lost));
+            *sum = simd.add(*sum, simd.subtract(gained, ByRole::sum(&*self.crossings, of(old), simd)));
         }
     }
 
     /// The total of the lines' rectified sums, less that of the empty board.
     #[inline(always)]
-    pub(super) fn pool_lines(&self, sums: &LineSums, simd: Simd) -> Lanes {
-        let mut total = Lanes::default();
+    pub fn pool_lines(&self, sums: &LineSums<L>, simd: Simd) -> Lanes<L> {
+        let mut total = Lanes::ZERO;
         for &[one, other] in sums.0.as_chunks::<2>().0 {
             total = simd.saturating_add(total, simd.saturating_add(simd.rectify(one), simd.rectify(other)));
         }
-        simd.subtract(total, simd.multiply(simd.rectify(self.bias), [LINES as i16; _]))
+        simd.subtract(total, simd.multiply(simd.rectify(self.bias), Lanes([Cell::LINES as i16; L])))
     }
 
     /// The vector of a cell that the mover sees as `spot`: its codes, and its lines through their gates.
     #[inline(always)]
-    pub(super) fn cell(&self, sums: &LineSums, cell: Cell, spot: Spot, simd: Simd) -> Lanes {
-        let [own, other] = spot.codes;
-        let mut vector = simd.add(self.codes[own.index()].mover, self.codes[other.index()].waiter);
-        for (&line, &pair) in lines_through(cell).iter().zip(&spot.class_pairs()) {
+    pub fn cell(&self, sums: &LineSums<L>, cell: Cell, spot: Spot, simd: Simd) -> Lanes<L> {
+        let mut vector = ByRole::sum(&*self.codes, spot.code_indices(), simd);
+        for (&line, &pair) in cell.lines().iter().zip(&spot.class_pairs()) {
             vector = simd.add(vector, simd.gate(simd.rectify(sums.0[line]), self.gates[pair]));
         }
         vector

@@ -1,21 +1,24 @@
-//! The weights and their file, and the evaluation and policy that read them.
+//! The model: its tables, their file, and the integer evaluation and policy that read them.
+//!
+//! [`Table`] declares what is learned, and [`Weights`] hold the numbers. An [`Evaluator`] lays them out
+//! for vector instructions, and keeps their sums current as a position changes.
 
-mod context;
+mod accumulator;
 mod evaluator;
 mod explain;
+pub mod features;
 mod file;
-mod head;
-pub mod mesh;
-pub mod policy;
+mod legacy;
+mod mesh;
+mod network;
 mod score;
-mod trail;
-pub mod weights;
+pub mod tables;
+mod weights;
 mod worth;
 
-pub use context::{Context, POOL_DIVISOR};
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, RatedMoves};
 pub use explain::{Term, explain};
-pub use head::{HIDDEN, Head, Layer};
 pub use score::Score;
+pub use tables::Table;
 pub use weights::Weights;
 pub use worth::Worth;

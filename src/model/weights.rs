@@ -1,47 +1,17 @@
-//! A set of weights, in the integers that the engine plays with.
+//! A set of weights: an integer for every entry of every table.
 
 use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 
-use super::mesh::LineSums;
-use super::policy::Policy;
-use super::{Context, Head, Score};
-use crate::game::{Cell, Rules};
-use crate::position::boxed;
-use crate::position::{Code, Spot, Threats};
-use crate::simd::Simd;
+use super::tables::Table;
+use crate::game::Rules;
 
-/// The lanes of a vector weight: one AVX2 register.
-pub const LANES: usize = 16;
-/// The lane value that stands for one logit.
-pub const LANE_ONE: i32 = 512;
-
-/// A vector weight, or a sum of them. One-lane weights use lane 0 and leave the rest zero.
-pub type Lanes = [i16; LANES];
-
-/// A code's weights for either role of the side that has it: one cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct ByRole {
-    /// When that side is to move.
-    pub mover: Lanes,
-    /// When the other side is.
-    pub waiter: Lanes,
-}
-
-/// Everything that is learned.
+/// Everything that is learned. Indexing by a [`Table`] gives its values, row after row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     rules: Rules,
-    /// By [`Code::index`]. Blank codes stay zero.
-    pub patterns: Box<[ByRole; Code::SLOTS]>,
-    /// By [`Threats::state`].
-    pub states: Box<[Lanes; Threats::STATES]>,
-    /// Present with vector lanes, absent with one.
-    pub head: Option<Head>,
-    /// Present with a head, unless the weights are from a file of version 1.
-    pub context: Option<Context>,
-    /// Orders moves.
-    pub policy: Policy,
+    lanes: usize,
+    tables: [Vec<i32>; Table::ALL.len()],
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
     pub origin: BTreeMap<String, String>,
     /// Search parameters that differ from the defaults, by name.
@@ -59,16 +29,13 @@ pub struct Misfit {
 impl Weights {
     /// All weights zero, with one lane.
     pub fn zero(rules: Rules) -> Weights {
-        Weights {
-            rules,
-            patterns: boxed(ByRole::default()),
-            states: boxed(Lanes::default()),
-            head: None,
-            context: None,
-            policy: Policy::zero(),
-            origin: BTreeMap::new(),
-            search: BTreeMap::new(),
-        }
+        Weights::zero_with_lanes(rules, 1)
+    }
+
+    /// All weights zero, with one of [`super::tables::LANE_COUNTS`].
+    pub fn zero_with_lanes(rules: Rules, lanes: usize) -> Weights {
+        let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), lanes).iter().product()]);
+        Weights { rules, lanes, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
     }
 
     /// The rules that they were trained for.
@@ -76,9 +43,9 @@ impl Weights {
         self.rules
     }
 
-    /// 1 or [`LANES`].
+    /// Their width.
     pub fn lanes(&self) -> usize {
-        if self.head.is_some() { LANES } else { 1 }
+        self.lanes
     }
 
     /// Weights fit any rules with the same row.
@@ -86,32 +53,32 @@ impl Weights {
         if self.rules.row() == rules.row() { Ok(()) } else { Err(Misfit { own: self.rules, wanted: rules }) }
     }
 
-    /// What a cell adds to the sum of the patterns, when the mover sees it as `spot`.
-    #[inline(always)]
-    pub(super) fn of_spot(&self, Spot { codes: [own, other], .. }: Spot, simd: Simd) -> Lanes {
-        simd.add(self.patterns[own.index()].mover, self.patterns[other.index()].waiter)
+    /// The rows of `table`, and their width.
+    pub fn shape(&self, table: Table) -> [usize; 2] {
+        table.shape(self.rules.row(), self.lanes)
     }
 
-    /// The score of a position from the `sum` of its patterns and its threat `state`, and for a
-    /// context, from the sums of its `lines` and its `forcing` cells.
-    #[inline(always)]
-    pub(super) fn score(
-        &self,
-        sum: Lanes,
-        state: usize,
-        lines: Option<&LineSums>,
-        forcing: impl Iterator<Item = (Cell, Spot)>,
-        simd: Simd,
-    ) -> Score {
-        let sum = simd.add(sum, self.states[state]);
-        let mut total = i32::from(sum[0]);
-        if let Some(head) = &self.head {
-            let units = match self.context.as_ref().zip(lines) {
-                Some((context, lines)) => context.feed(head.bias, lines, forcing, simd),
-                None => head.bias,
-            };
-            total += head.apply(units, sum, simd);
-        }
-        Score::guess(total * Score::PER_LOGIT / LANE_ONE)
+    /// The rows of `table`, in order.
+    pub fn rows(&self, table: Table) -> impl Iterator<Item = &[i32]> {
+        self[table].chunks(self.shape(table)[1])
+    }
+
+    /// Whether `table` has any effect.
+    pub fn uses(&self, table: Table) -> bool {
+        self[table].iter().any(|&value| value != 0)
+    }
+}
+
+impl Index<Table> for Weights {
+    type Output = [i32];
+
+    fn index(&self, table: Table) -> &[i32] {
+        &self.tables[table as usize]
+    }
+}
+
+impl IndexMut<Table> for Weights {
+    fn index_mut(&mut self, table: Table) -> &mut [i32] {
+        &mut self.tables[table as usize]
     }
 }

@@ -1,7 +1,7 @@
 //! What each pattern is worth, for people to read.
 
-use super::Weights;
-use super::explain::score_from_scratch;
+use super::evaluator::Evaluator;
+use super::weights::Weights;
 use crate::game::Side;
 use crate::position::{Code, Patterns, Spot, Threats};
 
@@ -24,10 +24,10 @@ impl Worth {
     /// Every pattern that has a stone, in the order of their codes.
     pub fn all(weights: &Weights) -> Vec<Worth> {
         let patterns = Patterns::of(weights.rules().row());
+        let evaluator = Evaluator::new(weights);
         let calm = Threats::state(Threats::default(), Threats::default());
-        let base = score_from_scratch(weights, &[], calm).get();
-        let gain =
-            |spot: Spot| score_from_scratch(weights, &[(weights.rules().centre(), spot)], calm).get() - base;
+        let base = evaluator.score_of(&[], calm).get();
+        let gain = |spot: Spot| evaluator.score_of(&[(weights.rules().centre(), spot)], calm).get() - base;
         let blanks = patterns.codes().filter(|&code| patterns.is_blank(code));
         let open = blanks.map(|code| patterns.lines_of(code)[3]).max().unwrap_or(0);
         let worth = |code: Code| {

@@ -19,12 +19,7 @@ const TOTO: [&[u8]; 5] = [
 
 /// The weights inside the binary for `rules`, through the same checks as a file.
 pub fn embedded_weights(rules: Rules) -> Arc<Weights> {
-    let bytes = match Slot::of(rules) {
-        Slot::Five => FIVE,
-        Slot::Standard => STANDARD,
-        Slot::Toto(length) => TOTO[length - 3],
-    };
-    Arc::new(Weights::from_bytes(bytes).expect("the embedded weights are sound"))
+    Arc::new(Weights::from_bytes(Slot::of(rules).embedded()).expect("the embedded weights are sound"))
 }
 
 /// The place of one set of weights in the bot.
@@ -50,6 +45,14 @@ impl Slot {
             Family::Connect5 | Family::Freestyle => Slot::Five,
             Family::Standard => Slot::Standard,
             Family::Toto => Slot::Toto(rules.row().length),
+        }
+    }
+
+    fn embedded(self) -> &'static [u8] {
+        match self {
+            Slot::Five => FIVE,
+            Slot::Standard => STANDARD,
+            Slot::Toto(length) => TOTO[length - 3],
         }
     }
 
@@ -101,6 +104,13 @@ impl Slots {
     /// The weights that play `rules`. Embedded ones are decoded only when they are asked for.
     pub fn weights_for(&self, rules: Rules) -> Arc<Weights> {
         self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| given.clone())
+    }
+
+    /// Their lanes, which are known without decoding them.
+    pub fn lanes_for(&self, rules: Rules) -> usize {
+        let embedded =
+            || Weights::lanes_in(Slot::of(rules).embedded()).expect("the embedded weights are sound");
+        self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| given.lanes())
     }
 
     /// A line for each slot: the weights' id, shape and origin.

@@ -36,6 +36,12 @@ impl Spot {
         Spot::new(patterns, self.classes & !(0xFFFF << (16 * place)))
     }
 
+    /// Each side's [`Code::index`].
+    #[inline(always)]
+    pub fn code_indices(self) -> [usize; 2] {
+        [self.codes[0].index(), self.codes[1].index()]
+    }
+
     /// For each side and direction, the cell's crossing; see [`Patterns::crossings`].
     #[inline(always)]
     pub fn crossings(self, patterns: &Patterns) -> [&[u8; 4]; 2] {

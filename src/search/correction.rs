@@ -3,6 +3,7 @@
 //! It tends to misjudge a move in the same way wherever in the tree that move is played. So each
 //! move keeps a running measure of how far the searches after it ended from their first guess.
 
+use super::ordering::nudge;
 use super::params::PLY;
 use crate::game::Cell;
 use crate::model::Score;
@@ -32,8 +33,7 @@ impl Corrections {
     pub fn learn(&mut self, position: &Position, miss: i32, depth: i32) {
         let Some(last) = position.recent(0) else { return };
         let step = miss.clamp(-LARGEST_MISS, LARGEST_MISS) * (1 + depth / PLY).min(MOST_PLIES);
-        let entry = &mut self.0[position.to_move()][last.index()];
-        *entry += (step - i32::from(*entry) * step.abs() / FULL) as i16;
+        nudge(&mut self.0[position.to_move()][last.index()], step, FULL);
     }
 }
 

@@ -6,11 +6,12 @@ use std::thread;
 use super::correction::Corrections;
 use super::limits::Limits;
 use super::ordering::History;
+use super::params::Params;
 use super::root::{Listener, Report};
 use super::table::TranspositionTable;
 use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Rules};
-use crate::model::{Score, Weights};
+use crate::model::{Evaluator, Score, Weights};
 use crate::simd::Simd;
 use crate::stop::Stop;
 
@@ -30,7 +31,14 @@ impl Engine {
 
     /// An engine on the given instructions. It plays the same moves on any.
     pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
-        let tree = Tree::new(rules, weights, TranspositionTable::new(table_bytes), simd);
+        debug_assert_eq!(weights.check_fits(rules), Ok(()));
+        let tree = Tree::new(
+            rules,
+            Evaluator::new(&weights),
+            Params::with(&weights.search),
+            TranspositionTable::new(table_bytes),
+            simd,
+        );
         Engine { tree, helpers: Vec::new(), nodes_searched: 0 }
     }
 

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::params::{PLY, Params};
 use crate::game::{Cell, CellSet};
-use crate::model::Evaluator;
+use crate::model::{Evaluator, RatedMoves};
 use crate::position::Position;
 use crate::simd::Simd;
 
@@ -38,18 +38,22 @@ impl History {
     pub fn reward(&mut self, position: &Position, best: Cell, failed: &[Cell], depth: i32) {
         let (side, row) = (position.to_move(), follow_up_row(position));
         let bonus = (depth * HISTORY_STEP / PLY).clamp(HISTORY_STEP / 3, HISTORY_FULL / 4);
-        let nudge =
-            |score: &mut i16, by: i32| *score += (by - i32::from(*score) * by.abs() / HISTORY_FULL) as i16;
         for (cell, by) in [(best, bonus)].into_iter().chain(failed.iter().map(|&cell| (cell, -bonus))) {
-            nudge(&mut self.scores[side][cell.index()], by);
+            nudge(&mut self.scores[side][cell.index()], by, HISTORY_FULL);
             // A pair of moves is seen less often, so it learns faster.
-            nudge(&mut self.follow_ups[(row + cell.index()) % FOLLOW_UPS], 2 * by);
+            nudge(&mut self.follow_ups[(row + cell.index()) % FOLLOW_UPS], 2 * by, HISTORY_FULL);
         }
         self.killers[position.stone_count()] = Some(best);
         if let Some(last) = position.recent(0) {
             self.counters[side][last.index()] = Some(best);
         }
     }
+}
+
+/// Moves `score` by `step`, and by less the nearer it is to `limit` on that side: history gravity.
+#[inline]
+pub(super) fn nudge(score: &mut i16, step: i32, limit: i32) {
+    *score += (step - i32::from(*score) * step.abs() / limit) as i16;
 }
 
 /// A hash of the side to move and its own last move.
@@ -85,27 +89,22 @@ impl MoveList {
     ) {
         self.keys.clear();
         self.last = i32::MAX;
-        position.simd().run(
-            #[inline(always)]
-            |simd| {
-                let (guide, side) = (evaluator.guide(position, simd), position.to_move());
-                let row = follow_up_row(position);
-                let killer = history.killers[position.stone_count()];
-                let counter = position.recent(0).and_then(|last| history.counters[side][last.index()]);
-                for cell in cells.iter() {
-                    let learned = i32::from(history.scores[side][cell.index()]) * params.history_weight
-                        + i32::from(history.follow_ups[(row + cell.index()) % FOLLOW_UPS])
-                            * params.follow_up_weight;
-                    let bonus = match Some(cell) {
-                        cell if cell == killer => params.killer_bonus,
-                        cell if cell == counter => params.counter_bonus,
-                        _ => 0,
-                    };
-                    let worth = guide.logit(cell) + (learned >> HISTORY_FULL.ilog2()) + bonus;
-                    self.keys.push(worth << CELL_BITS | cell.index() as i32);
-                }
-            },
-        );
+        let mut rated = RatedMoves::new();
+        evaluator.rate(position, &cells, &mut rated);
+        let (side, row) = (position.to_move(), follow_up_row(position));
+        let killer = history.killers[position.stone_count()];
+        let counter = position.recent(0).and_then(|last| history.counters[side][last.index()]);
+        for &(cell, logit) in &rated {
+            let learned = i32::from(history.scores[side][cell.index()]) * params.history_weight
+                + i32::from(history.follow_ups[(row + cell.index()) % FOLLOW_UPS]) * params.follow_up_weight;
+            let bonus = match Some(cell) {
+                cell if cell == killer => params.killer_bonus,
+                cell if cell == counter => params.counter_bonus,
+                _ => 0,
+            };
+            let worth = logit + (learned >> HISTORY_FULL.ilog2()) + bonus;
+            self.keys.push(worth << CELL_BITS | cell.index() as i32);
+        }
     }
 
     /// The best move not yet handed out, and its worth in policy units.

@@ -10,8 +10,9 @@ use super::limits::LimitTracker;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use super::tree::Tree;
-use super::{Engine, Limits, fours};
+use super::{Engine, Limits, Params, fours};
 use crate::game::{Board, CellSet, Outcome, Rules, Side};
+use crate::model::Evaluator;
 use crate::position::Position;
 use crate::simd::Simd;
 use crate::testing::{all_rules, cells, random_board, random_weights, rng};
@@ -137,7 +138,7 @@ fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games_with_t
     let (mut rng, rules) = (rng(11), Rules::CONNECT5);
     let weights = Arc::new(random_weights(rules, 16, &mut rng));
     let board = Board::from_moves(rules, &cells("k10 l11 j12 m9")).unwrap();
-    let fresh = Engine::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::PORTABLE)
+    let fresh = Engine::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::Portable)
         .search(&board, &Limits::nodes(20_000));
     let mut used = Engine::new(rules, weights, 1 << 16);
     used.set_threads(2);
@@ -166,7 +167,13 @@ fn a_search_among_some_moves_plays_one_of_them() {
 fn a_search_that_is_cut_off_never_keeps_a_move_that_it_has_refuted() {
     let (mut rng, rules, mut refutations) = (rng(13), Rules::freestyle(12).unwrap(), 0);
     let weights = Arc::new(random_weights(rules, 1, &mut rng));
-    let mut tree = Tree::new(rules, weights, TranspositionTable::new(1 << 16), Simd::detect());
+    let mut tree = Tree::new(
+        rules,
+        Evaluator::new(&weights),
+        Params::with(&weights.search),
+        TranspositionTable::new(1 << 16),
+        Simd::detect(),
+    );
     for _ in 0..3000 {
         let board = random_board(rules, rng.random_range(8..24), &mut rng);
         let limits = Limits::nodes(rng.random_range(10..600));

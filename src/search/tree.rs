@@ -2,8 +2,6 @@
 //!
 //! A decisive score is a proof: a node that skipped any move never claims to be lost.
 
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
 
 use super::correction::Corrections;
@@ -14,8 +12,8 @@ use super::params::{PLY, Params};
 use super::table::{Bound, Entry, TranspositionTable};
 use super::tactics::Tactic;
 use crate::game::{Cell, CellSet, Rules};
-use crate::model::policy::POLICY_ONE;
-use crate::model::{Evaluator, Score, Weights};
+use crate::model::tables::POLICY_ONE;
+use crate::model::{Evaluator, Score};
 use crate::position::{Position, Threats};
 use crate::simd::Simd;
 
@@ -89,11 +87,17 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(rules: Rules, weights: Arc<Weights>, table: TranspositionTable, simd: Simd) -> Tree {
+    pub fn new(
+        rules: Rules,
+        evaluator: Evaluator,
+        params: Params,
+        table: TranspositionTable,
+        simd: Simd,
+    ) -> Tree {
         Tree {
             position: Position::new(rules, simd),
-            params: Params::with(&weights.search),
-            evaluator: Evaluator::new(rules, weights),
+            params,
+            evaluator,
             table,
             history: Box::new(History::EMPTY),
             corrections: Corrections::NONE,
@@ -105,8 +109,13 @@ impl Tree {
 
     /// A tree for another thread, with the same table.
     pub fn helper(&self) -> Tree {
-        let weights = Arc::clone(self.evaluator.weights());
-        Tree::new(self.position.rules(), weights, self.table.clone(), self.position.simd())
+        Tree::new(
+            self.position.rules(),
+            self.evaluator.fork(),
+            self.params,
+            self.table.clone(),
+            self.position.simd(),
+        )
     }
 
     fn search(&mut self, mut node: Node) -> Score {

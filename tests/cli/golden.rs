@@ -81,3 +81,15 @@ fn a_version_1_measurement_is_read() {
         "{run}"
     );
 }
+
+#[test]
+fn version_3_weights_keep_their_meaning() {
+    let shop = Workshop::new();
+    shop.write("wide.weights", include_bytes!("../golden/v3/lanes32.weights"));
+    let weights = shop.json("inspect wide.weights");
+    assert!(weights["lanes"] == 32 && weights["tables"].as_array().unwrap().len() == 19, "{weights}");
+    for (moves, score) in [("a1", -28), ("a1d3", 2864)] {
+        let found = shop.json(&format!("analyze {moves} --weights wide.weights --nodes 1"));
+        assert!(found["weights"] == "4be15582" && found["static_score"] == score, "{found}");
+    }
+}

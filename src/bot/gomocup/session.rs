@@ -204,7 +204,7 @@ impl<'a> Session<'a> {
 
     /// The player is made at the first move, when the rule and `max_memory` are known.
     fn player(&mut self, rules: Rules) -> Answer<&mut Player> {
-        let (table_bytes, threads) = self.settings.table_bytes_and_threads()?;
+        let (table_bytes, threads) = self.settings.table_bytes_and_threads(self.slots.lanes_for(rules))?;
         let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
         drop(self.player.take_if(|(made_for, _)| *made_for != shape));

@@ -14,7 +14,10 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A time this long, in milliseconds, is no limit.
 const UNLIMITED: i64 = i32::MAX as i64;
 /// Memory for all but the transposition table: code, weights, pattern tables and stacks.
+/// This and [`HELPER_MEMORY`] are for up to 16 lanes.
 const BASE_MEMORY: usize = 7 << 20;
+/// What every further 16 lanes add to that.
+const WIDTH_MEMORY: usize = 4 << 20;
 const LEAST_TABLE: usize = 1 << 20;
 /// The most that `hash_size` can ask for.
 pub const LARGEST_TABLE: usize = 1 << 30;
@@ -117,11 +120,13 @@ impl Settings<'_> {
         }
     }
 
-    /// The size of the transposition table, and the threads that fit beside it.
-    pub fn table_bytes_and_threads(&self) -> Answer<(usize, usize)> {
+    /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.
+    pub fn table_bytes_and_threads(&self, lanes: usize) -> Answer<(usize, usize)> {
+        let width = lanes.div_ceil(16);
+        let base = BASE_MEMORY + (width - 1) * WIDTH_MEMORY;
         let allowed = self.max_memory.map_or(usize::MAX, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let room = allowed.checked_sub(BASE_MEMORY).filter(|&room| room >= LEAST_TABLE);
-        let least = BASE_MEMORY + LEAST_TABLE;
+        let room = allowed.checked_sub(base).filter(|&room| room >= LEAST_TABLE);
+        let least = base + LEAST_TABLE;
         let room =
             room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
         let is_fast = self.control().turn.is_some_and(|turn| turn < Duration::from_secs(1));
@@ -129,7 +134,7 @@ impl Settings<'_> {
         let table =
             asked.unwrap_or(if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }).min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
-        Ok((table, threads.min(1 + (room - table) / HELPER_MEMORY)))
+        Ok((table, threads.min(1 + (room - table) / (width * HELPER_MEMORY))))
     }
 
     /// The most threads that `thread_num` can get.
@@ -207,17 +212,18 @@ mod tests {
             [("0", 32), ("367001600", 32), ("20000000", 8), ("18446744073709551615", 32)]
         {
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads(), Ok((table << 20, 1)));
+            assert_eq!(settings.table_bytes_and_threads(16), Ok((table << 20, 1)));
         }
         for (hash_size, max_memory, table) in
             [("2048", "0", 2), ("262144", "20000000", 8), ("99999999999", "0", 1024)]
         {
             settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads(), Ok((table << 20, 1)));
+            assert_eq!(settings.table_bytes_and_threads(16), Ok((table << 20, 1)));
         }
         settings.set("max_memory", "1000");
-        assert!(settings.table_bytes_and_threads().unwrap_err().contains("too little"));
+        assert!(settings.table_bytes_and_threads(16).unwrap_err().contains("too little"));
+        assert!(settings.table_bytes_and_threads(64).unwrap_err().contains(&(20 << 20).to_string()));
     }
 
     #[test]
@@ -236,7 +242,7 @@ mod tests {
             let mut settings = Settings::new(&options);
             settings.set("thread_num", thread_num);
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads().unwrap().1, threads, "{flag:?} {thread_num}");
+            assert_eq!(settings.table_bytes_and_threads(16).unwrap().1, threads, "{flag:?} {thread_num}");
             assert_eq!(settings.check(), Ok(()));
         }
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Description, facts};
 use crate::cli::table::Table;
 use crate::error::{Error, Result};
-use crate::model::{Score, Weights, Worth};
+use crate::model::{self, Score, Weights, Worth};
 use crate::position::Patterns;
 
 /// Each class of line alone, strongest first, then the `top` weightiest of the rest.
@@ -26,7 +26,30 @@ pub fn describe(weights: &Weights, top: usize) -> Description {
     }
     let mut json = identity(weights);
     json["patterns"] = list.into();
-    Description { text: format!("{}\n\n{}\n{table}", provenance(weights), legend(weights)), json }
+    let tables = tables(weights, &mut json);
+    Description { text: format!("{}\n\n{tables}\n\n{}\n{table}", provenance(weights), legend(weights)), json }
+}
+
+/// The model's tables, with their shapes and the size of their values.
+fn tables(weights: &Weights, json: &mut Value) -> Table {
+    let (mut shown, mut list) =
+        (Table::new(["table", "rows", "width", "root mean square", "largest"]), Vec::new());
+    for table in model::Table::ALL.into_iter().filter(|&table| weights.uses(table)) {
+        let (model::tables::Spec { name, scale, .. }, [rows, width]) = (table.spec(), weights.shape(table));
+        let sizes = || weights[table].iter().map(|&value| f64::from(value).abs() / f64::from(scale));
+        let rms = (sizes().map(|size| size * size).sum::<f64>() / (rows * width) as f64).sqrt();
+        let largest = sizes().fold(0.0, f64::max);
+        shown.push([
+            name.into(),
+            rows.to_string(),
+            width.to_string(),
+            format!("{rms:.3}"),
+            format!("{largest:.3}"),
+        ]);
+        list.push(json!({ "name": name, "rows": rows, "width": width, "rms": rms, "largest": largest }));
+    }
+    json["tables"] = list.into();
+    shown
 }
 
 /// The `top` patterns whose worth moved most.

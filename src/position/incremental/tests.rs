@@ -25,7 +25,9 @@ fn check(position: &Position, board: &Board) {
 #[test]
 fn incremental_state_equals_a_rebuild_after_every_move_and_undo() {
     let mut rng = rng(2);
-    for (rules, simd) in all_rules().into_iter().zip([Simd::detect(), Simd::PORTABLE].into_iter().cycle()) {
+    for (rules, simd) in
+        all_rules().into_iter().zip(Simd::available().collect::<Vec<_>>().into_iter().cycle())
+    {
         // These games fill the board, so they reach every edge and corner.
         let game = random_board(rules, rules.area(), &mut rng);
         let (mut position, mut board) = (Position::new(rules, simd), Board::new(rules));

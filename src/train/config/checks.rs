@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, SlurmConfig};
-use crate::model::weights::LANES;
+use crate::model::tables::LANE_COUNTS;
 use crate::search::Params;
 
 const MAX_SEED: u64 = i64::MAX as u64;
@@ -57,8 +57,8 @@ impl Config {
 
         require(
             "tune.lanes",
-            [1, LANES].contains(&(tune.lanes as usize)),
-            format!("must be 1 or {LANES}, not {}", tune.lanes),
+            LANE_COUNTS.contains(&(tune.lanes as usize)),
+            format!("must be 1, 16, 32 or 64, not {}", tune.lanes),
         )?;
         within("tune.window", tune.window, 1..=10_000)?;
         within("tune.epochs", tune.epochs, 1..=10_000)?;

@@ -64,7 +64,7 @@ pub struct SelfPlayConfig {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TuneConfig {
-    /// 1 or 16.
+    /// 1, 16, 32 or 64.
     pub lanes: u32,
     /// The generations of games that are tuned on.
     pub window: u32,

@@ -24,7 +24,7 @@ fn unknown_keys_and_bad_values_are_refused_with_their_line() {
         ("seed = 1\n\nsede = 2", 3, "unknown field `sede`"),
         ("[tune]\nlanes = 16\nepoch = 2", 3, "unknown field `epoch`"),
         ("# a note\n[tune]\nepochs = 0", 3, "tune.epochs must be from 1 to 10000, not 0"),
-        ("seed = 1\ntune.lanes = 8", 2, "tune.lanes must be 1 or 16, not 8"),
+        ("seed = 1\ntune.lanes = 8", 2, "tune.lanes must be 1, 16, 32 or 64, not 8"),
         ("\n[tune]\nlearning_rate = nan", 3, "not NaN"),
         ("\nrules = \"toto:9,3\"", 2, "N is 3 to 7"),
         ("rules = \"toto:3,3\"\n[selfplay]\nopening_stones = [1, 9]", 3, "from 0 to 4, not 9"),

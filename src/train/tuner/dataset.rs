@@ -13,7 +13,9 @@ use crate::stop::Stop;
 use crate::train::config::TuneConfig;
 
 const GAMES_IN_PIECE: usize = 64;
-/// Of the memory budget, what the model, the gradients and the pieces in use may need.
+/// Pieces that are shuffled together, and so must be in memory at once.
+pub const WINDOW: usize = 64;
+/// Of the memory budget, what the model, its gradients and the samples in use may need.
 const WORKING_BYTES: usize = 96 << 20;
 
 /// Where a game is.
@@ -123,9 +125,9 @@ impl Dataset {
 
     /// Replays every piece once, to count it, and keeps those that fit in `room` bytes.
     fn survey(&mut self, mut room: usize, stop: &Stop) -> Result<()> {
-        for first in (0..self.parts.len()).step_by(super::WINDOW) {
+        for first in (0..self.parts.len()).step_by(WINDOW) {
             stop.check()?;
-            let window = first..self.parts.len().min(first + super::WINDOW);
+            let window = first..self.parts.len().min(first + WINDOW);
             let surveyed = |part| self.read(part).map(|games| (Survey::of(self.rules, &games), games));
             let pieces: Vec<_> = window.clone().into_par_iter().map(surveyed).collect::<Result<_>>()?;
             for (part, (survey, games)) in self.parts[window].iter_mut().zip(pieces) {

@@ -1,45 +1,123 @@
-//! A sparse gradient.
+//! Gradients: dense while some samples add to one, and then sparse, since few rows are not zero.
 
-use super::layout::BLOCKS;
-use super::maths::{Block, ones};
-use crate::position::boxed;
+use super::parameters::{Layout, Parameters};
+use super::vector::{Vector, ones};
+use crate::model::Table;
+use crate::simd::nonzero_bytes;
 
-/// The gradient of one chunk's cross-entropies. Few blocks are not zero.
-#[derive(Clone)]
-pub struct Gradient {
-    pub blocks: Box<[Block; BLOCKS]>,
-    /// Bytes, not bits, so that marking a block does not wait on the last mark.
-    pub touched: Box<[u8; BLOCKS]>,
+/// The rows that one word of a [`SparseGradient`] covers.
+pub const STRETCH: usize = 64;
+
+/// A slope for every row of a net. It is all zero between uses.
+#[derive(Default)]
+pub struct DenseGradient<const L: usize> {
+    rows: Vec<Vector<L>>,
+    /// Bytes, not bits, so that marking a row does not wait on the last mark.
+    touched: Vec<u8>,
 }
 
-impl Gradient {
-    pub fn new() -> Gradient {
-        Gradient { blocks: boxed(Block::ZERO), touched: boxed(0) }
-    }
+/// The rows that some samples touched.
+#[derive(Default)]
+pub struct SparseGradient<const L: usize> {
+    /// For each stretch: a bit for each row that is here, and where the first of them is.
+    stretches: Vec<(u64, usize)>,
+    rows: Vec<Vector<L>>,
+}
 
-    /// A bit for each of the 64 blocks from `first` that is touched.
-    #[inline(always)]
-    pub fn touched_from(&self, first: usize) -> u64 {
-        let eights = self.touched[first..first + 64].as_chunks::<8>().0.iter();
-        // The product gathers the low bit of each byte into the top byte.
-        eights.rfold(0, |bits, &eight| {
-            bits << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        })
-    }
+/// A net's weights to read, and their gradient to add to.
+pub struct Pass<'a, const L: usize> {
+    /// Whether there are meshes and a head.
+    pub has_layers: bool,
+    /// Whether the gradient is wanted.
+    pub learns: bool,
+    layout: Layout,
+    weights: &'a [Vector<L>],
+    slopes: &'a mut [Vector<L>],
+    touched: &'a mut [u8],
+}
 
+impl<'a, const L: usize> Pass<'a, L> {
     #[inline(always)]
-    pub fn clear(&mut self) {
-        for first in (0..BLOCKS).step_by(64) {
-            for bit in ones(self.touched_from(first)) {
-                self.blocks[first + bit] = Block::ZERO;
-            }
+    pub fn new(parameters: &'a Parameters<L>, gradient: Option<&'a mut DenseGradient<L>>) -> Pass<'a, L> {
+        let (learns, rows) = (gradient.is_some(), parameters.rows.len());
+        let (slopes, touched) = gradient.map_or_else(Default::default, |gradient| {
+            let room = gradient.rows.len().max(rows.next_multiple_of(STRETCH));
+            gradient.rows.resize(room, Vector::ZERO);
+            gradient.touched.resize(room, 0);
+            (&mut gradient.rows[..rows], &mut gradient.touched[..rows])
+        });
+        Pass {
+            has_layers: parameters.lanes > 1,
+            learns,
+            layout: parameters.layout,
+            weights: &parameters.rows,
+            slopes,
+            touched,
         }
-        self.touched.fill(0);
     }
 
     #[inline(always)]
-    pub fn at(&mut self, block: usize) -> &mut Block {
-        self.touched[block] = 1;
-        &mut self.blocks[block]
+    pub fn weight(&self, table: Table, row: impl Into<usize>) -> Vector<L> {
+        self.weights[self.layout[table as usize] + row.into()]
+    }
+
+    #[inline(always)]
+    pub fn weight_at(&self, table: Table, row: impl Into<usize>, lane: usize) -> f32 {
+        self.weights[self.layout[table as usize] + row.into()].0[lane]
+    }
+
+    /// The `N` rows of a small table, for a loop that reads them with no bounds check.
+    #[inline(always)]
+    pub fn weights<const N: usize>(&self, table: Table) -> &'a [Vector<L>; N] {
+        self.weights[self.layout[table as usize]..].first_chunk().expect("the table has so many rows")
+    }
+
+    /// Their slopes.
+    #[inline(always)]
+    pub fn slopes<const N: usize>(&mut self, table: Table) -> &mut [Vector<L>; N] {
+        self.touched[self.layout[table as usize]..][..N].fill(1);
+        self.slopes[self.layout[table as usize]..].first_chunk_mut().expect("the table has so many rows")
+    }
+
+    /// The loss's slope in one row so far.
+    #[inline(always)]
+    pub fn slope(&mut self, table: Table, row: impl Into<usize>) -> &mut Vector<L> {
+        let at = self.layout[table as usize] + row.into();
+        self.touched[at] = 1;
+        &mut self.slopes[at]
+    }
+}
+
+impl<const L: usize> SparseGradient<L> {
+    /// Becomes `dense`, and leaves that zero.
+    #[inline(always)]
+    pub fn take(&mut self, dense: &mut DenseGradient<L>) {
+        self.stretches.clear();
+        self.rows.clear();
+        for (marks, rows) in
+            dense.touched.as_chunks_mut::<STRETCH>().0.iter_mut().zip(dense.rows.as_chunks_mut::<STRETCH>().0)
+        {
+            let words: [u64; 8] = bytemuck::cast(std::mem::replace(marks, [0; _]));
+            let touched =
+                words.iter().rfold(0, |bits, &word| bits << 8 | u64::from(nonzero_bytes(u64::from_le(word))));
+            let (mut kept, first) = (0, self.rows.len());
+            for row in ones(touched) {
+                if rows[row].0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
+                    self.rows.push(std::mem::replace(&mut rows[row], Vector::ZERO));
+                    kept |= 1 << row;
+                }
+            }
+            self.stretches.push((kept, first));
+        }
+    }
+
+    /// Adds the rows of one stretch to `sums`, and gives a bit for each.
+    #[inline(always)]
+    pub fn add_to(&self, stretch: usize, sums: &mut [Vector<L>; STRETCH]) -> u64 {
+        let (touched, first) = self.stretches[stretch];
+        for (row, &slope) in ones(touched).zip(&self.rows[first..]) {
+            sums[row] += slope;
+        }
+        touched
     }
 }

@@ -1,7 +1,6 @@
 //! The sigmoid scale: what search score was worth one logit of the real result.
 
-use super::maths::sigmoid;
-use super::replay::Sample;
+use super::vector::sigmoid;
 use crate::model::Score;
 
 const LOWEST: i32 = 50;
@@ -20,12 +19,11 @@ impl Outcomes {
         Outcomes(vec![[0; 2]; (Score::BEST_GUESS.get() / STEP + 1) as usize])
     }
 
-    pub fn add(&mut self, sample: &Sample) {
-        let score = sample.score.get();
-        if let Some(result) = sample.result.filter(|_| score != 0 && !sample.score.is_decisive()) {
-            let [positions, half_points] = &mut self.0[(score.abs() / STEP) as usize];
+    pub fn add(&mut self, score: Score, result: Option<f32>) {
+        if let Some(result) = result.filter(|_| score != Score::ZERO && !score.is_decisive()) {
+            let [positions, half_points] = &mut self.0[(score.get().abs() / STEP) as usize];
             *positions += 1;
-            *half_points += (2.0 * if score > 0 { result } else { 1.0 - result }) as u64;
+            *half_points += (2.0 * if score > Score::ZERO { result } else { 1.0 - result }) as u64;
         }
     }
 

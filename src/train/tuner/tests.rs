@@ -1,19 +1,22 @@
-//! The tuner against the engine, against finite differences, and against planted weights.
+//! The tuner and the engine against the reference model, and the tuner against planted weights.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
 
-use super::layout::*;
-use super::replay::Sample;
+use super::gradient::{DenseGradient, STRETCH, SparseGradient};
+use super::loss::Losses;
+use super::optimiser::Optimiser;
+use super::reference::Reference;
+use super::samples::{Extractor, Sequence, Step, replay};
+use super::vector::Vector;
 use super::*;
-use crate::data::games::{End, GameWriter, Header, ScoredMove};
+use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
 use crate::game::{Board, Cell, Rules, Side};
-use crate::model::policy::POLICY_ONE;
-use crate::model::{Evaluator, HIDDEN, Score};
-use crate::position::{Code, Patterns, Position};
-use crate::search::is_quiet;
+use crate::model::tables::{LANE_COUNTS, POLICY_ONE};
+use crate::model::{RatedMoves, Score, Table};
+use crate::position::Position;
 use crate::simd::Simd;
 use crate::testing::{cells, random_board, random_weights, rng};
 
@@ -24,7 +27,7 @@ const TARGET: Target = Target { result_share: 0.4, lookahead: 0.5, scale: 200.0 
 fn games_scored_by(weights: &Weights, count: u64, stones: usize, rng: &mut ChaCha8Rng) -> Vec<Game> {
     let rules = weights.rules();
     let mut position = Position::new(rules, Simd::detect());
-    let mut evaluator = Evaluator::new(rules, Arc::new(weights.clone()));
+    let mut evaluator = Evaluator::new(weights);
     let game = |number| {
         let board = random_board(rules, stones, rng);
         let (opening, rest) = board.moves().split_at(1 + number as usize % 2);
@@ -56,99 +59,192 @@ fn tune(paths: &[PathBuf], config: &TuneConfig, start: &Weights) -> Tuned {
     Tuner::new(&data, config, &stop).tune(start, 1, &|_| {}).unwrap()
 }
 
-/// Each quiet position of `game`, with the logits of its evaluation and of its move.
-fn watch(model: &Model, game: &Game, desk: &mut Desk) -> (Vec<(Sample, [f32; 2])>, Fit) {
-    let mut seen = Vec::new();
-    let fit = Pass::new(model, TARGET, 0).watch([game], desk, |sample, logits| seen.push((sample, logits)));
-    (seen, fit)
+fn sequences_of(game: &Game, rules: Rules) -> [Sequence; 2] {
+    let mut sequences = Default::default();
+    Extractor::new(rules, 16).extract(game, TARGET, 0, &mut sequences);
+    sequences
 }
 
-#[test]
-fn the_tuners_score_equals_the_engines_after_export_and_reload() {
-    let mut rng = rng(16);
-    for (rules, lanes) in [(Rules::CONNECT5, 16), (Rules::STANDARD, 1), (Rules::toto(7, 6).unwrap(), 16)] {
-        let weights = random_weights(rules, lanes, &mut rng);
-        assert!(Model::of(&weights).quantise(rules).unwrap() == weights);
-
-        // Nudged off the integers, as a tuned model is.
-        let mut model = Model::of(&weights);
-        let values = model.blocks.iter_mut().flat_map(|block| &mut block.0).filter(|value| **value != 0.0);
-        values.for_each(|value| *value += rng.random_range(-1e-5..1e-5));
-        let reloaded = Weights::from_bytes(&model.quantise(rules).unwrap().to_bytes()).unwrap();
-        let (games, mut desk) = (games_scored_by(&reloaded, 20, 30, &mut rng), Desk::new(rules));
-        let seen: Vec<_> = games.iter().flat_map(|game| watch(&model, game, &mut desk).0).collect();
-        assert!(seen.len() > 200);
-        for (Sample { score, .. }, [logit, _]) in seen {
-            let tuners = logit * Score::PER_LOGIT as f32;
-            assert!((tuners - score.get() as f32).abs() < 6.0, "{rules}: {tuners} and {score}");
+/// Each sample of `game` that `side` met: its position, and the moves that the policy weighs there.
+fn samples_of(game: &Game, rules: Rules, side: Side, sequence: &Sequence) -> Vec<(Position, Vec<Cell>)> {
+    let (stones, mut samples): (Vec<Cell>, _) = (game.cells().collect(), Vec::new());
+    replay(&mut Position::new(rules, Simd::detect()), game, |seen, step| {
+        if matches!(step, Step::Quiet { .. }) && seen.to_move() == side {
+            let mut position = Position::new(rules, Simd::detect());
+            position.set(&Board::from_moves(rules, &stones[..seen.stone_count()]).unwrap());
+            samples.push((position, sequence.moves.of(samples.len()).iter().map(|rows| rows.cell).collect()));
         }
-    }
+    });
+    samples
 }
 
-#[test]
-fn the_tuner_reads_the_policy_as_the_search_does() {
-    let (mut rng, rules) = (rng(17), Rules::CONNECT5);
-    for (lanes, slack) in [(1, 0.0), (16, 4.0)] {
-        let weights = Arc::new(random_weights(rules, lanes, &mut rng));
-        let (model, mut desk) = (Model::of(&weights), Desk::new(rules));
-        let mut position = Position::new(rules, Simd::detect());
-        let mut evaluator = Evaluator::new(rules, Arc::clone(&weights));
-        for game in games_scored_by(&weights, 10, 20, &mut rng) {
-            let mut seen = watch(&model, &game, &mut desk).0.into_iter();
-            position.set(&Board::from_moves(rules, &game.opening).unwrap());
-            for played in &game.moves {
-                if is_quiet(&position) {
-                    let tuners = seen.next().unwrap().1[1] * POLICY_ONE as f32;
-                    let engines = evaluator.guide(&position, position.simd()).logit(played.cell) as f32;
-                    assert!((tuners - engines).abs() <= slack, "{tuners} and {engines}");
+/// The furthest that the engine with `weights`, and then the tuner with `nets`, lie from `reference`.
+fn distances<const L: usize>(
+    reference: &Reference,
+    weights: &Weights,
+    nets: &[Parameters<L>; 2],
+    games: &[Game],
+) -> [f64; 2] {
+    let (mut engine, mut rated, mut furthest, mut count) =
+        (Evaluator::new(weights), RatedMoves::new(), [0.0_f64; 2], 0);
+    for game in games {
+        for (side, sequence) in Side::BOTH.into_iter().zip(&sequences_of(game, weights.rules())) {
+            let [mut values, mut logits] = nets.each_ref().map(|net| {
+                let mut logits = Vec::new();
+                descent::run(net, sequence, None, &mut Losses::default(), &mut logits);
+                logits.into_iter()
+            });
+            let mut compare = |exact: f64, (integer, one): (i32, i32), float: Option<f32>| {
+                let found = [f64::from(integer) / f64::from(one), float.unwrap().into()];
+                furthest = [0, 1].map(|nth| furthest[nth].max((found[nth] - exact).abs()));
+                count += 1;
+            };
+            for (position, moves) in samples_of(game, weights.rules(), side, sequence) {
+                compare(
+                    reference.value(&position),
+                    (engine.score(&position).get(), Score::PER_LOGIT),
+                    values.next(),
+                );
+                for (&cell, exact) in moves.iter().zip(reference.policy(&position, &moves)) {
+                    engine.rate(&position, &[cell].into_iter().collect(), &mut rated);
+                    compare(exact, (rated[0].1, POLICY_ONE), logits.next());
                 }
-                position.play(played.cell);
             }
-            assert!(seen.next().is_none());
+        }
+    }
+    assert!(count > 500);
+    furthest
+}
+
+#[test]
+fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
+    let mut rng = rng(16);
+    for rules in [Rules::CONNECT5, Rules::STANDARD, Rules::toto(7, 6).unwrap()] {
+        for lanes in LANE_COUNTS {
+            let weights = random_weights(rules, lanes, &mut rng);
+            let games = games_scored_by(&weights, 3, 30, &mut rng);
+            let [engine, tuner] = with_width!(lanes, L => {
+                let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_lanes(rules, lanes));
+                nets.iter().for_each(|net| net.quantise(&mut again).unwrap());
+                assert!(again == weights);
+                distances(&Reference::of(&weights), &weights, &nets, &games)
+            });
+            assert!(engine < 0.06 && tuner < 1e-4, "{rules}, {lanes} lanes: off by {engine} and {tuner}");
         }
     }
 }
 
 #[test]
-fn gradients_match_finite_differences() {
-    let (mut rng, rules) = (rng(18), Rules::freestyle(11).unwrap());
-    let weights = random_weights(rules, 16, &mut rng);
-    let game = games_scored_by(&weights, 1, 18, &mut rng).remove(0);
-    let (mut model, mut desk, targets) = (Model::of(&weights), Desk::new(rules), TARGET.of(&game));
-    watch(&model, &game, &mut desk);
-    let gradient = desk.gradient().clone();
+fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
+    let (mut rng, rules, stop) = (rng(17), Rules::freestyle(13).unwrap(), Stop::default());
+    let games = games_scored_by(&random_weights(rules, 16, &mut rng), 400, 24, &mut rng);
+    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { batch: 256, ..TuneConfig::default() });
+    let data = Dataset::open(&write(&folder, rules, &games), &config, &stop).unwrap();
+    let (nets, _) =
+        Descent::<16>::new(&data, &config, TARGET, &stop).descend(&Weights::zero(rules), 1, &|_| {}).unwrap();
 
-    let mut loss = |model: &Model| {
-        let (seen, fit) = watch(model, &game, &mut desk);
-        let cross_entropy = |&(sample, [logit, _]): &(Sample, [f32; 2])| {
-            f64::from(logit).exp().ln_1p() - f64::from(targets[sample.ply] * logit)
-        };
-        seen.iter().map(cross_entropy).sum::<f64>() + fit.surprise
-    };
-    let mut edges = vec![0, MOVES, MOVE_DISTANCES, MOVE_STATES, NEAR_MOVES, STATES, BIAS, OUTPUT, BLOCKS];
-    edges.extend([VALUE, POLICY].iter().flat_map(|at| [at.codes[0], at.crossings[0], at.gates, at.bias]));
-    edges.extend((0..INPUTS).map(|input| HEAD + input * HIDDEN));
-    edges.sort_unstable();
-    // Blank patterns and crossings are all over the board, and never learn.
-    let is_fixed = |block: usize| {
-        block < MOVES && Patterns::of(rules.row()).is_blank(Code::from_index(block % Code::SLOTS))
-            || [VALUE, POLICY].iter().any(|at| at.crossings.contains(&block))
-    };
-    for part in edges.windows(2).map(|pair| pair[0]..pair[1]) {
-        let (mut wrong, mut size) = (0.0, 0.0);
-        for block in part.clone().filter(|&block| gradient.touched[block] == 1 && !is_fixed(block)) {
-            for lane in [0, 1, 2 + block % 14] {
-                let value = model.blocks[block].0[lane];
-                let [above, below] = [4e-4, -4e-4].map(|step| {
-                    model.blocks[block].0[lane] = value + step;
-                    loss(&model)
-                });
-                model.blocks[block].0[lane] = value;
-                let exact = f64::from(gradient.blocks[block].0[lane]);
-                (wrong, size) = (wrong + ((above - below) / 8e-4 - exact).abs(), size + exact.abs());
-            }
+    let mut weights = Weights::zero_with_lanes(rules, 16);
+    nets.iter().for_each(|net| net.quantise(&mut weights).unwrap());
+    let (weights, mut floats) = (Weights::from_bytes(&weights.to_bytes()).unwrap(), Reference::of(&weights));
+    for (net, table) in nets.iter().flat_map(|net| net.net.tables().map(move |table| (net, table))) {
+        assert!(weights.uses(table), "{table:?} learned nothing");
+        for (to, from) in
+            floats.tables[table as usize].iter_mut().zip(&net.rows[net.layout[table as usize]..])
+        {
+            to.iter_mut().zip(from.0).for_each(|(to, from)| *to = from.into());
         }
-        assert!(wrong < 0.1 * size, "blocks {part:?}: off by {wrong} in {size}");
+    }
+    let [engine, tuner] = distances(&floats, &weights, &nets, &games[..10]);
+    assert!(engine < 0.15 && tuner < 1e-4, "off by {engine} and {tuner}");
+}
+
+/// Every row of a sparse gradient, touched or not.
+fn all_rows<const L: usize>(sparse: &SparseGradient<L>, rows: usize) -> Vec<Vector<L>> {
+    let stretch = |stretch| {
+        let mut sums = [Vector::ZERO; STRETCH];
+        sparse.add_to(stretch, &mut sums);
+        sums
+    };
+    (0..rows.div_ceil(STRETCH)).flat_map(stretch).collect()
+}
+
+/// Moves whole tables, so that a row which the gradient should have touched and did not is found too.
+fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
+    const STEP: f64 = 1e-8;
+    let rules = Rules::freestyle(11).unwrap();
+    let weights = random_weights(rules, lanes, rng);
+    let game = games_scored_by(&weights, 1, 18, rng).remove(0);
+    let sequence = &sequences_of(&game, rules)[Side::First];
+    let samples = samples_of(&game, rules, Side::First, sequence);
+    // Off the integers, so that no sum lies exactly on a rectifier's corner.
+    let (mut reference, mut nets) =
+        (Reference::of(&weights), Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)));
+    let entries = |table: Table| {
+        let [rows, width] = weights.shape(table);
+        (0..rows)
+            .filter(move |&row| !table.is_blank(rules.row(), row))
+            .flat_map(move |row| (0..width).map(move |lane| (row, lane)))
+    };
+    for net in &mut nets {
+        for (table, (row, lane)) in
+            net.net.tables().flat_map(|table| entries(table).map(move |entry| (table, entry)))
+        {
+            let value = &mut net.rows[net.layout[table as usize] + row].0[lane];
+            *value += rng.random_range(-0.002..0.002);
+            reference.tables[table as usize][row][lane] = (*value).into();
+        }
+    }
+
+    for net in &nets {
+        let (mut dense, mut sparse) = (DenseGradient::default(), SparseGradient::default());
+        descent::run(net, sequence, Some(&mut dense), &mut Losses::default(), &mut Vec::new());
+        sparse.take(&mut dense);
+        let gradient = all_rows(&sparse, net.rows.len());
+        // The logits' changes, each times the cross-entropy's slope in it.
+        let change = |moved: &Reference| -> f64 {
+            let of_sample =
+                |((position, moves), sample): (&(Position, Vec<Cell>), &samples::Sample)| match net.net {
+                    Net::Value => {
+                        let logit = reference.value(position);
+                        (moved.value(position) - logit)
+                            * (1.0 / (1.0 + (-logit).exp()) - f64::from(sample.target))
+                    }
+                    Net::Policy => {
+                        let (logits, after) =
+                            (reference.policy(position, moves), moved.policy(position, moves));
+                        let total: f64 = logits.iter().map(|logit| logit.exp()).sum();
+                        let slopes = (0..moves.len())
+                            .map(|nth| (nth, logits[nth].exp() / total - f64::from(nth == 0)));
+                        let telling = slopes.filter(|(_, slope)| slope.abs() >= policy::NEGLIGIBLE.into());
+                        telling.map(|(nth, slope)| (after[nth] - logits[nth]) * slope).sum()
+                    }
+                };
+            samples.iter().zip(&sequence.samples).map(of_sample).sum()
+        };
+        for table in net.net.tables().filter(|&table| weights.uses(table)).flat_map(|table| [table; 2]) {
+            let (mut moved, mut expected, mut size) = (reference.clone(), 0.0, 0.0);
+            for (row, lane) in entries(table) {
+                let (sign, slope) = (
+                    rng.random_range(-1.0..1.0),
+                    f64::from(gradient[net.layout[table as usize] + row].0[lane]),
+                );
+                moved.tables[table as usize][row][lane] += sign * STEP;
+                (expected, size) = (expected + sign * slope, size + slope * slope);
+            }
+            let (found, size) = (change(&moved) / STEP, f64::sqrt(size));
+            assert!(
+                size > 0.0 && (found - expected).abs() < 1e-3 * size,
+                "{table:?}, {lanes} lanes: {found}, not {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gradient_of_every_table_matches_finite_differences_of_the_reference() {
+    let mut rng = rng(18);
+    for lanes in [1, 16, 32] {
+        with_width!(lanes, L => check_gradient::<L>(lanes, &mut rng));
     }
 }
 
@@ -166,7 +262,7 @@ fn a_target_looks_ahead_from_the_other_sides_point_of_view() {
 fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
     let (mut rng, rules) = (rng(19), Rules::toto(7, 6).unwrap());
     let mut planted = random_weights(rules, 1, &mut rng);
-    planted.states.fill(Default::default());
+    planted[Table::States].fill(0);
     let mut games = games_scored_by(&planted, 3000, 12, &mut rng);
     games.iter_mut().for_each(|game| game.end = End::CutShort);
     let folder = tempfile::tempdir().unwrap();
@@ -175,15 +271,17 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
     let start = random_weights(rules, 1, &mut rng);
     let tuned = tune(&paths, &config, &start).weights;
 
-    let uses = Dataset::open(&paths, &config, &Stop::default()).unwrap().training_survey().mean_uses();
+    let data = Dataset::open(&paths, &config, &Stop::default()).unwrap();
     let (mut common, mut error) = (0, 0);
-    for code in Patterns::of(rules.row()).codes().map(|code| code.index()) {
-        let [found, planted, start] =
-            [&tuned, &planted, &start].map(|weights| weights.patterns[code].mover[0]);
-        if uses[code] == 0.0 {
-            assert_eq!(found, start);
-        } else if uses[code] > 0.05 {
-            (common, error) = (common + 1, error + (found - planted).abs());
+    for row in (0..tuned[Table::Patterns].len())
+        .step_by(2)
+        .filter(|&row| !Table::Patterns.is_blank(rules.row(), row))
+    {
+        let [found, planted, start] = [&tuned, &planted, &start].map(|weights| weights[Table::Patterns][row]);
+        match data.training_survey().mean_uses(row) {
+            0.0 => assert_eq!(found, start),
+            0.05.. => (common, error) = (common + 1, error + (found - planted).abs()),
+            _ => {}
         }
     }
     // They were planted from -40 to 40, so two draws differ by 27 on average.
@@ -192,30 +290,95 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
 
 #[test]
 fn a_pattern_stays_bounded_however_long_it_is_pushed() {
-    let (mut block, mut moments) = (maths::Block::ZERO, adam::Moments::NEW);
-    let push = maths::Block::from_fn(|lane| if lane % 2 == 0 { 5.0 } else { -5.0 });
-    (0..1000).for_each(|_| adam::advance(&mut block, 0, &moments.direction(&push), 0.1));
-    assert_eq!(block.0[..2], [-8.0, 8.0]);
+    let (mut row, mut moments) = (Vector::<16>::ZERO, adam::Moments::NEW);
+    let mut stride = adam::Stride { step: 1.0, bound: 8.0, ..Default::default() };
+    for _ in 0..1000 {
+        let direction =
+            moments.direction(Vector(std::array::from_fn(|lane| [5.0, -5.0][lane % 2])), &mut stride);
+        stride.advance(&mut row, direction, 0.1);
+    }
+    assert_eq!(row.0[..2], [-8.0, 8.0]);
 }
 
 #[test]
-fn overflow_of_a_weight_or_of_a_positions_sum_is_reported() {
-    let (mut rng, rules, stop) = (rng(20), Rules::freestyle(9).unwrap(), Stop::default());
-    for value in [64.0, f32::NAN] {
-        let mut model = Model::of(&Weights::zero(rules));
-        model.blocks[100].0[3] = value;
-        assert!(model.quantise(rules).unwrap_err().to_string().contains("pattern weight"));
-    }
+fn a_gradient_that_is_not_a_number_stops_the_tuner() {
+    let (mut rng, rules) = (rng(23), Rules::freestyle(9).unwrap());
+    let weights = random_weights(rules, 16, &mut rng);
+    let games = games_scored_by(&weights, 1, 14, &mut rng);
+    let mut net = Parameters::<16>::of(&weights, Net::Value);
+    let mut optimiser = Optimiser::new(&net, rules.row(), &survey::Survey::of(rules, &games));
+    net.rows[net.layout[Table::HeadOutput as usize]].0[0] = f32::NAN;
+    let (mut dense, mut sparse) = (DenseGradient::default(), SparseGradient::default());
+    descent::run(
+        &net,
+        &sequences_of(&games[0], rules)[0],
+        Some(&mut dense),
+        &mut Losses::default(),
+        &mut Vec::new(),
+    );
+    sparse.take(&mut dense);
+    let error = optimiser.step(&mut net, &[sparse], [0.01; 2]).unwrap_err().to_string();
+    assert!(error.contains("Value net's gradient is not a number at step 1"), "{error}");
+    assert!(net.quantise(&mut weights.clone()).unwrap_err().to_string().contains("NaN"));
+}
 
-    // Each of these fits; a few dozen of them do not.
-    let mut heavy = random_weights(rules, 1, &mut rng);
-    let folder = tempfile::tempdir().unwrap();
-    let paths = write(&folder, rules, &games_scored_by(&heavy, 30, 20, &mut rng));
-    heavy.patterns.iter_mut().for_each(|both| both.mover[0] = both.mover[0].abs() * 100);
-    let config = TuneConfig::default();
-    let data = Dataset::open(&paths, &config, &stop).unwrap();
-    let error = Tuner::new(&data, &config, &stop).tune(&heavy, 1, &|_| {}).err().unwrap();
-    assert!(error.to_string().contains("summed weight"), "{error}");
+#[test]
+fn overflow_of_a_weight_or_of_any_sum_is_reported() {
+    let (mut rng, rules, stop) = (rng(20), Rules::freestyle(9).unwrap(), Stop::default());
+    let sound = random_weights(rules, 16, &mut rng);
+    let mut net = Parameters::<16>::of(&sound, Net::Value);
+    net.rows[100].0[3] = 64.0;
+    assert!(net.quantise(&mut sound.clone()).unwrap_err().to_string().contains("64 in value.patterns"));
+
+    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { epochs: 1, ..TuneConfig::default() });
+    let data =
+        Dataset::open(&write(&folder, rules, &games_scored_by(&sound, 30, 20, &mut rng)), &config, &stop)
+            .unwrap();
+    let tuner = Tuner::new(&data, &config, &stop);
+    assert!(tuner.tune(&sound, 1, &|_| {}).is_ok());
+    // Each of these values fits. The sums that they go into do not: of patterns, lines, cells, moves and units.
+    use Table::*;
+    for (tables, value) in [
+        (&[Patterns][..], 4000),
+        (&[ValueCrossings], 4000),
+        (&[PolicyCrossings], 4000),
+        (&[ValueCodes], 20_000),
+        (&[PolicyDistances, PolicyStates], 20_000),
+        (&[HeadOutput, HeadPatterns], 32_000),
+    ] {
+        let mut heavy = sound.clone();
+        for &table in tables {
+            let lanes = heavy.shape(table)[1];
+            heavy[table].iter_mut().step_by(lanes).filter(|lane| **lane != 0).for_each(|lane| *lane = value);
+        }
+        assert!(tuner.measure(&heavy).unwrap().drift > MOST_DRIFT, "{tables:?}");
+        if tables == [Patterns] {
+            assert!(
+                tuner.tune(&heavy, 1, &|_| {}).is_err_and(|error| error.to_string().contains("overflows"))
+            );
+        }
+    }
+}
+
+#[test]
+fn widening_keeps_the_old_lanes_and_starts_the_new_ones() {
+    let (mut rng, rules) = (rng(24), Rules::toto(5, 4).unwrap());
+    let narrow = random_weights(rules, 16, &mut rng);
+    let wide = parameters::with_lanes(&narrow, 32, &mut rng);
+    assert!(parameters::with_lanes(&wide, 16, &mut rng) == narrow);
+    assert!(
+        wide.rows(Table::ValueGates).any(|row| row[31] != 0)
+            && wide.rows(Table::Patterns).all(|row| row[31] == 0)
+    );
+}
+
+#[test]
+fn promotion_by_loss_adds_two_cross_entropies() {
+    let [mut value, mut policy] = [Losses::default(); 2];
+    value.add_value(3.0_f32.ln(), 0.0, None);
+    policy.add_policy(&[0.5, 0.25, 0.25]);
+    let validation = Validation::from([value, policy]);
+    assert!((validation.total() - 8.0_f64.ln()).abs() < 1e-5 && (validation.loss - 0.5625).abs() < 1e-5);
 }
 
 #[test]
@@ -227,17 +390,23 @@ fn labels_are_the_movers_for_odd_and_even_openings_and_skip_forced_moves() {
             (opening..stones.len()).map(|ply| ScoredMove { cell: stones[ply], score: ply as i16 }).collect();
         let mut game =
             Game { number: 0, opening: stones[..opening].to_vec(), moves, end: End::Won(Side::Second) };
-        let labels = |game: &Game| -> Vec<_> {
-            let model = Model::of(&Weights::zero(Rules::CONNECT5));
-            let (seen, _) = watch(&model, game, &mut Desk::new(Rules::CONNECT5));
-            seen.iter().map(|(sample, _)| (sample.score.get(), sample.result)).collect()
+        let check = |game: &Game, first_players: Option<f32>| {
+            let targets = TARGET.of(game);
+            for (side, sequence) in sequences_of(game, Rules::CONNECT5).iter().enumerate() {
+                let label = |ply: &usize| {
+                    (targets[ply - opening], first_players.map(|result| (result - side as f32).abs()))
+                };
+                let found: Vec<_> =
+                    sequence.samples.iter().map(|sample| (sample.target, sample.result)).collect();
+                assert_eq!(
+                    found,
+                    expected.iter().filter(|&ply| ply % 2 == side).map(label).collect::<Vec<_>>()
+                );
+            }
         };
-        assert_eq!(
-            labels(&game),
-            expected.iter().map(|&ply| (ply, Some((ply % 2) as f32))).collect::<Vec<_>>()
-        );
+        check(&game, Some(0.0));
         game.end = End::CutShort;
-        assert_eq!(labels(&game), expected.iter().map(|&ply| (ply, None)).collect::<Vec<_>>());
+        check(&game, None);
     }
 }
 
@@ -248,8 +417,8 @@ fn the_sigmoid_scale_is_fitted_to_the_results() {
     assert_eq!(outcomes.fit_scale(), 200.0);
     for _ in 0..50_000 {
         let score = rng.random_range(-900..900);
-        let result = Some(rng.random_bool(maths::sigmoid(score as f32 / 330.0).into()).into());
-        outcomes.add(&Sample { ply: 0, played: Cell::default(), score: Score::new(score), result });
+        let result = Some(rng.random_bool(vector::sigmoid(score as f32 / 330.0).into()).into());
+        outcomes.add(Score::new(score), result);
     }
     assert!((outcomes.fit_scale() - 330.0).abs() < 15.0, "{}", outcomes.fit_scale());
 }

@@ -1,149 +1,153 @@
 //! The evaluation in floats, forwards and backwards.
 
-use super::gradient::Gradient;
-use super::layout::{BIAS, BLOCKS, HEAD, INPUTS, OUTPUT, STATES, VALUE};
-use super::maths::Block;
-use super::model::Model;
-use super::sums::Sums;
+use super::gradient::Pass;
+use super::loss::Losses;
+use super::mesh::{Lines, Sum};
+use super::samples::{CellRows, Sequence};
+use super::vector::{Vector, ones};
 use crate::game::Cell;
-use crate::model::mesh::{LINES, Mesh};
-use crate::model::weights::LANES;
-use crate::model::{HIDDEN, POOL_DIVISOR};
-use crate::position::{Position, Spot};
+use crate::model::Table;
+use crate::model::tables::{HIDDEN, MESH_ONE, MeshTables, Net, POOL_DIVISOR};
+use crate::simd::Simd;
 
-/// The hidden units, as blocks.
-type Hidden = [Block; HIDDEN / LANES];
-
+const MESH: MeshTables = Net::Value.mesh();
 const POOL_SHARE: f32 = 1.0 / POOL_DIVISOR as f32;
 /// Where the engine's totals saturate.
-const POOL_LIMIT: f32 = i16::MAX as f32 / Mesh::ONE as f32;
+const POOL_LIMIT: f32 = i16::MAX as f32 / MESH_ONE as f32;
 
-/// A position's way through the evaluation.
-#[derive(Default)]
-pub struct Forward {
-    /// The head's inputs. The first is the sum of the patterns.
-    pub inputs: [Block; INPUTS],
-    pub logit: f32,
-    hidden: Hidden,
-    /// For the mesh's two totals, what is left below their limit.
-    room: [Block; 2],
-    /// The forcing cells, with their vectors.
-    cells: Vec<((Cell, Spot), Block)>,
-}
+/// The head's inputs, or the loss's slopes in them.
+type Inputs<const L: usize> = [Vector<L>; Table::HEAD.len()];
 
-/// The evaluation, ready to be run.
-pub struct Value<'a> {
-    blocks: &'a [Block; BLOCKS],
-    /// How many of the head's inputs the model has.
-    inputs: usize,
-    /// The head's weights by input and lane, so that going forward needs no sums across a vector.
-    by_lane: [[Hidden; LANES]; INPUTS],
-}
-
-impl<'a> Value<'a> {
-    pub fn new(model: &'a Model) -> Value<'a> {
-        let blocks = &*model.blocks;
-        let of_lane = |first: usize, lane| {
-            std::array::from_fn(|half| Block::from_fn(|unit| blocks[first + half * LANES + unit].0[lane]))
-        };
-        Value {
-            blocks,
-            inputs: if model.has_context { INPUTS } else { model.has_head.into() },
-            by_lane: std::array::from_fn(|input| {
-                std::array::from_fn(|lane| of_lane(HEAD + input * HIDDEN, lane))
-            }),
-        }
-    }
-
-    #[inline(always)]
-    pub fn forward(&self, position: &Position, sums: &Sums, forward: &mut Forward) {
-        forward.inputs[0] = self.blocks[STATES + position.threat_state()];
-        forward.inputs[0].add(&sums.patterns.value, 1.0);
-        if self.inputs == INPUTS {
-            self.pool(position, sums, forward);
-        }
-        let mut units: Hidden = std::array::from_fn(|half| self.blocks[BIAS + half]);
-        for (weights, input) in self.by_lane.iter().zip(&forward.inputs).take(self.inputs) {
-            for (weights, &lane) in weights.iter().zip(&input.0) {
-                for (unit, weights) in units.iter_mut().zip(weights) {
-                    unit.add(weights, lane);
-                }
+/// Evaluates each sample of `sequence`, adds its logit to `logits`, and learns from it.
+#[inline(always)]
+pub fn run<const L: usize>(
+    mut pass: Pass<'_, L>,
+    sequence: &Sequence,
+    losses: &mut Losses,
+    logits: &mut Vec<f32>,
+    simd: Simd,
+) {
+    let pass = &mut pass;
+    let (mut patterns, mut lines, mut vectors) =
+        (Sum::new(Vector::ZERO), Lines::new(pass, MESH), Vec::with_capacity(64));
+    for at in 0..=sequence.samples.len() {
+        for &[goes, comes] in sequence.patterns.of(at) {
+            patterns.value += pass.weight(Table::Patterns, comes) - pass.weight(Table::Patterns, goes);
+            if pass.learns && at > 0 {
+                *pass.slope(Table::Patterns, goes) += patterns.slopes;
+                *pass.slope(Table::Patterns, comes) -= patterns.slopes;
             }
         }
-        let mut shares = Block::ZERO;
-        for (half, units) in units.iter().enumerate() {
-            forward.hidden[half] = units.where_positive(units);
-            shares.add(&forward.hidden[half].product(&self.blocks[OUTPUT + half]), 1.0);
+        lines.advance(pass, MESH, sequence, at);
+        let Some(sample) = sequence.samples.get(at) else { break };
+
+        let sum = patterns.value + pass.weight(Table::States, sample.state);
+        let mut pool =
+            Pool { cells: sequence.forcing.of(at), vectors: &mut vectors, room: [Vector::ZERO; 2] };
+        let (mut inputs, mut units, mut logit) = ([sum; _], [0.0; HIDDEN], sum.0[0]);
+        if pass.has_layers {
+            [inputs[1], inputs[2]] = pool.forward(pass, &lines);
+            logit += head_forward(pass, &inputs, &mut units, simd);
         }
-        forward.logit = forward.inputs[0].0[0] + shares.sum();
+        logits.push(logit);
+        let slope = losses.add_value(logit, sample.target, sample.result);
+        if !pass.learns {
+            continue;
+        }
+
+        let mut by_sum = Vector::ZERO;
+        if pass.has_layers {
+            let [by_patterns, by_lines, by_cells] = head_backward(pass, &inputs, &units, slope);
+            pool.backward(pass, &mut lines, [by_lines, by_cells]);
+            by_sum = by_patterns;
+        }
+        by_sum += Vector::FIRST * slope;
+        *pass.slope(Table::States, sample.state) += by_sum;
+        patterns.slopes += by_sum;
+    }
+}
+
+/// The head's share of the logit. It leaves the hidden `units`, before they are rectified.
+#[inline(always)]
+fn head_forward<const L: usize>(
+    pass: &Pass<'_, L>,
+    inputs: &Inputs<L>,
+    units: &mut [f32; HIDDEN],
+    simd: Simd,
+) -> f32 {
+    let mut logit = 0.0;
+    for (unit, sum) in units.iter_mut().enumerate() {
+        let mut products = pass.weight(Table::HeadBias, unit);
+        for (&table, &input) in Table::HEAD.iter().zip(inputs) {
+            products += pass.weight(table, unit) * input;
+        }
+        *sum = simd.sum(products.0);
+        logit += sum.max(0.0) * pass.weight_at(Table::HeadOutput, unit, 0);
+    }
+    logit
+}
+
+#[inline(always)]
+fn head_backward<const L: usize>(
+    pass: &mut Pass<'_, L>,
+    inputs: &Inputs<L>,
+    units: &[f32; HIDDEN],
+    slope: f32,
+) -> Inputs<L> {
+    let mut by_input = [Vector::ZERO; _];
+    for unit in ones((0..HIDDEN).fold(0, |bits, unit| bits | u64::from(units[unit] > 0.0) << unit)) {
+        let by_unit = slope * pass.weight_at(Table::HeadOutput, unit, 0);
+        pass.slope(Table::HeadOutput, unit).0[0] += slope * units[unit];
+        pass.slope(Table::HeadBias, unit).0[0] += by_unit;
+        for input in 0..Table::HEAD.len() {
+            by_input[input] += pass.weight(Table::HEAD[input], unit) * by_unit;
+            *pass.slope(Table::HEAD[input], unit) += inputs[input] * by_unit;
+        }
+    }
+    by_input
+}
+
+/// The totals of the mesh's rectified lines and of its forcing cells, for one sample.
+struct Pool<'a, const L: usize> {
+    cells: &'a [CellRows],
+    vectors: &'a mut Vec<Vector<L>>,
+    /// What is left below each total's limit.
+    room: [Vector<L>; 2],
+}
+
+impl<const L: usize> Pool<'_, L> {
+    #[inline(always)]
+    fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>) -> [Vector<L>; 2] {
+        let bias = pass.weight(MESH.bias, 0_u8).rectified();
+        let mut totals = [Vector::ZERO; 2];
+        for [one, other] in lines.0.as_chunks().0 {
+            totals[0] += one.value.rectified() + other.value.rectified();
+        }
+        self.vectors.clear();
+        for cell in self.cells {
+            let vector = lines.cell(pass, MESH, cell);
+            totals[1] += vector.rectified();
+            self.vectors.push(vector);
+        }
+        for (total, room) in totals.iter_mut().zip(&mut self.room) {
+            *room = total.map(|total| POOL_LIMIT - total);
+            *total = total.map(|total| if total < POOL_LIMIT { total } else { POOL_LIMIT });
+        }
+        [(totals[0] - bias * Cell::LINES as f32) * POOL_SHARE, totals[1] * POOL_SHARE]
     }
 
-    /// The totals of the mesh's lines and of its forcing cells.
     #[inline(always)]
-    fn pool(&self, position: &Position, sums: &Sums, forward: &mut Forward) {
-        let bias = self.blocks[VALUE.bias].where_positive(&self.blocks[VALUE.bias]);
-        let (mut lines, mut cells) = (bias.times((LINES - sums.live.len()) as f32), Block::ZERO);
-        for line in sums.live.iter() {
-            let line = &sums.value.sums[line].value;
-            lines.add(&line.where_positive(line), 1.0);
+    fn backward(&self, pass: &mut Pass<'_, L>, lines: &mut Lines<L>, [by_lines, by_cells]: [Vector<L>; 2]) {
+        let by_line = by_lines.where_positive(self.room[0]) * POOL_SHARE;
+        let by_bias = by_lines * (-POOL_SHARE * Cell::LINES as f32);
+        let bias = pass.weight(MESH.bias, 0_u8);
+        *pass.slope(MESH.bias, 0_u8) += by_bias.where_positive(bias);
+        for line in &mut lines.0 {
+            line.slopes += by_line.where_positive(line.value);
         }
-        forward.cells.clear();
-        for cell in position.forcing_cells().iter() {
-            let spot = position.spot(cell);
-            let vector = sums.value.cell(self.blocks, cell, spot);
-            cells.add(&vector.where_positive(&vector), 1.0);
-            forward.cells.push(((cell, spot), vector));
-        }
-        for (pool, total) in [lines, cells].iter().enumerate() {
-            forward.room[pool] = total.with(total, |total, _| POOL_LIMIT - total);
-            let kept = |total, _| if total < POOL_LIMIT { total } else { POOL_LIMIT };
-            forward.inputs[1 + pool] = total.with(total, kept).times(POOL_SHARE);
-        }
-        forward.inputs[1].add(&bias, -POOL_SHARE * LINES as f32);
-    }
-
-    /// Adds the gradient of a loss whose slope in the logit is `slope`.
-    #[inline(always)]
-    pub fn backward(
-        &self,
-        state: usize,
-        forward: &Forward,
-        slope: f32,
-        sums: &mut Sums,
-        gradient: &mut Gradient,
-    ) {
-        let mut by_input = [Block::ZERO; INPUTS];
-        by_input[0].0[0] = slope;
-        for (half, units) in forward.hidden.iter().enumerate().filter(|_| self.inputs > 0) {
-            let by_unit = self.blocks[OUTPUT + half].times(slope).where_positive(units);
-            gradient.at(OUTPUT + half).add(units, slope);
-            gradient.at(BIAS + half).add(&by_unit, 1.0);
-            for (input, by_input) in by_input.iter_mut().enumerate().take(self.inputs) {
-                let (value, mut total) = (forward.inputs[input], *by_input);
-                for (unit, &slope) in (HEAD + input * HIDDEN + half * LANES..).zip(&by_unit.0) {
-                    gradient.at(unit).add(&value, slope);
-                    total.add(&self.blocks[unit], slope);
-                }
-                *by_input = total;
-            }
-        }
-        gradient.at(STATES + state).add(&by_input[0], 1.0);
-        sums.patterns.slopes.add(&by_input[0], 1.0);
-        if self.inputs < INPUTS {
-            return;
-        }
-
-        let by_line = by_input[1].times(POOL_SHARE).where_positive(&forward.room[0]);
-        let mut by_bias = by_line.times((LINES - sums.live.len()) as f32);
-        by_bias.add(&by_input[1], -POOL_SHARE * LINES as f32);
-        gradient.at(VALUE.bias).add(&by_bias.where_positive(&self.blocks[VALUE.bias]), 1.0);
-        for line in sums.live.iter() {
-            let line = &mut sums.value.sums[line];
-            line.slopes.add(&by_line.where_positive(&line.value), 1.0);
-        }
-        let by_cell = by_input[2].times(POOL_SHARE).where_positive(&forward.room[1]);
-        for (cell, vector) in &forward.cells {
-            sums.value.learn_cell(self.blocks, *cell, &by_cell.where_positive(vector), gradient);
+        let by_cell = by_cells.where_positive(self.room[1]) * POOL_SHARE;
+        for (cell, &vector) in self.cells.iter().zip(self.vectors.iter()) {
+            lines.learn_cell(pass, MESH, cell, by_cell.where_positive(vector));
         }
     }
 }

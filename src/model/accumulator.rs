@@ -7,16 +7,16 @@ use crate::position::{Position, boxed};
 const PLIES: usize = 64;
 
 /// A sum over the board for each recent ply, with either side as the mover.
-pub(super) struct Trail<T> {
+pub(super) struct Accumulator<T> {
     empty_board: T,
     sums: Box<[T; 2 * PLIES]>,
     /// The hash of the stones that each sum is for.
     hashes: [u64; 2 * PLIES],
 }
 
-impl<T: Copy> Trail<T> {
-    pub fn new(empty_board: T) -> Trail<T> {
-        Trail { empty_board, sums: boxed(empty_board), hashes: [0; _] }
+impl<T: Copy> Accumulator<T> {
+    pub fn new(empty_board: T) -> Accumulator<T> {
+        Accumulator { empty_board, sums: boxed(empty_board), hashes: [0; _] }
     }
 
     /// The sum for the side to move. `apply` brings a sum up to date with one change.

@@ -1,0 +1,120 @@
+//! The model in integers, laid out for vectors of `L` lanes. `train/tuner/reference.rs` is its specification.
+//!
+//! Sums wrap, so no weights can make this panic.
+
+use super::mesh::{ByRole, LineSums, Mesh, vectors};
+use super::score::Score;
+use super::tables::{HEAD_ONE, HIDDEN, MESH_ONE, Net, POLICY_ONE, POOL_DIVISOR, Table, VALUE_ONE};
+use super::weights::Weights;
+use crate::game::Cell;
+use crate::position::{Code, Patterns, Spot, Threats, boxed};
+use crate::simd::{Lanes, Layer, Simd};
+
+/// Weights, ready to play with.
+pub struct Network<const L: usize> {
+    pub classes: &'static Patterns,
+    patterns: Box<[ByRole<L>; Code::SLOTS]>,
+    states: Box<[Lanes<L>; Threats::STATES]>,
+    /// By whether the mover is threatened, then code, then role.
+    move_codes: Box<[[[i16; 2]; Code::SLOTS]; 2]>,
+    move_distances: [i16; 256],
+    /// Absent with one lane.
+    pub layers: Option<Layers<L>>,
+}
+
+/// All that vector lanes add to the plain sums.
+pub struct Layers<const L: usize> {
+    pub value: Mesh<L>,
+    head: [Layer<HIDDEN>; Table::HEAD.len()],
+    head_bias: [i32; HIDDEN],
+    head_output: [i32; HIDDEN],
+    pub policy: Mesh<L>,
+    policy_distances: Box<[Lanes<L>; 256]>,
+    policy_states: Box<[Lanes<L>; Threats::STATES]>,
+}
+
+impl<const L: usize> Network<L> {
+    pub fn new(weights: &Weights) -> Network<L> {
+        let mut move_codes: Box<[_; 2]> = boxed([[0; 2]; Code::SLOTS]);
+        for (row, values) in weights.rows(Table::MoveCodes).enumerate() {
+            move_codes.iter_mut().zip(values).for_each(|(to, &from)| to[row / 2][row % 2] = from as i16);
+        }
+        let by_unit = |table: Table| std::array::from_fn(|unit| weights[table][unit]);
+        Network {
+            classes: Patterns::of(weights.rules().row()),
+            patterns: ByRole::table(weights, Table::Patterns),
+            states: vectors(weights, Table::States),
+            move_codes,
+            move_distances: std::array::from_fn(|row| weights[Table::MoveDistances][row] as i16),
+            layers: (weights.lanes() > 1).then(|| Layers {
+                value: Mesh::new(weights, Net::Value),
+                head: Table::HEAD.map(|table| Layer::of(&weights[table])),
+                head_bias: by_unit(Table::HeadBias),
+                head_output: by_unit(Table::HeadOutput),
+                policy: Mesh::new(weights, Net::Policy),
+                policy_distances: vectors(weights, Table::PolicyDistances),
+                policy_states: vectors(weights, Table::PolicyStates),
+            }),
+        }
+    }
+
+    /// What a cell adds to the sum of the patterns, when the mover sees it as `spot`.
+    #[inline(always)]
+    pub fn pattern(&self, spot: Spot, simd: Simd) -> Lanes<L> {
+        ByRole::sum(&*self.patterns, spot.code_indices(), simd)
+    }
+
+    /// The score of a position from the `sum` of its patterns and its threat `state`, and with vector
+    /// lanes, from the value mesh's `lines` and the `forcing` cells.
+    #[inline(always)]
+    pub fn score(
+        &self,
+        sum: Lanes<L>,
+        state: usize,
+        lines: Option<&LineSums<L>>,
+        forcing: impl Iterator<Item = (Cell, Spot)>,
+        simd: Simd,
+    ) -> Score {
+        const POOL_SHIFT: u32 = (POOL_DIVISOR * MESH_ONE / VALUE_ONE).ilog2();
+        let sum = simd.add(sum, self.states[state]);
+        let mut total = i32::from(sum.0[0]);
+        if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
+            let mut cells = Lanes::ZERO;
+            for (cell, spot) in forcing {
+                cells = simd.saturating_add(cells, simd.rectify(layers.value.cell(lines, cell, spot, simd)));
+            }
+            let lines = layers.value.pool_lines(lines, simd);
+            let mut units = layers.head_bias;
+            for (layer, input) in layers.head.iter().zip([sum, lines >> POOL_SHIFT, cells >> POOL_SHIFT]) {
+                units = simd.feed(units, layer, input);
+            }
+            let share =
+                |(&unit, &weight): (&i32, &i32)| (unit.max(0) >> HEAD_ONE.ilog2()).wrapping_mul(weight);
+            total += units.iter().zip(&layers.head_output).map(share).fold(0, i32::wrapping_add)
+                >> HEAD_ONE.ilog2();
+        }
+        Score::guess(total * Score::PER_LOGIT / VALUE_ONE)
+    }
+
+    /// The logit of playing on a cell at these `distances` from the last moves. With vector lanes the
+    /// policy mesh's `lines` give the cell a vector, whose even lanes speak for the move and odd ones against.
+    #[inline(always)]
+    pub fn move_logit(
+        &self,
+        (cell, spot): (Cell, Spot),
+        distances: usize,
+        (state, threatened): (usize, bool),
+        lines: Option<&LineSums<L>>,
+        simd: Simd,
+    ) -> i32 {
+        let ([own, other], codes) = (spot.code_indices(), &self.move_codes[usize::from(threatened)]);
+        let mut logit =
+            i32::from(codes[own][0]) + i32::from(codes[other][1]) + i32::from(self.move_distances[distances]);
+        if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
+            let setting = simd.add(layers.policy_distances[distances], layers.policy_states[state]);
+            let vector = simd.add(layers.policy.cell(lines, cell, spot, simd), setting);
+            logit += simd.alternating_sum(simd.rectify(vector)) >> (MESH_ONE / POLICY_ONE).ilog2();
+        }
+        logit
+    }
+}

@@ -1,0 +1,229 @@
+//! Gradient descent on all threads.
+//!
+//! The two nets share no weights, so each descends by itself, and needs nothing from the other's core.
+//! Meanwhile the next games are turned into samples. Further threads share out the chunks of a batch.
+
+use std::sync::Mutex;
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::dataset::{Dataset, WINDOW};
+use super::gradient::{DenseGradient, Pass, SparseGradient};
+use super::loss::{Losses, Target};
+use super::optimiser::Optimiser;
+use super::parameters::{Parameters, with_lanes};
+use super::samples::{Extractor, Sequence};
+use super::{policy, value};
+use crate::data::games::Game;
+use crate::error::Result;
+use crate::model::Weights;
+use crate::model::tables::Net;
+use crate::simd::Simd;
+use crate::stop::Stop;
+use crate::train::config::TuneConfig;
+
+/// Samples in one chunk of a batch, at least. The chunks do not depend on the threads.
+const CHUNK: usize = 64;
+const MAX_CHUNKS: usize = 64;
+/// Samples that are extracted together, unless one batch has more.
+const GROUP: u64 = 8192;
+
+/// Runs one net on `sequence`, and adds to `gradient` if there is one.
+pub fn run<const L: usize>(
+    parameters: &Parameters<L>,
+    sequence: &Sequence,
+    gradient: Option<&mut DenseGradient<L>>,
+    losses: &mut Losses,
+    logits: &mut Vec<f32>,
+) {
+    let simd = Simd::detect();
+    match parameters.net {
+        Net::Value => simd.run(
+            #[inline(always)]
+            |simd| value::run(Pass::new(parameters, gradient), sequence, losses, logits, simd),
+        ),
+        Net::Policy => simd.run(
+            #[inline(always)]
+            |simd| policy::run(Pass::new(parameters, gradient), sequence, losses, logits, simd),
+        ),
+    }
+}
+
+/// One thread's room to work in.
+struct Scratch<const L: usize> {
+    extractor: Extractor,
+    gradient: DenseGradient<L>,
+    logits: Vec<f32>,
+}
+
+/// What the nets share while they are tuned.
+pub struct Descent<'a, const L: usize> {
+    data: &'a Dataset,
+    config: &'a TuneConfig,
+    target: Target,
+    stop: &'a Stop,
+    /// By thread, each made when it is first wanted.
+    scratch: Vec<Mutex<Option<Scratch<L>>>>,
+}
+
+/// One net on its way down.
+struct Learner<const L: usize> {
+    parameters: Parameters<L>,
+    optimiser: Optimiser<L>,
+    /// One for each chunk of a batch.
+    gradients: Vec<SparseGradient<L>>,
+    /// Over this epoch.
+    losses: Losses,
+    samples_done: u64,
+}
+
+impl<'a, const L: usize> Descent<'a, L> {
+    pub fn new(data: &'a Dataset, config: &'a TuneConfig, target: Target, stop: &'a Stop) -> Descent<'a, L> {
+        Descent {
+            data,
+            config,
+            target,
+            stop,
+            scratch: (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect(),
+        }
+    }
+
+    /// Both nets after all the epochs from `start`, and the evaluation's losses over the last.
+    pub fn descend(
+        &self,
+        start: &Weights,
+        seed: u64,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<([Parameters<L>; 2], Losses)> {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let start = with_lanes(start, self.config.lanes as usize, &mut rng);
+        let learner = |net| {
+            let parameters = Parameters::of(&start, net);
+            let optimiser = Optimiser::new(&parameters, start.rules().row(), self.data.training_survey());
+            Learner {
+                parameters,
+                optimiser,
+                gradients: Vec::new(),
+                losses: Losses::default(),
+                samples_done: 0,
+            }
+        };
+        let (mut value, mut policy) = rayon::join(|| learner(Net::Value), || learner(Net::Policy));
+        let (mut current, mut next) = (Vec::new(), Vec::new());
+        let group_games = (GROUP.max(self.config.batch.into()) * self.data.training_games())
+            .div_ceil(self.data.training_samples());
+
+        for _ in 0..self.config.epochs {
+            let (mut order, draw) = (self.data.training_pieces(), rng.random());
+            order.shuffle(&mut rng);
+            value.losses = Losses::default();
+            for window in order.chunks(WINDOW) {
+                let pieces: Vec<_> =
+                    window.par_iter().map(|&piece| self.data.piece(piece)).collect::<Result<_>>()?;
+                let mut games: Vec<&Game> = pieces.iter().flat_map(|piece| piece.iter()).collect();
+                games.shuffle(&mut rng);
+                let groups = (games.len() / group_games as usize).max(1);
+                // Each round learns from the group that the last one extracted.
+                let mut ready = 0;
+                for group in games.chunks(games.len().div_ceil(groups)).chain([&[][..]]) {
+                    let (of_value, (of_policy, ())) = rayon::join(
+                        || self.learn(&mut value, &current[..ready]),
+                        || {
+                            rayon::join(
+                                || self.learn(&mut policy, &current[..ready]),
+                                || self.extract(group, draw, &mut next),
+                            )
+                        },
+                    );
+                    of_value.and(of_policy)?;
+                    (current, next, ready) = (next, current, group.len());
+                    progress(value.samples_done);
+                }
+            }
+        }
+        Ok(([value.parameters, policy.parameters], value.losses))
+    }
+
+    /// Puts the sequences of `games` at the start of `sequences`, whose memory is used again.
+    fn extract(&self, games: &[&Game], draw: u32, sequences: &mut Vec<[Sequence; 2]>) {
+        sequences.resize_with(games.len().max(sequences.len()), Default::default);
+        games.par_iter().zip(sequences).with_max_len(1).for_each(|(game, both)| {
+            self.with_scratch(|scratch| scratch.extractor.extract(game, self.target, draw, both));
+        });
+    }
+
+    fn learn(&self, learner: &mut Learner<L>, games: &[[Sequence; 2]]) -> Result<()> {
+        let Learner { parameters, optimiser, gradients, losses, samples_done } = learner;
+        let TuneConfig { batch, epochs, learning_rate, shared_rate, .. } = *self.config;
+        for games in split(games, batch as usize) {
+            self.stop.check()?;
+            let chunks = split(games, CHUNK.max(batch as usize / MAX_CHUNKS));
+            gradients.resize_with(chunks.len().max(gradients.len()), Default::default);
+            let parts = chunks.par_iter().zip(&mut *gradients).with_max_len(1);
+            let parts: Vec<Losses> =
+                parts.map(|(chunk, sparse)| self.gradient(parameters, chunk, sparse)).collect();
+
+            // The rates fall in a straight line to nothing.
+            let left = 1.0 - *samples_done as f64 / (self.data.training_samples() * u64::from(epochs)) as f64;
+            optimiser.step(
+                parameters,
+                &gradients[..chunks.len()],
+                [learning_rate, shared_rate].map(|rate| (rate * left) as f32),
+            )?;
+            for part in &parts {
+                losses.merge(part);
+                *samples_done += part.samples;
+            }
+        }
+        Ok(())
+    }
+
+    fn gradient(
+        &self,
+        parameters: &Parameters<L>,
+        chunk: &[[Sequence; 2]],
+        sparse: &mut SparseGradient<L>,
+    ) -> Losses {
+        self.with_scratch(|Scratch { gradient, logits, .. }| {
+            let mut losses = Losses::default();
+            for sequence in chunk.as_flattened() {
+                run(parameters, sequence, Some(gradient), &mut losses, logits);
+                logits.clear();
+            }
+            Simd::detect().run(
+                #[inline(always)]
+                |_| sparse.take(gradient),
+            );
+            losses
+        })
+    }
+
+    fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch<L>) -> T) -> T {
+        let mut scratch =
+            self.scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no thread panicked");
+        let extractor = || Extractor::new(self.data.rules(), self.config.lanes as usize);
+        work(scratch.get_or_insert_with(|| Scratch {
+            extractor: extractor(),
+            gradient: Default::default(),
+            logits: Vec::new(),
+        }))
+    }
+}
+
+/// Cuts `games` into equal parts of about `size` samples each. A game's two sides stay together: what
+/// luck adds to one's errors it takes from the other's, so their gradients have less noise as a pair.
+fn split(games: &[[Sequence; 2]], size: usize) -> Vec<&[[Sequence; 2]]> {
+    let samples = |[first, second]: &[Sequence; 2]| first.samples.len() + second.samples.len();
+    let total: usize = games.iter().map(samples).sum();
+    let (parts, mut passed) = (((total + size / 2) / size).max(1), 0);
+    // A game goes to the part in which its middle lies.
+    let part_of = |game| {
+        passed += samples(game);
+        ((passed - samples(game).div_ceil(2)) * parts / total.max(1)).min(parts - 1)
+    };
+    let (numbers, mut rest): (Vec<usize>, _) = (games.iter().map(part_of).collect(), games);
+    numbers.chunk_by(PartialEq::eq).filter_map(|part| rest.split_off(..part.len())).collect()
+}

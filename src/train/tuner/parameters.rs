@@ -1,0 +1,91 @@
+//! One net's weights as floats, and the way back to integers.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::vector::Vector;
+use crate::error::{Error, Result};
+use crate::model::tables::{Net, Start};
+use crate::model::{Table, Weights};
+
+/// Where each table's rows start. Those of the other net take no room.
+pub type Layout = [usize; Table::ALL.len()];
+
+/// All the rows of one net's tables, in one array, so that one gradient and one optimiser serve them all.
+/// Lanes past a table's width stay zero.
+#[derive(Clone)]
+pub struct Parameters<const L: usize> {
+    pub net: Net,
+    pub lanes: usize,
+    pub layout: Layout,
+    pub rows: Vec<Vector<L>>,
+}
+
+impl<const L: usize> Parameters<L> {
+    /// The same weights; [`Parameters::quantise`] gives them back exactly.
+    pub fn of(weights: &Weights, net: Net) -> Parameters<L> {
+        let mut parameters = Parameters { net, lanes: weights.lanes(), layout: [0; _], rows: Vec::new() };
+        for table in net.tables() {
+            parameters.layout[table as usize] = parameters.rows.len();
+            for values in weights.rows(table) {
+                let mut row = Vector::ZERO;
+                row.0
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(to, &from)| *to = from as f32 / table.spec().scale as f32);
+                parameters.rows.push(row);
+            }
+        }
+        parameters
+    }
+
+    /// Puts the nearest integers into `weights`, or names the first that does not fit.
+    pub fn quantise(&self, weights: &mut Weights) -> Result<()> {
+        for table in self.net.tables() {
+            let (spec, [_, width]) = (table.spec(), weights.shape(table));
+            let floats = self.rows[self.layout[table as usize]..].iter().flat_map(|row| &row.0[..width]);
+            for (to, &from) in weights[table].iter_mut().zip(floats) {
+                *to = (from * spec.scale as f32).round() as i32;
+                if !from.is_finite() || !spec.holds(*to) {
+                    let name = spec.name;
+                    return Err(Error::failure(format!(
+                        "a weight of {from} in {name} overflows when quantised; lower the learning rate"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `weights` with this many `lanes`. Every lane of a table that is still all zero gets its start,
+/// since equal lanes would stay equal.
+pub fn with_lanes(weights: &Weights, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
+    let mut resized = Weights::zero_with_lanes(weights.rules(), lanes);
+    resized.search.clone_from(&weights.search);
+    for table in Table::ALL {
+        let (spec, [rows, width]) = (table.spec(), resized.shape(table));
+        let values = &mut resized[table];
+        for (to, from) in values.chunks_mut(width).zip(weights.rows(table)) {
+            to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+        }
+        for lane in 0..width {
+            if (0..rows).any(|row| values[row * width + lane] != 0) {
+                continue;
+            }
+            for row in (0..rows).filter(|&row| !table.is_blank(weights.rules().row(), row)) {
+                let integer = |value: f32| (value * spec.scale as f32) as i32;
+                values[row * width + lane] = match spec.start {
+                    Start::Zero => 0,
+                    Start::Mirrored(_) if lane == 0 => 0,
+                    Start::Mirrored(_) if row % 2 == 1 => -values[(row - 1) * width + lane],
+                    Start::Uniform(reach) | Start::Mirrored(reach) => {
+                        integer(rng.random_range(-reach..reach))
+                    }
+                    Start::Signs(size) => integer(size) * [1, -1, -1, 1][row % 4],
+                };
+            }
+        }
+    }
+    resized
+}

@@ -1,0 +1,130 @@
+//! The model's specification: in plain floats, from scratch for each position.
+//!
+//! The engine's incremental integers and the tuner's fast gradients are both tested against it.
+
+use crate::game::Cell;
+use crate::model::features::RecentMoves;
+use crate::model::tables::{HIDDEN, MESH_ONE, Net, POOL_DIVISOR};
+use crate::model::{Table, Weights};
+use crate::position::Position;
+
+type Vector = Vec<f64>;
+
+/// Every table's rows, in logits.
+#[derive(Clone)]
+pub struct Reference {
+    pub lanes: usize,
+    pub tables: [Vec<Vector>; Table::ALL.len()],
+}
+
+impl Reference {
+    pub fn of(weights: &Weights) -> Reference {
+        let floats = |table: Table, row: &[i32]| {
+            row.iter().map(|&value| f64::from(value) / f64::from(table.spec().scale)).collect()
+        };
+        let tables = Table::ALL.map(|table| weights.rows(table).map(|row| floats(table, row)).collect());
+        Reference { lanes: weights.lanes(), tables }
+    }
+
+    /// The logit of the side to move's chance to win.
+    pub fn value(&self, position: &Position) -> f64 {
+        let on_cells =
+            position.empty_cells().iter().map(|cell| self.by_codes(Table::Patterns, position, cell));
+        let patterns = self.sum(on_cells.chain([self.row(Table::States, position.threat_state())]));
+        if self.lanes == 1 {
+            return patterns[0];
+        }
+        let lines = self.lines(Net::Value, position);
+        let empty_board = self.pool((0..Cell::LINES).map(|_| self.row(Table::ValueBias, 0)));
+        let inputs = [
+            patterns.clone(),
+            zip(&self.pool(lines.iter().cloned()), &empty_board, |full, empty| full - empty),
+            self.pool(
+                position.forcing_cells().iter().map(|cell| self.cell(Net::Value, position, &lines, cell)),
+            ),
+        ];
+        let unit = |unit: usize| {
+            let products = Table::HEAD
+                .iter()
+                .zip(&inputs)
+                .flat_map(|(&table, input)| zip(&self.row(table, unit), input, |a, b| a * b));
+            (self.row(Table::HeadBias, unit)[0] + products.sum::<f64>()).max(0.0)
+                * self.row(Table::HeadOutput, unit)[0]
+        };
+        patterns[0] + (0..HIDDEN).map(unit).sum::<f64>()
+    }
+
+    /// The logit of playing on each of `cells`.
+    pub fn policy(&self, position: &Position, cells: &[Cell]) -> Vec<f64> {
+        let lines = (self.lanes > 1).then(|| self.lines(Net::Policy, position));
+        let logit = |&cell: &Cell| {
+            let distances = RecentMoves::of(position).distances(cell).into();
+            let by_codes =
+                self.by_codes(Table::MoveCodes, position, cell)[usize::from(position.is_threatened())];
+            let vector = lines.iter().flat_map(|lines| {
+                let setting = [
+                    self.row(Table::PolicyDistances, distances),
+                    self.row(Table::PolicyStates, position.threat_state()),
+                ];
+                self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]))
+            });
+            let by_mesh: f64 =
+                vector.zip([1.0, -1.0].into_iter().cycle()).map(|(lane, sign)| sign * lane.max(0.0)).sum();
+            by_codes + self.row(Table::MoveDistances, distances)[0] + by_mesh
+        };
+        cells.iter().map(logit).collect()
+    }
+
+    /// Each line of a mesh: its bias, plus both sides' crossings on its empty cells.
+    fn lines(&self, net: Net, position: &Position) -> Vec<Vector> {
+        let mut lines = vec![self.row(net.mesh().bias, 0); Cell::LINES];
+        for cell in position.empty_cells().iter() {
+            for (role, crossings) in
+                position.spot(cell).crossings(position.patterns()).into_iter().enumerate()
+            {
+                for (line, &crossing) in cell.lines().into_iter().zip(crossings) {
+                    lines[line] =
+                        add(&lines[line], &self.row(net.mesh().crossings, 2 * usize::from(crossing) + role));
+                }
+            }
+        }
+        lines
+    }
+
+    /// A cell's vector: its codes, plus its four rectified lines through their gates.
+    fn cell(&self, net: Net, position: &Position, lines: &[Vector], cell: Cell) -> Vector {
+        let gated = |(line, pair): (usize, usize)| {
+            zip(&lines[line], &self.row(net.mesh().gates, pair), |sum, gate| sum.max(0.0) * gate)
+        };
+        let gated = cell.lines().into_iter().zip(position.spot(cell).class_pairs()).map(gated);
+        self.sum(gated.chain([self.by_codes(net.mesh().codes, position, cell)]))
+    }
+
+    /// The total of some rectified vectors, up to a limit, as the head reads it.
+    fn pool(&self, vectors: impl Iterator<Item = Vector>) -> Vector {
+        let total = self.sum(vectors.map(|vector| vector.iter().map(|lane| lane.max(0.0)).collect()));
+        total.iter().map(|lane| lane.min(32_767.0 / f64::from(MESH_ONE)) / f64::from(POOL_DIVISOR)).collect()
+    }
+
+    /// The row for the mover's code on `cell`, plus that for the other side's.
+    fn by_codes(&self, table: Table, position: &Position, cell: Cell) -> Vector {
+        let [own, other] = position.spot(cell).code_indices();
+        add(&self.row(table, 2 * own), &self.row(table, 2 * other + 1))
+    }
+
+    fn row(&self, table: Table, row: usize) -> Vector {
+        self.tables[table as usize][row].clone()
+    }
+
+    fn sum(&self, vectors: impl Iterator<Item = Vector>) -> Vector {
+        vectors.fold(vec![0.0; self.lanes], |sum, vector| add(&sum, &vector))
+    }
+}
+
+fn add(a: &[f64], b: &[f64]) -> Vector {
+    zip(a, b, |a, b| a + b)
+}
+
+fn zip(a: &[f64], b: &[f64], combine: impl Fn(f64, f64) -> f64) -> Vector {
+    a.iter().zip(b).map(|(&a, &b)| combine(a, b)).collect()
+}

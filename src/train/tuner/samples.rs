@@ -1,0 +1,311 @@
+//! Games as the rows of the model's tables that they use.
+//!
+//! A position has hundreds of patterns and crossings, but a move changes a few dozen. So samples come
+//! in sequences, and each lists only what differs from the one before.
+
+use bytemuck::cast;
+
+use super::loss::{Target, result_for};
+use crate::data::games::Game;
+use crate::game::{Board, Cell, CellSet, Rules, Side};
+use crate::model::features::RecentMoves;
+use crate::position::{Code, Patterns, Position, Spot, Threats, boxed};
+use crate::search::is_quiet;
+use crate::simd::{Simd, nonzero_bytes};
+
+/// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
+/// the rest has the same optimum as softmax over all, at a fraction of the time.
+pub const MAX_MOVES: usize = 32;
+
+/// What a replay has come to.
+pub enum Step {
+    /// A stone was just played.
+    Moved,
+    /// Searched move number `ply` is about to be played, and nothing is forced or already won.
+    Quiet { ply: usize },
+}
+
+/// Plays `game` through the engine's own position, so that the tuner sees what the search saw.
+#[inline(always)]
+pub fn replay(position: &mut Position, game: &Game, mut visit: impl FnMut(&Position, Step)) {
+    position.set(&Board::new(position.rules()));
+    for (stone, cell) in game.cells().enumerate() {
+        if let Some(ply) = stone.checked_sub(game.opening.len()).filter(|_| is_quiet(position)) {
+            visit(position, Step::Quiet { ply });
+        }
+        if stone + 1 < game.opening.len() + game.moves.len() {
+            position.play(cell);
+            visit(position, Step::Moved);
+        }
+    }
+}
+
+/// One list for each sample, end to end.
+#[derive(Default)]
+pub struct Lists<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T: Copy> Lists<T> {
+    #[inline(always)]
+    pub fn of(&self, sample: usize) -> &[T] {
+        &self.items[sample.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[sample]]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, list: &[T]) {
+        self.items.extend_from_slice(list);
+        self.ends.push(self.items.len());
+    }
+
+    fn clear(&mut self) {
+        self.items.clear();
+        self.ends.clear();
+    }
+}
+
+/// A change of one cell's crossing: its line, its role, the crossing that goes and the one that comes.
+pub type CrossingChange = [u8; 4];
+
+/// The rows that one empty cell uses.
+#[derive(Clone, Copy, Default)]
+pub struct CellRows {
+    pub cell: Cell,
+    pub codes: [u16; 2],
+    pub lines: [u8; 4],
+    pub gates: [u8; 4],
+    pub distances: u8,
+}
+
+/// One quiet position. Labels are for the side to move.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub target: f32,
+    pub result: Option<f32>,
+    pub state: usize,
+    pub threatened: bool,
+}
+
+/// The quiet positions that one side met in one game.
+#[derive(Default)]
+pub struct Sequence {
+    pub samples: Vec<Sample>,
+    /// Before each sample, the rows of patterns that go and come. A last list empties the board.
+    pub patterns: Lists<[u16; 2]>,
+    /// The same for the crossings.
+    pub crossings: Lists<CrossingChange>,
+    /// The cells where either side could make a forcing move.
+    pub forcing: Lists<CellRows>,
+    /// The played move, then its rivals.
+    pub moves: Lists<CellRows>,
+}
+
+/// A list that is filled with no branch: every item is written, and only those that are wanted are counted.
+struct Buffer<T> {
+    items: Box<[T; 4096 + 8]>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Buffer<T> {
+    fn new() -> Buffer<T> {
+        Buffer { items: boxed(T::default()), len: 0 }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, item: T) {
+        self.items[self.len % 4096] = item;
+        self.len += usize::from(wanted);
+    }
+
+    /// Adds the first `count` of `items`.
+    #[inline(always)]
+    fn push_some(&mut self, count: u32, items: [T; 8]) {
+        self.items[self.len % 4096..][..8].copy_from_slice(&items);
+        self.len += count as usize;
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> &[T] {
+        &self.items[..std::mem::take(&mut self.len)]
+    }
+}
+
+/// The board as one side last saw it.
+struct Snapshot {
+    /// Each cell's codes by role, and its crossings by role and then direction.
+    cells: Box<[([Code; 2], [u8; 8]); Cell::SLOTS]>,
+    changed: CellSet,
+}
+
+/// Turns games into sequences.
+pub struct Extractor {
+    position: Position,
+    snapshots: [Snapshot; 2],
+    buffers: Buffers,
+}
+
+struct Buffers {
+    /// Without meshes, crossings and forcing cells are not listed.
+    has_meshes: bool,
+    patterns: Buffer<[u16; 2]>,
+    crossings: Buffer<CrossingChange>,
+    candidates: Buffer<Cell>,
+    cells: Buffer<CellRows>,
+}
+
+impl Extractor {
+    pub fn new(rules: Rules, lanes: usize) -> Extractor {
+        let snapshot = |_| Snapshot { cells: boxed(Default::default()), changed: CellSet::EMPTY };
+        let (patterns, crossings) = (Buffer::new(), Buffer::new());
+        Extractor {
+            position: Position::new(rules, Simd::detect()),
+            snapshots: Side::BOTH.map(snapshot),
+            buffers: Buffers {
+                has_meshes: lanes > 1,
+                patterns,
+                crossings,
+                candidates: Buffer::new(),
+                cells: Buffer::new(),
+            },
+        }
+    }
+
+    /// Replaces `sequences` with each side's in `game`. Each `draw` gives the played moves other rivals.
+    pub fn extract(&mut self, game: &Game, target: Target, draw: u32, sequences: &mut [Sequence; 2]) {
+        let (Extractor { position, snapshots, buffers }, targets) = (self, target.of(game));
+        for Sequence { samples, patterns, crossings, forcing, moves } in sequences.iter_mut() {
+            samples.clear();
+            patterns.clear();
+            crossings.clear();
+            [forcing, moves].into_iter().for_each(Lists::clear);
+        }
+        position.simd().run(
+            #[inline(always)]
+            |simd| {
+                let mut ever_changed = CellSet::EMPTY;
+                replay(
+                    position,
+                    game,
+                    #[inline(always)]
+                    |position, step| match step {
+                        Step::Moved => {
+                            let changed: CellSet =
+                                position.changes().iter().map(|change| change.cell).collect();
+                            snapshots
+                                .iter_mut()
+                                .for_each(|snapshot| snapshot.changed = snapshot.changed | changed);
+                            ever_changed = ever_changed | changed;
+                        }
+                        Step::Quiet { ply } => {
+                            let side = position.to_move();
+                            let (snapshot, sequence) = (&mut snapshots[side], &mut sequences[side]);
+                            buffers.list_changes(
+                                snapshot,
+                                position.patterns(),
+                                |cell| position.spot(cell),
+                                sequence,
+                                simd,
+                            );
+                            buffers.list_cells(position, game.moves[ply].cell, draw, sequence);
+                            sequence.samples.push(Sample {
+                                target: targets[ply],
+                                result: result_for(side, game),
+                                state: position.threat_state(),
+                                threatened: position.is_threatened(),
+                            });
+                        }
+                    },
+                );
+                for (snapshot, sequence) in snapshots.iter_mut().zip(sequences) {
+                    snapshot.changed = ever_changed;
+                    buffers.list_changes(snapshot, position.patterns(), |_| Spot::default(), sequence, simd);
+                }
+            },
+        );
+    }
+}
+
+impl Buffers {
+    /// Lists what goes and comes as `snapshot` catches up with the board, whose cells `spot_at` gives.
+    #[inline(always)]
+    fn list_changes(
+        &mut self,
+        snapshot: &mut Snapshot,
+        patterns: &Patterns,
+        spot_at: impl Fn(Cell) -> Spot,
+        sequence: &mut Sequence,
+        simd: Simd,
+    ) {
+        for cell in std::mem::take(&mut snapshot.changed).iter() {
+            let (new, lines) = (spot_at(cell), bytes(cell.lines()));
+            let comes = cast([*new.crossings(patterns)[0], *new.crossings(patterns)[1]]);
+            let (old_codes, goes) = std::mem::replace(&mut snapshot.cells[cell.index()], (new.codes, comes));
+            if self.has_meshes {
+                let differ = nonzero_bytes(u64::from_le_bytes(goes) ^ u64::from_le_bytes(comes));
+                let changes = simd.interleave([cast([lines; 2]), [0, 0, 0, 0, 1, 1, 1, 1], goes, comes]);
+                self.crossings.push_some(differ.count_ones(), cast(simd.compress(changes, differ)));
+            }
+            for role in 0..2 {
+                // Blank codes weigh nothing, and are the ones with no crossing.
+                let rows = [2 * old_codes[role].0 + role as u16, 2 * new.codes[role].0 + role as u16];
+                self.patterns.push_if((rows[0] != rows[1]) & (goes[4 * role] | comes[4 * role] != 0), rows);
+            }
+        }
+        sequence.patterns.push(self.patterns.take());
+        sequence.crossings.push(self.crossings.take());
+    }
+
+    /// Lists the forcing cells, and the `played` move with rivals from those that a search would consider.
+    #[inline(always)]
+    fn list_cells(&mut self, position: &Position, played: Cell, draw: u32, sequence: &mut Sequence) {
+        let (mover, recent) = (position.to_move(), RecentMoves::of(position));
+        for cell in if self.has_meshes { position.forcing_cells() } else { CellSet::EMPTY }.iter() {
+            self.cells.push_if(true, CellRows::of(position, cell, recent));
+        }
+        sequence.forcing.push(self.cells.take());
+
+        let mut rivals = if position.threats(!mover).has(Threats::OPEN_FOUR) {
+            position.open_four_blocks(!mover) | position.cells_with(mover, Threats::FOUR)
+        } else {
+            position.near_cells()
+        };
+        rivals.remove(played);
+        for cell in rivals.iter() {
+            self.candidates.push_if(true, cell);
+        }
+        // Evenly spaced from a random start: each is as likely to be kept as any other.
+        let rivals = self.candidates.take();
+        let total = rivals.len() as u32;
+        let (kept, start) = (total.min(MAX_MOVES as u32 - 1), (position.hash() as u32 ^ draw) % total.max(1));
+        self.cells.push_if(true, CellRows::of(position, played, recent));
+        for nth in 0..kept {
+            self.cells.push_if(
+                true,
+                CellRows::of(position, rivals[((start + nth * total) / kept) as usize], recent),
+            );
+        }
+        sequence.moves.push(self.cells.take());
+    }
+}
+
+impl CellRows {
+    #[inline(always)]
+    fn of(position: &Position, cell: Cell, recent: RecentMoves) -> CellRows {
+        let spot = position.spot(cell);
+        let [own, other] = spot.code_indices();
+        let (lines, gates) = (bytes(cell.lines()), bytes(spot.class_pairs()));
+        CellRows {
+            cell,
+            codes: [2 * own as u16, 2 * other as u16 + 1],
+            lines,
+            gates,
+            distances: recent.distances(cell),
+        }
+    }
+}
+
+#[inline(always)]
+fn bytes([a, b, c, d]: [usize; 4]) -> [u8; 4] {
+    [a as u8, b as u8, c as u8, d as u8]
+}

@@ -1,0 +1,71 @@
+//! How some weights do on games, in floats and in the engine's integers side by side.
+//!
+//! The engine's sums wrap. Comparing its answers with the floats' guards all of them at once, whatever
+//! tables the model has.
+
+use super::descent::run;
+use super::loss::{Losses, Target};
+use super::parameters::Parameters;
+use super::samples::{Extractor, Sequence, Step, replay};
+use crate::data::games::Game;
+use crate::game::{CellSet, Rules};
+use crate::model::tables::POLICY_ONE;
+use crate::model::{Evaluator, RatedMoves, Score};
+use crate::position::Position;
+use crate::simd::Simd;
+
+/// Each net's losses on some games.
+#[derive(Default)]
+pub struct Measured {
+    pub losses: [Losses; 2],
+    /// The furthest that a logit of the engine's lay from the floats'.
+    pub drift: f32,
+}
+
+impl Measured {
+    pub fn of<const L: usize>(
+        nets: &[Parameters<L>; 2],
+        mut engine: Evaluator,
+        games: &[Game],
+        target: Target,
+        rules: Rules,
+    ) -> Measured {
+        let (mut measured, mut sequences, mut rated) =
+            (Measured::default(), <[Sequence; 2]>::default(), RatedMoves::new());
+        let (mut position, mut extractor) =
+            (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].lanes));
+        for game in games {
+            extractor.extract(game, target, 0, &mut sequences);
+            // By side, then net.
+            let mut floats = sequences.each_ref().map(|sequence| {
+                [0, 1].map(|net| {
+                    let mut logits = Vec::new();
+                    run(&nets[net], sequence, None, &mut measured.losses[net], &mut logits);
+                    logits.into_iter()
+                })
+            });
+            let mut seen = [0; 2];
+            replay(&mut position, game, |position, step| {
+                let (Step::Quiet { .. }, side) = (step, position.to_move()) else { return };
+                let ([values, logits], moves) = (&mut floats[side], sequences[side].moves.of(seen[side]));
+                seen[side] += 1;
+                let value =
+                    Score::guess((values.next().unwrap_or_default() * Score::PER_LOGIT as f32) as i32);
+                let mut drift =
+                    (engine.score(position).get() - value.get()).abs() as f32 / Score::PER_LOGIT as f32;
+                engine.rate(position, &moves.iter().map(|rows| rows.cell).collect::<CellSet>(), &mut rated);
+                for (rows, logit) in moves.iter().zip(logits) {
+                    let (_, rounded) = rated[rated.partition_point(|&(cell, _)| cell < rows.cell)];
+                    drift = drift.max((rounded as f32 / POLICY_ONE as f32 - logit).abs());
+                }
+                measured.drift = measured.drift.max(drift);
+            });
+        }
+        measured
+    }
+
+    pub fn plus(mut self, other: Measured) -> Measured {
+        self.losses.iter_mut().zip(&other.losses).for_each(|(sum, part)| sum.merge(part));
+        Measured { drift: self.drift.max(other.drift), ..self }
+    }
+}
