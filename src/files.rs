@@ -129,12 +129,24 @@ mod workshop {
         let mut file = create_beside(path)?;
         file.as_file_mut().write_all(bytes).at(path)?;
         file.as_file().sync_all().at(path)?;
-        file.persist(path).map(drop).map_err(|failed| Error::io(path, failed.error))
+        file.persist(path).map_err(|failed| Error::io(path, failed.error))?;
+        // Without this a power cut could keep a later rename and lose this one. Not every folder can be synced.
+        let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
+    /// The same, unless the file holds these bytes already.
+    pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+        if fs::read(path).is_ok_and(|found| found == bytes) { Ok(()) } else { write(path, bytes) }
+    }
+
+    fn folder_of(path: &Path) -> &Path {
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     /// A temporary file in the folder of `path`, which is made if it is missing.
     fn create_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         fs::create_dir_all(folder).at(folder)?;
         let as_umask_allows = Permissions::from_mode(0o666);
         tempfile::Builder::new()

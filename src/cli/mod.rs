@@ -19,6 +19,7 @@ mod report;
 mod selfplay;
 mod ship;
 mod spsa;
+mod sweep;
 mod table;
 mod train;
 mod tune;
@@ -43,13 +44,15 @@ struct Cli {
 enum Command {
     /// Learns weights: generations of self-play, tuning, and a match against the best so far
     Train(train::Args),
+    /// Trains several settings with several seeds, and says which is better and how sure that is
+    Sweep(sweep::Args),
     /// Plays games against itself and writes them to a file
     Selfplay(selfplay::Args),
     /// Fits weights to game files
     Tune(tune::Args),
     /// Describes weights, games or a run, or compares two sets of weights
     Inspect(inspect::Args),
-    /// Writes a run as one HTML page
+    /// Writes a run, several runs, a sweep or a rating list as one HTML page
     Report(report::Args),
     /// Tunes the search's parameters by self-play
     Spsa(spsa::Args),
@@ -77,6 +80,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Command::Train(args) => train::run(args),
+            Command::Sweep(args) => sweep::run(args),
             Command::Selfplay(args) => selfplay::run(args),
             Command::Spsa(args) => spsa::run(args),
             Command::Tune(args) => tune::run(args),

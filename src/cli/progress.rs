@@ -1,12 +1,17 @@
 //! The progress of a run: a bar for each step under way, and a line and a report for each generation.
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, MultiProgress};
 
 use super::output::{bar, note};
+use crate::error::{Error, Result};
+use crate::train::folder::RunFolder;
+use crate::train::lock::JobKind;
 use crate::train::progress::Progress;
+use crate::train::run::Observer;
 use crate::train::state::RunState;
 use crate::{files, report};
 
@@ -17,38 +22,57 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(2);
 pub struct Bars {
     bars: MultiProgress,
     time_left: Mutex<String>,
+    reported: Mutex<Option<Instant>>,
 }
 
 impl Bars {
-    /// What to do after each generation.
-    pub fn on_generation(&self) -> impl FnMut(&RunState) + Send {
-        let mut reported: Option<Instant> = None;
-        move |run| {
-            let done = &run.history[run.history.len() - 1];
-            self.note(&format!(
-                "generation {:>3}: {} games, loss {:.5}, policy {:.1}%, {}{} ({:.1} s)",
-                done.generation,
-                done.games.games,
-                done.validation.loss,
-                100.0 * done.validation.policy_accuracy,
-                done.verdict(),
-                done.strength.as_ref().map_or(String::new(), |strength| format!("; {strength}")),
-                done.seconds.total(),
-            ));
-            *self.time_left.lock().expect("drawing does not panic") =
-                run.time_left().map_or(String::new(), |left| format!("(run: {:#})", HumanDuration(left)));
-            if reported.is_none_or(|then| then.elapsed() >= REPORT_INTERVAL) {
-                self.write_report(run);
-                reported = Some(Instant::now());
-            }
+    /// Passes on how a job in `root` ended, after renewing the page that lays its runs over each other.
+    pub fn end<T>(&self, root: &Path, outcome: Result<T>) -> Result<T> {
+        if matches!(outcome, Err(Error::Input(_))) {
+            return outcome;
         }
+        if matches!(JobKind::in_folder(root), Some(JobKind::Stages | JobKind::Sweep)) {
+            self.write_report(root, report::folder_page(root));
+        }
+        outcome.inspect_err(|_| {
+            note(format!("the work so far is safe in {}; the same command carries on", root.display()))
+        })
     }
 
     /// A job is worth more than its report, so this cannot fail.
-    pub fn write_report(&self, run: &RunState) {
-        if let Err(cause) = files::write(&run.folder.report_path(), report::run::page(run).as_bytes()) {
+    fn write_report(&self, root: &Path, page: Result<String>) {
+        let path = RunFolder::new(root).report_path();
+        if let Err(cause) = page.and_then(|page| files::write_if_changed(&path, page.as_bytes())) {
             self.warn(&format!("no new report: {cause}"));
         }
+    }
+}
+
+impl Observer for Bars {
+    fn generation_finished(&self, run: &RunState) {
+        let done = &run.history[run.history.len() - 1];
+        self.note(&format!(
+            "generation {:>3}: {} games, loss {:.5}, policy {:.1}%, {}{} ({:.1} s)",
+            done.generation,
+            done.games.games,
+            done.validation.loss,
+            100.0 * done.validation.policy_accuracy,
+            done.verdict(),
+            done.strength.as_ref().map_or(String::new(), |strength| format!("; {strength}")),
+            done.seconds.total(),
+        ));
+        *self.time_left.lock().expect("drawing does not panic") =
+            run.time_left().map_or(String::new(), |left| format!("(run: {:#})", HumanDuration(left)));
+        let mut reported = self.reported.lock().expect("drawing does not panic");
+        if reported.is_none_or(|then| then.elapsed() >= REPORT_INTERVAL) {
+            self.write_report(run.folder.root(), Ok(report::run::page(run)));
+            *reported = Some(Instant::now());
+        }
+    }
+
+    fn run_ended(&self, run: &RunState) {
+        self.write_report(run.folder.root(), Ok(report::run::page(run)));
+        self.time_left.lock().expect("drawing does not panic").clear();
     }
 }
 

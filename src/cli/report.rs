@@ -5,15 +5,14 @@ use std::path::PathBuf;
 use super::output::say;
 use crate::error::Result;
 use crate::train::folder::RunFolder;
-use crate::train::state::RunState;
 use crate::{files, report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The run folder, finished or not, or the --resume file of a match or tournament
+    /// A run or a sweep, finished or not; several runs to lay over each other; or the --resume file of a match or tournament
     #[arg(value_name = "DIR", default_value = "runs/default")]
-    run: PathBuf,
-    /// The page to write [default: DIR/report.html, which is always replaced]
+    paths: Vec<PathBuf>,
+    /// The page to write [default: DIR/report.html, which is always replaced; for several runs, comparison.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Replace FILE if it exists
@@ -22,13 +21,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    if args.run.is_file() {
-        return super::arena::page::write(&args.run, args.out, args.force);
-    }
-    let folder = RunFolder::new(&args.run);
-    let run = RunState::read(folder.clone(), folder.config()?)?;
-    let out = args.out.unwrap_or_else(|| folder.report_path());
-    files::check_output(&out, "html", args.force || out == folder.report_path(), &[folder.config_path()])?;
-    files::write(&out, report::run::page(&run).as_bytes())?;
+    let (page, own_page) = match args.paths.as_slice() {
+        [file] if file.is_file() => return super::arena::page::write(file, args.out, args.force),
+        [root] => (report::folder_page(root)?, Some(RunFolder::new(root).report_path())),
+        roots => (report::overlay::runs("Comparison", roots)?, None),
+    };
+    let out = args.out.or(own_page.clone()).unwrap_or("comparison.html".into());
+    files::check_output(&out, "html", args.force || Some(&out) == own_page.as_ref(), &args.paths)?;
+    files::write(&out, page.as_bytes())?;
     say(out.display())
 }

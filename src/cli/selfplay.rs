@@ -1,6 +1,7 @@
 //! `rowsmith selfplay`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::json;
@@ -14,6 +15,7 @@ use crate::files;
 use crate::game::Rules;
 use crate::stop::Stop;
 use crate::train::config::{Config, SelfPlayConfig};
+use crate::train::openings::ListedOpenings;
 use crate::train::selfplay::{SelfPlay, Shard};
 
 #[derive(clap::Args)]
@@ -39,6 +41,15 @@ pub struct Args {
     /// The largest score of a balanced opening [default: 150; on small boards anything unproved]
     #[arg(long, value_name = "SCORE")]
     balance: Option<i32>,
+    /// Start from these positions in place of random stones: text, SGF or psq, or a folder of them
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["opening_stones", "balance"])]
+    openings: Option<PathBuf>,
+    /// Take only the first N moves of each game in --openings
+    #[arg(long, value_name = "N", requires = "openings", value_parser = clap::value_parser!(u32).range(1..))]
+    opening_plies: Option<u32>,
+    /// Leave out the bad games of --openings, in place of stopping at the first
+    #[arg(long, requires = "openings")]
+    skip_bad: bool,
     /// With a game's number, the source of all its randomness
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -84,7 +95,11 @@ pub fn run(args: Args) -> Result<()> {
     };
     check_options(&config)?;
     let job = SelfPlay::new(rules, &config.selfplay, args.weights.weights(rules)?, args.seed, args.shard);
-    files::check_output(&args.out, "games", args.force || args.resume, &args.weights.inputs())?;
+    let read =
+        |path: &PathBuf| ListedOpenings::read(path, rules, args.opening_plies, args.skip_bad).map(Arc::new);
+    let job = job.starting_from(args.openings.as_ref().map(read).transpose()?);
+    let inputs = [args.weights.inputs(), Vec::from_iter(args.openings.clone())].concat();
+    files::check_output(&args.out, "games", args.force || args.resume, &inputs)?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
     if !args.resume {
@@ -101,19 +116,24 @@ pub fn run(args: Args) -> Result<()> {
     let counts = played.counts;
     if args.json {
         let mut object = json!(counts);
+        object["seed"] = json!(args.seed);
+        object["repeats"] = json!(played.repeats);
         object["seconds"] = json!(seconds);
         object["nodes"] = json!(played.nodes);
         object["nodes_per_second"] = json!((played.nodes as f64 / seconds) as u64);
         return say_json(&object);
     }
     say(format!(
-        "{} games and {} positions in {} after {seconds:.1} s\nfirst player {}, second player {}, drawn {}, cut short {}",
+        "{} games and {} positions in {} after {seconds:.1} s, with seed {}\n\
+         first player {}, second player {}, drawn {}, cut short {}; {} repeat an earlier game",
         counts.games,
         counts.positions,
         args.out.display(),
+        args.seed,
         counts.first_wins,
         counts.second_wins,
         counts.draws,
-        counts.cut_short
+        counts.cut_short,
+        played.repeats
     ))
 }

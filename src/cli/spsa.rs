@@ -1,6 +1,6 @@
 //! `rowsmith spsa`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::options::Threads;
 use super::output::{bar, note, say};
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
 use crate::stop::Stop;
-use crate::train::folder::RunFolder;
+use crate::train::lock::JobKind;
 use crate::train::spsa::{Job, Spsa};
 
 #[derive(clap::Args)]
@@ -41,16 +41,11 @@ pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
     let weights = args.weights.weights(rules)?;
     args.threads.start()?;
-    let (stop, folder) = (Stop::on_signals()?, RunFolder::new(&args.out));
-    if folder.config_path().exists() {
-        return Err(Error::in_file(&args.out, "holds a training run; choose another folder with --out"));
-    }
-    let _lock = folder.lock()?;
-
-    let (state_path, result_path) = (args.out.join("spsa.json"), args.out.join("tuned.weights"));
-    files::check_output(&result_path, "weights", true, &args.weights.inputs())?;
+    let (stop, state_path, result_path) =
+        (Stop::on_signals()?, args.out.join("spsa.json"), args.out.join("tuned.weights"));
     let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
-    let mut state = if state_path.exists() { resume(&state_path, start.clone())? } else { start.clone() };
+    let (_lock, mut state) = JobKind::Spsa.lock(&args.out, || start.resume(&state_path, &result_path))?;
+    files::check_output(&result_path, "weights", true, &args.weights.inputs())?;
     if state.pairs >= args.pairs {
         note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
     }
@@ -85,25 +80,4 @@ pub fn run(args: Args) -> Result<()> {
         result_path.display(),
         args.weights
     ))
-}
-
-/// The saved state, which must be of the same job.
-fn resume(path: &Path, start: Spsa) -> Result<Spsa> {
-    let text = files::read_text(path, 1 << 20, "an SPSA job")?;
-    let state: Spsa = serde_json::from_str(&text).map_err(|cause| Error::in_file(path, cause))?;
-    let settings = |job: &Job| {
-        [
-            ("weights", job.weights.clone()),
-            ("rules", job.rules.to_string()),
-            ("nodes", job.nodes.to_string()),
-            ("seed", job.seed.to_string()),
-        ]
-    };
-    match settings(&state.job).into_iter().zip(settings(&start.job)).find(|(was, now)| was != now) {
-        Some(((key, was), (_, now))) => {
-            Err(Error::in_file(path, format!("is of another job: {key} was {was} and is now {now}")))
-        }
-        // A state from an earlier release may lack some parameters.
-        None => Ok(Spsa { values: start.values.into_iter().chain(state.values).collect(), ..state }),
-    }
 }

@@ -1,85 +1,156 @@
-//! `rowsmith train`.
+//! `rowsmith train`, and the options that `sweep` shares with it.
 
 use std::path::PathBuf;
 
-use super::options::{Threads, check_options, start_pool};
-use super::output::{note, say};
+use super::options::{Threads, check_options};
+use super::output::say;
 use super::progress::Bars;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
+use crate::model::Weights;
 use crate::stop::Stop;
-use crate::train::config::{Config, ConfigFile};
+use crate::train::config::{Config, ConfigFile, Setting};
 use crate::train::folder::RunFolder;
-use crate::train::run::Run;
+use crate::train::request::{Request, Span};
+use crate::train::stages;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML config [default: the run folder's own, or else Connect Five from zero in under five minutes]
+    /// A TOML config [default: the run folder's own; for a new run, one that suits --from and takes five minutes]
     config: Option<PathBuf>,
     /// The run folder; the same command resumes it [default: runs/ and the config's name]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+/// What can be said of a run beside its config.
+#[derive(clap::Args)]
+pub struct RunOptions {
     /// Start from these weights [default: zero]
     #[arg(long, value_name = "PLAYER")]
     from: Option<PlayerSpec>,
+    /// In place of any key of the config, as in tune.epochs=2; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    /// Start self-play from these positions: text, SGF or psq, or a folder of them
+    #[arg(long, value_name = "FILE")]
+    openings: Option<String>,
+    /// Take only the first N moves of each game in --openings
+    #[arg(long, value_name = "N")]
+    opening_plies: Option<u32>,
+    /// Leave out the bad games of --openings, in place of stopping at the first
+    #[arg(long)]
+    skip_bad: bool,
+    /// Of a config with stages, begin with this one
+    #[arg(long, value_name = "N", requires = "from", value_parser = clap::value_parser!(u32).range(1..))]
+    stage: Option<u32>,
     /// In place of the config's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Stop after this many in all; replaces both of the config's limits
+    /// Stop after this many in all; replaces both limits of a config without stages
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
-    /// Stop after this long in all; replaces both of the config's limits
+    /// Stop after this long in all; replaces both limits of a config without stages
     #[arg(long, value_name = "M")]
     minutes: Option<f64>,
     #[command(flatten)]
     threads: Threads,
 }
 
-impl Args {
-    fn config(&self) -> Result<Config> {
-        let folder = RunFolder::new(&self.folder());
-        let resumed = folder.config_path().exists().then(|| folder.config()).transpose()?;
-        let mut config = match &self.config {
-            Some(path) => ConfigFile::load(path)?.config(resumed.as_ref()),
-            None => resumed.unwrap_or_else(|| ConfigFile::built_in().config(None)),
-        };
-        config.seed = self.seed.unwrap_or(config.seed);
-        if self.generations.is_some() || self.minutes.is_some() {
-            (config.generations, config.minutes) = (self.generations, self.minutes);
+impl RunOptions {
+    /// The request for a run in `root`. The keys in `varied` will get their values later.
+    pub fn request(&self, root: PathBuf, config: Option<ConfigFile>, varied: &[&str]) -> Result<Request> {
+        let RunOptions { seed, generations, minutes, skip_bad, .. } = *self;
+        check_options(&Config { seed: seed.unwrap_or(0), generations, minutes, ..Config::default() })?;
+        let mut config = config.map_or_else(|| self.built_in(), Ok)?;
+        let mut settings = vec![
+            seed.map(|seed| Setting::new("seed", seed as i64)),
+            self.openings.as_deref().map(|path| Setting::new("selfplay.openings", path)),
+            self.opening_plies.map(|plies| Setting::new("selfplay.opening_plies", plies)),
+        ];
+        let mut span = Span::default();
+        if config.has_stages() {
+            span = Span { first_stage: self.stage, generations, minutes };
+        } else if self.stage.is_some() {
+            return Err(Error::input("--stage needs a config with [[stage]] tables"));
+        } else if generations.is_some() || minutes.is_some() {
+            ["generations", "minutes"].into_iter().for_each(|limit| config.unset(limit));
+            settings.push(generations.map(|limit| Setting::new("generations", limit)));
+            settings.push(minutes.map(|limit| Setting::new("minutes", limit)));
         }
-        check_options(&config).map(|()| config)
+        let settings: Vec<Setting> = settings.into_iter().flatten().chain(self.set.clone()).collect();
+
+        let mut keys: Vec<&str> = settings.iter().map(|setting| setting.key.as_str()).collect();
+        keys.extend(varied.iter().copied().chain(self.threads.given().map(|_| "threads")));
+        keys.sort_unstable();
+        if let Some(twice) = keys.windows(2).find(|keys| keys[0] == keys[1]) {
+            return Err(Error::input(format!("{} is given twice on the command line", twice[0])));
+        }
+        if keys.contains(&"selfplay.openings") {
+            ["selfplay.opening_stones", "selfplay.balance"].into_iter().for_each(|key| config.unset(key));
+        }
+        for setting in &settings {
+            config.set(setting).map_err(|cause| Error::input(format!("--set {setting}: {cause}")))?;
+        }
+        // A sweep checks each combination.
+        if varied.is_empty() {
+            config.check().map_err(|(_, bad)| Error::input(format!("with the options given, {bad}")))?;
+        }
+        let has_openings = config.stages().iter().any(|stage| stage.config(None).selfplay.openings.is_some());
+        if skip_bad && !has_openings && !keys.contains(&"selfplay.openings") {
+            return Err(Error::input("--skip-bad needs --openings"));
+        }
+        Ok(Request { root, config, from: self.from.clone(), skip_bad, threads: self.threads.given(), span })
     }
 
-    fn folder(&self) -> PathBuf {
-        let name = self.config.as_ref().and_then(|path| path.file_stem()).unwrap_or("default".as_ref());
-        self.out.clone().unwrap_or_else(|| PathBuf::from("runs").join(name))
+    /// Strong weights learn from deeper games in smaller steps, and keep their game and their width.
+    fn built_in(&self) -> Result<ConfigFile> {
+        let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
+        let given =
+            self.set.iter().find(|set| set.key == "rules").and_then(|set| set.value.as_str()?.parse().ok());
+        let rules = given.map_or_else(|| PlayerSpec::default_rules([from]), Ok)?;
+        let start = from.weights(rules)?;
+        let from_zero = start.id() == Weights::zero(rules).id();
+        let mut config = ConfigFile::built_in(from_zero);
+        if !from_zero {
+            config.set(&Setting::new("tune.lanes", start.lanes() as i64)).map_err(Error::input)?;
+        }
+        if given.is_some() || start.check_fits(config.config(None).rules).is_err() {
+            config.set(&Setting::new("rules", rules.to_string())).map_err(Error::input)?;
+            config.unset("selfplay.opening_stones");
+        }
+        Ok(config)
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let config = args.config()?;
-    let start = args.from.as_ref().map(|player| player.weights(config.rules)).transpose()?;
-    start_pool(args.threads.given().or(config.threads.map(|threads| threads as usize)))?;
-    let (stop, bars, root) = (Stop::on_signals()?, Bars::default(), args.folder());
-    let mut run = Run::open(&root, config, start.as_deref(), &bars)?;
+/// The folder that `out` names, or else one under `runs/` that is named after the config.
+pub fn folder(out: Option<PathBuf>, config: Option<&PathBuf>, ending: &str) -> PathBuf {
+    let mut name = config.and_then(|path| path.file_stem()).unwrap_or("default".as_ref()).to_owned();
+    name.push(ending);
+    out.unwrap_or_else(|| PathBuf::from("runs").join(name))
+}
 
-    let (root, next, threads) = (root.display(), run.state.latest() + 1, rayon::current_num_threads());
-    note(if run.state.is_finished() {
-        format!("{root} is already finished; raise --generations or --minutes to go on")
-    } else {
-        let verb = if next == 1 { "starting" } else { "resuming" };
-        format!("{verb} {root} at generation {next}: {}, {threads} threads", run.state.config.rules)
-    });
-    let (outcome, run) = (run.train(&stop, &mut bars.on_generation()), &run.state);
-    bars.write_report(run);
-    if matches!(outcome, Err(Error::Interrupted | Error::Failure(_))) {
-        note(format!("the work so far is safe in {root}; the same command carries on"));
-    }
-    outcome?;
+pub fn run(args: Args) -> Result<()> {
+    let root = folder(args.out, args.config.as_ref(), "");
+    let config =
+        args.config.map_or_else(|| stages::stored_config(&root), |path| ConfigFile::load(&path).map(Some))?;
+    let (request, bars) = (args.options.request(root, config, &[])?, Bars::default());
+    let outcome = stages::train(&request, &bars, &Stop::on_signals()?);
+    let run = bars.end(&request.root, outcome)?.pop().expect("the limits allow at least one stage");
+
+    let name = run.folder.root().file_name().unwrap_or_default().display();
+    let stage = if request.config.has_stages() { format!("{name}: ") } else { String::new() };
     if let Some(strength) = run.strength(run.best()) {
-        say(format!("{strength}, in {} pairs at {} nodes", strength.pairs, strength.nodes))?;
-        strength.lack_of_gain().map_or(Ok(()), say)?;
+        say(format!("{stage}{strength}, in {} pairs at {} nodes", strength.pairs, strength.nodes))?;
+        strength.lack_of_gain().map_or(Ok(()), |lack| say(format!("{stage}{lack}")))?;
     }
-    let (latest, best) = (run.latest(), run.best());
-    say(format!("the best of {latest} generations is number {best}: {}", run.folder.best_path().display()))
+    let path = RunFolder::new(&request.root).best_path();
+    say(format!(
+        "{stage}the best of {} generations is number {}: {}",
+        run.latest(),
+        run.best(),
+        path.display()
+    ))
 }

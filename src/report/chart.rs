@@ -1,4 +1,4 @@
-//! Small SVG charts. Colours are the style sheet's: `a` to `d`, and `grey`.
+//! Small SVG charts. Colours are the style sheet's: `a` to `g`, and `grey`.
 
 use crate::arena::stats::Estimate;
 
@@ -116,16 +116,18 @@ impl Chart {
     }
 
     /// A line through Elo estimates, each with its interval. An open end runs to the chart's edge.
+    /// A mere bound, as from a clean sweep, is no point of the line.
     pub fn estimates(&mut self, colour: &str, estimates: &[(f64, Estimate)]) {
         let mut points = Vec::new();
         for &(x, elo) in estimates {
             let Some(y) = elo.value.or(elo.low).or(elo.high) else { continue };
+            let shade = if elo.value.is_some() { "" } else { " pale" };
             self.line(
                 &format!("{colour} pale"),
                 &[[x, elo.low.unwrap_or(self.y.low)], [x, elo.high.unwrap_or(self.y.high)]],
             );
-            self.dot(colour, [x, y], 3.0, &elo.to_string());
-            points.push([x, y]);
+            self.dot(&format!("{colour}{shade}"), [x, y], 3.0, &elo.to_string());
+            points.extend(elo.value.map(|y| [x, y]));
         }
         self.line(colour, &points);
     }

@@ -1,5 +1,12 @@
 //! What every page is made of.
 
+use std::path::Path;
+
+/// The title of a folder's page.
+pub fn folder_name(root: &Path) -> String {
+    root.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// A whole page. `name` is plain text; `about` and `cards` are HTML.
 pub fn page(name: &str, about: &str, cards: &str) -> String {
     let (name, style, script) = (escape(name), include_str!("page.css"), include_str!("replay.js"));

@@ -8,8 +8,6 @@ use crate::train::state::RunState;
 /// The whole page. A part whose files cannot be read says so in its place.
 pub fn page(run: &RunState) -> String {
     let RunState { folder, config, history, .. } = run;
-    let root = folder.root().canonicalize().unwrap_or_default();
-    let name = root.file_name().unwrap_or_default().to_string_lossy();
     let state = match run.time_left() {
         _ if run.is_finished() => "finished".into(),
         Some(left) => format!("unfinished, about {} to go", clock(left.as_secs_f64())),
@@ -37,7 +35,26 @@ pub fn page(run: &RunState) -> String {
         format!("<details><summary>config.toml</summary><pre>{}</pre></details>", escape(&config.to_toml()));
     let about =
         format!("rowsmith run &middot; {} &middot; seed {} &middot; {state}", config.rules, config.seed);
-    html::page(&name, &about, &(body + &card("full", "Config", "", &toml)))
+    html::page(
+        &html::folder_name(folder.root()),
+        &about,
+        &(damage([run]) + &body + &card("full", "Config", "", &toml)),
+    )
+}
+
+/// A card that names what could not be read, if there is any.
+pub fn damage<'a>(runs: impl IntoIterator<Item = &'a RunState>) -> String {
+    let faults: String =
+        runs.into_iter().flat_map(|run| &run.damage).map(|fault| escape(fault) + "<br>").collect();
+    if faults.is_empty() {
+        return faults;
+    }
+    card(
+        "full",
+        "Damaged files",
+        "The rest is shown. <code>train</code> makes them again, or says what to do.",
+        &faults,
+    )
 }
 
 fn tiles(run: &RunState) -> String {

@@ -1,10 +1,8 @@
 //! The run folder. A generation is finished once it is in `metrics.jsonl`; every other file is
 //! either written atomically before that, or can be made again.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::Duration;
 
 use serde_json::{Value, from_value, json};
 
@@ -13,6 +11,7 @@ use super::metrics::Generation;
 use super::strength::Strength;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
+use crate::model::Weights;
 
 const MAX_METRICS_BYTES: usize = 1 << 30;
 const STRENGTH: &str = "strength.json";
@@ -21,11 +20,6 @@ const STRENGTH: &str = "strength.json";
 #[derive(Clone, Debug)]
 pub struct RunFolder {
     root: PathBuf,
-}
-
-/// The sole right to write to a run. The system lets go of it however the process ends.
-pub struct Lock {
-    _file: File,
 }
 
 impl RunFolder {
@@ -72,75 +66,38 @@ impl RunFolder {
         self.root.join("out-of-time")
     }
 
-    fn metrics_path(&self) -> PathBuf {
+    pub fn metrics_path(&self) -> PathBuf {
         self.root.join("metrics.jsonl")
     }
 
-    fn lock_path(&self) -> PathBuf {
-        self.root.join("rowsmith.lock")
+    /// The generations that have a weights file, in order.
+    pub fn candidates(&self) -> Vec<u32> {
+        numbered(&self.root.join("weights"), "gen-", ".weights")
     }
 
-    /// Takes the folder for one job, making it if need be. A folder with other things in it is refused.
-    pub fn lock(&self) -> Result<Lock> {
-        fs::create_dir_all(&self.root).at(&self.root)?;
-        let is_empty = fs::read_dir(&self.root).at(&self.root)?.next().is_none();
-        if !(is_empty || self.lock_path().exists() || self.holds_run()) {
-            return Err(Error::in_file(
-                &self.root,
-                "is not empty and holds no run; choose another folder with --out",
-            ));
-        }
-        let path = self.lock_path();
-        let file = File::options().append(true).create(true).open(&path).at(&path)?;
-        // `is_locked` holds the lock for an instant, and so does a process that is being killed.
-        for _ in 0..25 {
-            if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-                break;
-            }
-            thread::sleep(Duration::from_millis(20));
-        }
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                return Err(Error::in_file(&self.root, "another job is running in this folder"));
-            }
-            Err(TryLockError::Error(cause)) => return Err(Error::io(&path, cause)),
-        }
-        self.remove_unfinished()?;
-        Ok(Lock { _file: file })
-    }
-
-    /// Whether a job holds the folder now.
-    pub fn is_locked(&self) -> bool {
-        File::open(self.lock_path())
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-    }
-
-    fn holds_run(&self) -> bool {
-        self.config_path().exists() && self.weights_path(0).exists()
-    }
-
-    /// Clears away what a kill in the middle of a write left.
-    fn remove_unfinished(&self) -> Result<()> {
-        let folders = ["", "weights", "games"].map(|name| fs::read_dir(self.root.join(name)));
-        for entry in folders.into_iter().flatten().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with(files::UNFINISHED_PREFIX) {
-                fs::remove_file(entry.path()).at(&entry.path())?;
-            }
-        }
-        Ok(())
+    /// Whether any generation has begun.
+    pub fn has_work(&self) -> bool {
+        let games = numbered(&self.root.join("games"), "gen-", ".games");
+        self.metrics_path().exists() || !games.is_empty() || !self.candidates().is_empty()
     }
 
     /// The config that the run was last started with.
     pub fn config(&self) -> Result<Config> {
-        fs::metadata(&self.root).at(&self.root)?;
-        if !self.holds_run() {
-            return Err(Error::in_file(
-                &self.root,
-                "is no run folder: it lacks config.toml or start.weights",
-            ));
-        }
         Ok(ConfigFile::load(&self.config_path())?.config(None))
+    }
+
+    /// What decides the weights, as the latest sound candidate records it under its checksum.
+    pub fn learned_config(&self) -> Option<Config> {
+        self.candidates().into_iter().rev().find_map(|generation| {
+            let recipe = Weights::load(&self.weights_path(generation)).ok()?.origin.remove("config")?;
+            Some(ConfigFile::parse(&recipe).ok()?.config(None))
+        })
+    }
+
+    /// Copies a generation's weights to `path`, byte for byte.
+    pub fn copy_weights(&self, generation: u32, path: &Path) -> Result<()> {
+        let source = self.weights_path(generation);
+        files::write_if_changed(path, &fs::read(&source).at(&source)?)
     }
 
     /// The time limit that last cut a generation off. Its time is in no finished generation's record.
@@ -168,25 +125,30 @@ impl RunFolder {
         files::write(&self.root.join(STRENGTH), format!("{json:#}\n").as_bytes())
     }
 
-    /// The finished generations, in order.
-    pub fn history(&self) -> Result<Vec<Generation>> {
-        let path = self.metrics_path();
+    /// The finished generations in order, as far as their records are sound, and what is wrong with the next.
+    pub fn history(&self) -> Result<(Vec<Generation>, Option<String>)> {
+        let (path, mut history) = (self.metrics_path(), Vec::new());
         if !path.exists() {
-            return Ok(Vec::new());
+            return Ok((history, None));
         }
-        let mut history: Vec<Generation> = Vec::new();
-        let text = files::read_text(&path, MAX_METRICS_BYTES, "a metrics log")?;
+        let (text, _) =
+            files::decode(&files::read(&path, MAX_METRICS_BYTES, "a metrics log")?, encoding_rs::UTF_8);
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
-            let fault = |cause: String| Error::in_file(&path, format!("line {number}: {cause}"));
-            let found: Generation = serde_json::from_str(line).map_err(|cause| fault(cause.to_string()))?;
-            if found.generation as usize != history.len() + 1
-                || found.opponent.max(found.player()) >= found.generation
-            {
-                return Err(fault(format!("expected generation {}", history.len() + 1)));
+            let is_next = |found: &Generation| {
+                found.generation as usize == history.len() + 1
+                    && found.opponent.max(found.player()) < found.generation
+            };
+            match serde_json::from_str(line) {
+                Ok(found) if is_next(&found) => history.push(found),
+                _ => {
+                    return Ok((
+                        history,
+                        Some(format!("{}: line {number} is cut or damaged", path.display())),
+                    ));
+                }
             }
-            history.push(found);
         }
-        Ok(history)
+        Ok((history, None))
     }
 
     /// Records `history`, which finishes its last generation.
@@ -216,6 +178,17 @@ impl RunFolder {
         }
         Ok(total)
     }
+}
+
+/// The numbers, from 1, in the names of a folder's entries, in order.
+pub fn numbered(folder: &Path, prefix: &str, suffix: &str) -> Vec<u32> {
+    let number = |name: &str| {
+        name.strip_prefix(prefix)?.strip_suffix(suffix)?.parse().ok().filter(|&number| number > 0)
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut numbers: Vec<u32> = entries.filter_map(|entry| number(entry.file_name().to_str()?)).collect();
+    numbers.sort_unstable();
+    numbers
 }
 
 fn size(path: &Path) -> u64 {

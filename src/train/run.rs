@@ -3,21 +3,20 @@
 //! So generation `g` is played by the best after `g - 2`, whichever of the two ends first. The clock
 //! decides how many generations there are, and nothing else.
 
-use std::fs;
-use std::path::Path;
+use std::mem;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::config::Config;
-use super::folder::{Lock, RunFolder};
+use super::lock::JobKind;
 use super::metrics::{Generation, Seconds};
 use super::progress::Progress;
+use super::repair::repair;
+use super::request::{Accepted, Request};
 use super::selfplay::GameCounts;
 use super::slurm;
 use super::state::RunState;
 use super::steps::Steps;
 use super::tuner::Tuner;
-use crate::arena::PlayerSpec;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::files;
@@ -27,60 +26,80 @@ use crate::stop::Stop;
 /// A new best is measured with one pair for so many games of its generation, against each opponent.
 const GAMES_FOR_A_PAIR: u64 = 200;
 
-/// A run that this process holds.
-pub struct Run<'a> {
-    pub state: RunState,
-    best: Arc<Weights>,
-    reference: Arc<Weights>,
-    progress: &'a dyn Progress,
-    _lock: Lock,
+/// Whoever shows a run.
+pub trait Observer: Progress {
+    fn generation_finished(&self, run: &RunState);
+
+    /// It is finished, or was stopped.
+    fn run_ended(&self, run: &RunState);
 }
 
-/// Told of the run after each generation.
-pub type OnGeneration<'a> = &'a mut (dyn FnMut(&RunState) + Send);
+/// Starts the run of one stage, or takes up the one in its folder, and trains up to its limits.
+pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<RunState> {
+    let (_lock, accepted) = JobKind::Run.lock(&request.root, || request.accept())?;
+    let threads = request.threads.or(accepted.state.config.threads.map(|threads| threads as usize));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+    pool.map_err(|cause| Error::failure(format!("cannot start the worker threads: {cause}")))?.install(|| {
+        let mut run = Run::open(accepted, observer, stop)?;
+        let (root, next, threads) =
+            (request.root.display(), run.state.latest() + 1, rayon::current_num_threads());
+        observer.note(&if run.state.is_finished() {
+            format!("{root} is already finished; raise its generations or minutes to go on")
+        } else {
+            let verb = if next == 1 { "starting" } else { "resuming" };
+            format!("{verb} {root} at generation {next}: {}, {threads} threads", run.state.config.rules)
+        });
+        let outcome = run.train(stop);
+        observer.run_ended(&run.state);
+        outcome.map(|()| run.state)
+    })
+}
+
+/// A run that this process holds.
+struct Run<'a> {
+    state: RunState,
+    best: Arc<Weights>,
+    reference: Arc<Weights>,
+    progress: &'a dyn Observer,
+}
 
 impl<'a> Run<'a> {
-    /// Starts a run in `root`, or takes up the one that is there. `start` is zero if not given.
-    pub fn open(
-        root: &Path,
-        config: Config,
-        start: Option<&Weights>,
-        progress: &'a dyn Progress,
+    /// Writes what a new folder needs, and puts right what may have happened to an old one: jobs
+    /// left in Slurm, files that were damaged, cut or deleted, and a lower `disk_mb`.
+    fn open(
+        Accepted { mut state, start, reference }: Accepted,
+        progress: &'a dyn Observer,
+        stop: &Stop,
     ) -> Result<Run<'a>> {
-        let reference = config.measure.reference.as_deref().map_or(Ok(PlayerSpec::Embedded), str::parse);
-        let reference = reference.map_err(Error::input)?.weights(config.rules)?;
-        let folder = RunFolder::new(root);
-        let lock = folder.lock()?;
-        let mut first = start.cloned().unwrap_or_else(|| Weights::zero(config.rules));
-        first.search.extend(config.search.clone());
-        if folder.config_path().exists() {
-            let refuse = |cause| {
-                let remedy = "undo that, choose another --out, or resume with no config";
-                Error::in_file(root, format!("holds a different run: {cause}; {remedy}"))
-            };
-            if let Some(difference) = folder.config()?.difference(&config) {
-                return Err(refuse(difference));
-            }
-            let found = Weights::load(&folder.weights_path(0))?.id();
-            if start.is_some() && found != first.id() {
-                return Err(refuse(format!("it started from weights {found}, not {}", first.id())));
-            }
-        } else {
-            files::write(&folder.weights_path(0), &first.to_bytes())?;
+        for fault in mem::take(&mut state.damage) {
+            progress.warn(&format!("{fault}; making generation {} again", state.latest() + 1));
         }
-        write_if_changed(&folder.config_path(), config.to_toml().as_bytes())?;
-        let state = RunState::read(folder, config)?;
-        let run = Run { best: state.weights(state.best())?, state, reference, progress, _lock: lock };
-        run.publish_best().map(|()| run)
+        let folder = &state.folder;
+        if let Err(fault) = Weights::load(&folder.weights_path(0)) {
+            if folder.has_work() {
+                progress.warn(&format!("{fault}; writing these weights again"));
+            }
+            files::write(&folder.weights_path(0), &start.to_bytes())?;
+        }
+        if let Some(listed) = &state.openings {
+            files::write_if_changed(&folder.root().join(listed.file_name()), listed.to_text().as_bytes())?;
+        }
+        if folder.slurm_path().exists()
+            && let Err(cause) = slurm::end_leftovers(folder, progress, stop)
+        {
+            stop.check()?;
+            progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
+        }
+        repair(&state, progress, stop)?;
+        files::write_if_changed(&folder.config_path(), state.config.to_toml().as_bytes())?;
+        let run = Run { best: state.weights(state.best())?, state, reference, progress };
+        run.publish_best()?;
+        run.bound_disk().map(|()| run)
     }
 
     /// Runs generations up to a limit, and measures the best. One that the time limit cuts off is left to be resumed.
-    pub fn train(&mut self, stop: &Stop, on_generation: OnGeneration<'_>) -> Result<()> {
-        self.recover(stop)?;
-        match (
-            self.generations(&stop.child(self.state.time_allowed()), on_generation),
-            self.state.config.minutes,
-        ) {
+    fn train(&mut self, stop: &Stop) -> Result<()> {
+        match (self.generations(&stop.child(self.state.time_allowed())), self.state.config.minutes) {
             (Err(Error::Interrupted), Some(minutes)) if !stop.is_requested() => {
                 self.progress
                     .note(&format!("the time ran out during generation {}", self.state.latest() + 1));
@@ -102,31 +121,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Puts right what may have happened since the last start: jobs left in Slurm, a lower
-    /// `disk_mb`, and games that are still needed but were damaged, cut or deleted.
-    fn recover(&self, stop: &Stop) -> Result<()> {
-        let RunState { folder, history, .. } = &self.state;
-        if folder.slurm_path().exists()
-            && let Err(cause) = slurm::end_leftovers(folder, self.progress, stop)
-        {
-            stop.check()?;
-            self.progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
-        }
-        self.bound_disk()?;
-        let window = self.state.window(self.state.latest() + 1);
-        for old in history.iter().filter(|old| window.contains(&old.generation) && !self.state.is_finished())
-        {
-            if let Err(fault) = GameReader::check_whole(&folder.games_path(old.generation)) {
-                self.progress.warn(&format!("{fault}; playing the lost games again"));
-                let player = (old.player(), self.state.weights(old.player())?);
-                self.steps(old.generation, stop).self_play(player, || (), || ())?;
-            }
-            stop.check()?;
-        }
-        Ok(())
-    }
-
-    fn generations(&mut self, stop: &Stop, on_generation: OnGeneration<'_>) -> Result<()> {
+    fn generations(&mut self, stop: &Stop) -> Result<()> {
         let mut played = None;
         while played.is_some() || !self.state.is_finished() {
             let record = played.take().map_or_else(|| self.play_alone(stop), Ok)?;
@@ -138,7 +133,7 @@ impl<'a> Run<'a> {
             let mut learned = Ok(0.0);
             let learn = || {
                 learned = self.learn(record, lap_timer(&alone_since), stop).inspect_err(|_| halt.request());
-                learned.iter().for_each(|_| on_generation(&self.state));
+                learned.iter().for_each(|_| progress.generation_finished(&self.state));
             };
             if before.has_room_for(2) {
                 let games = next.self_play(player.clone(), games_ran_out, learn);
@@ -201,7 +196,7 @@ impl<'a> Run<'a> {
     }
 
     fn publish_best(&self) -> Result<()> {
-        write_if_changed(&self.state.folder.best_path(), &self.best.to_bytes())
+        self.state.folder.copy_weights(self.state.best(), &self.state.folder.best_path())
     }
 
     /// Deletes the oldest games, then the oldest weights, that no later generation needs.
@@ -241,8 +236,4 @@ fn lap_timer(alone_since: &OnceLock<Instant>) -> impl FnMut() -> f64 {
         last = now;
         ((shared_until - began) / rayon::current_num_threads() as u32 + (now - shared_until)).as_secs_f64()
     }
-}
-
-fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|found| found == bytes) { Ok(()) } else { files::write(path, bytes) }
 }

@@ -1,6 +1,7 @@
 //! Self-play. Game number `i` depends on the job and on `i` alone, so any threads, shards or
 //! restarts give the same games.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -11,6 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::config::SelfPlayConfig;
+use super::openings::ListedOpenings;
 use crate::arena::balance::{OpeningSpec, balanced_opening};
 use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
 use crate::error::{Error, Result};
@@ -105,6 +107,8 @@ impl GameCounts {
 pub struct Totals {
     /// Every game in the file, resumed ones included.
     pub counts: GameCounts,
+    /// Those of them with the very stones and end of an earlier one.
+    pub repeats: u64,
     /// Nodes searched by this call.
     pub nodes: u64,
 }
@@ -122,8 +126,10 @@ pub struct SelfPlay {
     pub nodes: u64,
     /// Searched moves after which a game is cut short.
     pub max_moves: usize,
-    /// How games start.
+    /// How games start, unless their openings are listed.
     pub opening: OpeningSpec,
+    /// The list, and the order in which games go round it.
+    listed: Option<Arc<(Arc<ListedOpenings>, Vec<usize>)>>,
     /// With a game's number, the source of all its randomness.
     pub seed: u64,
     /// The games to play here.
@@ -147,24 +153,33 @@ impl SelfPlay {
             nodes,
             max_moves: max_moves as usize,
             opening: config.opening(rules),
+            listed: None,
             seed,
             shard,
         }
     }
 
+    /// The same job from `openings`, if there are any. Each is played once before any is played twice.
+    pub fn starting_from(self, openings: Option<Arc<ListedOpenings>>) -> SelfPlay {
+        let listed = openings.map(|list| Arc::new((Arc::clone(&list), list.shuffled(self.seed))));
+        SelfPlay { listed, ..self }
+    }
+
+    /// The part of the job that one shard plays.
+    pub fn shard(&self, shard: Shard) -> SelfPlay {
+        SelfPlay { shard, ..self.clone() }
+    }
+
     /// Everything that the games depend on. Their count is not among it, so a job can be extended.
     pub fn header(&self) -> Header {
         let OpeningSpec { min_stones, max_stones, balance, nodes, tries } = self.opening;
+        let random =
+            format!("{min_stones} to {max_stones} stones, within {balance} at {nodes} nodes, {tries} tries");
         let origin = [
             ("weights", self.weights.id()),
             ("nodes", self.nodes.to_string()),
             ("max_moves", self.max_moves.to_string()),
-            (
-                "opening",
-                format!(
-                    "{min_stones} to {max_stones} stones, within {balance} at {nodes} nodes, {tries} tries"
-                ),
-            ),
+            ("opening", self.listed.as_ref().map_or(random, |listed| listed.0.describe())),
             ("seed", self.seed.to_string()),
             ("shard", self.shard.to_string()),
         ];
@@ -186,7 +201,7 @@ impl SelfPlay {
         beside: impl FnOnce() + Send,
     ) -> Result<Totals> {
         let wanted = self.shard.share_of(self.games);
-        let mut counts = GameCounts::default();
+        let (mut counts, mut distinct) = (GameCounts::default(), HashSet::new());
         let mut writer = GameWriter::resume(path, &self.header(), |game| {
             if counts.games == wanted || game.number != self.shard.number(counts.games) {
                 return Err(Error::in_file(
@@ -195,6 +210,7 @@ impl SelfPlay {
                 ));
             }
             counts.add(game);
+            distinct.insert(game.fingerprint());
             Ok(())
         })?;
 
@@ -212,20 +228,27 @@ impl SelfPlay {
         let append = |(game, searched): (Game, u64)| {
             writer.append(&game)?;
             counts.add(&game);
+            distinct.insert(game.fingerprint());
             nodes += searched;
             progress(counts.games);
             Ok(())
         };
         ordered::run(places, &Stop::default(), worker, append, beside)?;
         writer.finish()?;
-        Ok(Totals { counts, nodes })
+        Ok(Totals { repeats: counts.games - distinct.len() as u64, counts, nodes })
     }
 
     /// Plays one game, up to the first proved result.
     pub fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let opening = balanced_opening(engine, &self.opening, &mut rng);
+        let opening = match self.listed.as_deref() {
+            Some((list, order)) => {
+                engine.new_game();
+                list.moves(order[(number % order.len() as u64) as usize]).to_vec()
+            }
+            None => balanced_opening(engine, &self.opening, &mut rng),
+        };
         let mut board = Board::from_moves(self.rules, &opening).expect("openings are legal");
         let mut limits = Limits { stop: Some(stop.clone()), ..Limits::default() };
         let mut moves = Vec::new();

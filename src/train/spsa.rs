@@ -4,6 +4,7 @@
 //! opposite choice, and moves all of them towards the winner.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
@@ -12,7 +13,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::balance::{OpeningSpec, balanced_opening};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files;
 use crate::game::{Board, Rules};
 use crate::model::Weights;
 use crate::search::{Engine, Limits, Params};
@@ -58,6 +60,38 @@ impl Spsa {
             job,
             pairs: 0,
             values: values.map(|(tunable, value)| (tunable.name.to_owned(), value.into())).collect(),
+        }
+    }
+
+    /// The state at `path`, which must be of this job, or this start if the job has neither that nor a `result`.
+    pub fn resume(&self, path: &Path, result: &Path) -> Result<Spsa> {
+        if !path.exists() && !result.exists() {
+            return Ok(self.clone());
+        }
+        let read = files::read_text(path, 1 << 20, "an SPSA job").and_then(|text| {
+            serde_json::from_str::<Spsa>(&text).map_err(|cause| Error::in_file(path, cause))
+        });
+        let remedy = "put it back, or choose another --out, where the same seed gives the same values again";
+        let state = read.map_err(|cause| Error::input(format!("{cause}; {remedy}")))?;
+        let settings = |Job { weights, rules, nodes, seed }: &Job| {
+            [
+                ("weights", weights.clone()),
+                ("rules", rules.to_string()),
+                ("nodes", nodes.to_string()),
+                ("seed", seed.to_string()),
+            ]
+        };
+        match settings(&state.job).into_iter().zip(settings(&self.job)).find(|(was, now)| was != now) {
+            Some(((key, was), (_, now))) => Err(Error::in_file(
+                path,
+                format!(
+                    "is of another job: {key} was {was} and is now {now}; undo that, or choose another --out"
+                ),
+            )),
+            // A state from an earlier release may lack some parameters.
+            None => {
+                Ok(Spsa { values: self.values.clone().into_iter().chain(state.values).collect(), ..state })
+            }
         }
     }
 

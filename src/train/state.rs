@@ -1,12 +1,29 @@
 //! What a run has done, and how much of it is left.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use super::config::Config;
 use super::folder::RunFolder;
 use super::metrics::Generation;
+use super::openings::ListedOpenings;
+use super::selfplay::{SelfPlay, Shard};
 use super::strength::Strength;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::model::Weights;
+
+/// What each of a generation's seeds is for.
+pub enum Seed {
+    SelfPlay,
+    Tuning,
+    Gate,
+    Measuring,
+}
 
 /// A run's records. Time adds up over restarts.
 #[derive(Clone)]
@@ -19,12 +36,88 @@ pub struct RunState {
     pub final_strength: Option<Strength>,
     /// The time limit that last cut a generation off.
     pub ran_out: Option<f64>,
+    /// Those of `selfplay.openings`, once a job has read them.
+    pub openings: Option<Arc<ListedOpenings>>,
+    /// What could not be read.
+    pub damage: Vec<String>,
 }
 
 impl RunState {
     pub fn read(folder: RunFolder, config: Config) -> Result<RunState> {
         let (final_strength, ran_out) = (folder.final_strength(), folder.minutes_that_ran_out());
-        Ok(RunState { history: folder.history()?, folder, config, final_strength, ran_out })
+        let (history, damage) = folder.history()?;
+        Ok(RunState {
+            history,
+            folder,
+            config,
+            final_strength,
+            ran_out,
+            openings: None,
+            damage: Vec::from_iter(damage),
+        })
+    }
+
+    /// What is whole of a run, to be shown. The rest is named in `damage`.
+    pub fn salvage(folder: RunFolder) -> Result<RunState> {
+        let (config, fault) = match folder.config() {
+            Ok(config) => (config, None),
+            Err(cause) => (folder.learned_config().ok_or_else(|| cause.clone())?, Some(cause)),
+        };
+        let mut run = RunState::read(folder, config)?;
+        let weights = BTreeSet::from([run.best(), run.latest()])
+            .into_iter()
+            .map(|generation| run.weights(generation).err());
+        let faults = weights.chain([fault]).flatten().map(|cause| cause.to_string());
+        let faults: Vec<String> = run.lost_records().into_iter().chain(faults).collect();
+        run.damage.extend(faults);
+        Ok(run)
+    }
+
+    /// What to say if the weights files show that more records are lost than one damaged line.
+    pub fn lost_records(&self) -> Option<String> {
+        let (latest, path) = (self.latest(), self.folder.metrics_path());
+        let last = self
+            .folder
+            .candidates()
+            .pop()
+            .filter(|&last| last > latest + 1 + u32::from(!self.damage.is_empty()))?;
+        Some(format!(
+            "{}: has sound records of {latest} generations, but there are weights of {last}",
+            path.display()
+        ))
+    }
+
+    /// A finished generation's weights, which must be the ones that its record names.
+    pub fn weights(&self, generation: u32) -> Result<Arc<Weights>> {
+        let path = self.folder.weights_path(generation);
+        let weights = Weights::load(&path)?;
+        weights.check_fits(self.config.rules).map_err(|cause| Error::in_file(&path, cause))?;
+        match self.record(generation).map(|done| &done.weights) {
+            Some(id) if *id != weights.id() => {
+                Err(Error::in_file(&path, format!("holds weights {}, but the run made {id}", weights.id())))
+            }
+            _ => Ok(Arc::new(weights)),
+        }
+    }
+
+    /// The generations whose games `generation` is tuned on.
+    pub fn window(&self, generation: u32) -> RangeInclusive<u32> {
+        generation.saturating_sub(self.config.tune.window) + 1..=generation
+    }
+
+    /// A generation's self-play, by `weights`.
+    pub fn self_play_job(&self, generation: u32, weights: Arc<Weights>) -> SelfPlay {
+        let Config { rules, ref selfplay, .. } = self.config;
+        let mut job =
+            SelfPlay::new(rules, selfplay, weights, self.seed(generation, Seed::SelfPlay), Shard::ALL);
+        job.games = selfplay.games_in(generation);
+        job.starting_from(self.openings.clone())
+    }
+
+    pub fn seed(&self, generation: u32, purpose: Seed) -> u64 {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
+        rng.set_stream(generation.into());
+        rng.random::<[u64; 4]>()[purpose as usize]
     }
 
     /// The number of finished generations.
@@ -111,12 +204,7 @@ impl RunState {
     }
 
     fn generations_left(&self) -> Option<u32> {
-        let Config { generations, minutes, .. } = self.config;
-        Some(
-            generations
-                .or(minutes.is_none().then_some(Config::USUAL_GENERATIONS))?
-                .saturating_sub(self.latest()),
-        )
+        Some(self.config.generation_limit()?.saturating_sub(self.latest()))
     }
 }
 

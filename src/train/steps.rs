@@ -1,61 +1,30 @@
 //! The steps of a generation. Each depends on the config, the seed and the files before it, never on the clock.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::{fs, thread};
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
 use super::metrics::{Generation, Judge};
 use super::progress::Progress;
-use super::selfplay::{GameCounts, SelfPlay, Shard};
+use super::selfplay::GameCounts;
 use super::slurm;
-use super::state::RunState;
+use super::state::{RunState, Seed};
 use super::strength::Strength;
 use super::tuner::{Dataset, Tuned, Tuner};
 use crate::arena::stats::{Estimate, Sprt, Verdict};
 use crate::arena::{Entrant, Match, Openings, Tally};
 use crate::data::games::GameReader;
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::model::Weights;
 use crate::player::TimeControl;
 use crate::stop::Stop;
 
 /// What the steps of one generation share.
+#[derive(Clone, Copy)]
 pub struct Steps<'a> {
     pub run: &'a RunState,
     pub generation: u32,
     pub progress: &'a dyn Progress,
     pub stop: &'a Stop,
-}
-
-/// What each of a generation's seeds is for.
-enum Seed {
-    SelfPlay,
-    Tuning,
-    Gate,
-    Measuring,
-}
-
-impl RunState {
-    /// A finished generation's weights, which must be the ones that its record names.
-    pub fn weights(&self, generation: u32) -> Result<Arc<Weights>> {
-        let path = self.folder.weights_path(generation);
-        let weights = Weights::load(&path)?;
-        weights.check_fits(self.config.rules).map_err(|cause| Error::in_file(&path, cause))?;
-        match self.record(generation).map(|done| &done.weights) {
-            Some(id) if *id != weights.id() => {
-                Err(Error::in_file(&path, format!("holds weights {}, but the run made {id}", weights.id())))
-            }
-            _ => Ok(Arc::new(weights)),
-        }
-    }
-
-    /// The generations whose games `generation` is tuned on.
-    pub fn window(&self, generation: u32) -> RangeInclusive<u32> {
-        generation.saturating_sub(self.config.tune.window) + 1..=generation
-    }
 }
 
 impl Steps<'_> {
@@ -69,10 +38,12 @@ impl Steps<'_> {
         beside: impl FnOnce() + Send,
     ) -> Result<GameCounts> {
         let Steps { run: RunState { folder, config, .. }, generation, progress, stop } = *self;
-        let settings = &config.selfplay;
-        let job = SelfPlay::new(config.rules, settings, weights, self.seed(Seed::SelfPlay), Shard::ALL);
-        let job = SelfPlay { games: settings.games_in(generation), ..job };
+        let (settings, job) = (&config.selfplay, self.run.self_play_job(generation, weights));
         let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
+        if path.is_file() && matches!(GameReader::open(&path), Err(Error::Input(_))) {
+            progress.warn(&format!("{} has no sound header; starting it again", path.display()));
+            fs::remove_file(&path).at(&path)?;
+        }
         let advance = |done| {
             bar(done);
             if done == job.games {
@@ -81,7 +52,8 @@ impl Steps<'_> {
         };
         let outcome = match config.slurm.as_ref().filter(|_| GameReader::check_whole(&path).is_err()) {
             Some(config) => {
-                let array = slurm::Array { folder, config, job: &job, settings, generation, player };
+                let count = config.shards.min(job.games);
+                let array = slurm::Array { folder, config, job: &job, settings, generation, player, count };
                 played();
                 // The supervisor only waits, so it takes no thread from the pool.
                 thread::scope(|scope| {
@@ -96,6 +68,12 @@ impl Steps<'_> {
         }?;
         // On NFS, a task that still has its log open keeps the folder; the next generation tries again.
         let _ = fs::remove_dir_all(folder.slurm_path());
+        if settings.openings.is_some() && outcome.repeats > job.games / 4 {
+            let (repeats, games) = (outcome.repeats, job.games);
+            progress.warn(&format!(
+                "{repeats} of {games} games repeat another, and teach nothing; list more openings"
+            ));
+        }
         Ok(outcome.counts)
     }
 
@@ -113,8 +91,11 @@ impl Steps<'_> {
     /// The candidate. It goes on from the last one, promoted or not: a lost match is often chance.
     pub fn tune(&self, tuner: &Tuner<'_>) -> Result<Tuned> {
         let (config, parent) = (&self.run.config, self.run.weights(self.generation - 1)?);
-        let mut tuned =
-            tuner.tune(&parent, self.seed(Seed::Tuning), &self.begin("tuning", tuner.work(), "positions"))?;
+        let mut tuned = tuner.tune(
+            &parent,
+            self.run.seed(self.generation, Seed::Tuning),
+            &self.begin("tuning", tuner.work(), "positions"),
+        )?;
         let origin = [
             ("config", config.recipe()),
             ("seed", config.seed.to_string()),
@@ -133,7 +114,8 @@ impl Steps<'_> {
         record: &mut Generation,
     ) -> Result<()> {
         let (gate, best) = (&self.run.config.gate, players[1]);
-        let openings = Openings::Generated { seed: self.seed(Seed::Gate), judge: Arc::clone(best) };
+        let openings =
+            Openings::Generated { seed: self.run.seed(self.generation, Seed::Gate), judge: Arc::clone(best) };
         let sprt = gate.sprt().map_err(Error::input)?;
         let Tally { pairs, verdict, .. } =
             self.play("match", players, [gate.pairs, gate.nodes], &openings, sprt)?;
@@ -151,7 +133,10 @@ impl Steps<'_> {
     /// Plays this generation's `weights` against the start and against `reference`.
     pub fn measure(&self, weights: &Arc<Weights>, reference: &Arc<Weights>, pairs: u64) -> Result<Strength> {
         let (start, nodes) = (self.run.weights(0)?, self.run.config.measure_nodes());
-        let openings = Openings::Generated { seed: self.seed(Seed::Measuring), judge: Arc::clone(reference) };
+        let openings = Openings::Generated {
+            seed: self.run.seed(self.generation, Seed::Measuring),
+            judge: Arc::clone(reference),
+        };
         let against = |other: &Arc<Weights>| -> Result<Estimate> {
             if other.id() == weights.id() {
                 return Ok(Estimate { value: Some(0.0), low: Some(0.0), high: Some(0.0) });
@@ -192,11 +177,5 @@ impl Steps<'_> {
 
     fn begin(&self, step: &str, total: u64, unit: &'static str) -> Box<dyn Fn(u64) + Send + Sync> {
         self.progress.begin(&format!("{} {step}", self.generation), total, unit)
-    }
-
-    fn seed(&self, purpose: Seed) -> u64 {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.run.config.seed);
-        rng.set_stream(self.generation.into());
-        rng.random::<[u64; 4]>()[purpose as usize]
     }
 }

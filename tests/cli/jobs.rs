@@ -8,28 +8,39 @@ use rand_chacha::ChaCha8Rng;
 use rustix::process::Signal;
 
 use crate::runs::{
-    Job, assert_equals_whole, config, limited, outcome, size_from, wait_until, with_whole_run,
+    Job, STAGES, SWEEP, assert_equals_whole, config, lasting, limited, outcome, size_from, wait_until,
+    with_whole_run,
 };
 use crate::support::Workshop;
 
+/// At full size: `ROWSMITH_KILLS=500 cargo test --test cli kills_at_random_moments -- --nocapture`.
 #[test]
 fn kills_at_random_moments_change_nothing() {
-    let (began, mut rng) = (Instant::now(), ChaCha8Rng::seed_from_u64(1));
-    let (shop, length) = (with_whole_run(), began.elapsed());
-    assert_ne!(shop.read("whole/best.weights"), shop.read("whole/start.weights"));
-    let (wanted, mut kills, mut runs) = (size_from("ROWSMITH_KILLS", 10), 0, 0);
-    while kills < wanted {
-        runs += 1;
-        let line = format!("train tiny.toml --out run{runs} --threads 2");
-        for _ in 0..3 {
-            let job = Job::start(&shop, &line);
-            std::thread::sleep(length.mul_f64(rng.random_range(0.0..0.5) / f64::from(1 + runs / 40)));
-            kills += usize::from(job.end_by(Signal::KILL).0.is_none());
+    let (shop, mut rng) = (Workshop::new(), ChaCha8Rng::seed_from_u64(1));
+    config(&shop, "tiny.toml", &[]);
+    config(&shop, "staged.toml", &STAGES);
+    let commands = ["train tiny.toml", "train staged.toml", SWEEP];
+    for (command, kind) in commands.into_iter().zip(1..) {
+        let began = Instant::now();
+        shop.run(&format!("{command} --out whole{kind} --threads 1"));
+        let (mut length, whole) = (began.elapsed(), lasting(&shop, &format!("whole{kind}")));
+        assert!(whole.values().flatten().count() > 8);
+        let (wanted, mut kills, mut jobs) = (size_from("ROWSMITH_KILLS", 15).div_ceil(commands.len()), 0, 0);
+        while kills < wanted {
+            let (line, before) = (format!("{command} --out job --threads 2"), kills);
+            for _ in 0..3 {
+                let job = Job::start(&shop, &line);
+                std::thread::sleep(length.mul_f64(rng.random_range(0.0..0.5)));
+                kills += usize::from(job.end_by(Signal::KILL).0.is_none());
+            }
+            shop.run(&line);
+            assert_eq!(lasting(&shop, "job"), whole, "{command}");
+            fs::remove_dir_all(shop.path("job")).unwrap();
+            // The machine may have been busier when the whole job was timed.
+            (length, jobs) = (if kills == before { length / 2 } else { length }, jobs + 1);
         }
-        shop.run(&line);
-        assert_equals_whole(&shop, &format!("run{runs}"));
+        println!("{kills} kills in {jobs} jobs, all with the same bytes: {command}");
     }
-    println!("{kills} kills in {runs} runs");
 }
 
 #[test]

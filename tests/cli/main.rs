@@ -2,6 +2,8 @@
 
 mod analyze;
 mod bot;
+mod damage;
+mod experiments;
 mod export;
 mod game_files;
 mod golden;
@@ -16,6 +18,8 @@ mod resume;
 mod runs;
 mod ship;
 mod slurm;
+mod stages;
+mod stand_ins;
 mod support;
 mod toto;
 mod tournaments;

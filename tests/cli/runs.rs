@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,12 @@ pub fn config(shop: &Workshop, name: &str, changes: &[&str]) {
     shop.write(name, kept.chain(changes.iter().copied()).collect::<Vec<_>>().join("\n"));
 }
 
+/// Two stages of a tiny run, as `changes` for [`config`].
+pub const STAGES: [&str; 2] = ["generations = 2", "stage = [{}, { generations = 1, selfplay.nodes = 40 }]"];
+
+/// Two settings and two seeds of `tiny.toml`.
+pub const SWEEP: &str = "sweep tiny.toml --vary tune.epochs=1,2 --seeds 2 --generations 1 --pairs 12";
+
 /// A workshop with `tiny.toml`, and its unbroken run on one thread in `whole`.
 pub fn with_whole_run() -> Workshop {
     let shop = Workshop::new();
@@ -32,20 +39,37 @@ pub fn with_whole_run() -> Workshop {
 
 /// Checks that `run` has the very games and weights of `whole`, and nothing half-written.
 pub fn assert_equals_whole(shop: &Workshop, run: &str) {
-    let lasting = |run: &str| {
-        let mut files = BTreeMap::new();
-        for folder in ["", "games", "weights"] {
-            for entry in fs::read_dir(shop.path(run).join(folder)).unwrap().map(Result::unwrap) {
-                let name = entry.file_name().into_string().unwrap();
-                let lasts = name.ends_with(".games") || name.ends_with(".weights");
-                files.insert(name, lasts.then(|| crc32fast::hash(&fs::read(entry.path()).unwrap())));
-            }
+    let [found, mut wanted] = [run, "whole"].map(|run| lasting(shop, run));
+    wanted.extend(found.get_key_value("out-of-time").map(|(path, hash)| (path.clone(), *hash)));
+    assert_eq!(found, wanted);
+}
+
+/// A hash of every file under `folder`, by its path from there.
+pub fn snapshot(shop: &Workshop, folder: &str) -> BTreeMap<String, u64> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(shop.path(folder)).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            let inside = snapshot(shop, &format!("{folder}/{name}"));
+            files.extend(inside.into_iter().map(|(path, checksum)| (format!("{name}/{path}"), checksum)));
+        } else {
+            // A file that ends in a CRC-32 of its own needs another kind of hash.
+            let hash =
+                BuildHasherDefault::<DefaultHasher>::default().hash_one(fs::read(entry.path()).unwrap());
+            files.insert(name, hash);
         }
-        files.remove("out-of-time");
-        files
-    };
-    assert_eq!(lasting(run), lasting("whole"));
-    assert_eq!(shop.read(&format!("{run}/best.weights")), shop.read("whole/best.weights"));
+    }
+    files
+}
+
+/// The same, with none for the files that hold times.
+pub fn lasting(shop: &Workshop, folder: &str) -> BTreeMap<String, Option<u64>> {
+    let lasts =
+        |path: &str| !["report.html", "metrics.jsonl", ".toml"].iter().any(|name| path.ends_with(name));
+    snapshot(shop, folder)
+        .into_iter()
+        .map(|(path, hash)| (path.clone(), lasts(&path).then_some(hash)))
+        .collect()
 }
 
 /// The exit code and stderr of a command.

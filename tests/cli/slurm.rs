@@ -93,6 +93,31 @@ fn slurm_failures_are_retried_only_so_often() {
 }
 
 #[test]
+#[ignore = "needs Slurm"]
+fn slurm_jobs_that_can_never_start_end_the_run() {
+    let shop = Workshop::new();
+    for (option, reason) in [("--time=61", "PartitionTimeLimit"), ("--hold", "JobHeld")] {
+        cluster(&shop, "", &[&format!("slurm.options = ['{option}']")]);
+        let (code, said) = outcome(&mut shop.command("train cluster.toml --out run"));
+        assert!(code == Some(1) && said.contains(&format!("PENDING ({reason}")), "{said}");
+        wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+    }
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn slurm_gets_an_array_that_it_takes_and_the_users_throttle() {
+    let shop = with_whole_run();
+    // A task that meets another leaves a mark.
+    let alone = "mkdir ../busy || touch ../crowded; sleep 0.2; rmdir ../busy";
+    cluster(&shop, alone, &["slurm.options = ['--array=%1']"]);
+    let (code, said) =
+        outcome(&mut shop.command("train cluster.toml --out run --set slurm.shards=5 --generations 1"));
+    assert!(code == Some(0) && said.contains("no array of 5") && !shop.path("crowded").exists(), "{said}");
+    assert!(shop.read("run/games/gen-0001.games") == shop.read("whole/games/gen-0001.games"));
+}
+
+#[test]
 fn a_machine_without_the_commands_says_so() {
     let shop = Workshop::new();
     config(&shop, "cluster.toml", &["[slurm]"]);

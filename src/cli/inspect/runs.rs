@@ -1,4 +1,4 @@
-//! A run folder: its state and the time left.
+//! A run folder: its state and the time left. Of a run in stages, the latest is described.
 
 use std::path::Path;
 
@@ -7,20 +7,29 @@ use serde_json::json;
 use super::{Description, facts};
 use crate::cli::output::clock;
 use crate::error::Result;
-use crate::model::Weights;
-use crate::train::folder::RunFolder;
+use crate::train::config::ConfigFile;
+use crate::train::lock::is_locked;
+use crate::train::stages;
 use crate::train::state::RunState;
 
 pub fn describe(root: &Path) -> Result<Description> {
-    let folder = RunFolder::new(root);
-    let run = RunState::read(folder.clone(), folder.config()?)?;
-    let state = match (run.is_finished(), folder.is_locked()) {
+    let (stages, stage) = (stages::read(root)?, stages::begun(root).pop());
+    let (run, planned) = (&stages[stages.len() - 1], stage.and_then(|_| stages::stored_config(root).ok()?));
+    let planned = planned.map(|config| config.stages());
+    // A stage's own config may be cut down to a limit on all stages.
+    let is_whole = |plan: &ConfigFile| RunState { config: plan.config(None), ..run.clone() }.is_finished();
+    let is_finished = match stage.zip(planned.as_ref()) {
+        Some((stage, plans)) => stage as usize == plans.len() && is_whole(&plans[plans.len() - 1]),
+        None => run.is_finished(),
+    };
+    let state = match (is_finished, is_locked(root)) {
         (true, _) => "finished",
         (false, true) => "running",
         (false, false) => "stopped",
     };
-    let (config, done, best) = (&run.config, run.latest(), run.best());
-    let weights = Weights::load(&folder.weights_path(best))?.id();
+    let (folder, config, done, best) = (&run.folder, &run.config, run.latest(), run.best());
+    let weights =
+        run.record(best).map(|done| done.weights.clone()).or_else(|| Some(run.weights(0).ok()?.id()));
     let (strength, [games, positions]) = (run.strength(best), run.played());
     let (seconds, left) = (run.seconds(), run.time_left().map(|left| left.as_secs_f64()));
     let bytes = folder.bytes(done + 1);
@@ -34,10 +43,15 @@ pub fn describe(root: &Path) -> Result<Description> {
     });
     let text = facts([
         ("state", state.to_owned()),
+        ("damage", run.damage.join("\n")),
+        (
+            "stage",
+            stage.map_or(String::new(), |stage| format!("{stage}; the figures below are of this one alone")),
+        ),
         ("rules", config.rules.to_string()),
         ("seed", config.seed.to_string()),
         ("generations", config.generations.map_or(done.to_string(), |limit| format!("{done} of {limit}"))),
-        ("best", format!("generation {best}, weights {weights}")),
+        ("best", format!("generation {best}, weights {}", weights.as_deref().unwrap_or("lost"))),
         ("strength", measured),
         ("games", format!("{games}, with {positions} positions")),
         ("disk", format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))),
@@ -48,7 +62,7 @@ pub fn describe(root: &Path) -> Result<Description> {
         "kind": "run", "state": state, "rules": config.rules, "seed": config.seed, "generations": done,
         "best_generation": best, "weights": weights, "elo": strength.map(|found| found.elo).unwrap_or_default(),
         "elo_against_reference": strength.map(|found| found.elo_against_reference).unwrap_or_default(),
-        "measured": strength,
+        "measured": strength, "stage": stage, "damage": run.damage,
         "games": games, "positions": positions, "bytes": bytes, "seconds": seconds, "seconds_left": left,
     });
     Ok(Description { text, json })

@@ -3,8 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use toml::de::{DeTable, DeValue};
-
 use super::{Config, SlurmConfig};
 use crate::model::tables::LANE_COUNTS;
 use crate::search::Params;
@@ -54,6 +52,19 @@ impl Config {
             within("selfplay.opening_stones", most, 0..=self.rules.area() as u32 / 2)?;
             require("selfplay.opening_stones", fewest <= most, "must give the fewest first, then the most")?;
         }
+        within("selfplay.opening_plies", selfplay.opening_plies, 1..=484)?;
+        let is_listed = selfplay.openings.is_some();
+        require(
+            "selfplay.opening_plies",
+            is_listed || selfplay.opening_plies.is_none(),
+            "needs a file of openings",
+        )?;
+        let shapes_random = selfplay.opening_stones.is_some() || selfplay.balance.is_some();
+        require(
+            "selfplay.openings",
+            !(is_listed && shapes_random),
+            "leaves no use for opening_stones or balance",
+        )?;
 
         require(
             "tune.lanes",
@@ -86,6 +97,7 @@ fn check_slurm(slurm: &SlurmConfig) -> Result<(), BadValue> {
     within("slurm.threads", slurm.threads, 1..=1024)?;
     within("slurm.retries", slurm.retries, 0..=10_000)?;
     within("slurm.poll_seconds", slurm.poll_seconds, 0.05..=3600.0)?;
+    within("slurm.file_wait_seconds", slurm.file_wait_seconds, 0.0..=3600.0)?;
     // sbatch would take any other word for the script.
     let are_options = slurm.options.iter().all(|option| option.starts_with("--") && option.len() > 2);
     require("slurm.options", are_options, "must each be one long option, such as \"--partition=short\"")
@@ -103,18 +115,4 @@ fn check_parameter(name: &str, value: i32) -> Result<(), BadValue> {
             })
         }
     }
-}
-
-/// Where the dotted `key` stands in `text`, or else its table.
-pub(super) fn offset_of(text: &str, key: &str) -> usize {
-    let Ok(top) = DeTable::parse(text) else { return 0 };
-    let (mut table, mut offset) = (top.get_ref(), 0);
-    for part in key.split('.') {
-        let Some((name, value)) = table.iter().find(|(name, _)| name.get_ref() == part) else { break };
-        offset = name.span().start;
-        if let DeValue::Table(inner) = value.get_ref() {
-            table = inner;
-        }
-    }
-    offset
 }

@@ -1,24 +1,71 @@
-//! A config as it was written: only the keys that it gives.
+//! A config as it was written: only the keys that it gives, for all stages and for each.
 
+use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
 
-use toml::{Table, Value};
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::{Spanned, Table, Value};
 
-use super::{Config, checks};
+use super::Config;
+use super::checks::BadValue;
 use crate::error::{Error, Result};
 use crate::files;
 
-const DEFAULT: &str = include_str!("../../../configs/default.toml");
+const FROM_ZERO: &str = include_str!("../../../configs/default.toml");
+const FROM_STRONG: &str = include_str!("../../../configs/strong.toml");
 const MAX_BYTES: usize = 64 << 10;
+const STAGE: &str = "stage";
 
 /// The keys of a config that has passed its checks.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ConfigFile(Table);
+pub struct ConfigFile {
+    shared: Table,
+    /// What each `[[stage]]` puts in their place.
+    stages: Vec<Table>,
+}
+
+/// A value for one key, as `tune.epochs=2` gives it. What is no TOML value is taken for a string.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub key: String,
+    pub value: Value,
+}
+
+impl FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Setting, &'static str> {
+        let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as tune.epochs=2")?;
+        let (key, value) = (key.trim().to_owned(), value.trim());
+        // TOML itself wants a digit on each side of a point.
+        let number = || value.parse().map(Value::Float).ok();
+        let list = || format!("[{value}]").parse().ok().filter(|_| value.contains(','));
+        Ok(Setting {
+            key,
+            value: value.parse().ok().or_else(number).or_else(list).unwrap_or_else(|| value.into()),
+        })
+    }
+}
+
+impl Setting {
+    pub fn new(key: &str, value: impl Into<Value>) -> Setting {
+        Setting { key: key.into(), value: value.into() }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key, self.value.as_str().map_or_else(|| self.value.to_string(), Into::into))
+    }
+}
 
 impl ConfigFile {
-    /// The compiled-in `configs/default.toml`.
-    pub fn built_in() -> ConfigFile {
-        ConfigFile::parse(DEFAULT).expect("the default config is sound")
+    /// The compiled-in config for a run from zero, or the one for weights that are strong already.
+    pub fn built_in(from_zero: bool) -> ConfigFile {
+        ConfigFile::parse(if from_zero { FROM_ZERO } else { FROM_STRONG })
+            .expect("the built-in configs are sound")
     }
 
     pub fn load(path: &Path) -> Result<ConfigFile> {
@@ -26,29 +73,102 @@ impl ConfigFile {
             .map_err(|cause| Error::in_file(path, cause))
     }
 
-    pub(super) fn parse(text: &str) -> Result<ConfigFile, String> {
+    pub fn parse(text: &str) -> Result<ConfigFile, String> {
         let on_line = |offset: usize, cause: &str| {
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             let shown = text.lines().nth(line - 1).unwrap_or("").trim().chars().filter(|c| !c.is_control());
-            format!(
-                "line {line} (`{}`): {}",
-                String::from_iter(shown.take(60)),
-                cause.trim().replace('\n', "; ")
-            )
+            format!("line {line} (`{}`): {}", String::from_iter(shown.take(60)), one_line(cause))
         };
         let located =
             |cause: toml::de::Error| on_line(cause.span().map_or(0, |span| span.start), cause.message());
-        let config: Config = toml::from_str(text).map_err(located)?;
-        config.check().map_err(|bad| on_line(checks::offset_of(text, &bad.key), &bad.to_string()))?;
-        text.parse().map(ConfigFile).map_err(located)
+        let keys = |part: &Spanned<DeValue<'_>>| {
+            Config::deserialize(ValueDeserializer::from(part.clone())).map_err(located)?;
+            Table::deserialize(ValueDeserializer::from(part.clone())).map_err(located)
+        };
+
+        let mut top = DeTable::parse(text).map_err(located)?.into_inner();
+        if top.is_empty() {
+            return Err("is empty: a config needs at least one key, such as rules = \"connect5\"".into());
+        }
+        let stages = match top.remove(STAGE).map(|found| (found.span().start, found.into_inner())) {
+            None => Vec::new(),
+            Some((_, DeValue::Array(stages))) => stages.iter().cloned().collect(),
+            Some((offset, _)) => return Err(on_line(offset, "each stage must be a [[stage]] table")),
+        };
+        let top = Spanned::new(0..0, DeValue::Table(top));
+        let file =
+            ConfigFile { shared: keys(&top)?, stages: stages.iter().map(keys).collect::<Result<_, _>>()? };
+        file.check().map_err(|(stage, bad)| {
+            let offset =
+                stages.get(stage).into_iter().chain([&top]).find_map(|part| offset_of(part, &bad.key));
+            on_line(offset.unwrap_or(0), &bad.to_string())
+        })?;
+        Ok(file)
     }
 
-    /// The whole config. What decides the weights and is left out here is as in the run that is
-    /// `resumed`, if there is one. All else that is left out has its default.
+    /// Gives a key its value in every stage.
+    pub fn set(&mut self, setting: &Setting) -> Result<(), String> {
+        if setting.key.split('.').count() > 2 {
+            return Err("a key has at most two parts, as tune.epochs does".into());
+        }
+        let nest = |value, key: &str| Value::Table(Table::from_iter([(key.to_owned(), value)]));
+        let keys = setting.key.rsplit('.').fold(setting.value.clone(), nest);
+        Config::deserialize(keys.clone()).map_err(|cause| one_line(cause.message()))?;
+        let keys = keys.as_table().expect("a key has at least one part");
+        self.stages.iter_mut().chain([&mut self.shared]).for_each(|table| overlay(table, keys));
+        Ok(())
+    }
+
+    /// Takes a key out of every stage.
+    pub fn unset(&mut self, key: &str) {
+        for table in self.stages.iter_mut().chain([&mut self.shared]) {
+            match key.split_once('.') {
+                Some((name, key)) => table.get_mut(name).and_then(|inner| inner.as_table_mut()?.remove(key)),
+                None => table.remove(key),
+            };
+        }
+    }
+
+    /// Refuses the first bad value, and gives the index of its stage.
+    pub fn check(&self) -> Result<(), (usize, BadValue)> {
+        let stages = self.stages();
+        for (index, stage) in stages.iter().enumerate() {
+            let config = stage.config(None);
+            config.check().map_err(|bad| (index, bad))?;
+            if config.rules.row() != stages[0].config(None).rules.row() {
+                let cause = "must fit the weights of the first stage".into();
+                return Err((index, BadValue { key: "rules".into(), cause }));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_stages(&self) -> bool {
+        !self.stages.is_empty()
+    }
+
+    /// Each stage as a config of its own. One that has no stages is its only one.
+    pub fn stages(&self) -> Vec<ConfigFile> {
+        let alone = |stage: &Table| {
+            let mut shared = self.shared.clone();
+            overlay(&mut shared, stage);
+            ConfigFile { shared, stages: Vec::new() }
+        };
+        if self.has_stages() { self.stages.iter().map(alone).collect() } else { vec![self.clone()] }
+    }
+
+    /// The whole config of one stage. What decides the weights and is left out here is as in the run
+    /// that is `resumed`, if there is one. All else that is left out has its default.
     pub fn config(&self, resumed: Option<&Config>) -> Config {
         let mut keys: Table = resumed.and_then(|config| config.recipe().parse().ok()).unwrap_or_default();
-        overlay(&mut keys, &self.0);
+        overlay(&mut keys, &self.shared);
         keys.try_into().expect("each key was read before")
+    }
+
+    pub fn to_toml(&self) -> String {
+        let mut keys = self.shared.clone();
+        keys.insert(STAGE.into(), self.stages.clone().into());
+        keys.to_string()
     }
 }
 
@@ -59,4 +179,15 @@ fn overlay(base: &mut Table, over: &Table) {
             _ => drop(base.insert(key.clone(), value.clone())),
         }
     }
+}
+
+/// Where the value of the dotted `key` stands in the text.
+fn offset_of(table: &Spanned<DeValue<'_>>, key: &str) -> Option<usize> {
+    key.splitn(2, '.')
+        .try_fold(table, |table, part| table.get_ref().get(part))
+        .map(|value| value.span().start)
+}
+
+fn one_line(message: &str) -> String {
+    message.trim().replace('\n', "; ")
 }

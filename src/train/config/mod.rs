@@ -8,19 +8,20 @@ mod tests;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use crate::arena::balance::OpeningSpec;
 use crate::arena::stats::{Model, Sprt};
 use crate::game::Rules;
-pub use file::ConfigFile;
+pub use file::{ConfigFile, Setting};
 
 /// Keys and tables that say how long and where a run goes on, but not what it learns.
 const LOGISTICS: [&str; 7] =
     ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "measure", "slurm"];
 
-/// A whole run. A key that is left out keeps its value from [`Config::default`].
+/// A whole run. A key that is left out keeps its value from [`Config::default`], which never changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
@@ -55,9 +56,14 @@ pub struct SelfPlayConfig {
     /// Searched moves after which a game is cut short.
     pub max_moves: u32,
     /// The fewest and most stones of an opening. The default depends on the rules.
+    #[serde(deserialize_with = "two")]
     pub opening_stones: Option<[u32; 2]>,
     /// The largest score of a balanced opening. The default depends on the rules.
     pub balance: Option<i32>,
+    /// A file of positions to start from, in place of random stones.
+    pub openings: Option<String>,
+    /// The moves to take of each game in that file.
+    pub opening_plies: Option<u32>,
 }
 
 /// The tuner's settings.
@@ -94,6 +100,7 @@ pub struct GateConfig {
     pub pairs: u64,
     pub nodes: u64,
     /// Bounds in logistic Elo at which the match may stop early.
+    #[serde(deserialize_with = "two")]
     pub sprt: Option<[f64; 2]>,
 }
 
@@ -119,10 +126,18 @@ pub struct SlurmConfig {
     /// Failures in a row that are put up with, of one shard or of Slurm's commands.
     pub retries: u32,
     pub poll_seconds: f64,
+    /// How long the files of a task that has ended may take to show here.
+    pub file_wait_seconds: f64,
     /// Further arguments of `sbatch`.
     pub options: Vec<String>,
     /// Where the nodes find `rowsmith`, if not where it runs here.
     pub program: Option<PathBuf>,
+}
+
+/// A list of exactly two. As a plain array, a longer one would be cut in silence.
+fn two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Option<[T; 2]>, D::Error> {
+    let refuse = |list: Vec<T>| D::Error::custom(format!("must have 2 entries, not {}", list.len()));
+    Vec::deserialize(list)?.try_into().map(Some).map_err(refuse)
 }
 
 impl Default for SlurmConfig {
@@ -132,6 +147,8 @@ impl Default for SlurmConfig {
             threads: 1,
             retries: 5,
             poll_seconds: 3.0,
+            // NFS remembers a missing file for `acdirmax`, which is 60 seconds unless set.
+            file_wait_seconds: 90.0,
             options: Vec::new(),
             program: None,
         }
@@ -166,6 +183,8 @@ impl Default for SelfPlayConfig {
             max_moves: 80,
             opening_stones: None,
             balance: None,
+            openings: None,
+            opening_plies: None,
         }
     }
 }
@@ -220,7 +239,12 @@ impl GateConfig {
 
 impl Config {
     /// The length of a run that sets no limit.
-    pub const USUAL_GENERATIONS: u32 = 20;
+    const USUAL_GENERATIONS: u32 = 20;
+
+    /// The generations after which the run ends, unless only time limits it.
+    pub fn generation_limit(&self) -> Option<u32> {
+        self.generations.or(self.minutes.is_none().then_some(Config::USUAL_GENERATIONS))
+    }
 
     /// Nodes a move when the best weights are measured.
     pub fn measure_nodes(&self) -> u64 {
@@ -254,7 +278,7 @@ impl Config {
     }
 
     /// Every value that is set, by dotted key.
-    fn keys(&self) -> BTreeMap<String, Value> {
+    pub fn keys(&self) -> BTreeMap<String, Value> {
         let flatten = |(name, value)| match value {
             Value::Table(table) => {
                 table.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect()

@@ -9,9 +9,10 @@ fn parse(text: &str) -> Result<Config, String> {
 #[test]
 fn the_shipped_configs_load_and_read_back() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs")).unwrap();
-    let configs: Vec<Config> =
-        folder.map(|entry| ConfigFile::load(&entry.unwrap().path()).unwrap().config(None)).collect();
-    assert!(configs.contains(&ConfigFile::built_in().config(None)));
+    let files: Vec<ConfigFile> =
+        folder.map(|entry| ConfigFile::load(&entry.unwrap().path()).unwrap()).collect();
+    let configs = files.iter().flat_map(ConfigFile::stages).map(|stage| stage.config(None));
+    assert!([true, false].iter().all(|&from_zero| files.contains(&ConfigFile::built_in(from_zero))));
     for config in configs {
         assert_eq!(parse(&config.to_toml()).as_ref(), Ok(&config));
         assert_eq!(parse(&config.recipe()).unwrap().difference(&config), None);
@@ -34,12 +35,69 @@ fn unknown_keys_and_bad_values_are_refused_with_their_line() {
         ("[slurm]\nshards = 0", 2, "slurm.shards must be from 1"),
         ("[slurm]\noptions = ['-p', 'short']", 2, "one long option"),
         ("\n\nminutes = 2,5", 3, ""),
+        ("[selfplay]\nopening_stones = [1, 2, 3]", 2, "must have 2 entries, not 3"),
+        ("[gate]\n\nsprt = [5]", 3, "must have 2 entries, not 1"),
+        ("[selfplay]\nbalance = 9\nopenings = 'a.txt'", 3, "leaves no use for"),
+        ("[[stage]]\nseed = 2\n[[stage]]\ntune.epochs = 0", 4, "tune.epochs must be from 1"),
+        ("tune.epochs = 0\n[[stage]]\nseed = 2", 1, "tune.epochs must be from 1"),
+        ("[[stage]]\n[[stage]]\nrules = 'toto:3,3'", 3, "must fit the weights of the first stage"),
+        ("[[stage]]\nsede = 2", 2, "unknown field `sede`"),
+        ("\nstage = 2", 2, "[[stage]]"),
     ] {
         let message = parse(text).unwrap_err();
         assert!(
             message.starts_with(&format!("line {line} ")) && message.contains(cause),
             "{text:?}: {message}"
         );
+    }
+}
+
+#[test]
+fn a_config_with_no_key_is_refused() {
+    for text in ["", "\n  \n", "# rules = 'connect5'\n"] {
+        assert!(parse(text).unwrap_err().contains("is empty"));
+    }
+}
+
+/// So a user who starts from it never meets the values that left-out keys have.
+#[test]
+fn the_default_config_spells_out_every_key() {
+    let written: Table = ConfigFile::built_in(true).to_toml().parse().unwrap();
+    for key in Config::default().keys().keys() {
+        let found = key
+            .split_once('.')
+            .map_or(written.get(key), |(table, key)| written.get(table).and_then(|table| table.get(key)));
+        assert!(found.is_some(), "configs/default.toml lacks {key}");
+    }
+}
+
+#[test]
+fn a_stage_overrules_the_shared_keys_and_a_setting_overrules_both() {
+    let text = "tune = { epochs = 2, window = 3 }\n[[stage]]\n[[stage]]\ntune.epochs = 5\nselfplay.nodes = 9";
+    let mut file = ConfigFile::parse(text).unwrap();
+    let facts = |file: &ConfigFile| {
+        let configs = file.stages().into_iter().map(|stage| stage.config(None));
+        Vec::from_iter(configs.map(|config| (config.tune.epochs, config.tune.window, config.selfplay.nodes)))
+    };
+    assert_eq!(facts(&file), [(2, 3, 1200), (5, 3, 9)]);
+    file.set(&"selfplay.nodes = 40".parse().unwrap()).unwrap();
+    assert_eq!(facts(&file), [(2, 3, 40), (5, 3, 40)]);
+    assert_eq!(ConfigFile::parse(&file.to_toml()), Ok(file));
+}
+
+#[test]
+fn a_setting_is_read_as_a_shell_user_writes_it() {
+    for (typed, meant) in [
+        ("rules=toto:7,5", "rules = 'toto:7,5'"),
+        ("minutes=.5", "minutes = 0.5"),
+        ("tune.learning_rate=1e-3", "tune.learning_rate = 0.001"),
+        ("tune.lookahead=1", "tune.lookahead = 1.0"),
+        ("gate.sprt=0,20", "gate.sprt = [0.0, 20.0]"),
+        ("slurm.options=['--time=5']", "slurm.options = ['--time=5']"),
+    ] {
+        let mut file = ConfigFile::parse("seed = 1").unwrap();
+        file.set(&typed.parse().unwrap()).unwrap();
+        assert_eq!(Ok(file.config(None)), parse(meant), "{typed}");
     }
 }
 

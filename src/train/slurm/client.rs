@@ -1,6 +1,6 @@
 //! Slurm's commands, for the jobs of one name. No shell comes between.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -14,6 +14,59 @@ use crate::train::config::SlurmConfig;
 
 /// What a command may take after a stop. Two in a row must fit in two seconds.
 const GRACE: Duration = Duration::from_millis(800);
+
+/// A task in the queue, in `squeue`'s words.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Status {
+    pub state: String,
+    pub reason: String,
+}
+
+impl Status {
+    pub fn is_waiting(&self) -> bool {
+        !["RUNNING", "COMPLETING", "CONFIGURING", ""].contains(&self.state.as_str())
+    }
+
+    /// Whether the task will not start until someone changes it, or the cluster's limits.
+    ///
+    /// `PartitionNodeLimit` and `InvalidAccount` are left out: nodes that are down give the one, and
+    /// the other passes by itself.
+    pub fn is_final(&self) -> bool {
+        const FINAL: &str = "PartitionTimeLimit PartitionConfig BadConstraints DependencyNeverSatisfied InvalidQOS \
+                             NotAllowed JobHeld JobHoldMaxRequeue held PerJob PerNode QOSMin";
+        self.is_waiting() && FINAL.split(' ').any(|words| self.reason.contains(words))
+    }
+}
+
+/// Refuses what would hide the jobs from `squeue`, or keep `sbatch` from submitting them and returning.
+pub fn check(config: &SlurmConfig) -> Result<()> {
+    const ELSEWHERE: &str =
+        "squeue and scancel would not see the jobs; set SLURM_CLUSTERS, which all three follow";
+    if env::var_os("SBATCH_CLUSTERS").is_some_and(|name| Some(name) != env::var_os("SLURM_CLUSTERS")) {
+        return Err(Error::input(format!("SBATCH_CLUSTERS is set, so {ELSEWHERE}")));
+    }
+    for option in &config.options {
+        let cause = match option.split('=').next().unwrap_or(option) {
+            "--clusters" | "--cluster" => ELSEWHERE,
+            "--wait" | "--test-only" | "--wrap" => "rowsmith submits its own script, and waits for it itself",
+            _ => continue,
+        };
+        return Err(Error::input(format!("slurm.options cannot hold {option}: {cause}")));
+    }
+    Ok(())
+}
+
+/// The most tasks that may run at once: the `%N` of the user's own `--array`.
+pub fn throttle(config: &SlurmConfig) -> Option<usize> {
+    let option = config.options.iter().rfind(|option| option.starts_with("--array=")).cloned();
+    option
+        .or_else(|| env::var("SBATCH_ARRAY_INX").ok())?
+        .rsplit_once('%')?
+        .1
+        .parse()
+        .ok()
+        .filter(|&most| most > 0)
+}
 
 /// This user's jobs for one run folder.
 pub struct Client<'a> {
@@ -33,24 +86,34 @@ impl<'a> Client<'a> {
     /// Submits `script` as an array with these indices, giving it `program` as its argument.
     pub fn submit(&self, config: &SlurmConfig, indices: &[u64], script: &Path, program: &Path) -> Result<()> {
         let indices: Vec<String> = indices.iter().map(u64::to_string).collect();
+        let throttle = throttle(config).map_or(String::new(), |most| format!("%{most}"));
         let mut sbatch = Command::new("sbatch");
         // The script keeps its own log: Slurm would take a % in the folder's path for a pattern.
-        sbatch.arg("--output=/dev/null");
+        sbatch.arg("--output=/dev/null").env_remove("SBATCH_WAIT");
         // The last of an option wins, so the user's cannot undo what the run relies on.
         sbatch.args(&config.options).current_dir(self.root).arg("--chdir").arg(self.root);
         sbatch.arg("--no-requeue").args([
             format!("--job-name={}", self.name),
-            format!("--array={}", indices.join(",")),
+            format!("--array={}{throttle}", indices.join(",")),
             format!("--cpus-per-task={}", config.threads),
         ]);
         self.run(sbatch.arg(script).arg(program)).map(drop)
     }
 
-    /// The array indices that are waiting, running or being cleared away.
-    pub fn queued(&self) -> Result<BTreeSet<u64>> {
-        let listed =
-            self.run(self.on_own_jobs("squeue").args(["--all", "--array", "--noheader", "--format=%K"]))?;
-        Ok(listed.split_whitespace().filter_map(|index| index.parse().ok()).collect())
+    /// The tasks that are waiting, running or being cleared away, by array index.
+    pub fn queued(&self) -> Result<BTreeMap<u64, Status>> {
+        let listed = self.run(self.on_own_jobs("squeue").args([
+            "--all",
+            "--array",
+            "--noheader",
+            "--format=%K %T %r",
+        ]))?;
+        let task = |line: &str| {
+            let mut fields = line.trim().splitn(3, ' ').map(str::to_owned);
+            let [index, state, reason] = [(); 3].map(|()| fields.next().unwrap_or_default());
+            Some((index.parse().ok()?, Status { state, reason }))
+        };
+        Ok(listed.lines().filter_map(task).collect())
     }
 
     /// Asks for all of them to be ended.

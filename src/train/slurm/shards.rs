@@ -1,5 +1,6 @@
 //! The shards of one generation: the script that plays them, their files, and their merge.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::data::games::{GameReader, GameWriter};
@@ -13,6 +14,7 @@ use crate::train::selfplay::{SelfPlay, Shard};
 pub const SCRIPT: &str = "slurm/shard.sh";
 
 /// One generation's self-play, to be done on a cluster.
+#[derive(Clone, Copy)]
 pub struct Array<'a> {
     pub folder: &'a RunFolder,
     pub config: &'a SlurmConfig,
@@ -22,22 +24,31 @@ pub struct Array<'a> {
     pub generation: u32,
     /// The generation whose weights play.
     pub player: u32,
+    /// The number of shards. None is empty.
+    pub count: u64,
 }
 
 impl Array<'_> {
-    /// How many shards there are. None is empty.
-    pub fn count(&self) -> u64 {
-        self.config.shards.min(self.job.games)
-    }
-
     /// The games that shard `index` must play.
     pub fn share(&self, index: u64) -> u64 {
-        Shard { index, count: self.count() }.share_of(self.job.games)
+        Shard { index, count: self.count }.share_of(self.job.games)
     }
 
     /// The sound games that it has played.
     pub fn games_in(&self, index: u64) -> u64 {
         self.open(index).map_or(0, |games| games.map_while(Result::ok).count() as u64).min(self.share(index))
+    }
+
+    /// The log of all its attempts. Each writes a line as it begins, and one of JSON if it succeeds.
+    pub fn log_path(&self, index: u64) -> PathBuf {
+        self.folder.slurm_path().join(format!("shard-{index}.log"))
+    }
+
+    /// Makes NFS forget which files were absent: it does so when it sees that their folder has changed.
+    pub fn refresh(&self) {
+        let folder = self.folder.slurm_path();
+        drop(tempfile::NamedTempFile::new_in(&folder));
+        drop(fs::read_dir(&folder).map(Iterator::count));
     }
 
     /// The batch script. It runs in the run folder and takes the program as its argument, so it
@@ -56,16 +67,19 @@ impl Array<'_> {
                 "--games {} --nodes {} --max-moves {} --seed {}",
                 job.games, job.nodes, job.max_moves, job.seed
             ),
-            format!("--threads {} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", config.threads, self.count()),
+            format!("--threads {} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", config.threads, self.count),
             format!("--out \"slurm/{}\"", self.name("$SLURM_ARRAY_TASK_ID")),
         ];
         let lines: Vec<String> = options
             .into_iter()
             .chain(stones)
             .chain(settings.balance.map(|most| format!("--balance {most}")))
+            // By now this is the name of the run's own copy.
+            .chain(settings.openings.iter().map(|copy| format!("--openings {copy}")))
             .collect();
         format!(
-            "#!/bin/sh\nexec >>\"slurm/shard-$SLURM_ARRAY_TASK_ID.log\" 2>&1\nexec \"$1\" selfplay --resume \\\n    {}\n",
+            "#!/bin/sh\nexec >>\"slurm/shard-$SLURM_ARRAY_TASK_ID.log\" 2>&1\n\
+             echo \"job $SLURM_JOB_ID began on $SLURMD_NODENAME\"\nexec \"$1\" selfplay --resume --json \\\n    {}\n",
             lines.join(" \\\n    ")
         )
     }
@@ -74,11 +88,11 @@ impl Array<'_> {
     pub fn merge(&self, stop: &Stop) -> Result<()> {
         let Array { folder, job, generation, .. } = self;
         let mut readers: Vec<GameReader> =
-            (0..self.count()).map(|index| self.open(index)).collect::<Result<_>>()?;
+            (0..self.count).map(|index| self.open(index)).collect::<Result<_>>()?;
         let mut writer = GameWriter::resume(&folder.games_path(*generation), &job.header(), |_| Ok(()))?;
         for number in 0..job.games {
             stop.check()?;
-            let index = number % self.count();
+            let index = number % self.count;
             let game = readers[index as usize].next().transpose()?.filter(|game| game.number == number);
             let game =
                 game.ok_or_else(|| Error::in_file(&self.path(index), format!("lacks game {number}")))?;
@@ -90,9 +104,9 @@ impl Array<'_> {
     }
 
     fn open(&self, index: u64) -> Result<GameReader> {
-        let (path, shard) = (self.path(index), Shard { index, count: self.count() });
+        let (path, shard) = (self.path(index), Shard { index, count: self.count });
         let reader = GameReader::open(&path)?;
-        if *reader.header() != (SelfPlay { shard, ..self.job.clone() }).header() {
+        if *reader.header() != self.job.shard(shard).header() {
             return Err(Error::in_file(&path, "holds games of another job"));
         }
         Ok(reader)
@@ -103,6 +117,6 @@ impl Array<'_> {
     }
 
     fn name(&self, index: &str) -> String {
-        format!("gen-{:04}-{index}-of-{}.games", self.generation, self.count())
+        format!("gen-{:04}-{index}-of-{}.games", self.generation, self.count)
     }
 }

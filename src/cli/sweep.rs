@@ -1,0 +1,78 @@
+//! `rowsmith sweep`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::start_pool;
+use super::output::{say, say_json};
+use super::progress::Bars;
+use super::table::Table;
+use super::train::{RunOptions, folder};
+use crate::error::Result;
+use crate::stop::Stop;
+use crate::train::config::ConfigFile;
+use crate::train::sweep::{Sweep, Vary, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The TOML config that all runs start from [default: as for train]
+    config: Option<PathBuf>,
+    /// A key and its values, as in tune.epochs=1,2; with several keys, every combination is trained
+    #[arg(long, value_name = "KEY=A,B")]
+    vary: Vec<Vary>,
+    /// Runs of each setting, with the config's seed and those after it
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    seeds: u64,
+    /// The sweep's folder; the same command resumes it [default: runs/, the config's name and -sweep]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Pairs that each run plays, shared among the other runs
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pairs: u64,
+    /// Nodes a move in those games [default: the config's measure.nodes]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    nodes: Option<u64>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { config, vary, seeds, out, pairs, nodes, json, options } = args;
+    let root = folder(out, config.as_ref(), "-sweep");
+    let varied: Vec<&str> = vary.iter().map(|vary| vary.0[0].key.as_str()).collect();
+    let base =
+        options.request(root.clone(), config.as_deref().map(ConfigFile::load).transpose()?, &varied)?;
+    start_pool(base.threads.or(base.config.config(None).threads.map(|threads| threads as usize)))?;
+    let (sweep, bars) = (Sweep { base, vary, seeds, pairs, nodes }, Bars::default());
+    let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;
+
+    let ratings = record.ratings().expect("a finished sweep has all its matches");
+    let verdict = Verdict::of(&ratings);
+    let by_seed = |setting: usize| ratings[setting].iter().map(|run| run.value.unwrap_or(0.0));
+    if json {
+        let settings = record.settings.iter().zip(&verdict.elo).enumerate().map(|(index, (setting, elo))| {
+            let runs =
+                record.seeds.iter().zip(by_seed(index)).zip(&record.weights[index * record.seeds.len()..]);
+            let runs =
+                runs.map(|((seed, elo), weights)| json!({ "seed": seed, "elo": elo, "weights": weights }));
+            json!({
+                "set": setting.set, "elo": elo.value, "elo_interval": [elo.low, elo.high],
+                "folder": setting.folder, "runs": Vec::from_iter(runs),
+            })
+        });
+        return say_json(&json!({
+            "settings": Vec::from_iter(settings), "better": verdict.better().map(|index| &record.settings[index].set),
+            "p_value": verdict.p_value, "spread": verdict.spread, "nodes": record.nodes,
+        }));
+    }
+    let mut table = Table::new(["setting", "Elo against the mean", "by seed"]);
+    for &index in &verdict.ranking {
+        let runs: Vec<String> = by_seed(index).map(|elo| format!("{elo:+.0}")).collect();
+        table.push([record.settings[index].name.clone(), verdict.elo[index].to_string(), runs.join(" ")]);
+    }
+    say(format!("{table}\n{}", verdict.explain(&record.names())))
+}

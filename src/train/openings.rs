@@ -1,0 +1,61 @@
+//! Positions from a file for self-play to start from.
+
+use std::path::Path;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::data::openings::{self, OpeningList};
+use crate::error::{Error, Result, warn};
+use crate::game::{Cell, Rules, notation};
+
+/// Distinct positions, none of them empty. They are known by their moves, whatever file they came from.
+pub struct ListedOpenings {
+    list: OpeningList,
+    checksum: u32,
+}
+
+impl ListedOpenings {
+    /// Reads `plies` moves of each game, as a match does.
+    pub fn read(path: &Path, rules: Rules, plies: Option<u32>, skip_bad: bool) -> Result<ListedOpenings> {
+        let all = openings::read(path, rules, plies.map(|plies| plies as usize), skip_bad)?;
+        let with_stones = (0..all.count()).filter(|&index| !all.moves(index).is_empty());
+        let list = OpeningList::new(rules, with_stones.map(|index| all.board(index)));
+        match list.count() {
+            0 => return Err(Error::in_file(path, "holds no opening but the empty board")),
+            count if count < all.count() => warn(path, "the empty board is left out of its openings"),
+            _ => {}
+        }
+        Ok(ListedOpenings { checksum: crc32fast::hash(text(&list).as_bytes()), list })
+    }
+
+    /// One a line, in pos notation.
+    pub fn to_text(&self) -> String {
+        text(&self.list)
+    }
+
+    /// The name of a run's copy, which holds their checksum.
+    pub fn file_name(&self) -> String {
+        format!("openings-{:08x}.txt", self.checksum)
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{} listed, with checksum {:08x}", self.list.count(), self.checksum)
+    }
+
+    pub fn moves(&self, index: usize) -> &[Cell] {
+        self.list.moves(index)
+    }
+
+    /// Each index once, in an order that `seed` decides.
+    pub fn shuffled(&self, seed: u64) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.list.count()).collect();
+        order.shuffle(&mut ChaCha8Rng::seed_from_u64(!seed));
+        order
+    }
+}
+
+fn text(list: &OpeningList) -> String {
+    (0..list.count()).map(|index| notation::pos(list.moves(index)) + "\n").collect()
+}

@@ -1,0 +1,165 @@
+//! What a run is asked to do, set against what its folder holds. Nothing here writes, so a refusal changes nothing.
+
+use std::path::{self, PathBuf};
+use std::sync::Arc;
+
+use super::config::{Config, ConfigFile};
+use super::folder::RunFolder;
+use super::openings::ListedOpenings;
+use super::slurm;
+use super::state::RunState;
+use crate::arena::PlayerSpec;
+use crate::data::games::GameReader;
+use crate::error::{AtPath, Error, Result};
+use crate::model::Weights;
+
+/// A run, as the user asks for it.
+#[derive(Clone)]
+pub struct Request {
+    pub root: PathBuf,
+    pub config: ConfigFile,
+    /// Zero if not given. A resume may leave it out.
+    pub from: Option<PlayerSpec>,
+    /// Whether to leave out the bad games of `selfplay.openings`.
+    pub skip_bad: bool,
+    /// In place of the config's.
+    pub threads: Option<usize>,
+    pub span: Span,
+}
+
+/// The part of a config with stages that is asked for.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    /// The stage that `from` is the start of; 1 if not given.
+    pub first_stage: Option<u32>,
+    /// Limits on all stages together.
+    pub generations: Option<u32>,
+    pub minutes: Option<f64>,
+}
+
+/// A request that agrees with its folder.
+pub struct Accepted {
+    pub state: RunState,
+    pub start: Arc<Weights>,
+    pub reference: Arc<Weights>,
+}
+
+impl Request {
+    /// Refuses a request for one stage unless the folder is new, or holds this very run and enough of it to go on.
+    pub fn accept(&self) -> Result<Accepted> {
+        let folder = RunFolder::new(&self.root);
+        let earlier = folder.learned_config().or_else(|| folder.config().ok());
+        let (mut config, openings) = self.settle_config(earlier.as_ref())?;
+        config.slurm.iter().try_for_each(slurm::check)?;
+        let reference = config.measure.reference.as_deref().map_or(Ok(PlayerSpec::Embedded), str::parse);
+        let reference = reference.map_err(|cause| Error::input(format!("measure.reference: {cause}")))?;
+        if let PlayerSpec::File(path) = &reference {
+            // A resume may come from another directory.
+            config.measure.reference = Some(path::absolute(path).at(path)?.to_string_lossy().into_owned());
+        }
+        let reference = reference.weights(config.rules)?;
+        let start = Arc::new(self.find_start(&config)?);
+
+        let mut state = RunState { openings, ..RunState::read(folder, config)? };
+        check_records(&mut state, &start)?;
+        // With no config left to compare, the first games still say how they were made.
+        if let (None, Ok(games)) = (earlier, GameReader::open(&state.folder.games_path(1)))
+            && *games.header() != state.self_play_job(1, Arc::clone(&start)).header()
+        {
+            return Err(
+                self.other_run("its config.toml is lost, and its games are of another config or seed")
+            );
+        }
+        Ok(Accepted { state, start, reference })
+    }
+
+    /// The whole config, which must learn what the `earlier` one did.
+    ///
+    /// It names its openings by the run's own copy, whose name holds their checksum.
+    pub fn settle_config(&self, earlier: Option<&Config>) -> Result<(Config, Option<Arc<ListedOpenings>>)> {
+        let (mut config, mut openings) = (self.config.config(earlier), None);
+        if let Some(name) = &mut config.selfplay.openings {
+            let listed = if earlier.is_some_and(|run| run.selfplay.openings.as_ref() == Some(name)) {
+                let copy = self.root.join(&*name);
+                let found = ListedOpenings::read(&copy, config.rules, None, false).ok();
+                let lost = || Error::in_file(&copy, "is missing or damaged; give the run's --openings again");
+                found.filter(|found| found.file_name() == *name).ok_or_else(lost)?
+            } else {
+                ListedOpenings::read(
+                    name.as_ref(),
+                    config.rules,
+                    config.selfplay.opening_plies,
+                    self.skip_bad,
+                )?
+            };
+            *name = listed.file_name();
+            openings = Some(Arc::new(listed));
+        }
+        match earlier.and_then(|run| run.difference(&config)) {
+            Some(difference) => Err(self.other_run(&difference)),
+            None => Ok((config, openings)),
+        }
+    }
+
+    /// The weights that the run started from, or will.
+    pub fn find_start(&self, config: &Config) -> Result<Weights> {
+        let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
+        let (folder, mut given) =
+            (RunFolder::new(&self.root), Arc::unwrap_or_clone(from.weights(config.rules)?));
+        given.search.extend(config.search.clone());
+        let path = folder.weights_path(0);
+        let stored = Weights::load(&path).ok();
+
+        // Each of these says which they were.
+        let id = (stored.as_ref().map(Weights::id))
+            .or_else(|| GameReader::open(&folder.games_path(1)).ok()?.header().origin.get("weights").cloned())
+            .or_else(|| Weights::load(&folder.weights_path(1)).ok()?.origin.remove("parent"));
+        let lost = |which: &str| {
+            Error::in_file(&path, format!("is missing or damaged; put it back, or give {which} with --from"))
+        };
+        match id {
+            Some(id) if self.from.is_some() && id != given.id() => {
+                Err(self.other_run(&format!("it started from weights {id}, not {}", given.id())))
+            }
+            Some(id) => {
+                let mut copies =
+                    [stored, Some(given), Weights::load(&folder.best_path()).ok()].into_iter().flatten();
+                copies.find(|weights| weights.id() == id).ok_or_else(|| lost(&format!("weights {id}")))
+            }
+            None if self.from.is_none() && (folder.has_work() || path.exists()) => {
+                Err(lost("the same weights"))
+            }
+            None => Ok(given),
+        }
+    }
+
+    pub fn other_run(&self, cause: &str) -> Error {
+        Error::in_file(
+            &self.root,
+            format!("holds a different run: {cause}; undo that, or choose another --out"),
+        )
+    }
+}
+
+/// One lost record is made again. With more gone, going on would write over the work of their generations.
+fn check_records(state: &mut RunState, start: &Weights) -> Result<()> {
+    let (folder, next) = (&state.folder, state.latest() + 1);
+    let anew = format!("start a new run with --from {} and another --out", folder.best_path().display());
+    if let Some(fault) = state.lost_records() {
+        return Err(Error::input(format!(
+            "{fault}; put the file back, or {anew}, or move best.weights and the weights folder away to have them made again"
+        )));
+    }
+    let Ok(best) = Weights::load(&folder.best_path()).map(|best| best.id()) else { return Ok(()) };
+    if best == start.id() || state.history.iter().any(|done| done.weights == best) {
+        return Ok(());
+    }
+    if !Weights::load(&folder.weights_path(next)).is_ok_and(|candidate| candidate.id() == best) {
+        let cause = format!("holds weights {best}, of which the run has no record; move it away, or {anew}");
+        return Err(Error::in_file(&folder.best_path(), cause));
+    }
+    if state.damage.is_empty() {
+        state.damage.push(format!("{}: lacks generation {next}", folder.metrics_path().display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! A config with stages: one run after another, each from the best weights of the one before.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::config::{ConfigFile, Setting};
+use super::folder::{RunFolder, numbered};
+use super::lock::JobKind;
+use super::request::Request;
+use super::run::{self, Observer};
+use super::state::RunState;
+use crate::arena::PlayerSpec;
+use crate::error::{AtPath, Error, Result};
+use crate::files;
+use crate::model::Weights;
+use crate::stop::Stop;
+
+/// Trains as far as the limits allow, with stages or without. Gives the state of each stage so far.
+///
+/// It goes on with the latest stage that has begun, and needs nothing of those before it.
+pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<Vec<RunState>> {
+    if !request.config.has_stages() {
+        return Ok(vec![run::train(request, observer, stop)?]);
+    }
+    let root = &request.root;
+    let (_lock, (mut done, to_do)) = JobKind::Stages.lock(root, || accept(request))?;
+    files::write_if_changed(&config_path(root), request.config.to_toml().as_bytes())?;
+    for over in done.iter().filter(|stage| !stage.is_finished()) {
+        let folder = over.folder.root().display();
+        observer.warn(&format!(
+            "{folder} stays at {} generations, because a later stage has begun",
+            over.latest()
+        ));
+    }
+    for stage in to_do {
+        let Some(limited) = within_span(&stage, &done) else { break };
+        let (outcome, best) = (run::train(&limited, observer, stop), RunFolder::new(&stage.root).best_path());
+        if matches!(outcome, Ok(_) | Err(Error::Interrupted)) && best.exists() {
+            files::write_if_changed(&RunFolder::new(root).best_path(), &fs::read(&best).at(&best)?)?;
+        }
+        let (mut run, own) = (outcome?, stage.config.config(None));
+        (run.config.generations, run.config.minutes) = (own.generations, own.minutes);
+        done.push(run);
+        if !done[done.len() - 1].is_finished() {
+            break;
+        }
+    }
+    Ok(done)
+}
+
+/// Refuses what [`train`] would, and writes nothing.
+pub fn check(request: &Request) -> Result<()> {
+    if request.config.has_stages() {
+        JobKind::Stages.check(&request.root).and_then(|()| accept(request).map(drop))
+    } else {
+        JobKind::Run.check(&request.root).and_then(|()| request.accept().map(drop))
+    }
+}
+
+/// The stages that are over, and a request for each of the others. All are checked before any is trained.
+fn accept(request: &Request) -> Result<(Vec<RunState>, Vec<Request>)> {
+    let (root, configs, begun) = (&request.root, request.config.stages(), begun(&request.root));
+    let first = request.span.first_stage.unwrap_or(1);
+    let (current, best) = (begun.last().map_or(first, |&latest| latest), RunFolder::new(root).best_path());
+    if first.max(current) as usize > configs.len() {
+        return Err(Error::in_file(
+            root,
+            format!("stage {} is not among the config's {}", first.max(current), configs.len()),
+        ));
+    }
+    if begun.first().is_some_and(|&earliest| earliest < first) {
+        return Err(request.other_run(&format!("it began before stage {first}")));
+    }
+    if begun.is_empty() && best.exists() {
+        return Err(Error::in_file(
+            &best,
+            "is all that is left of its stages; go on from it with --from, --stage and another --out",
+        ));
+    }
+
+    let (mut over, mut to_do) = (Vec::new(), Vec::new());
+    for (config, number) in configs.into_iter().zip(1..).skip(first as usize - 1) {
+        let folder = RunFolder::new(&stage_path(root, number));
+        let has_start = begun.contains(&number) && Weights::load(&folder.weights_path(0)).is_ok();
+        let before = PlayerSpec::File(RunFolder::new(&stage_path(root, number - 1)).best_path());
+        let from = if number == first { request.from.clone() } else { Some(before).filter(|_| !has_start) };
+        let stage = Request { root: folder.root().into(), config, from, ..request.clone() };
+        if number == current {
+            stage.accept()?;
+        } else if number > current {
+            // Its start does not exist yet.
+            Request { from: None, ..stage.clone() }.accept()?;
+        } else if let Some(learned) = folder.learned_config() {
+            let (config, _) = stage.settle_config(Some(&learned))?;
+            if number == first && stage.from.is_some() {
+                stage.find_start(&config)?;
+            }
+            over.push(RunState::read(folder, config)?);
+        }
+        to_do.extend((number >= current).then_some(stage));
+    }
+    Ok((over, to_do))
+}
+
+/// `stage`, cut down to what the stages that are `done` have left of the limits on all, if anything.
+fn within_span(stage: &Request, done: &[RunState]) -> Option<Request> {
+    let generations =
+        stage.span.generations.map(|all| all.saturating_sub(done.iter().map(RunState::latest).sum()));
+    let minutes = stage.span.minutes.map(|all| all - done.iter().map(RunState::seconds).sum::<f64>() / 60.0);
+    if generations == Some(0) || minutes.is_some_and(|left| left < 0.001) {
+        return None;
+    }
+    let (own, mut limited) = (stage.config.config(None), stage.clone());
+    let limits = [
+        generations
+            .into_iter()
+            .chain(own.generation_limit())
+            .min()
+            .map(|limit| Setting::new("generations", limit)),
+        minutes.into_iter().chain(own.minutes).reduce(f64::min).map(|limit| Setting::new("minutes", limit)),
+    ];
+    limits.iter().flatten().for_each(|limit| limited.config.set(limit).expect("both are keys"));
+    Some(limited)
+}
+
+/// The config that the run in `root` was last started with; none if no run has begun there.
+pub fn stored_config(root: &Path) -> Result<Option<ConfigFile>> {
+    let stored = match JobKind::in_folder(root) {
+        // Nothing here says which weights it was to start from.
+        Some(JobKind::Stages) if begun(root).is_empty() => Err(Error::in_file(root, "has no stage")),
+        Some(JobKind::Stages) => ConfigFile::load(&config_path(root)),
+        Some(JobKind::Run) => ConfigFile::load(&RunFolder::new(root).config_path()),
+        _ => return Ok(None),
+    };
+    stored
+        .map(Some)
+        .map_err(|cause| Error::input(format!("{cause}; name the config that the run began with")))
+}
+
+/// What is whole of the run in `root`: the state of each stage that has begun.
+pub fn read(root: &Path) -> Result<Vec<RunState>> {
+    fs::metadata(root).at(root)?;
+    let roots = match JobKind::in_folder(root) {
+        Some(JobKind::Run) => vec![root.to_owned()],
+        Some(JobKind::Stages) => begun(root).into_iter().map(|number| stage_path(root, number)).collect(),
+        Some(other) => {
+            return Err(Error::in_file(root, format!("is no run folder: it holds {}", other.name())));
+        }
+        None => Vec::new(),
+    };
+    if roots.is_empty() {
+        return Err(Error::in_file(root, "is no run folder: it has none of a run's files"));
+    }
+    roots.iter().map(|root| RunState::salvage(RunFolder::new(root))).collect()
+}
+
+/// The numbers of the stages that have a run, in order.
+pub fn begun(root: &Path) -> Vec<u32> {
+    let is_run = |&number: &u32| JobKind::in_folder(&stage_path(root, number)) == Some(JobKind::Run);
+    numbered(root, "stage-", "").into_iter().filter(is_run).collect()
+}
+
+fn stage_path(root: &Path, number: u32) -> PathBuf {
+    root.join(format!("stage-{number}"))
+}
+
+fn config_path(root: &Path) -> PathBuf {
+    root.join("stages.toml")
+}

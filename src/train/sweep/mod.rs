@@ -1,0 +1,242 @@
+//! Trains every combination of some keys' values with several seeds, and plays the runs against each other.
+
+mod record;
+mod verdict;
+
+use std::collections::{BTreeMap, HashSet};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::config::{Config, ConfigFile, Setting};
+use super::lock::JobKind;
+use super::request::Request;
+use super::run::Observer;
+use super::stages;
+use super::state::RunState;
+use crate::arena::stats::PairCounts;
+use crate::arena::{Entrant, Match, Openings};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::model::Weights;
+use crate::player::{TimeControl, embedded_weights};
+use crate::stop::Stop;
+pub use record::Record;
+use record::{MAX_RUNS, VERSION, Variant};
+pub use verdict::Verdict;
+
+/// The values of one key, as `tune.epochs=1,2` gives them. A comma inside brackets or quotes parts nothing.
+#[derive(Clone, Debug)]
+pub struct Vary(pub Vec<Setting>);
+
+impl FromStr for Vary {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Vary, &'static str> {
+        let (key, values) = text.split_once('=').ok_or("expected KEY=A,B, such as tune.epochs=1,2")?;
+        let (mut depth, mut quoted) = (0, false);
+        let parts = values.split(|c| {
+            quoted ^= c == '"';
+            depth += i32::from(!quoted) * (i32::from("[{".contains(c)) - i32::from("]}".contains(c)));
+            c == ',' && depth == 0 && !quoted
+        });
+        match key.trim() {
+            "seed" => Err("every setting is trained with several seeds; say how many with --seeds"),
+            "rules" => Err("runs under different rules cannot play each other"),
+            _ => parts.map(|value| format!("{key}={value}").parse()).collect::<Result<_, _>>().map(Vary),
+        }
+    }
+}
+
+/// A sweep, as the user asks for it.
+pub struct Sweep {
+    /// What all runs share. Its root is the sweep's folder.
+    pub base: Request,
+    pub vary: Vec<Vary>,
+    pub seeds: u64,
+    /// The pairs that each run plays, over all its matches.
+    pub pairs: u64,
+    pub nodes: Option<u64>,
+}
+
+impl Sweep {
+    /// Trains and plays what the folder lacks.
+    pub fn run(&self, observer: &dyn Observer, stop: &Stop) -> Result<Record> {
+        let (root, stages) = (&self.base.root, self.base.config.stages());
+        let configs: Vec<Config> = stages.iter().map(|stage| stage.config(None)).collect();
+        let (last, (settings, files)) =
+            (&configs[configs.len() - 1], self.settings()?.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
+        let mut record = Record {
+            version: VERSION,
+            recipes: configs.iter().map(Config::recipe).collect(),
+            from: self
+                .base
+                .from
+                .as_ref()
+                .map(|from| from.weights(last.rules))
+                .transpose()?
+                .map(|start| start.id()),
+            pairs: self.pairs.div_ceil(settings.len() as u64 * self.seeds - 1),
+            settings,
+            seeds: (0..self.seeds).map(|nth| (configs[0].seed + nth) & i64::MAX as u64).collect(),
+            nodes: self.nodes.unwrap_or(last.measure_nodes()),
+            weights: Vec::new(),
+            matches: BTreeMap::new(),
+        };
+        // Seed by seed, so that a sweep that is stopped early can be finished with fewer.
+        let mut runs = Vec::new();
+        for (nth, &seed) in record.seeds.iter().enumerate() {
+            for (index, (setting, file)) in record.settings.iter().zip(&files).enumerate() {
+                let mut request =
+                    Request { root: setting.run_path(root, seed), config: file.clone(), ..self.base.clone() };
+                request.config.set(&Setting::new("seed", seed as i64)).map_err(Error::input)?;
+                runs.push((index, nth, request));
+            }
+        }
+        let (_lock, earlier) = JobKind::Sweep.lock(root, || {
+            let earlier = Record::load(root);
+            match &earlier {
+                Ok(earlier) => self.check_same(earlier, &record, &configs)?,
+                Err(Error::Input(_)) => {}
+                Err(cause) => return Err(cause.clone()),
+            }
+            runs.iter().try_for_each(|(.., request)| stages::check(request)).map(|()| earlier)
+        })?;
+        match earlier {
+            Ok(earlier) => record.take_over(earlier),
+            Err(cause) if runs[0].2.root.exists() => {
+                observer.warn(&format!("{cause}; playing the matches again"))
+            }
+            Err(_) => {}
+        }
+        record.save(root)?;
+
+        let (mut best, mut seconds) = (BTreeMap::new(), vec![0.0; files.len()]);
+        for &(index, nth, ref request) in &runs {
+            let (name, seed) = (&record.settings[index].name, record.seeds[nth]);
+            observer.note(&format!("run {} of {}: {name}, seed {seed}", best.len() + 1, runs.len()));
+            let stages = stages::train(request, observer, stop)?;
+            let last = &stages[stages.len() - 1];
+            seconds[index] += stages.iter().map(RunState::seconds).sum::<f64>();
+            best.insert((index, nth), last.weights(last.best())?);
+        }
+        let [least, most] =
+            [f64::min, f64::max].map(|pick| seconds.iter().copied().reduce(pick).unwrap_or(0.0));
+        if most > 1.5 * least + 1.0 {
+            observer.warn(&format!(
+                "one setting took {:.1} times as long as another; --minutes gives all the same time",
+                most / least
+            ));
+        }
+
+        let best: Vec<Arc<Weights>> = best.into_values().collect();
+        record.weights = best.iter().map(|weights| weights.id()).collect();
+        let outcome = self.play(&mut record, &best, last.rules, observer, stop);
+        record.save(root).and(outcome).map(|()| record)
+    }
+
+    /// Every combination, with its config.
+    fn settings(&self) -> Result<Vec<(Variant, ConfigFile)>> {
+        let runs = self.vary.iter().fold(self.seeds, |runs, vary| runs.saturating_mul(vary.0.len() as u64));
+        if !(2..=MAX_RUNS as u64).contains(&runs) {
+            return Err(Error::input(format!(
+                "--vary and --seeds must make from 2 to {MAX_RUNS} runs, not {runs}"
+            )));
+        }
+        let combinations = self.vary.iter().fold(vec![Vec::new()], |so_far: Vec<Vec<&Setting>>, vary| {
+            so_far
+                .iter()
+                .flat_map(|start| vary.0.iter().map(move |value| [start, &[value][..]].concat()))
+                .collect()
+        });
+        let mut folders = HashSet::new();
+        let variant = |values: Vec<&Setting>| {
+            let texts: Vec<String> = values.iter().map(ToString::to_string).collect();
+            let name = if texts.is_empty() { "base".into() } else { texts.join(" ") };
+            let (mut file, refuse) =
+                (self.base.config.clone(), |cause| Error::input(format!("--vary {name}: {cause}")));
+            values.iter().try_for_each(|value| file.set(value)).map_err(refuse)?;
+            file.check().map_err(|(_, bad)| refuse(bad.to_string()))?;
+            let plain = |c: char| if c.is_ascii_alphanumeric() || ".=-".contains(c) { c } else { '_' };
+            let mut folder: String = name.chars().map(plain).take(120).collect();
+            while !folders.insert(folder.to_ascii_lowercase()) {
+                folder.push('+');
+            }
+            let set = values.iter().map(|value| (value.key.clone(), value.value.clone())).collect();
+            Ok((Variant { set, name, folder }, file))
+        };
+        combinations.into_iter().map(variant).collect()
+    }
+
+    /// A sweep may gain values, seeds, pairs and time. Anything else would make it another.
+    fn check_same(&self, earlier: &Record, now: &Record, configs: &[Config]) -> Result<()> {
+        let differs = |(recipe, config): (&String, &Config)| {
+            ConfigFile::parse(recipe).ok()?.config(None).difference(config)
+        };
+        let facts = |record: &Record| {
+            let keys: Vec<&String> = record.settings[0].set.keys().collect();
+            let from = record.from.as_deref().unwrap_or("none");
+            [
+                ("--from", from.into()),
+                ("--vary", format!("{keys:?}")),
+                ("the number of stages", record.recipes.len().to_string()),
+            ]
+        };
+        let changed = facts(earlier).into_iter().zip(facts(now)).find(|(was, now)| was != now);
+        let changed = changed.map(|((what, was), (_, now))| format!("{what} was {was} and is now {now}"));
+        match changed.or_else(|| earlier.recipes.iter().zip(configs).find_map(differs)) {
+            Some(cause) => Err(Error::in_file(
+                &self.base.root,
+                format!("holds a different sweep: {cause}; undo that, or choose another --out"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// A round robin of all runs. Each match has openings of its own, so that their luck is independent.
+    fn play(
+        &self,
+        record: &mut Record,
+        best: &[Arc<Weights>],
+        rules: Rules,
+        observer: &dyn Observer,
+        stop: &Stop,
+    ) -> Result<()> {
+        let bar = observer.begin("round robin", record.schedule().count() as u64, "matches");
+        let (judge, mut saved) = (embedded_weights(rules), Instant::now());
+        for (runs, done) in record.schedule().zip(1..) {
+            let name = record.match_name(runs);
+            if record.weights[runs[0]] == record.weights[runs[1]] {
+                record.matches.insert(name, PairCounts([0, 0, record.pairs, 0, 0]));
+            } else if !record.matches.contains_key(&name) {
+                let players = runs.map(|run| {
+                    Entrant::with_weights(
+                        &record.weights[run],
+                        Arc::clone(&best[run]),
+                        TimeControl::nodes(record.nodes),
+                    )
+                });
+                let openings = Openings::Generated {
+                    seed: crc32fast::hash(name.as_bytes()).into(),
+                    judge: Arc::clone(&judge),
+                };
+                let setup = Match {
+                    rules,
+                    players: players.each_ref(),
+                    pairs: record.pairs,
+                    openings: &openings,
+                    sprt: None,
+                };
+                let tally = setup.play(stop, |_, _| Ok(()))?;
+                stop.check()?;
+                record.matches.insert(name, tally.pairs);
+            }
+            if saved.elapsed().as_secs() > 0 {
+                record.save(&self.base.root)?;
+                saved = Instant::now();
+            }
+            bar(done);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Configs with stages, and what `train` takes from the command line.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::runs::{STAGES, assert_equals_whole, config, lasting, outcome, with_whole_run};
+use crate::support::Workshop;
+
+#[test]
+fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
+    let shop = Workshop::new();
+    config(&shop, "tiny.toml", &[]);
+    config(&shop, "staged.toml", &STAGES);
+    shop.run("train staged.toml --out whole");
+    shop.run("train tiny.toml --out one --generations 2");
+    shop.run("train tiny.toml --out two --generations 1 --set selfplay.nodes=40 --from one/best.weights");
+    assert_eq!(lasting(&shop, "two"), lasting(&shop, "whole/stage-2"));
+    assert!(shop.read("two/best.weights") == shop.read("whole/best.weights"));
+    assert!(String::from_utf8(shop.read("whole/report.html")).unwrap().contains("2 stages"));
+
+    for (limit, stage, generations, state) in
+        [(1, 1, 1, "stopped"), (2, 1, 2, "stopped"), (9, 2, 1, "finished")]
+    {
+        shop.run(&format!("train staged.toml --out steps --generations {limit}"));
+        let run = shop.json("inspect steps");
+        assert!(run["stage"] == stage && run["generations"] == generations && run["state"] == state, "{run}");
+    }
+    assert_equals_whole(&shop, "steps");
+    shop.refuses("train staged.toml --out steps --set tune.epochs=1", &["tune.epochs was 2 and is now 1"]);
+    shop.refuses("train --out steps --from embedded", &["it started from weights"]);
+    shop.refuses("train tiny.toml --out steps", &["holds a training run in stages"]);
+
+    fs::remove_dir_all(shop.path("steps/stage-2")).unwrap();
+    shop.run("train --out steps");
+    assert_equals_whole(&shop, "steps");
+
+    shop.run("train staged.toml --out late --stage 2 --from one/best.weights");
+    shop.run("train --out late");
+    assert!(
+        !shop.path("late/stage-1").exists()
+            && shop.read("late/best.weights") == shop.read("whole/best.weights")
+    );
+    shop.refuses("train staged.toml --out far --stage 3 --from zero", &["stage 3 is not among"]);
+    shop.refuses("train tiny.toml --out far --stage 1 --from zero", &["--stage needs"]);
+}
+
+#[test]
+fn with_no_config_the_settings_suit_the_start() {
+    let shop = Workshop::new();
+    let brief = "--minutes 0.001 --set measure.pairs=0";
+    let config_of = |options: &str, run: &str| {
+        shop.run(&format!("train {options} {brief} --out {run}"));
+        String::from_utf8(shop.read(&format!("{run}/config.toml"))).unwrap().parse::<toml::Table>().unwrap()
+    };
+    let [zero, strong] =
+        [("--from zero", "a"), ("--from embedded", "b")].map(|(from, run)| config_of(from, run));
+    assert!(strong["selfplay"]["nodes"].as_integer() > zero["selfplay"]["nodes"].as_integer());
+    assert!(strong["tune"]["learning_rate"].as_float() < zero["tune"]["learning_rate"].as_float());
+
+    let toto = config_of("--from embedded --set rules=toto:3,3", "c");
+    assert_eq!(
+        toto["tune"]["lanes"].as_integer(),
+        shop.json("inspect embedded --rules toto:3,3")["lanes"].as_i64()
+    );
+    assert_eq!(config_of("--from c/start.weights", "d")["rules"].as_str(), Some("toto:3,3"));
+}
+
+#[test]
+fn set_is_the_same_as_the_key_in_the_config() {
+    let shop = with_whole_run();
+    config(&shop, "other.toml", &["tune.epochs = 1", "rules = 'connect5'", "generations = 9"]);
+    shop.run("train other.toml --out run --set tune.epochs=2 --set rules=freestyle:9 --set generations=3");
+    assert_equals_whole(&shop, "run");
+    for (options, cause) in [
+        ("--set tune.epoch=2", "unknown field `epoch`"),
+        ("--set tune.epochs=many", "--set tune.epochs=many"),
+        ("--set tune.epochs=0", "tune.epochs must be from 1"),
+        ("--set tune.epochs", "KEY=VALUE"),
+        ("--set selfplay.opening_stones=1,2,3", "2 entries"),
+        ("--set seed=2 --seed 3", "seed is given twice"),
+        ("--opening-plies 3", "needs a file of openings"),
+        ("--skip-bad", "needs --openings"),
+    ] {
+        shop.refuses(&format!("train tiny.toml --out new {options}"), &[cause]);
+    }
+    shop.write("empty.toml", "");
+    shop.refuses("train empty.toml --out new", &["empty.toml", "is empty"]);
+    assert!(!shop.path("new").exists());
+}
+
+#[test]
+fn self_play_goes_round_listed_openings_and_counts_its_repeats() {
+    let shop = Workshop::new();
+    let listed = ["e5d4", "e5e4f6", "c3g7", "d5f5e6"];
+    shop.write("mine.txt", listed.join("\r\n"));
+    let starts = |file: &str| {
+        shop.run(&format!("export {file} --out starts.txt --force"));
+        let games = String::from_utf8(shop.read("starts.txt")).unwrap();
+        Vec::from_iter(
+            games.lines().map(|game| listed.iter().position(|opening| game.starts_with(opening)).unwrap()),
+        )
+    };
+    // With one node a move there is no chance in a game.
+    let line = "selfplay --rules freestyle:9 --openings mine.txt --nodes 1 --seed 8";
+    shop.run(&format!("{line} --games 6"));
+    let played = shop.json(&format!("{line} --games 10 --resume"));
+    assert!(played["seed"] == 8 && played["games"] == 10 && played["repeats"] == 6, "{played}");
+    assert_eq!(BTreeSet::from_iter(&starts("selfplay.games")[..4]).len(), 4);
+    shop.refuses("selfplay --rules freestyle:9 --nodes 1 --seed 8 --resume", &["its opening is 4 listed"]);
+    shop.refuses(&format!("{line} --balance 9"), &["cannot be used with"]);
+
+    // A run keeps a copy, and knows the openings by their moves.
+    config(&shop, "tiny.toml", &[]);
+    shop.run("train tiny.toml --out whole --openings mine.txt");
+    shop.run("train tiny.toml --out run --openings mine.txt --generations 1");
+    shop.write("mine.txt", "e5d5");
+    shop.refuses("train tiny.toml --out run --openings mine.txt", &["selfplay.openings was"]);
+    fs::remove_file(shop.path("mine.txt")).unwrap();
+    let (code, said) = outcome(&mut shop.command("train --out run --generations 3"));
+    assert!(code == Some(0), "{said}");
+    assert_equals_whole(&shop, "run");
+    assert_eq!(BTreeSet::from_iter(starts("run/games/gen-0003.games")).len(), 4);
+}
