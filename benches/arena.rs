@@ -36,7 +36,7 @@ fn run(folder: &Path, line: &str) -> (Value, f64) {
 }
 
 fn kills(folder: &Path) {
-    let line = "match embedded embedded --rules freestyle:15 --nodes 300 --nodes-b 200 --pairs 300";
+    let line = "match embedded embedded --rules freestyle:15 --nodes 300 --nodes-b 200 --pairs 1000";
     let (whole, seconds) = run(folder, line);
     let (line, mut rng) = (format!("{line} --resume kept"), ChaCha8Rng::seed_from_u64(1));
     for _ in 0..30 {
@@ -50,7 +50,7 @@ fn kills(folder: &Path) {
         assert_eq!(resumed[key], whole[key]);
     }
     println!(
-        "30 kills: pairs {} as unbroken, {} of 300 played after the last",
+        "30 kills: pairs {} as unbroken, {} of 1000 played after the last",
         whole["pairs"], resumed["pairs_played"]
     );
 }
