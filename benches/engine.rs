@@ -12,7 +12,7 @@ fn job(games: u64) -> SelfPlay {
     SelfPlay::new(
         RULES,
         &SelfPlayConfig { games, ..SelfPlayConfig::default() },
-        weights_for(RULES),
+        weights_for(RULES).unwrap(),
         1,
         Shard::ALL,
     )
@@ -31,7 +31,7 @@ fn position(criterion: &mut Criterion) {
     let board = middle_game();
     for simd in Simd::available() {
         let mut position = Position::new(RULES, simd);
-        let mut evaluator = Evaluator::new(&weights_for(RULES));
+        let mut evaluator = Evaluator::new(&weights_for(RULES).unwrap());
         position.set(&board);
         let moves: Vec<_> = position.near_cells().iter().collect();
 
@@ -59,7 +59,7 @@ fn position(criterion: &mut Criterion) {
 
 fn search(criterion: &mut Criterion) {
     let (board, limits) = (middle_game(), Limits::nodes(50_000));
-    let mut engine = Engine::new(RULES, weights_for(RULES), 1 << 20);
+    let mut engine = Engine::new(RULES, weights_for(RULES).unwrap(), 1 << 20);
     let mut group = criterion.benchmark_group("search");
     group.throughput(Throughput::Elements(engine.search(&board, &limits).nodes));
     group.bench_function("nodes", |bencher| {

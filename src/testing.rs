@@ -12,11 +12,14 @@ pub fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-/// Every playable set of rules.
+/// All of Toto, freestyle on every square, and a sample of the other rules.
 pub fn all_rules() -> Vec<Rules> {
     let freestyle = (5..=22).map(Rules::freestyle);
     let toto = (3..=7).flat_map(|size| (3..=size).map(move |length| Rules::toto(size, length)));
-    freestyle.chain(toto).flatten().chain([Rules::CONNECT5, Rules::STANDARD]).collect()
+    let others =
+        ["connect5", "standard:15", "standard:9", "standard:22x7", "freestyle:5x22", "freestyle:12x9"];
+    let others = others.into_iter().chain(["mnk:7,6,4", "mnk:5,8,3", "mnk:19,19,6", "mnk:5,11,7"]);
+    freestyle.chain(toto).chain(others.map(str::parse)).map(Result::unwrap).collect()
 }
 
 /// Cells from text such as `"h8 i7"`.
@@ -32,7 +35,8 @@ pub fn random_board(rules: Rules, stones: usize, rng: &mut ChaCha8Rng) -> Board 
     let mut board = Board::new(rules);
     while board.moves().len() < stones.min(rules.area() - 1) {
         let near = board.moves().iter().copied().collect::<CellSet>().grown();
-        let pool = if near.is_empty() { rules.cells() } else { near & board.empty_cells() };
+        let pool = if near.is_empty() { rules.cells() } else { near };
+        let pool = pool & board.allowed_cells();
         let choices: Vec<Cell> = pool.iter().filter(|&cell| !board.wins_at(cell, board.to_move())).collect();
         let Some(&cell) = choices.choose(rng) else { break };
         board.play(cell).unwrap();

@@ -72,7 +72,8 @@ impl Audit {
     }
 
     fn game(&self, number: u64, opponent: Partner, value: i32) -> Audited {
-        let mut player = Player::new(self.rules, embedded_weights(self.rules), 1 << 16, Style::Contest);
+        let weights = embedded_weights(self.rules).expect("Toto has stock weights");
+        let mut player = Player::new(self.rules, weights, 1 << 16, Style::Contest);
         let (side, mut slowest, mut moves) = (Side::after(number as usize), Duration::ZERO, Vec::new());
         let (result, board) = self.partners(number).play(self.rules, side, opponent, |_, board| {
             let start = Instant::now();

@@ -32,10 +32,10 @@ impl OpeningSpec {
     /// Defaults that suit `rules`. A small board has few level positions, so there any opening
     /// that is not already won will do.
     pub fn for_rules(rules: Rules) -> OpeningSpec {
-        if rules.family() == Family::Toto || rules.size() < 9 {
+        if rules.family() == Family::Toto || rules.size().shorter() < 9 {
             OpeningSpec {
                 min_stones: 1,
-                max_stones: rules.size(),
+                max_stones: rules.size().shorter(),
                 balance: Score::BEST_GUESS.get(),
                 nodes: 100,
                 tries: 4,
@@ -73,12 +73,12 @@ pub fn balanced_opening(engine: &mut Engine, spec: &OpeningSpec, rng: &mut ChaCh
 /// Up to `stones` random moves near one another, none of which ends the game.
 fn scatter(rules: Rules, stones: usize, rng: &mut ChaCha8Rng) -> Board {
     let spread = SPREAD.max(stones.isqrt());
-    let margin = 2.min((rules.size() - 1) / 2);
-    let mut around_a_middle = || {
-        let middle = rng.random_range(margin..rules.size() - margin);
-        middle.saturating_sub(spread)..rules.size().min(middle + spread + 1)
+    let mut around_a_middle = |side: usize| {
+        let margin = 2.min((side - 1) / 2);
+        let middle = rng.random_range(margin..side - margin);
+        middle.saturating_sub(spread)..side.min(middle + spread + 1)
     };
-    let (columns, rows) = (around_a_middle(), around_a_middle());
+    let (columns, rows) = (around_a_middle(rules.size().width), around_a_middle(rules.size().height));
     let mut free: Vec<Cell> = rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))).collect();
 
     let mut board = Board::new(rules);

@@ -47,7 +47,7 @@ impl PlayerSpec {
     /// Its weights, which must fit `rules`. A program has none and is refused.
     pub fn weights(&self, rules: Rules) -> Result<Arc<Weights>> {
         match self {
-            PlayerSpec::Embedded => Ok(embedded_weights(rules)),
+            PlayerSpec::Embedded => embedded_weights(rules),
             PlayerSpec::Zero => Ok(Arc::new(Weights::zero(rules))),
             PlayerSpec::File(path) => {
                 let path = &weights_file(path);

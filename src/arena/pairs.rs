@@ -135,7 +135,10 @@ impl Match<'_> {
             moves
         };
         // FNV-1a. Ledgers keep the result, so it must not change with the compiler.
-        let numbers = Symmetry::all()
+        let numbers = self
+            .rules
+            .size()
+            .symmetries()
             .map(image)
             .min()
             .into_iter()

@@ -36,7 +36,7 @@ pub fn run(
         Some(Outcome::Draw) => remark("the board is full".to_owned()),
         None => {
             let rules = board.rules();
-            let mut player = Player::new(rules, slots.weights_for(rules), TABLE_BYTES, Style::Contest);
+            let mut player = Player::new(rules, slots.weights_for(rules)?, TABLE_BYTES, Style::Contest);
             let limits = Limits { clock: Some(Clock::new(start, time, time)), ..Limits::default() };
             board.play(player.choose(&board, &limits).report.best).map_err(Error::failure)?;
         }
@@ -48,7 +48,7 @@ pub fn run(
 pub fn read(lines: &mut dyn Iterator<Item = Result<(usize, String)>>) -> Result<Board> {
     let (mut number, header) = lines.next().ok_or_else(|| at(1, "expected `N K`, found no input"))??;
     let rules = read_header(&header).map_err(|cause| at(number, cause))?;
-    let size = rules.size();
+    let size = rules.size().width;
     let mut stones = [Vec::new(), Vec::new()];
     for y in 0..size {
         let ended = || at(number + 1, format!("the input ends after {y} of {size} rows"));
@@ -65,7 +65,7 @@ pub fn read(lines: &mut dyn Iterator<Item = Result<(usize, String)>>) -> Result<
 
 /// The position in the contest's format, less its final newline.
 pub fn write(board: &Board) -> String {
-    let (size, length) = (board.rules().size(), board.rules().row().length);
+    let (size, length) = (board.rules().size().width, board.rules().row().length);
     let row = |y| {
         ['\n'].into_iter().chain((0..size).map(move |x| board.stone(Cell::new(x, y)).map_or('.', letter)))
     };

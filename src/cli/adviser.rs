@@ -60,7 +60,7 @@ impl Adviser {
                     "{spec} cannot analyse: its protocol cannot set up a position"
                 )));
             }
-            (embedded_weights(rules), Some((spec.to_string(), program.seat(rules, stop))))
+            (embedded_weights(rules)?, Some((spec.to_string(), program.seat(rules, stop))))
         } else {
             (spec.weights(rules)?, None)
         };

@@ -35,17 +35,17 @@ pub fn name(rules: Rules, side: Side) -> String {
 
 /// The letters over the columns, for rows that start with a number three wide.
 pub fn column_letters(rules: Rules) -> String {
-    ('a'..='z').take(rules.size()).fold("   ".to_owned(), |all, letter| format!("{all} {letter}"))
+    ('a'..='z').take(rules.size().width).fold("   ".to_owned(), |all, letter| format!("{all} {letter}"))
 }
 
 /// The board as plain text, with the latest move in brackets.
 pub fn plain(board: &Board, latest: Option<Cell>) -> String {
     let rules = board.rules();
     let mut text = column_letters(rules);
-    for y in 0..rules.size() {
+    for y in 0..rules.size().height {
         let mut row = format!("\n{:>2} ", y + 1);
         let mut gap = ' ';
-        for cell in (0..rules.size()).map(|x| Cell::new(x, y)) {
+        for cell in (0..rules.size().width).map(|x| Cell::new(x, y)) {
             let is_latest = latest == Some(cell);
             row.push(if is_latest { '(' } else { gap });
             row.push(board.stone(cell).map_or('.', |side| stone(rules, side)));

@@ -1,7 +1,7 @@
-//! Reading a diagram back: one that rowsmith printed, or any square of `X`, `O` and `.`.
+//! Reading a diagram back: one that rowsmith printed, or any grid of `X`, `O` and `.`.
 
 use super::diagram::Colour;
-use crate::game::{Board, Cell, Rules, Side};
+use crate::game::{Board, Cell, Rules, Side, Size};
 
 /// The smallest board's side.
 const LEAST_SIZE: usize = 3;
@@ -74,23 +74,33 @@ fn row(text: &str, line: usize) -> Option<Row> {
 
 impl Diagram<'_> {
     /// The board under the rules `chosen`, or else those that the text names, or else `usual` if they fit,
-    /// or else freestyle.
+    /// or else freestyle on a square.
     pub fn board(&self, chosen: Option<Rules>, usual: Rules) -> Result<Board, String> {
         let size = self.size()?;
         let words = self.caption.iter().chain(&self.heading).flat_map(|line| line.split_whitespace());
         let named = words.filter_map(|word| word.trim_end_matches([',', ':']).parse::<Rules>().ok());
         let rules = chosen.or(named.chain([usual]).find(|rules| rules.size() == size));
+        // Unless the rules call for a rectangle, one is more likely a square with a slip in it.
+        if !size.is_square() && rules.is_none_or(|rules| rules.size().is_square()) {
+            return Err(format!(
+                "line {}: a diagram {} cells wide ends after {} rows; a row holds only X, O and dots, \
+                 and a rectangle needs --rules",
+                self.rows[size.height - 1].line,
+                size.width,
+                size.height
+            ));
+        }
         let rules = rules
-            .map_or_else(|| Rules::freestyle(size), Ok)
+            .map_or_else(|| Rules::freestyle(size.width), Ok)
             .map_err(|cause| format!("{cause}; choose rules with --rules"))?;
         if rules.size() != size {
-            return Err(format!("a diagram of {size}x{size} does not fit {rules}"));
+            return Err(format!("a diagram of {size} does not fit {rules}"));
         }
         // Other programs number the rows from the bottom. A cell keeps its name.
-        let is_upside_down = self.rows[0].number == Some(size);
+        let is_upside_down = self.rows[0].number == Some(size.height);
         let mut stones = [Vec::new(), Vec::new()];
         for (y, row) in self.rows.iter().enumerate() {
-            let y = if is_upside_down { size - 1 - y } else { y };
+            let y = if is_upside_down { size.height - 1 - y } else { y };
             for (x, colour) in row.cells.iter().enumerate() {
                 colour.inspect(|colour| stones[colour.side(rules)].push(Cell::new(x, y)));
             }
@@ -107,22 +117,15 @@ impl Diagram<'_> {
         self.caption.is_empty() && (is_short || self.rows.last().is_some_and(|last| last.line + 1 == line))
     }
 
-    fn size(&self) -> Result<usize, String> {
-        let (size, last) = (self.rows[0].cells.len(), &self.rows[self.rows.len() - 1]);
-        if let Some(Row { cells, line, .. }) = self.rows.iter().find(|row| row.cells.len() != size) {
+    fn size(&self) -> Result<Size, String> {
+        let width = self.rows[0].cells.len();
+        if let Some(Row { cells, line, .. }) = self.rows.iter().find(|row| row.cells.len() != width) {
             return Err(format!(
-                "line {line}: a row of {} cells, in a diagram whose first has {size}",
+                "line {line}: a row of {} cells, in a diagram whose first has {width}",
                 cells.len()
             ));
         }
-        if self.rows.len() != size {
-            return Err(format!(
-                "line {}: a diagram {size} cells wide ends after {} rows; a row holds only X, O and dots",
-                last.line,
-                self.rows.len()
-            ));
-        }
-        Ok(size)
+        Ok(Size { width, height: self.rows.len() })
     }
 
     /// The side in words such as `White (O) to move` or `x to play`.

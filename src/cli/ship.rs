@@ -64,13 +64,16 @@ pub fn run(args: Args) -> Result<()> {
     }
     outputs.iter().try_for_each(|path| ship::write_program(path, &bytes))?;
 
-    let filled = |slot: Slot| Filled {
-        slot: slot.name(),
-        id: slots.weights_for(slot.rules()).id(),
-        file: slots.given(slot).map(|(path, _)| path.display().to_string()),
+    let filled = |slot: Slot| {
+        Some(Filled {
+            slot: slot.name(),
+            id: slots.weights_for(slot.rules()).ok()?.id(),
+            file: slots.given(slot).map(|(path, _)| path.display().to_string()),
+        })
     };
     let files = outputs.iter().map(|path| path.display().to_string()).collect();
-    let shipped = Shipped { files, bytes: bytes.len(), slots: Slot::all().map(filled).collect(), checks };
+    let shipped =
+        Shipped { files, bytes: bytes.len(), slots: Slot::all().filter_map(filled).collect(), checks };
     if args.json { say_json(&shipped) } else { shipped.print() }
 }
 

@@ -1,11 +1,13 @@
 //! The referee's view of a game: stones, turn and result.
 
-use super::{Cell, CellSet, Direction, Rules, Side, Symmetry};
+use super::renju::Renju;
+use super::row::Run;
+use super::{Cell, CellSet, Direction, RowKind, Rules, Side, Symmetry};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
-    /// This side made a winning row.
+    /// This side made a winning row, or the other a forbidden move.
     Win(Side),
     /// The board filled with no winning row. Connect Five then counts [`Board::fours`].
     Draw,
@@ -97,15 +99,17 @@ impl Board {
         self.rules.cells() - self.stones[0] - self.stones[1]
     }
 
-    /// Plays a stone for the side to move.
+    /// Plays a stone for the side to move. A forbidden move stands, and loses.
     pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
         if self.outcome.is_some() {
             return Err(IllegalMove::GameOver(cell));
         }
         let side = self.to_move;
+        let is_foul = side == Side::First && self.is_forbidden(cell);
         self.put(cell, side)?;
         self.to_move = !side;
-        self.outcome = if self.wins_at(cell, side) { Some(Outcome::Win(side)) } else { self.draw_if_full() };
+        let winner = if is_foul { Some(!side) } else { self.wins_at(cell, side).then_some(side) };
+        self.outcome = winner.map(Outcome::Win).or_else(|| self.draw_if_full());
         Ok(())
     }
 
@@ -122,19 +126,42 @@ impl Board {
     /// Whether a stone of `side` on `cell`, there already or not, is part of a winning row.
     pub fn wins_at(&self, cell: Cell, side: Side) -> bool {
         Direction::ALL.into_iter().any(|direction| {
-            let run = self.run(cell, side, direction, -1) + 1 + self.run(cell, side, direction, 1);
-            self.rules.row().is_won_by(run)
+            let Run { length, ends } = self.run(cell, side, direction);
+            let shut = ends.iter().all(|end| end.is_some_and(|end| self.stones[!side].contains(end)));
+            self.rules.row().is_won_by(side, length, shut)
         })
+    }
+
+    /// Whether `cell` is empty and renju forbids it to black, whoever is to move.
+    pub fn is_forbidden(&self, cell: Cell) -> bool {
+        let [black, white] = self.stones;
+        self.rules.row().kind == RowKind::Renju
+            && self.empty_cells().contains(cell)
+            && Renju { size: self.rules.size(), black, white }.forbids(cell)
+    }
+
+    /// Every such cell.
+    pub fn forbidden_cells(&self) -> CellSet {
+        self.empty_cells().iter().filter(|&cell| self.is_forbidden(cell)).collect()
+    }
+
+    /// The empty cells that the side to move may play on.
+    pub fn allowed_cells(&self) -> CellSet {
+        self.empty_cells() - if self.to_move == Side::First { self.forbidden_cells() } else { CellSet::EMPTY }
+    }
+
+    /// The forbidden move that ended the game, if one did.
+    pub fn foul(&self) -> Option<Cell> {
+        let is_lost = self.outcome == Some(Outcome::Win(Side::Second));
+        self.moves.last().copied().filter(|_| is_lost && !self.has_row(Side::Second))
     }
 
     /// Connect Five's points: runs of exactly four stones, blocked or not.
     pub fn fours(&self, side: Side) -> usize {
-        let starts_a_four = |cell, direction| {
-            self.run(cell, side, direction, -1) == 0 && self.run(cell, side, direction, 1) == 3
-        };
-        let fours_from =
-            |cell| Direction::ALL.into_iter().filter(|&direction| starts_a_four(cell, direction)).count();
-        self.stones[side].iter().map(fours_from).sum()
+        let is_in_a_four = |cell, direction| self.run(cell, side, direction).length == 4;
+        let fours_at =
+            |cell| Direction::ALL.into_iter().filter(|&direction| is_in_a_four(cell, direction)).count();
+        self.stones[side].iter().map(fours_at).sum::<usize>() / 4
     }
 
     /// Both sides' stones in a form that is equal for all rotations and reflections.
@@ -143,11 +170,11 @@ impl Board {
         let image = |symmetry: Symmetry| {
             self.stones.map(|own| own.iter().map(|cell| symmetry.apply(cell, size)).collect())
         };
-        Symmetry::all().map(image).fold(self.stones, Ord::min)
+        size.symmetries().map(image).fold(self.stones, Ord::min)
     }
 
     fn put(&mut self, cell: Cell, side: Side) -> Result<(), IllegalMove> {
-        if cell.x().max(cell.y()) >= self.rules.size() {
+        if !self.rules.cells().contains(cell) {
             return Err(IllegalMove::OffBoard(cell));
         }
         if self.stone(cell).is_some() {
@@ -158,12 +185,12 @@ impl Board {
         Ok(())
     }
 
-    /// The stones of `side` in an unbroken run next to `cell`, forwards (`sense` 1) or backwards (-1).
-    fn run(&self, cell: Cell, side: Side, direction: Direction, sense: i32) -> usize {
-        (1..)
-            .map_while(|steps| self.rules.step(cell, direction, steps * sense))
-            .take_while(|&next| self.stones[side].contains(next))
-            .count()
+    fn run(&self, cell: Cell, side: Side, direction: Direction) -> Run {
+        Run::through(cell, direction, &self.stones[side], self.rules.size())
+    }
+
+    fn has_row(&self, side: Side) -> bool {
+        self.stones[side].iter().any(|cell| self.wins_at(cell, side))
     }
 
     fn draw_if_full(&self) -> Option<Outcome> {
@@ -171,8 +198,8 @@ impl Board {
     }
 
     fn judge_whole_board(&self) -> Option<Outcome> {
-        let has_row = |&side: &Side| self.stones[side].iter().any(|cell| self.wins_at(cell, side));
-        Side::BOTH.into_iter().find(has_row).map(Outcome::Win).or_else(|| self.draw_if_full())
+        let winner = Side::BOTH.into_iter().find(|&side| self.has_row(side));
+        winner.map(Outcome::Win).or_else(|| self.draw_if_full())
     }
 }
 
@@ -237,7 +264,7 @@ mod tests {
                 |side| board.moves().iter().copied().filter(|&c| board.stone(c) == Some(side)).collect();
             let [first, second]: [Vec<Cell>; 2] = Side::BOTH.map(own);
             assert_eq!(Board::from_stones(rules, [&first, &second], board.to_move()).as_ref(), Ok(&board));
-            for symmetry in Symmetry::all() {
+            for symmetry in rules.size().symmetries() {
                 let moves: Vec<Cell> =
                     board.moves().iter().map(|&cell| symmetry.apply(cell, rules.size())).collect();
                 assert_eq!(Board::from_moves(rules, &moves).unwrap().canonical(), board.canonical());

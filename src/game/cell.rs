@@ -1,4 +1,4 @@
-//! Cells, the four directions through them, and the eight symmetries of a square board.
+//! Cells, and the four directions through them.
 
 use std::fmt;
 
@@ -113,23 +113,5 @@ impl Direction {
             Direction::Falling => (1, 1),
             Direction::Rising => (1, -1),
         }
-    }
-}
-
-/// A rotation or reflection of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symmetry(u8);
-
-impl Symmetry {
-    /// All eight, the identity first.
-    pub fn all() -> impl Iterator<Item = Symmetry> {
-        (0..8).map(Symmetry)
-    }
-
-    /// Where `cell` lands on a board of `size` by `size`.
-    pub fn apply(self, cell: Cell, size: usize) -> Cell {
-        let flip = |value: usize, bit: u8| if self.0 & bit == 0 { value } else { size - 1 - value };
-        let (x, y) = (flip(cell.x(), 1), flip(cell.y(), 2));
-        if self.0 & 4 == 0 { Cell::new(x, y) } else { Cell::new(y, x) }
     }
 }

@@ -4,11 +4,16 @@ mod board;
 mod cell;
 mod cell_set;
 pub mod notation;
+mod renju;
+mod row;
 mod rules;
 mod side;
+mod size;
 
 pub use board::{Board, Outcome};
-pub use cell::{Cell, Direction, Symmetry};
+pub use cell::{Cell, Direction};
 pub use cell_set::CellSet;
-pub use rules::{Family, Row, Rules};
+pub use row::{Row, RowKind};
+pub use rules::{Family, Rules};
 pub use side::Side;
+pub use size::{Size, Symmetry};

@@ -1,6 +1,6 @@
 //! Move lists as text: pos (`h8i7`) and offsets from the centre (`0,0, 1,-1`).
 
-use super::Cell;
+use super::{Cell, Size};
 
 /// Why some text is not a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,8 +9,8 @@ pub enum NotationError {
     Unreadable(String),
     #[error("offsets come in pairs, but there are {0} numbers")]
     Unpaired(usize),
-    #[error("{text} is off a {size}x{size} board")]
-    OffBoard { text: String, size: usize },
+    #[error("{text} is off a {size} board")]
+    OffBoard { text: String, size: Size },
 }
 
 /// Moves in pos notation, with no separators.
@@ -18,20 +18,22 @@ pub fn pos(moves: &[Cell]) -> String {
     moves.iter().map(Cell::to_string).collect()
 }
 
-/// Moves as offsets from the centre of a board of `size` by `size`.
-pub fn offsets(moves: &[Cell], size: usize) -> String {
-    let from_centre = |value: usize| value as i64 - size as i64 / 2;
-    let pair = |cell: &Cell| format!("{},{}", from_centre(cell.x()), from_centre(cell.y()));
+/// Moves as offsets from the centre of a board of `size`.
+pub fn offsets(moves: &[Cell], size: Size) -> String {
+    let centre = size.centre();
+    let pair = |cell: &Cell| {
+        format!("{},{}", cell.x() as i64 - centre.x() as i64, cell.y() as i64 - centre.y() as i64)
+    };
     moves.iter().map(pair).collect::<Vec<_>>().join(", ")
 }
 
 /// Reads moves in either notation, in any case and with any separators. Pos has letters; offsets do not.
-pub fn parse_moves(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+pub fn parse_moves(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {
     if text.contains(char::is_alphabetic) { parse_pos(text, size) } else { parse_offsets(text, size) }
 }
 
 /// Reads moves in pos notation. Move numbers, as in `1. h8 i7 2. j9`, are skipped.
-pub fn parse_pos(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+pub fn parse_pos(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {
     let mut moves = Vec::new();
     for word in words(text) {
         let mut rest = match split_digits(word) {
@@ -50,24 +52,21 @@ pub fn parse_pos(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
     Ok(moves)
 }
 
-fn parse_offsets(text: &str, size: usize) -> Result<Vec<Cell>, NotationError> {
+fn parse_offsets(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {
     // Word processors and spreadsheets turn a hyphen into a minus sign or a dash.
     let number = |word: &str| word.replace(['−', '–'], "-").parse::<i32>().map_err(|_| unreadable(word));
     let numbers: Vec<i32> = words(text).map(number).collect::<Result<_, _>>()?;
     let (pairs, []) = numbers.as_chunks() else { return Err(NotationError::Unpaired(numbers.len())) };
-    let centred = |offset: i32| i64::from(offset) + size as i64 / 2;
-    let cell = |&[x, y]: &[i32; 2]| on_board(centred(x), centred(y), size, || format!("offset {x},{y}"));
+    let (centre, add) = (size.centre(), |middle: usize, offset: i32| middle as i64 + i64::from(offset));
+    let cell = |&[x, y]: &[i32; 2]| {
+        on_board(add(centre.x(), x), add(centre.y(), y), size, || format!("offset {x},{y}"))
+    };
     pairs.iter().map(cell).collect()
 }
 
 /// The cell at column `x`, row `y` (from 0). `text` says how the input wrote it, should it be off the board.
-pub fn on_board(x: i64, y: i64, size: usize, text: impl Fn() -> String) -> Result<Cell, NotationError> {
-    let inside = 0..size.min(Cell::MAX_SIZE) as i64;
-    if inside.contains(&x) && inside.contains(&y) {
-        Ok(Cell::new(x as usize, y as usize))
-    } else {
-        Err(NotationError::OffBoard { text: text(), size })
-    }
+pub fn on_board(x: i64, y: i64, size: Size, text: impl Fn() -> String) -> Result<Cell, NotationError> {
+    size.cell(x, y).ok_or_else(|| NotationError::OffBoard { text: text(), size })
 }
 
 /// What lies between the separators of a list of moves.
@@ -105,13 +104,13 @@ mod tests {
         for text in
             ["h8i7", " H8 I7 ", "h8,i7;", "1. h8 2.i7", "h8-i7", "h8_i7", "0,0, 1,-1", "(0;0)\t(+1;−1)"]
         {
-            assert_eq!(parse_moves(text, 15), Ok(cells("h8 i7")), "{text}");
+            assert_eq!(parse_moves(text, Size::square(15)), Ok(cells("h8 i7")), "{text}");
         }
     }
 
     #[test]
     fn faults_are_named() {
-        let fault = |text| parse_moves(text, 15).unwrap_err().to_string();
+        let fault = |text| parse_moves(text, Size::square(15)).unwrap_err().to_string();
         assert_eq!(fault("h8p1"), "p1 is off a 15x15 board");
         assert_eq!(fault("h0"), "h0 is off a 15x15 board");
         assert_eq!(fault("0,0, 8,-9"), "offset 8,-9 is off a 15x15 board");

@@ -5,88 +5,124 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, CellSet, Direction};
+use super::{Cell, CellSet, Direction, Row, RowKind, Size};
 
-/// What wins. Weights fit any rules with the same row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Row {
-    /// Stones in a row, from 3 to 7.
-    pub length: usize,
-    /// Whether a longer row fails to win.
-    pub exact: bool,
-}
-
-impl Row {
-    /// Whether an unbroken run of this many stones wins.
-    pub fn is_won_by(self, run: usize) -> bool {
-        run == self.length || (run > self.length && !self.exact)
-    }
-}
-
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.exact {
-            write!(f, "exactly {} in a row", self.length)
-        } else {
-            write!(f, "{} or more in a row", self.length)
-        }
-    }
-}
+/// The least side of a board outside Toto.
+const LEAST_SIDE: usize = 5;
 
 /// The contest or tradition that a set of rules belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     /// 20x20, five or more; a full board goes to the side with more fours.
     Connect5,
-    /// Five or more.
-    Freestyle,
-    /// 15x15, exactly five.
-    Standard,
-    /// Boards up to 7x7, with any row from 3 up.
+    /// Five in a row of some kind: the leagues of Gomocup, on any board.
+    Gomocup(RowKind),
+    /// Any row from 3 to 7, or a longer one, on any board.
+    Mnk,
+    /// Square boards up to 7x7, with any row from 3 up.
     Toto,
 }
 
-/// A playable set of rules, written `connect5`, `freestyle:N`, `standard:15` or `toto:N,K`.
+/// A playable set of rules, written as one of [`Rules::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Rules {
     family: Family,
-    size: u8,
+    width: u8,
+    height: u8,
     length: u8,
 }
 
 /// Why some text or numbers name no rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RulesError {
-    #[error("unknown rules {0:?}: expected connect5, freestyle:N, standard:15 or toto:N,K")]
+    #[error("unknown rules {0:?}: expected {names}", names = Rules::NAMES)]
     Unknown(String),
-    #[error("freestyle is played on boards of size 5 to 22, not {0}")]
-    FreestyleSize(usize),
-    #[error("standard is played on a board of size 15, not {0}")]
-    StandardSize(usize),
+    #[error("{name} is played on boards of size 5 to 22, not {}", size.brief('x'))]
+    Size { name: &'static str, size: Size },
+    #[error("renju is played on a board of size 15, not {}", .0.brief('x'))]
+    RenjuSize(Size),
+    #[error("mnk's row length K is 3 to {longest} on this board, not {length}")]
+    MnkLength { longest: usize, length: usize },
     #[error("Toto's board size N is 3 to 7, not {0}")]
     TotoSize(usize),
     #[error("Toto's row length K is 3 to N = {size}, not {length}")]
     TotoLength { size: usize, length: usize },
 }
 
-impl Rules {
-    /// Connect Five.
-    pub const CONNECT5: Rules = Rules { family: Family::Connect5, size: 20, length: 5 };
-    /// Standard gomoku.
-    pub const STANDARD: Rules = Rules { family: Family::Standard, size: 15, length: 5 };
+impl Family {
+    const ALL: [Family; 8] = [
+        Family::Connect5,
+        Family::Gomocup(RowKind::OrMore),
+        Family::Gomocup(RowKind::Exact),
+        Family::Gomocup(RowKind::Renju),
+        Family::Gomocup(RowKind::Caro),
+        Family::Gomocup(RowKind::Caro6),
+        Family::Mnk,
+        Family::Toto,
+    ];
 
-    /// Five or more on a board of `size` by `size`.
-    pub fn freestyle(size: usize) -> Result<Rules, RulesError> {
-        if !(5..=Cell::MAX_SIZE).contains(&size) {
-            return Err(RulesError::FreestyleSize(size));
+    /// The word that the name of its rules starts with.
+    pub fn name(self) -> &'static str {
+        match self {
+            Family::Connect5 => "connect5",
+            Family::Gomocup(RowKind::OrMore) => "freestyle",
+            Family::Gomocup(RowKind::Exact) => "standard",
+            Family::Gomocup(RowKind::Renju) => "renju",
+            Family::Gomocup(RowKind::Caro) => "caro",
+            Family::Gomocup(RowKind::Caro6) => "caro6",
+            Family::Mnk => "mnk",
+            Family::Toto => "toto",
         }
-        Ok(Rules { family: Family::Freestyle, size: size as u8, length: 5 })
     }
 
-    /// Exactly five, which is played on one size only.
-    pub fn standard(size: usize) -> Result<Rules, RulesError> {
-        if size == Rules::STANDARD.size() { Ok(Rules::STANDARD) } else { Err(RulesError::StandardSize(size)) }
+    /// The inverse of [`Family::name`], in any case.
+    pub fn named(name: &str) -> Option<Family> {
+        Family::ALL.into_iter().find(|family| family.name().eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+impl Rules {
+    /// Every form of name, for help and for errors.
+    pub const NAMES: &str = "connect5, freestyle:N, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or \
+                             toto:N,K; a rectangle is WxH, as in freestyle:20x15";
+    /// Connect Five.
+    pub const CONNECT5: Rules = Rules::new(Family::Connect5, Size::square(20), 5);
+    /// Standard gomoku.
+    pub const STANDARD: Rules = Rules::league(RowKind::Exact);
+    /// Renju, with no rule for the opening.
+    pub const RENJU: Rules = Rules::league(RowKind::Renju);
+
+    const fn new(family: Family, size: Size, length: usize) -> Rules {
+        Rules { family, width: size.width as u8, height: size.height as u8, length: length as u8 }
+    }
+
+    /// Five in a row of this `kind` on Gomocup's usual board, 15x15.
+    pub const fn league(kind: RowKind) -> Rules {
+        Rules::new(Family::Gomocup(kind), Size::square(15), 5)
+    }
+
+    /// Five in a row of this `kind`.
+    pub fn five(kind: RowKind, size: Size) -> Result<Rules, RulesError> {
+        if kind == RowKind::Renju && size != Rules::RENJU.size() {
+            return Err(RulesError::RenjuSize(size));
+        }
+        Rules::on_any_board(Family::Gomocup(kind), size, 5)
+    }
+
+    /// Five or more on a board of `side` by `side`.
+    pub fn freestyle(side: usize) -> Result<Rules, RulesError> {
+        Rules::five(RowKind::OrMore, Size::square(side))
+    }
+
+    /// `length` or more, which must fit on the board.
+    pub fn mnk(size: Size, length: usize) -> Result<Rules, RulesError> {
+        let (rules, longest) = (Rules::on_any_board(Family::Mnk, size, length)?, size.longer().min(7));
+        if (3..=longest).contains(&length) {
+            Ok(rules)
+        } else {
+            Err(RulesError::MnkLength { longest, length })
+        }
     }
 
     /// `length` or more on a board of `size` by `size`.
@@ -97,7 +133,14 @@ impl Rules {
         if !(3..=size).contains(&length) {
             return Err(RulesError::TotoLength { size, length });
         }
-        Ok(Rules { family: Family::Toto, size: size as u8, length: length as u8 })
+        Ok(Rules::new(Family::Toto, Size::square(size), length))
+    }
+
+    fn on_any_board(family: Family, size: Size, length: usize) -> Result<Rules, RulesError> {
+        if size.shorter() < LEAST_SIDE || size.longer() > Cell::MAX_SIZE {
+            return Err(RulesError::Size { name: family.name(), size });
+        }
+        Ok(Rules::new(family, size, length))
     }
 
     /// The contest that these rules belong to.
@@ -105,51 +148,52 @@ impl Rules {
         self.family
     }
 
-    /// The board's side.
-    pub fn size(self) -> usize {
-        self.size.into()
+    /// The board's width and height.
+    pub fn size(self) -> Size {
+        Size { width: self.width.into(), height: self.height.into() }
     }
 
     /// The number of cells.
     pub fn area(self) -> usize {
-        self.size() * self.size()
+        usize::from(self.width) * usize::from(self.height)
     }
 
     /// What wins.
     pub fn row(self) -> Row {
-        Row { length: self.length.into(), exact: self.family == Family::Standard }
+        let kind = if let Family::Gomocup(kind) = self.family { kind } else { RowKind::OrMore };
+        Row { length: self.length.into(), kind }
     }
 
     /// The cell at column `x`, row `y` (from 0), if that is on the board.
     pub fn cell(self, x: i64, y: i64) -> Option<Cell> {
-        let inside = 0..i64::from(self.size);
-        (inside.contains(&x) && inside.contains(&y)).then(|| Cell::new(x as usize, y as usize))
+        self.size().cell(x, y)
     }
 
     /// The cell `steps` along `direction` from `cell`, if that is on the board.
     pub fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
-        let (dx, dy) = direction.delta();
-        self.cell(cell.x() as i64 + i64::from(dx * steps), cell.y() as i64 + i64::from(dy * steps))
+        self.size().step(cell, direction, steps)
     }
 
     /// The middle cell; on an even board, the lower right of the four.
     pub fn centre(self) -> Cell {
-        Cell::new(self.size() / 2, self.size() / 2)
+        self.size().centre()
     }
 
     /// Every cell of the board.
     pub fn cells(self) -> CellSet {
-        CellSet::from_rows(|y| if y < self.size() { (1 << self.size) - 1 } else { 0 })
+        self.size().cells()
     }
 }
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.family {
-            Family::Connect5 => write!(f, "connect5"),
-            Family::Freestyle => write!(f, "freestyle:{}", self.size),
-            Family::Standard => write!(f, "standard:{}", self.size),
-            Family::Toto => write!(f, "toto:{},{}", self.size, self.length),
+        let Rules { family, width, height, length } = self;
+        let name = family.name();
+        match family {
+            Family::Connect5 => write!(f, "{name}"),
+            Family::Gomocup(_) => write!(f, "{name}:{}", self.size().brief('x')),
+            Family::Mnk => write!(f, "{name}:{width},{height},{length}"),
+            Family::Toto => write!(f, "{name}:{width},{length}"),
         }
     }
 }
@@ -160,14 +204,19 @@ impl FromStr for Rules {
     fn from_str(text: &str) -> Result<Rules, RulesError> {
         let unknown = || RulesError::Unknown(text.chars().take(40).collect());
         let (name, numbers) = text.split_once(':').unwrap_or((text, ""));
-        let numbers = numbers.split([',', ' ']).filter(|number| !number.is_empty()).map(str::parse);
-        let numbers: Vec<usize> = numbers.collect::<Result<_, _>>().map_err(|_| unknown())?;
-        match (name.trim().to_ascii_lowercase().as_str(), numbers.as_slice()) {
-            ("connect5", []) => Ok(Rules::CONNECT5),
-            ("freestyle", &[size]) => Rules::freestyle(size),
-            ("standard", []) => Ok(Rules::STANDARD),
-            ("standard", &[size]) => Rules::standard(size),
-            ("toto", &[size, length]) => Rules::toto(size, length),
+        let numbers = numbers.split([',', ' ', 'x', 'X', '×']).filter(|number| !number.is_empty());
+        let numbers: Vec<usize> = numbers.map(str::parse).collect::<Result<_, _>>().map_err(|_| unknown())?;
+        let is_rectangle = text.contains(['x', 'X', '×']);
+        match (Family::named(name).ok_or_else(unknown)?, numbers.as_slice()) {
+            (Family::Connect5, []) => Ok(Rules::CONNECT5),
+            // Freestyle alone has leagues on two boards.
+            (Family::Gomocup(kind), []) if kind != RowKind::OrMore => Ok(Rules::league(kind)),
+            (Family::Gomocup(kind), &[side]) if !is_rectangle => Rules::five(kind, Size::square(side)),
+            (Family::Gomocup(kind), &[width, height]) if is_rectangle => {
+                Rules::five(kind, Size { width, height })
+            }
+            (Family::Mnk, &[width, height, length]) => Rules::mnk(Size { width, height }, length),
+            (Family::Toto, &[size, length]) if !is_rectangle => Rules::toto(size, length),
             _ => Err(unknown()),
         }
     }
@@ -194,7 +243,13 @@ mod tests {
 
     #[test]
     fn every_name_reads_back_in_any_case() {
-        assert_eq!(all_rules().len(), 2 + 18 + 15);
+        for name in
+            ["freestyle:20", "standard:9x22", "renju:15", "caro:19", "caro6:15", "mnk:7,6,4", "toto:5,4"]
+        {
+            assert_eq!(name.parse::<Rules>().unwrap().to_string(), name);
+        }
+        assert_eq!("standard:15x15".parse(), Ok(Rules::STANDARD));
+        assert_eq!("Renju".parse(), Ok(Rules::RENJU));
         for rules in all_rules() {
             assert_eq!(rules.to_string().parse(), Ok(rules));
             assert_eq!(format!(" {rules} ").to_uppercase().replace(',', ", ").parse(), Ok(rules));
@@ -204,11 +259,27 @@ mod tests {
     #[test]
     fn wild_names_are_refused_with_their_cause() {
         let cause = |text: &str| text.parse::<Rules>().unwrap_err();
-        assert_eq!(cause("freestyle:23"), RulesError::FreestyleSize(23));
-        assert_eq!(cause("standard:20"), RulesError::StandardSize(20));
+        assert_eq!(
+            cause("freestyle:23").to_string(),
+            "freestyle is played on boards of size 5 to 22, not 23"
+        );
+        assert_eq!(cause("caro:4x20").to_string(), "caro is played on boards of size 5 to 22, not 4x20");
+        assert_eq!(cause("renju:20"), RulesError::RenjuSize(Size::square(20)));
+        assert_eq!(cause("mnk:9,9,8"), RulesError::MnkLength { longest: 7, length: 8 });
+        assert_eq!(cause("mnk:5,6,7"), RulesError::MnkLength { longest: 6, length: 7 });
         assert_eq!(cause("toto:8,3"), RulesError::TotoSize(8));
         assert_eq!(cause("toto:4,5"), RulesError::TotoLength { size: 4, length: 5 });
-        for text in ["", "renju:15", "toto:3", "freestyle:-1", "connect5:20"] {
+        for text in [
+            "",
+            "pente:19",
+            "freestyle:15,6",
+            "freestyle:15x",
+            "mnk:9,9",
+            "toto:5x5",
+            "toto:3",
+            "freestyle:-1",
+            "connect5:20",
+        ] {
             assert_eq!(cause(text), RulesError::Unknown(text.into()));
         }
     }

@@ -216,8 +216,11 @@ mod tests {
                 position.set(&Board::from_moves(rules, &moves).unwrap());
                 Evaluator::new(&weights).score(&position)
             };
-            let mut scores: Vec<Score> =
-                Symmetry::all().flat_map(|s| Simd::available().map(move |simd| score(s, simd))).collect();
+            let mut scores: Vec<Score> = rules
+                .size()
+                .symmetries()
+                .flat_map(|s| Simd::available().map(move |simd| score(s, simd)))
+                .collect();
             scores.dedup();
             assert_eq!(scores.len(), 1, "{rules}");
             assert_ne!(scores[0], Score::ZERO);

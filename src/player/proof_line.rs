@@ -72,7 +72,7 @@ mod tests {
     fn a_proved_line_ends_in_the_winning_row_in_time() {
         let (mut rng, mut proofs, mut longest) = (rng(1), 0, 0);
         for rules in [Rules::CONNECT5, Rules::STANDARD] {
-            let mut player = Player::new(rules, embedded_weights(rules), 1 << 20, Style::Contest);
+            let mut player = Player::new(rules, embedded_weights(rules).unwrap(), 1 << 20, Style::Contest);
             for stones in 10..40 {
                 let board = random_board(rules, stones, &mut rng);
                 for choice in player.best_lines(&board, 1 + stones % 2, &Limits::nodes(3000)) {

@@ -1,14 +1,17 @@
-//! The bot's seven sets of weights, one for each row that wins.
+//! The bot's sets of weights, one for each row that wins.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::game::{Family, Rules};
+use crate::game::{Family, RowKind, Rules};
 use crate::model::Weights;
 
 const FIVE: &[u8] = include_bytes!("../../weights/five.weights");
 const STANDARD: &[u8] = include_bytes!("../../weights/standard.weights");
+const RENJU: &[u8] = include_bytes!("../../weights/renju.weights");
+const CARO: &[u8] = include_bytes!("../../weights/caro.weights");
+const CARO6: &[u8] = include_bytes!("../../weights/caro6.weights");
 const TOTO: [&[u8]; 5] = [
     include_bytes!("../../weights/toto3.weights"),
     include_bytes!("../../weights/toto4.weights"),
@@ -18,49 +21,59 @@ const TOTO: [&[u8]; 5] = [
 ];
 
 /// The weights inside the binary for `rules`, through the same checks as a file.
-pub fn embedded_weights(rules: Rules) -> Arc<Weights> {
-    Arc::new(Weights::from_bytes(Slot::of(rules).embedded()).expect("the embedded weights are sound"))
+pub fn embedded_weights(rules: Rules) -> Result<Arc<Weights>> {
+    Ok(Arc::new(Weights::from_bytes(stock(rules)?).expect("the embedded weights are sound")))
+}
+
+/// An empty file in `weights/` stands for a slot that has no stock weights.
+fn stock(rules: Rules) -> Result<&'static [u8]> {
+    let bytes = match Slot::of(rules) {
+        Slot::Five(RowKind::OrMore) => FIVE,
+        Slot::Five(RowKind::Exact) => STANDARD,
+        Slot::Five(RowKind::Renju) => RENJU,
+        Slot::Five(RowKind::Caro) => CARO,
+        Slot::Five(RowKind::Caro6) => CARO6,
+        Slot::Toto(length) => TOTO[length - 3],
+    };
+    if bytes.is_empty() {
+        return Err(Error::input(format!(
+            "this build has no stock weights for {rules}: train some with `rowsmith train --set \
+             rules={rules}`, and name the run's best.weights in their place"
+        )));
+    }
+    Ok(bytes)
 }
 
 /// The place of one set of weights in the bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
-    /// Connect Five and freestyle.
-    Five,
-    /// Exactly five.
-    Standard,
-    /// Toto with this row length.
+    /// Five in a row of this kind, on any board but Toto's.
+    Five(RowKind),
+    /// Toto with this row length, and mnk with one other than five.
     Toto(usize),
 }
 
 impl Slot {
-    /// All seven.
+    /// Every slot.
     pub fn all() -> impl Iterator<Item = Slot> {
-        [Slot::Five, Slot::Standard].into_iter().chain((3..=7).map(Slot::Toto))
+        RowKind::ALL.map(Slot::Five).into_iter().chain((3..=7).map(Slot::Toto))
     }
 
     /// The slot that plays `rules`, and that weights trained on them fill.
     pub fn of(rules: Rules) -> Slot {
-        match rules.family() {
-            Family::Connect5 | Family::Freestyle => Slot::Five,
-            Family::Standard => Slot::Standard,
-            Family::Toto => Slot::Toto(rules.row().length),
-        }
-    }
-
-    fn embedded(self) -> &'static [u8] {
-        match self {
-            Slot::Five => FIVE,
-            Slot::Standard => STANDARD,
-            Slot::Toto(length) => TOTO[length - 3],
+        let row = rules.row();
+        if row.length != 5 || rules.family() == Family::Toto {
+            Slot::Toto(row.length)
+        } else {
+            Slot::Five(row.kind)
         }
     }
 
     /// One set of rules that it plays.
     pub fn rules(self) -> Rules {
         match self {
-            Slot::Five => Rules::CONNECT5,
-            Slot::Standard => Rules::STANDARD,
+            Slot::Five(RowKind::OrMore) => Rules::CONNECT5,
+            Slot::Five(kind) => Rules::league(kind),
             Slot::Toto(length) => Rules::toto(length, length).expect("a slot's length is 3 to 7"),
         }
     }
@@ -68,8 +81,8 @@ impl Slot {
     /// Its name, which is also the stem of its file in `weights/`.
     pub fn name(self) -> String {
         match self {
-            Slot::Five => "five".to_owned(),
-            Slot::Standard => "standard".to_owned(),
+            Slot::Five(RowKind::OrMore) => "five".to_owned(),
+            Slot::Five(kind) => Family::Gomocup(kind).name().to_owned(),
             Slot::Toto(length) => format!("toto{length}"),
         }
     }
@@ -102,21 +115,22 @@ impl Slots {
     }
 
     /// The weights that play `rules`. Embedded ones are decoded only when they are asked for.
-    pub fn weights_for(&self, rules: Rules) -> Arc<Weights> {
-        self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| given.clone())
+    pub fn weights_for(&self, rules: Rules) -> Result<Arc<Weights>> {
+        self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| Ok(given.clone()))
     }
 
     /// Their lanes, which are known without decoding them.
-    pub fn lanes_for(&self, rules: Rules) -> usize {
-        let embedded =
-            || Weights::lanes_in(Slot::of(rules).embedded()).expect("the embedded weights are sound");
-        self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| given.lanes())
+    pub fn lanes_for(&self, rules: Rules) -> Result<usize> {
+        let embedded = || Ok(Weights::lanes_in(stock(rules)?).expect("the embedded weights are sound"));
+        self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| Ok(given.lanes()))
     }
 
     /// A line for each slot: the weights' id, shape and origin.
     pub fn describe(&self) -> String {
         let line = |slot: Slot| {
-            let weights = self.weights_for(slot.rules());
+            let Ok(weights) = self.weights_for(slot.rules()) else {
+                return format!("{:<8}  no weights", slot.name());
+            };
             let origin = ["generation", "seed"].into_iter().filter_map(|key| {
                 weights.origin.get(key).map(|value| format!(", {key} {}", value.escape_debug()))
             });

@@ -75,8 +75,8 @@ pub struct Patterns {
 impl Patterns {
     /// The tables for `row`, derived on first use.
     pub fn of(row: Row) -> &'static Patterns {
-        static TABLES: [[OnceLock<Patterns>; 2]; 8] = [const { [const { OnceLock::new() }; 2] }; 8];
-        TABLES[row.length][usize::from(row.exact)].get_or_init(|| Patterns::derive(row))
+        static TABLES: [[OnceLock<Patterns>; 5]; 8] = [const { [const { OnceLock::new() }; 5] }; 8];
+        TABLES[row.length][row.kind as usize].get_or_init(|| Patterns::derive(row))
     }
 
     fn derive(row: Row) -> Patterns {

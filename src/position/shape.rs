@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use crate::game::Row;
+use crate::game::{Row, Side};
 
 /// The cells on one side of a stone, as its owner sees them, cut at the first that is blocked.
 ///
@@ -101,7 +101,7 @@ impl Shape {
 
 /// The cells each way that decide a line's shape: one more where an overline must be seen.
 pub fn span(row: Row) -> usize {
-    row.length - 1 + usize::from(row.exact)
+    row.length - 1 + usize::from(row.is_exact(Side::First))
 }
 
 /// The shape of every line, by [`Line::index`].
@@ -109,7 +109,7 @@ pub fn derive(row: Row) -> Vec<Shape> {
     let mut shapes = vec![Shape::DEAD; Line::SLOTS];
     // A stone only raises a line's index, so going down meets each line after all that it can become.
     for line in Line::all(span(row)).collect::<Vec<_>>().into_iter().rev() {
-        shapes[line.index()] = if row.is_won_by(line.0.run() + 1 + line.1.run()) {
+        shapes[line.index()] = if row.is_won_by(Side::First, line.0.run() + 1 + line.1.run(), false) {
             Shape::FIVE
         } else {
             one_before(|| line.with_each_gap(Half::filled).map(|(_, next)| shapes[next.index()]))
@@ -137,10 +137,11 @@ fn one_before<I: Iterator<Item = Shape>>(next: impl Fn() -> I) -> Shape {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::RowKind;
 
     /// The shape of a picture in which `*` is the stone, and both ends are blocked.
     fn shape(picture: &str, exact: bool) -> (u8, bool) {
-        let row = Row { length: 5, exact };
+        let row = Row { length: 5, kind: if exact { RowKind::Exact } else { RowKind::OrMore } };
         let half = |cells: Vec<char>| {
             Half(cells.iter().take(span(row)).rev().fold(1, |bits, &cell| bits << 1 | u8::from(cell == 'X')))
         };

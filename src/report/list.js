@@ -2,11 +2,12 @@
 const viewer = document.getElementById("games");
 if (viewer) {
   const matches = JSON.parse(viewer.dataset.matches);
-  const size = Number(viewer.dataset.size);
+  const [width, height] = viewer.dataset.size.split("x").map(Number);
   const [match, game, board, back, slider, forward, status] = viewer.querySelectorAll("svg, select, button, input, output");
   const scores = document.querySelectorAll("[data-match]");
-  const grid = Array.from({ length: size }, (_, at) => `M0 ${at}h${size - 1}M${at} 0v${size - 1}`).join("");
-  board.setAttribute("viewBox", `-.7 -.7 ${size + 0.4} ${size + 0.4}`);
+  const lines = (length, line) => Array.from({ length }, (_, at) => line(at)).join("");
+  const grid = lines(height, (y) => `M0 ${y}h${width - 1}`) + lines(width, (x) => `M${x} 0v${height - 1}`);
+  board.setAttribute("viewBox", `-.7 -.7 ${width + 0.4} ${height + 0.4}`);
 
   function show(count) {
     const { sides, end, moves } = matches[match.selectedIndex].games[game.selectedIndex];

@@ -2,10 +2,11 @@
 const replay = document.getElementById("replay");
 if (replay) {
   const games = JSON.parse(replay.dataset.games);
-  const size = Number(replay.dataset.size);
+  const [width, height] = replay.dataset.size.split("x").map(Number);
   const [board, choice, back, slider, forward, status] = replay.querySelectorAll("svg, select, button, input, output");
-  const grid = Array.from({ length: size }, (_, at) => `M0 ${at}h${size - 1}M${at} 0v${size - 1}`).join("");
-  board.setAttribute("viewBox", `-.7 -.7 ${size + 0.4} ${size + 0.4}`);
+  const lines = (length, line) => Array.from({ length }, (_, at) => line(at)).join("");
+  const grid = lines(height, (y) => `M0 ${y}h${width - 1}`) + lines(width, (x) => `M${x} 0v${height - 1}`);
+  board.setAttribute("viewBox", `-.7 -.7 ${width + 0.4} ${height + 0.4}`);
 
   const stone = ([x, y], index) =>
     `<g class="${index % 2 ? "white" : "black"}"><circle cx="${x}" cy="${y}" r=".47"/>` +

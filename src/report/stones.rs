@@ -7,7 +7,7 @@ use serde_json::json;
 use super::html::{card, escape};
 use crate::data::games::{End, Game, GameReader};
 use crate::error::Result;
-use crate::game::{Direction, Side};
+use crate::game::{Direction, Side, Size};
 use crate::model::{Score, Weights, Worth};
 use crate::position::{Patterns, Threats};
 use crate::train::folder::RunFolder;
@@ -77,7 +77,7 @@ fn diagram(picture: &str) -> String {
 }
 
 pub fn games(folder: &RunFolder, generation: u32) -> String {
-    let read = || -> Result<(usize, Vec<Game>)> {
+    let read = || -> Result<(Size, Vec<Game>)> {
         let reader = GameReader::open(&folder.games_path(generation))?;
         Ok((reader.rules().size(), reader.take(GAMES).collect::<Result<_>>()?))
     };

@@ -34,7 +34,10 @@ impl Protocol {
     pub fn check_plays(self, rules: Rules) -> Result<(), &'static str> {
         let (plays, games) = match self {
             Protocol::Gomocup => (rules.row().length == 5, "five in a row"),
-            Protocol::Connect5 => (rules.size() == 20, "--rules connect5"),
+            Protocol::Connect5 => (
+                rules.size() == Rules::CONNECT5.size() && rules.row() == Rules::CONNECT5.row(),
+                "--rules connect5",
+            ),
             Protocol::Toto => (rules.family() == Family::Toto, "--rules toto:N,K"),
         };
         if plays { Ok(()) } else { Err(games) }
@@ -43,7 +46,10 @@ impl Protocol {
     /// The first thing that a program is told after its launch.
     pub fn greeting(self, board: &Board) -> String {
         match self {
-            Protocol::Gomocup => format!("START {}\n", board.rules().size()),
+            Protocol::Gomocup => {
+                let size = board.rules().size();
+                format!("{}START {}\n", if size.is_square() { "" } else { "RECT" }, size.brief(','))
+            }
             Protocol::Connect5 => ["white\n", "black\n"][board.to_move()].into(),
             Protocol::Toto => toto_position(board),
         }
@@ -55,7 +61,7 @@ pub fn gomocup_settings(rules: Rules, move_time: Option<Duration>, setup: &Setup
     let (control, ms) = (setup.control, |time: Duration| time.as_millis() as u64);
     let game = control.game.unwrap_or(ENDLESS);
     let settings = [
-        ("rule", Some(rules.row().exact.into())),
+        ("rule", Some(rules.row().kind.number().into())),
         ("max_memory", Some(setup.max_memory())),
         ("timeout_match", Some(ms(game))),
         ("timeout_turn", Some(ms(move_time.unwrap_or(game)))),
@@ -111,10 +117,10 @@ pub fn bad_answer(answer: &str, fault: &str) -> NoMove {
 
 fn toto_position(board: &Board) -> String {
     let rules = board.rules();
-    let mut text = format!("{} {}\n", rules.size(), rules.row().length);
+    let mut text = format!("{} {}\n", rules.size().width, rules.row().length);
     for cell in rules.cells().iter() {
         text.push(board.stone(cell).map_or('.', toto_mark));
-        if cell.x() + 1 == rules.size() {
+        if cell.x() + 1 == rules.size().width {
             text.push('\n');
         }
     }
@@ -130,7 +136,7 @@ pub fn read_toto_move(answer: &str, board: &Board) -> Result<Cell, NoMove> {
     let before = toto_position(board);
     let header = before.find('\n').map_or(0, |end| end + 1);
     let gives_answer = |cell: &Cell| {
-        let at = header + cell.y() * (board.rules().size() + 1) + cell.x();
+        let at = header + cell.y() * (board.rules().size().width + 1) + cell.x();
         let rest =
             answer.strip_prefix(&before[..at]).and_then(|rest| rest.strip_prefix(toto_mark(board.to_move())));
         rest == Some(&before[at + 1..])

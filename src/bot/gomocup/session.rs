@@ -8,7 +8,7 @@ use super::stones::Stones;
 use super::yixin::{self, Yixin};
 use crate::bot::input::Line;
 use crate::bot::options::Options;
-use crate::game::{Board, Cell, CellSet, Rules};
+use crate::game::{Board, Cell, CellSet, RowKind, Rules, Size};
 use crate::player::{Player, Slots, Style};
 use crate::search::{Limits, Report};
 
@@ -54,7 +54,7 @@ impl<'a> Session<'a> {
         self.interrupted = false;
         let answer = match command {
             Command::Start { width, height } => self.start(width, height)?,
-            Command::Restart => self.new_game(self.position()?.grid),
+            Command::Restart => self.new_game(self.position()?.size),
             Command::Begin if self.position()?.stones.is_empty() => {
                 self.make_move(self.position()?, None, line, voice)?
             }
@@ -114,21 +114,22 @@ impl<'a> Session<'a> {
     }
 
     fn set_up(&self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Answer<Stones> {
-        let empty = Stones::empty(self.position()?.grid);
+        let empty = Stones::empty(self.position()?.size);
         stones.into_iter().try_fold(empty, |position, (point, owner)| position.with(point, owner))
     }
 
     fn start(&mut self, width: i64, height: i64) -> Answer {
-        if width != height {
-            return Err(format!("only square boards are supported, not {width}x{height}"));
+        let [columns, rows] = [width, height].map(|side| usize::try_from(side).unwrap_or(0));
+        let size = Size { width: columns, height: rows };
+        if Rules::five(RowKind::OrMore, size).is_err() {
+            let asked = if width == height { width.to_string() } else { format!("{width}x{height}") };
+            return Err(format!("the board's size is 5 to {}, not {asked}", Cell::MAX_SIZE));
         }
-        let grid = usize::try_from(width).ok().and_then(|size| Rules::freestyle(size).ok());
-        let grid = grid.ok_or_else(|| format!("the board's size is 5 to {}, not {width}", Cell::MAX_SIZE))?;
-        Ok(self.new_game(grid))
+        Ok(self.new_game(size))
     }
 
-    fn new_game(&mut self, grid: Rules) -> String {
-        if self.position.replace(Stones::empty(grid)).is_some_and(|old| old.grid != grid) {
+    fn new_game(&mut self, size: Size) -> String {
+        if self.position.replace(Stones::empty(size)).is_some_and(|old| old.size != size) {
             self.yixin.blocked = CellSet::EMPTY;
         }
         self.settings.new_game();
@@ -191,7 +192,7 @@ impl<'a> Session<'a> {
         decide: impl FnOnce(&mut Player, &Board, &Limits) -> T,
     ) -> Answer<T> {
         self.settings.check()?;
-        let rules = self.settings.rules(position.grid.size())?;
+        let rules = self.settings.rules(position.size)?;
         let board = position.board(rules)?;
         let start = self.last_answer.map_or(line.arrived, |answered| answered.max(line.arrived));
         let limits = Limits { stop: Some(line.hurry.clone()), ..self.settings.limits(start, &board) };
@@ -204,12 +205,19 @@ impl<'a> Session<'a> {
 
     /// The player is made at the first move, when the rule and `max_memory` are known.
     fn player(&mut self, rules: Rules) -> Answer<&mut Player> {
-        let (table_bytes, threads) = self.settings.table_bytes_and_threads(self.slots.lanes_for(rules))?;
+        let lanes = self.slots.lanes_for(rules).map_err(|why| why.to_string())?;
+        let (table_bytes, threads) = self.settings.table_bytes_and_threads(lanes)?;
         let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
-        drop(self.player.take_if(|(made_for, _)| *made_for != shape));
-        let make = || (shape, Player::new(rules, self.slots.weights_for(rules), table_bytes, Style::Contest));
-        let player = &mut self.player.get_or_insert_with(make).1;
+        let kept = self.player.take().filter(|(made_for, _)| *made_for == shape);
+        let player = match kept {
+            Some((_, player)) => player,
+            None => {
+                let weights = self.slots.weights_for(rules).map_err(|why| why.to_string())?;
+                Player::new(rules, weights, table_bytes, Style::Contest)
+            }
+        };
+        let player = &mut self.player.insert((shape, player)).1;
         player.engine.set_threads(threads);
         Ok(player)
     }

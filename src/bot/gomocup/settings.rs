@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::command::Answer;
 use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
-use crate::game::{Board, Rules};
+use crate::game::{Board, RowKind, Rules, Size};
 use crate::player::{TABLE_BYTES, TimeControl};
 use crate::search::Limits;
 
@@ -112,12 +112,12 @@ impl Settings<'_> {
     }
 
     /// The rules on a board of `size`.
-    pub fn rules(&self, size: usize) -> Answer<Rules> {
-        match self.rule {
-            0 => Rules::freestyle(size).map_err(|why| why.to_string()),
-            1 => Rules::standard(size).map_err(|why| why.to_string()),
-            rule => Err(format!("rule {rule} is not supported: only 0 (freestyle) and 1 (standard) are")),
-        }
+    pub fn rules(&self, size: Size) -> Answer<Rules> {
+        let kind = RowKind::numbered(self.rule).ok_or_else(|| {
+            let offered = "0 (freestyle), 1 (standard), 2 or 4 (renju), 8 (caro where six wins) and 9 (caro)";
+            format!("rule {} is not supported: only {offered} are", self.rule)
+        })?;
+        Rules::five(kind, size).map_err(|why| why.to_string())
     }
 
     /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.

@@ -1,23 +1,22 @@
 //! The position between commands.
 
 use super::command::{Answer, Owner, Point, written};
-use crate::game::{Board, Cell, Rules, Side};
+use crate::game::{Board, Cell, Rules, Side, Size};
 
 /// The stones as the manager sees them. The rule may still change, so this is not yet a [`Board`].
 #[derive(Clone)]
 pub struct Stones {
-    /// Freestyle on a board of the right size.
-    pub grid: Rules,
+    pub size: Size,
     pub stones: Vec<(Cell, Owner)>,
 }
 
 impl Stones {
-    pub fn empty(grid: Rules) -> Stones {
-        Stones { grid, stones: Vec::new() }
+    pub fn empty(size: Size) -> Stones {
+        Stones { size, stones: Vec::new() }
     }
 
     pub fn cell(&self, [x, y]: Point) -> Answer<Cell> {
-        self.grid.cell(x, y).ok_or_else(|| format!("{x},{y} is off the board"))
+        self.size.cell(x, y).ok_or_else(|| format!("{x},{y} is off the board"))
     }
 
     pub fn with(mut self, point: Point, owner: Owner) -> Answer<Stones> {

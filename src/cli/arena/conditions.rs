@@ -103,7 +103,7 @@ impl ConditionArgs {
 
     pub fn openings(&self, rules: Rules) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: embedded_weights(rules) });
+            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: embedded_weights(rules)? });
         };
         unused("--seed", self.seed.is_some(), "the openings come from a file");
         let list = openings::read(path, rules, self.opening_plies, self.skip_bad)?;

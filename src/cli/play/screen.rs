@@ -59,8 +59,8 @@ pub fn cell_at(rules: Rules, column: u16, row: u16) -> Option<Cell> {
 /// Draws everything on a terminal of `columns` by `rows`.
 pub fn draw(out: &mut impl Write, game: &Game, mode: Mode, (columns, rows): (u16, u16)) -> io::Result<()> {
     let rules = game.board.rules();
-    let panel_left = LEFT + 2 * rules.size() + 3;
-    let (least_columns, least_rows) = (panel_left + PANEL_WIDTH, rules.size() + 1);
+    let panel_left = LEFT + 2 * rules.size().width + 3;
+    let (least_columns, least_rows) = (panel_left + PANEL_WIDTH, rules.size().height + 1);
     if usize::from(columns) < least_columns || usize::from(rows) < least_rows {
         let plea = format!("The window must be {least_columns}x{least_rows} or larger; q quits.");
         queue!(out, Clear(ClearType::All), MoveTo(0, 0), Print(plea))?;
@@ -71,7 +71,7 @@ pub fn draw(out: &mut impl Write, game: &Game, mode: Mode, (columns, rows): (u16
         queue!(out, MoveTo(0, row))?;
         match usize::from(row) {
             0 => queue!(out, Print(diagram::column_letters(rules)))?,
-            row if row <= rules.size() => draw_row(out, &view, row - 1)?,
+            row if row <= rules.size().height => draw_row(out, &view, row - 1)?,
             _ => {}
         }
         queue!(out, Clear(ClearType::UntilNewLine))?;
@@ -84,17 +84,17 @@ pub fn draw(out: &mut impl Write, game: &Game, mode: Mode, (columns, rows): (u16
 
 /// Brackets as well as colours mark the cursor and the last move, so a terminal needs no colour.
 fn draw_row(out: &mut impl Write, view: &View, y: usize) -> io::Result<()> {
-    let size = view.board.rules().size();
+    let width = view.board.rules().size().width;
     let column_of = |cell: Option<&Cell>| cell.filter(|cell| cell.y() == y).map(|cell| cell.x());
     let marks =
         [(column_of(view.cursor.as_ref()), ['[', ']']), (column_of(view.board.moves().last()), ['(', ')'])];
     queue!(out, Print(format!("{:>2} ", y + 1)))?;
-    for x in 0..=size {
+    for x in 0..=width {
         let bracket =
             |&(column, pair): &(Option<usize>, [char; 2])| pair.get(x.checked_sub(column?)?).copied();
         let gap = marks.iter().find_map(bracket).unwrap_or(' ');
         queue!(out, PrintStyledContent(gap.with(Color::AnsiValue(18)).on(WOOD).bold()))?;
-        if x < size {
+        if x < width {
             queue!(out, PrintStyledContent(face(view, Cell::new(x, y))))?;
         }
     }

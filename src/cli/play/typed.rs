@@ -7,7 +7,7 @@ use crate::bot::input::{self, quoted};
 use crate::cli::diagram;
 use crate::cli::output::say;
 use crate::error::Result;
-use crate::game::{Cell, notation};
+use crate::game::{Cell, Size, notation};
 
 const HELP: &str =
     "Type a move as h8, or as column and row (8 8); or undo, hint, review, save [FILE], board, quit.";
@@ -66,7 +66,7 @@ fn answer_and_show(game: &mut Game) -> Result<()> {
     say(game.status())
 }
 
-fn read_move(text: &str, size: usize) -> Result<Cell, String> {
+fn read_move(text: &str, size: Size) -> Result<Cell, String> {
     let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
     if let [Ok(x), Ok(y)] = words.map(str::parse::<i32>).collect::<Vec<_>>()[..] {
         let cell = notation::on_board(i64::from(x) - 1, i64::from(y) - 1, size, || format!("{x} {y}"));

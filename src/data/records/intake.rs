@@ -12,6 +12,7 @@ use crate::data::games::GameReader;
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result, warn};
 use crate::files;
+use crate::game::Size;
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_GAMES: usize = 1_000_000;
@@ -41,7 +42,7 @@ impl Intake {
     pub fn read(
         &mut self,
         path: &Path,
-        size: usize,
+        size: Size,
         mut take: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<()> {
         let visited = visit(path, size, |number, entry| match entry.and_then(&mut take) {
@@ -94,7 +95,7 @@ fn in_game(number: usize, cause: &str) -> String {
 /// [`Record::board`] has replayed them.
 pub fn visit<B>(
     path: &Path,
-    size: usize,
+    size: Size,
     mut take: impl FnMut(usize, Entry) -> ControlFlow<B>,
 ) -> Result<Option<B>> {
     if is_rowsmith_file(path) {
@@ -116,7 +117,7 @@ pub fn visit<B>(
 pub fn visit_text<B>(
     path: &Path,
     text: &str,
-    size: usize,
+    size: Size,
     mut take: impl FnMut(usize, Entry) -> ControlFlow<B>,
 ) -> Result<Option<B>> {
     let mut entries = parse(path, text, size).zip(1..).peekable();
@@ -147,7 +148,7 @@ fn ends_inside_a_move(text: &str) -> bool {
 }
 
 /// The games of `text`, which is the file at `path`.
-pub(super) fn parse<'a>(path: &'a Path, text: &'a str, size: usize) -> Box<dyn Iterator<Item = Entry> + 'a> {
+pub(super) fn parse<'a>(path: &'a Path, text: &'a str, size: Size) -> Box<dyn Iterator<Item = Entry> + 'a> {
     if sgf_tree::is_sgf(text) {
         Box::new(sgf_tree::Games::new(text).zip(1..).filter_map(move |(game, number)| match game {
             Ok((line, properties)) => Some(sgf::record(line, &properties)),

@@ -4,17 +4,18 @@
 use std::time::Duration;
 
 use super::note::parse_millis;
-use super::record::{Record, square_size};
+use super::record::{Record, read_size};
 use super::text::has_word;
-use crate::game::{Cell, Family, Outcome, Side, notation};
+use crate::game::{Cell, Family, Outcome, RowKind, Side, Size, notation};
 
 const MAGIC: &str = "Piskvorky";
 /// The Gomocup leagues, by how their names start, and their rules.
-const LEAGUES: [(&str, &str); 5] = [
+const LEAGUES: [(&str, &str); 6] = [
     ("freestyle", "freestyle"),
     ("fastgame", "freestyle"),
     ("standard", "standard"),
     ("renju", "renju"),
+    ("caro6", "caro6"),
     ("caro", "caro"),
 ];
 /// A game has far fewer lines, and what is kept of a longer one is enough to refuse it.
@@ -24,14 +25,14 @@ const MAX_LINES: usize = 4 * Cell::SLOTS;
 type Line<'a> = (&'a str, usize);
 
 pub fn write(record: &Record) -> String {
-    let size = record.size.unwrap_or(20);
+    let size = record.size.unwrap_or(Size::square(20));
     let line = |(ply, cell): (usize, &Cell)| {
         let time = record.notes.get(ply).and_then(|note| note.time).unwrap_or_default();
         format!("{},{},{}\n", cell.x() + 1, cell.y() + 1, time.as_millis())
     };
     let moves: String = record.moves.iter().enumerate().map(line).collect();
     let [first, second] = record.players.each_ref().map(|name| name_line(name));
-    format!("{MAGIC} {size}x{size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n{}", league_line(record))
+    format!("{MAGIC} {size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n{}", league_line(record))
 }
 
 /// A name as one line that no reader takes for a move, a header, SGF or the end of the file.
@@ -50,14 +51,18 @@ fn name_line(name: &str) -> String {
 /// The line by which Gomocup's referee names rules other than freestyle. Its winner is counted from
 /// the first to move after the opening.
 fn league_line(record: &Record) -> String {
-    if !record.rules().is_ok_and(|rules| rules.is_some_and(|rules| rules.family() == Family::Standard)) {
-        return String::new();
-    }
+    let Ok(Some(rules)) = record.rules() else { return String::new() };
+    let name = rules.family().name();
+    let league = match rules.family() {
+        Family::Connect5 | Family::Gomocup(RowKind::OrMore) | Family::Toto => return String::new(),
+        Family::Gomocup(_) => name[..1].to_ascii_uppercase() + &name[1..],
+        Family::Mnk => format!("{name}{}", rules.row().length),
+    };
     let winner = match record.result {
         Some(Outcome::Win(side)) => 1 + u8::from(side != Side::after(record.given())),
         _ => 0,
     };
-    format!("{winner},Standard\n")
+    format!("{winner},{league}\n")
 }
 
 pub fn is_psq(text: &str) -> bool {
@@ -67,7 +72,7 @@ pub fn is_psq(text: &str) -> bool {
 /// Two names and then three numbers are nothing else: offsets come in pairs.
 pub fn is_rec(text: &str) -> bool {
     let start: Vec<&str> = lines(text).take(3).map(|(text, _)| text).collect();
-    let is_name = |text: &str| !is_like_a_move(text) && notation::parse_pos(text, Cell::MAX_SIZE).is_err();
+    let is_name = |text: &str| !is_like_a_move(text) && notation::parse_pos(text, Size::LARGEST).is_err();
     matches!(start[..], [one, other, first] if is_name(one) && is_name(other)
         && fields(first).count() == 3 && stone(first).is_some_and(|(x, y, _)| x.min(y) >= 0))
 }
@@ -95,7 +100,7 @@ pub fn parse_rec(text: &str) -> Option<Result<Record, String>> {
         [.., (first, _), (second, _)] => [first.to_string(), second.to_string()],
         _ => Default::default(),
     };
-    Some(moves(body, 0, Cell::MAX_SIZE).map(|(record, _)| Record { players, line: all[0].1, ..record }))
+    Some(moves(body, 0, Size::LARGEST).map(|(record, _)| Record { players, line: all[0].1, ..record }))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
@@ -110,8 +115,7 @@ fn header(line: &str) -> Option<&str> {
 
 fn game(header: &str, line: usize, body: &[Line]) -> Result<Record, String> {
     let fields: Vec<&str> = header.split([',', ';']).map(str::trim).take(3).collect();
-    let (width, height) = fields[0].split_once(['x', 'X']).unwrap_or((fields[0], fields[0]));
-    let size = square_size(width, height).map_err(|cause| format!("line {line}: {cause}"))?;
+    let size = read_size(fields[0], &['x', 'X']).map_err(|cause| format!("line {line}: {cause}"))?;
     let (record, tail) = moves(body, 1, size)?;
     let mut players = match tail {
         [(first, _), (second, _), _, ..] => [first.to_string(), second.to_string()],
@@ -120,12 +124,12 @@ fn game(header: &str, line: usize, body: &[Line]) -> Result<Record, String> {
     if fields.get(2) == Some(&"1") {
         players.reverse();
     }
-    let rules_name = tail.iter().rev().find_map(|(text, _)| league(text)).map(String::from);
+    let rules_name = tail.iter().rev().find_map(|(text, _)| league(text, size));
     Ok(Record { size: Some(size), rules_name, players, line, ..record })
 }
 
 /// The moves that `body` starts with, counted from `origin`, and the lines after them.
-fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: usize) -> Result<(Record, &'a [Line<'a>]), String> {
+fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: Size) -> Result<(Record, &'a [Line<'a>]), String> {
     let mut record = Record::default();
     for ((x, y, time), line) in body.iter().map_while(|&(text, line)| Some((stone(text)?, line))) {
         let cell =
@@ -174,9 +178,10 @@ fn is_like_a_move(line: &str) -> bool {
     starts_with_two || (!has_word(line) && (numbers == 2 || (is_list && line.contains(char::is_numeric))))
 }
 
-/// The rules that a line such as `2,Standard1` names.
-fn league(line: &str) -> Option<&'static str> {
+/// The rules that a line such as `2,Standard1` names. `mnk4` is rowsmith's own, for four in a row.
+fn league(line: &str, size: Size) -> Option<String> {
     let mut fields = fields(line);
     let name = fields.next()?.parse::<i8>().ok().and(fields.next())?.to_ascii_lowercase();
-    LEAGUES.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, rules)| rules)
+    let mnk = name.strip_prefix("mnk").map(|length| format!("mnk:{},{},{length}", size.width, size.height));
+    mnk.or(LEAGUES.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, rules)| rules.into()))
 }

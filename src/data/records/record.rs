@@ -2,13 +2,13 @@
 
 use super::note::Note;
 use crate::data::games::{End, Game};
-use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
+use crate::game::{Board, Cell, Family, Outcome, RowKind, Rules, Side, Size};
 
 /// One game or position. After any set-up the sides move in turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
-    /// The board's side, if stored.
-    pub size: Option<usize>,
+    /// The board, if stored.
+    pub size: Option<Size>,
     /// The name of the rules, if stored. They may be rules that rowsmith does not play.
     pub rules_name: Option<String>,
     /// Every stone: those of the set-up, the rest of the opening, and the game.
@@ -104,11 +104,11 @@ impl Record {
     /// The stored rules; failing that, freestyle on the stored board; `None` if neither is stored.
     pub fn rules(&self) -> Result<Option<Rules>, String> {
         let name = self.rules_name.as_deref().unwrap_or_default().trim().to_ascii_lowercase();
-        let rules = match (short_name(&name), self.size) {
-            ("", None) => return Ok(None),
-            ("" | "0" | "freestyle" | "gomoku", Some(size)) => Rules::freestyle(size),
-            ("1" | "standard", Some(size)) => Rules::standard(size),
-            (name, _) => name.parse(),
+        let name = short_name(&name);
+        let rules = match (kind_named(name), self.size) {
+            (_, None) if name.is_empty() => return Ok(None),
+            (Some(kind), Some(size)) => Rules::five(kind, size),
+            _ => name.parse(),
         };
         rules.map(Some).map_err(|cause| self.fault(format!("{cause}; choose rules with --rules")))
     }
@@ -116,7 +116,7 @@ impl Record {
     /// The board after the first `plies` stones, or all of them if there are fewer.
     pub fn board(&self, rules: Rules, plies: usize) -> Result<Board, String> {
         if let Some(size) = self.size.filter(|&size| size != rules.size()) {
-            return Err(self.fault(format!("a game on a {size}x{size} board does not fit {rules}")));
+            return Err(self.fault(format!("a game on a {size} board does not fit {rules}")));
         }
         let moves = &self.moves[..plies.min(self.moves.len())];
         let placed = self.placed().min(moves.len());
@@ -180,6 +180,15 @@ impl Record {
     }
 }
 
+/// The five in a row that a file means by a word without a size, or by a number of `INFO rule`.
+fn kind_named(name: &str) -> Option<RowKind> {
+    match (name, Family::named(name)) {
+        ("" | "gomoku", _) => Some(RowKind::OrMore),
+        (_, Some(Family::Gomocup(kind))) => Some(kind),
+        _ => name.parse().ok().and_then(RowKind::numbered),
+    }
+}
+
 /// KataGomo runs all its settings together, as in `basicrulestandardvcnrulenovc…`. Its early
 /// versions wrote those of Go, which say nothing here.
 fn short_name(name: &str) -> &str {
@@ -204,15 +213,12 @@ pub fn leader_on_points(board: &Board) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| counts_fours && board.fours(side) > board.fours(!side))
 }
 
-/// The side of a board that a file gives as width and height.
-pub fn square_size(width: &str, height: &str) -> Result<usize, String> {
-    match (width.trim().parse(), height.trim().parse()) {
-        (Ok(size @ 3..=Cell::MAX_SIZE), Ok::<usize, _>(other)) if size == other => Ok(size),
-        _ => Err(format!(
-            "a board of {:.8}x{:.8} is not a square of 3 to {} cells a side",
-            width.trim(),
-            height.trim(),
-            Cell::MAX_SIZE
-        )),
+/// A board that a file gives as one side, or as width and height with one of `between` them.
+pub fn read_size(text: &str, between: &[char]) -> Result<Size, String> {
+    let (width, height) = text.split_once(between).unwrap_or((text, text));
+    let [width, height] = [width, height].map(str::trim);
+    match (width.parse(), height.parse()) {
+        (Ok(width @ 3..=Cell::MAX_SIZE), Ok(height @ 3..=Cell::MAX_SIZE)) => Ok(Size { width, height }),
+        _ => Err(format!("a board of {width:.8}x{height:.8} is not 3 to {} cells a side", Cell::MAX_SIZE)),
     }
 }

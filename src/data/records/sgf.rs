@@ -1,14 +1,14 @@
 //! Smart Game Format. The first player is written as Black, as gomoku programs expect.
 
 use super::note::Note;
-use super::record::{Record, SetUp, square_size};
+use super::record::{Record, SetUp, read_size};
 use super::sgf_tree::Property;
-use crate::game::{Cell, Outcome, Side, notation};
+use crate::game::{Cell, Family, Outcome, Side, Size, notation};
 
 /// The comment by which c-gomoku-cli marks the moves of an opening.
 const OPENING_MARK: &str = "opening move";
 /// SGF's default for gomoku.
-const DEFAULT_SIZE: usize = 15;
+const DEFAULT_SIZE: Size = Size::square(15);
 const COLOURS: [&str; 2] = ["B", "W"];
 
 /// A game on one line.
@@ -42,10 +42,10 @@ fn root(record: &Record) -> String {
         Outcome::Win(side) => ["B+", "W+"][side],
         Outcome::Draw => "0",
     });
-    let size = record.size.map(|size| size.to_string());
-    // Other programs know `freestyle` and `standard` by name; the size has its own property.
+    let size = record.size.map(|size| size.brief(':'));
+    // Other programs know Gomocup's rules by name; the size has its own property.
     let rules = record.rules_name.as_deref().map(|name| match name.split_once(':') {
-        Some((family @ ("freestyle" | "standard"), _)) => family,
+        Some((family, _)) if matches!(Family::named(family), Some(Family::Gomocup(_))) => family,
         _ => name,
     });
     let properties = [
@@ -85,8 +85,7 @@ pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
     let find =
         |name: &str| properties.iter().find(|found| found.name == name).map(|found| found.value.trim());
     let size = find("SZ").map_or(Ok(DEFAULT_SIZE), |size| {
-        let (width, height) = size.split_once(':').unwrap_or((size, size));
-        square_size(width, height).map_err(|cause| format!("line {line}: {cause}"))
+        read_size(size, &[':', 'x']).map_err(|cause| format!("line {line}: {cause}"))
     })?;
 
     let mut stones = Stones { size, ..Stones::default() };
@@ -134,7 +133,7 @@ fn without_mark(comment: &str) -> Option<&str> {
 /// The stones of one game as its file gives them.
 #[derive(Default)]
 struct Stones {
-    size: usize,
+    size: Size,
     /// Set-up stones: Black's, then White's.
     placed: [Vec<Cell>; 2],
     played: Vec<(Side, Cell, Note)>,
@@ -148,7 +147,7 @@ impl Stones {
     fn read(&mut self, Property { name, value, .. }: &Property) -> Result<(), String> {
         let value = value.trim();
         if let Some(side) = colour(name) {
-            let is_pass = value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.size <= 19);
+            let is_pass = value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.size.longer() <= 19);
             if is_pass {
                 return Ok(());
             }

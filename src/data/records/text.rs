@@ -1,7 +1,7 @@
 //! One game a line, in pos or offset notation, with or without a label.
 
 use super::record::Record;
-use crate::game::{Cell, notation};
+use crate::game::{Cell, Size, notation};
 
 pub fn write(record: &Record) -> String {
     notation::pos(&record.moves) + "\n"
@@ -9,11 +9,7 @@ pub fn write(record: &Record) -> String {
 
 /// Skips blank lines, comments after `#` or `//`, and titles above the first game. `doubt` hears of a
 /// title that may hold a move.
-pub fn parse(
-    text: &str,
-    size: usize,
-    doubt: impl Fn(String),
-) -> impl Iterator<Item = Result<Record, String>> {
+pub fn parse(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<Item = Result<Record, String>> {
     let lines = text.lines().map(without_comment).zip(1..);
     let games =
         lines.filter(|(text, _)| text.contains(char::is_alphanumeric)).skip_while(move |(text, line)| {
@@ -29,7 +25,7 @@ pub fn parse(
     games.map(move |(whole, line)| {
         let text = without_label(whole).unwrap_or(whole);
         // Pos notation means the same on every board, so its size is checked when the game is replayed.
-        let size = if text.contains(char::is_alphabetic) { Cell::MAX_SIZE } else { size };
+        let size = if text.contains(char::is_alphabetic) { Size::LARGEST } else { size };
         let hint = if has_word(text) { "; a label ends in a colon, and a comment starts with #" } else { "" };
         let moves =
             notation::parse_moves(text, size).map_err(|cause| format!("line {line}: {cause}{hint}"))?;

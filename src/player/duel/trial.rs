@@ -32,7 +32,7 @@ fn play(mut board: Board, tactician: Side) -> Ending {
     let (rules, limits) = (board.rules(), Limits::nodes(NODES));
     let style = |side| if side == tactician { Style::Contest } else { Style::SearchOnly };
     let mut players =
-        Side::BOTH.map(|side| Player::new(rules, embedded_weights(rules), TABLE_BYTES, style(side)));
+        Side::BOTH.map(|side| Player::new(rules, embedded_weights(rules).unwrap(), TABLE_BYTES, style(side)));
     let mut had_proof = false;
     while board.outcome().is_none() {
         let Report { best, score, .. } = players[board.to_move()].choose(&board, &limits).report;

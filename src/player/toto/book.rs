@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::game::{Board, Family, Rules, Side, Symmetry, notation};
+use crate::game::{Board, Family, Rules, Side, notation};
 use crate::search::solver::{Solution, Solver, Value};
 
 const EMBEDDED: &str = include_str!("../../../weights/toto.book");
@@ -48,7 +48,7 @@ impl Entry {
             return None;
         }
         let size = board.rules().size();
-        let symmetry = Symmetry::all().find(|symmetry| {
+        let symmetry = size.symmetries().find(|symmetry| {
             let image =
                 |side| self.board.stones(side).iter().map(|cell| symmetry.apply(cell, size)).collect();
             Side::BOTH.into_iter().all(|side| board.stones(side) == image(side))

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::book::Entry;
 use super::*;
-use crate::game::{Rules, Symmetry};
+use crate::game::{Rules, Size};
 use crate::model::Weights;
 use crate::testing::{cells, rng};
 
@@ -26,7 +26,7 @@ fn the_book_answers_at_once_in_every_mirror() {
     let entries = book::embedded();
     assert!(!entries.is_empty());
     for (Entry { board, solution }, symmetry) in
-        entries.iter().zip(Symmetry::all().collect::<Vec<_>>().repeat(8))
+        entries.iter().zip(Size::LARGEST.symmetries().collect::<Vec<_>>().repeat(8))
     {
         let moves: Vec<_> =
             board.moves().iter().map(|&cell| symmetry.apply(cell, board.rules().size())).collect();

@@ -1,6 +1,6 @@
 //! The geometry of one Toto variant, as bit sets: its squares and its winning lines.
 
-use crate::game::{Cell, CellSet, Direction, Rules, Symmetry};
+use crate::game::{Cell, CellSet, Direction, Rules};
 
 /// A cell's bit number in [`Squares`].
 pub type Square = usize;
@@ -92,7 +92,7 @@ impl Grid {
                     grid.add_line(squares_of(line));
                 }
             }
-            for (index, symmetry) in Symmetry::all().enumerate() {
+            for (index, symmetry) in rules.size().symmetries().enumerate() {
                 let image = symmetry.apply(cell, rules.size());
                 grid.images[square_of(cell)][index] = square_of(image) as u8;
                 grid.fixing[square_of(cell)] |= u8::from(image == cell) << index;

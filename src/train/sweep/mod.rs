@@ -203,7 +203,7 @@ impl Sweep {
         stop: &Stop,
     ) -> Result<()> {
         let bar = observer.begin("round robin", record.schedule().count() as u64, "matches");
-        let (judge, mut saved) = (embedded_weights(rules), Instant::now());
+        let (judge, mut saved) = (embedded_weights(rules)?, Instant::now());
         for (runs, done) in record.schedule().zip(1..) {
             let name = record.match_name(runs);
             if record.weights[runs[0]] == record.weights[runs[1]] {
