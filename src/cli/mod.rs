@@ -5,6 +5,7 @@ mod analyze;
 mod arena;
 mod bench;
 mod book;
+mod corpus;
 mod diagram;
 mod export;
 mod inspect;

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use super::corpus;
 use super::options::{Threads, check_options};
 use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
-use crate::data::games::GameReader;
 use crate::error::Result;
 use crate::files;
 use crate::model::Weights;
@@ -18,9 +18,6 @@ use crate::train::tuner::{Dataset, Tuner};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game files, all of the same rules
-    #[arg(value_name = "FILE", default_value = "selfplay.games")]
-    files: Vec<PathBuf>,
     /// The weights file to write
     #[arg(long, value_name = "W", default_value = "tuned.weights")]
     out: PathBuf,
@@ -65,6 +62,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    games: corpus::Args,
 }
 
 impl Args {
@@ -90,18 +89,21 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let start = args.from.weights(GameReader::open(&args.files[0])?.rules())?;
+    let corpus = args.games.read(&args.from)?;
+    let start = args.from.weights(corpus.rules)?;
     let config = args.config(&start)?;
     files::check_output(
         &args.out,
         "weights",
         args.force,
-        &[args.files.clone(), args.from.inputs()].concat(),
+        &[corpus.inputs.clone(), args.from.inputs()].concat(),
     )?;
     args.threads.start()?;
     let (stop, began) = (Stop::on_signals()?, Instant::now());
 
-    let data = Dataset::open(&args.files, &config, &stop)?;
+    let imported = corpus.origin();
+    let (game_files, _scratch) = corpus.into_game_files(&stop)?;
+    let data = Dataset::open(&game_files, &config, &stop)?;
     data.cuts.iter().for_each(|cut| note(format!("warning: {cut}")));
     if data.repeats > 0 {
         note(format!("warning: {} games are repeats, and count once", data.repeats));
@@ -123,6 +125,7 @@ pub fn run(args: Args) -> Result<()> {
         ("parent", start.id()),
     ];
     tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
+    tuned.weights.origin.extend(imported);
     files::write(&args.out, &tuned.weights.to_bytes())?;
 
     let (after, rate) = (&tuned.validation, (tuner.work() as f64 / tuned.seconds) as u64);

@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod folder;
+pub mod import;
 pub mod lock;
 pub mod metrics;
 pub mod openings;

@@ -7,6 +7,7 @@ mod experiments;
 mod export;
 mod game_files;
 mod golden;
+mod import;
 mod inspect;
 mod jobs;
 mod matches;

@@ -205,7 +205,14 @@ fn written() -> Vec<Trial> {
     let diagram = "  a b c d e\n1 . . . . .\n2 . X(O). .\n3 . . X . .\n4 . O . . .\n5 . . . . .\nfreestyle:5, X to move\n";
     let (export, analyze) = ("export mutant", "analyze mutant --move-ms 1");
     let arena = "match zero zero --rules freestyle:9 --openings mutant --pairs 1 --nodes 10 --threads 1";
+    let games: String = (2..9).map(|row| format!("a1c{row}a2e{row}a3g{row}a4i{row}a5\n")).collect();
     vec![
+        Trial::of_file(
+            "games to tune on",
+            games,
+            "tune mutant --rules freestyle:9 --lanes 1 --epochs 1 --threads 1",
+            3,
+        ),
         Trial::of_file("SGF", sgf, export, 80),
         Trial::of_file("SGF in UTF-16", utf16, export, 10),
         Trial::of_file("psq", psq, export, 40),

@@ -93,7 +93,7 @@ fn bad_input_is_refused_by_name_and_nothing_is_overwritten() {
         &["toto.weights", "toto:5,4", "connect5"],
     );
     shop.refuses("tune toto.games --out mine", &["mine", "--force"]);
-    shop.refuses("tune mine", &["mine", "not a rowsmith game file"]);
+    shop.refuses("tune mine", &["mine", "holds no moves"]);
     shop.refuses("tune toto.weights", &["toto.weights", "weights file, not a game file"]);
     shop.refuses("tune toto.games --lanes 4", &["--lanes", "1, 16, 32 or 64"]);
     shop.refuses("tune missing.games", &["missing.games"]);

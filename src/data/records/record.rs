@@ -79,6 +79,12 @@ impl Record {
         Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), ..Record::default() }
     }
 
+    /// Whether it ended by a fault of the loser's, such as its time, and not by play.
+    pub fn is_forfeit(&self) -> bool {
+        let reason = self.reason.as_deref().unwrap_or_default().to_ascii_lowercase();
+        ["forfeit", "illegal", "crash", "on time", "timeout"].iter().any(|word| reason.contains(word))
+    }
+
     /// How many stones the set-up has.
     pub fn placed(&self) -> usize {
         self.set_up.as_ref().map_or(0, |set_up| set_up.owners.len())

@@ -101,12 +101,21 @@ pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
         "0" | "draw" => Some(Outcome::Draw),
         text => Some(Outcome::Win(colour(text.split_once('+')?.0)?)),
     });
+    let fault = find("RE").and_then(|text| match text.to_ascii_lowercase().split_once('+')?.1 {
+        "t" | "time" => Some("forfeit on time"),
+        "f" | "forfeit" => Some("forfeit"),
+        _ => None,
+    });
     let record = Record {
         size: Some(size),
         rules_name: find("RU").map(String::from),
         players: ["PB", "PW"].map(|name| find(name).unwrap_or_default().into()),
         result,
-        reason: find("GC").or(find("TE")).map(String::from),
+        reason: [fault, find("GC").or(find("TE"))]
+            .into_iter()
+            .flatten()
+            .map(String::from)
+            .reduce(|fault, rest| fault + ": " + &rest),
         line,
         ..stones.into_record(find("PL").and_then(colour))
     };
