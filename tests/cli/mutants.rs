@@ -1,11 +1,12 @@
 //! Mutated files of every kind, under a memory cap: no panic, no hang, and no damage accepted.
 //!
-//! At full size: `ROWSMITH_MUTANTS=200000 cargo test --release --test cli mutated -- --nocapture`.
+//! At full size: `ROWSMITH_MUTANTS=200000 cargo test --test cli mutated -- --nocapture`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use rand::seq::IndexedMutRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -63,6 +64,19 @@ fn forge(bytes: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
     [&bytes[..start], &length, &body, &crc32fast::hash(&body).to_le_bytes(), &bytes[end..]].concat()
 }
 
+/// The same for one line of a file of results.
+fn forge_line(bytes: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
+    let mut lines: Vec<Vec<u8>> = lines(bytes).map(Vec::from).collect();
+    let line = lines.choose_mut(rng).unwrap();
+    let body = mutate(line[r#"{"crc":"12345678","#.len()..].trim_ascii(), rng);
+    *line = [format!(r#"{{"crc":"{:08x}","#, crc32fast::hash(&body)).as_bytes(), &body, b"\n"].concat();
+    lines.concat()
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
 /// The lowest bit but one of a byte in a record's body. That mostly leaves a number that is as good as
 /// any, so only the checksum can tell.
 fn tarnish(bytes: &[u8], rng: &mut ChaCha8Rng) -> Vec<u8> {
@@ -81,6 +95,8 @@ enum Guard {
     Whole,
     /// Checksums, and the whole games before a cut are read.
     Games,
+    /// A checksum in each line, and a last line that is cut is left out.
+    Lines,
 }
 
 /// One format: a folder with a sound `file`, and a command that reads it.
@@ -115,6 +131,7 @@ impl Trial {
         let is_read = |round: &usize| {
             let is_forged = self.guard != Guard::Syntax && round % 4 == 3;
             let mutant = match (self.guard, round % 4) {
+                (Guard::Lines, _) if is_forged => forge_line(&sound, rng),
                 _ if is_forged => forge(&sound, rng),
                 (Guard::Whole | Guard::Games, 0) => tarnish(&sound, rng),
                 _ => mutate(&sound, rng),
@@ -144,9 +161,19 @@ impl Trial {
     }
 
     fn may_be_read(&self, mutant: &[u8], sound: &[u8]) -> bool {
-        if self.guard != Guard::Games {
-            return self.guard == Guard::Syntax;
+        match self.guard {
+            Guard::Syntax => true,
+            Guard::Whole => false,
+            Guard::Games => self.is_only_cut(mutant, sound),
+            Guard::Lines => {
+                let is_sound = |line: &[u8]| lines(sound).any(|own| own.trim_ascii() == line.trim_ascii());
+                lines(mutant)
+                    .all(|line| is_sound(line) || line.trim_ascii().is_empty() || !line.ends_with(b"\n"))
+            }
         }
+    }
+
+    fn is_only_cut(&self, mutant: &[u8], sound: &[u8]) -> bool {
         let read = self.shop.json("inspect mutant");
         let count = |key: &str| read[key].as_u64().unwrap() as usize;
         let whole_games = &sound[..record_bounds(sound)[2 + count("games") + count("repeats")]];
@@ -236,7 +263,15 @@ fn written() -> Vec<Trial> {
 fn stored() -> Vec<Trial> {
     let train = "train mutant --out run --generations 2 --threads 1";
     let again = |file, line| Trial::of_job(file, line, line, 4);
+    let results = include_bytes!("../golden/v1/list.jsonl");
+    let sweep = "sweep mutant --seeds 2 --generations 1 --pairs 2 --threads 1 --out sweep";
     vec![
+        Trial { guard: Guard::Lines, ..Trial::of_file("results", results, "report mutant", 30) },
+        Trial {
+            guard: Guard::Lines,
+            ..again("kept", "match zero zero --rules toto:5,4 --nodes 10 --pairs 3 --threads 1 --resume kept")
+        },
+        Trial::of_job("sweep/sweep.json", sweep, "report sweep", 4),
         Trial::of_job("run/metrics.jsonl", train, "report run", 8),
         Trial::of_job("run/strength.json", train, "report run", 3),
         again("spsa/spsa.json", "spsa --rules toto:4,4 --nodes 10 --pairs 2 --threads 1 --out spsa"),
