@@ -12,7 +12,7 @@ use super::train::{RunOptions, folder};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::train::config::ConfigFile;
-use crate::train::sweep::{Sweep, Vary, Verdict};
+use crate::train::sweep::{Conclusion, Sweep, Vary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,28 +51,32 @@ pub fn run(args: Args) -> Result<()> {
     let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;
 
     let ratings = record.ratings().expect("a finished sweep has all its matches");
-    let verdict = Verdict::of(&ratings);
+    let conclusion = Conclusion::of(&ratings);
     let by_seed = |setting: usize| ratings[setting].iter().map(|run| run.value.unwrap_or(0.0));
     if json {
-        let settings = record.settings.iter().zip(&verdict.elo).enumerate().map(|(index, (setting, elo))| {
-            let runs =
-                record.seeds.iter().zip(by_seed(index)).zip(&record.weights[index * record.seeds.len()..]);
-            let runs =
-                runs.map(|((seed, elo), weights)| json!({ "seed": seed, "elo": elo, "weights": weights }));
-            json!({
-                "set": setting.set, "elo": elo.value, "elo_interval": [elo.low, elo.high],
-                "folder": setting.folder, "runs": Vec::from_iter(runs),
-            })
-        });
+        let settings =
+            record.settings.iter().zip(&conclusion.elo).enumerate().map(|(index, (setting, elo))| {
+                let runs = record
+                    .seeds
+                    .iter()
+                    .zip(by_seed(index))
+                    .zip(&record.weights[index * record.seeds.len()..]);
+                let runs = runs
+                    .map(|((seed, elo), weights)| json!({ "seed": seed, "elo": elo, "weights": weights }));
+                json!({
+                    "set": setting.set, "elo": elo.value, "elo_interval": [elo.low, elo.high],
+                    "folder": setting.folder, "runs": Vec::from_iter(runs),
+                })
+            });
         return say_json(&json!({
-            "settings": Vec::from_iter(settings), "better": verdict.better().map(|index| &record.settings[index].set),
-            "p_value": verdict.p_value, "spread": verdict.spread, "nodes": record.nodes,
+            "settings": Vec::from_iter(settings), "better": conclusion.better().map(|index| &record.settings[index].set),
+            "p_value": conclusion.p_value, "spread": conclusion.spread, "nodes": record.nodes,
         }));
     }
     let mut table = Table::new(["setting", "Elo against the mean", "by seed"]);
-    for &index in &verdict.ranking {
+    for &index in &conclusion.ranking {
         let runs: Vec<String> = by_seed(index).map(|elo| format!("{elo:+.0}")).collect();
-        table.push([record.settings[index].name.clone(), verdict.elo[index].to_string(), runs.join(" ")]);
+        table.push([record.settings[index].name.clone(), conclusion.elo[index].to_string(), runs.join(" ")]);
     }
-    say(format!("{table}\n{}", verdict.explain(&record.names())))
+    say(format!("{table}\n{}", conclusion.explain(&record.names())))
 }

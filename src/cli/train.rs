@@ -9,7 +9,7 @@ use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::model::Weights;
 use crate::stop::Stop;
-use crate::train::config::{Config, ConfigFile, Setting};
+use crate::train::config::{Config, ConfigFile, Override};
 use crate::train::folder::RunFolder;
 use crate::train::request::{Request, Span};
 use crate::train::stages;
@@ -33,7 +33,7 @@ pub struct RunOptions {
     from: Option<PlayerSpec>,
     /// In place of any key of the config, as in tune.epochs=2; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Setting>,
+    set: Vec<Override>,
     /// Start self-play from these positions: text, SGF or psq, or a folder of them
     #[arg(long, value_name = "FILE")]
     openings: Option<String>,
@@ -65,10 +65,10 @@ impl RunOptions {
         let RunOptions { seed, generations, minutes, skip_bad, .. } = *self;
         check_options(&Config { seed: seed.unwrap_or(0), generations, minutes, ..Config::default() })?;
         let mut config = config.map_or_else(|| self.built_in(), Ok)?;
-        let mut settings = vec![
-            seed.map(|seed| Setting::new("seed", seed as i64)),
-            self.openings.as_deref().map(|path| Setting::new("selfplay.openings", path)),
-            self.opening_plies.map(|plies| Setting::new("selfplay.opening_plies", plies)),
+        let mut changes = vec![
+            seed.map(|seed| Override::new("seed", seed as i64)),
+            self.openings.as_deref().map(|path| Override::new("selfplay.openings", path)),
+            self.opening_plies.map(|plies| Override::new("selfplay.opening_plies", plies)),
         ];
         let mut span = Span::default();
         if config.has_stages() {
@@ -77,12 +77,12 @@ impl RunOptions {
             return Err(Error::input("--stage needs a config with [[stage]] tables"));
         } else if generations.is_some() || minutes.is_some() {
             ["generations", "minutes"].into_iter().for_each(|limit| config.unset(limit));
-            settings.push(generations.map(|limit| Setting::new("generations", limit)));
-            settings.push(minutes.map(|limit| Setting::new("minutes", limit)));
+            changes.push(generations.map(|limit| Override::new("generations", limit)));
+            changes.push(minutes.map(|limit| Override::new("minutes", limit)));
         }
-        let settings: Vec<Setting> = settings.into_iter().flatten().chain(self.set.clone()).collect();
+        let changes: Vec<Override> = changes.into_iter().flatten().chain(self.set.clone()).collect();
 
-        let mut keys: Vec<&str> = settings.iter().map(|setting| setting.key.as_str()).collect();
+        let mut keys: Vec<&str> = changes.iter().map(|change| change.key.as_str()).collect();
         keys.extend(varied.iter().copied().chain(self.threads.given().map(|_| "threads")));
         keys.sort_unstable();
         if let Some(twice) = keys.windows(2).find(|keys| keys[0] == keys[1]) {
@@ -91,8 +91,8 @@ impl RunOptions {
         if keys.contains(&"selfplay.openings") {
             ["selfplay.opening_stones", "selfplay.balance"].into_iter().for_each(|key| config.unset(key));
         }
-        for setting in &settings {
-            config.set(setting).map_err(|cause| Error::input(format!("--set {setting}: {cause}")))?;
+        for change in &changes {
+            config.set(change).map_err(|cause| Error::input(format!("--set {change}: {cause}")))?;
         }
         // A sweep checks each combination.
         if varied.is_empty() {
@@ -115,10 +115,10 @@ impl RunOptions {
         let from_zero = start.id() == Weights::zero(rules).id();
         let mut config = ConfigFile::built_in(from_zero);
         if !from_zero {
-            config.set(&Setting::new("tune.lanes", start.lanes() as i64)).map_err(Error::input)?;
+            config.set(&Override::new("tune.lanes", start.lanes() as i64)).map_err(Error::input)?;
         }
         if given.is_some() || start.check_fits(config.config(None).rules).is_err() {
-            config.set(&Setting::new("rules", rules.to_string())).map_err(Error::input)?;
+            config.set(&Override::new("rules", rules.to_string())).map_err(Error::input)?;
             config.unset("selfplay.opening_stones");
         }
         Ok(config)

@@ -13,14 +13,14 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::train::lock::JobKind;
 use crate::train::stages;
-use crate::train::sweep::Record;
+use crate::train::sweep::SweepRecord;
 
 /// The page of the run, the stages or the sweep in a folder.
 pub fn folder_page(root: &Path) -> Result<String> {
     match JobKind::in_folder(root) {
         Some(JobKind::Sweep) => {
             let lost = |cause| Error::input(format!("{cause}; the sweep's own command makes it again"));
-            Ok(overlay::sweep(root, &Record::load(root).map_err(lost)?))
+            Ok(overlay::sweep(root, &SweepRecord::load(root).map_err(lost)?))
         }
         Some(JobKind::Stages) => overlay::runs(&html::folder_name(root), &[root.into()]),
         _ => Ok(run::page(&stages::read(root)?[0])),

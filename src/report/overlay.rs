@@ -11,7 +11,7 @@ use crate::train::metrics::Generation;
 use crate::train::stages;
 use crate::train::state::RunState;
 use crate::train::strength::Strength;
-use crate::train::sweep::{Record, Verdict};
+use crate::train::sweep::{Conclusion, SweepRecord};
 
 const COLOURS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "grey"];
 
@@ -37,7 +37,7 @@ pub fn runs(title: &str, roots: &[PathBuf]) -> Result<String> {
 }
 
 /// A run that has not begun, or cannot be read, is left out of the charts. Of stages, the last is shown.
-pub fn sweep(root: &Path, record: &Record) -> String {
+pub fn sweep(root: &Path, record: &SweepRecord) -> String {
     let groups = record.settings.iter().map(|setting| Group {
         name: setting.name.clone(),
         runs: record
@@ -69,15 +69,15 @@ fn colour(index: usize) -> &'static str {
     COLOURS[index % COLOURS.len()]
 }
 
-fn verdict(record: &Record, ratings: &[Vec<Estimate>]) -> String {
-    let verdict = Verdict::of(ratings);
-    let ends = verdict.elo.iter().flat_map(|elo| [elo.low, elo.high]);
+fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> String {
+    let conclusion = Conclusion::of(ratings);
+    let ends = conclusion.elo.iter().flat_map(|elo| [elo.low, elo.high]);
     let y = Axis::up_to(ends.chain(ratings.iter().flatten().map(|run| run.value)).flatten());
     let mut chart = Chart::new(1, "rank", Axis::counting(1, ratings.len()), y);
     let mut rows = String::new();
-    for (&index, rank) in verdict.ranking.iter().zip(1..) {
+    for (&index, rank) in conclusion.ranking.iter().zip(1..) {
         let (x, elo, runs) =
-            (f64::from(rank), verdict.elo[index], ratings[index].iter().filter_map(|run| run.value));
+            (f64::from(rank), conclusion.elo[index], ratings[index].iter().filter_map(|run| run.value));
         chart.estimates(colour(index), &[(x, elo)]);
         for (value, seed) in runs.clone().zip(&record.seeds) {
             chart.dot(
@@ -101,7 +101,7 @@ fn verdict(record: &Record, ratings: &[Vec<Estimate>]) -> String {
         "Each run met each other in {} pairs at {} nodes. Pale dots are single runs.",
         record.pairs, record.nodes
     );
-    card("wide", "Verdict", &format!("<b>{}.</b>", escape(&verdict.explain(&record.names()))), &table)
+    card("wide", "Verdict", &format!("<b>{}.</b>", escape(&conclusion.explain(&record.names()))), &table)
         + &card("", "Elo with 95% intervals", &caption, &chart.html())
 }
 

@@ -146,9 +146,7 @@ fn check_records(state: &mut RunState, start: &Weights) -> Result<()> {
     let (folder, next) = (&state.folder, state.latest() + 1);
     let anew = format!("start a new run with --from {} and another --out", folder.best_path().display());
     if let Some(fault) = state.lost_records() {
-        return Err(Error::input(format!(
-            "{fault}; put the file back, or {anew}, or move best.weights and the weights folder away to have them made again"
-        )));
+        return Err(Error::input(format!("{fault}; put the file back, or {anew}")));
     }
     let Ok(best) = Weights::load(&folder.best_path()).map(|best| best.id()) else { return Ok(()) };
     if best == start.id() || state.history.iter().any(|done| done.weights == best) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::config::{ConfigFile, Setting};
+use super::config::{ConfigFile, Override};
 use super::folder::{RunFolder, numbered};
 use super::lock::JobKind;
 use super::request::Request;
@@ -116,8 +116,8 @@ fn within_span(stage: &Request, done: &[RunState]) -> Option<Request> {
             .into_iter()
             .chain(own.generation_limit())
             .min()
-            .map(|limit| Setting::new("generations", limit)),
-        minutes.into_iter().chain(own.minutes).reduce(f64::min).map(|limit| Setting::new("minutes", limit)),
+            .map(|limit| Override::new("generations", limit)),
+        minutes.into_iter().chain(own.minutes).reduce(f64::min).map(|limit| Override::new("minutes", limit)),
     ];
     limits.iter().flatten().for_each(|limit| limited.config.set(limit).expect("both are keys"));
     Some(limited)

@@ -40,9 +40,18 @@ impl Steps<'_> {
         let Steps { run: RunState { folder, config, .. }, generation, progress, stop } = *self;
         let (settings, job) = (&config.selfplay, self.run.self_play_job(generation, weights));
         let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
-        if path.is_file() && matches!(GameReader::open(&path), Err(Error::Input(_))) {
-            progress.warn(&format!("{} has no sound header; starting it again", path.display()));
-            fs::remove_file(&path).at(&path)?;
+        match GameReader::open(&path) {
+            Err(Error::Input(_)) if path.is_file() => {
+                progress.warn(&format!("{} has no sound header; starting it again", path.display()));
+                fs::remove_file(&path).at(&path)?;
+            }
+            Ok(games) if *games.header() != job.header() => {
+                return Err(Error::in_file(
+                    &path,
+                    "holds games of other weights or settings; move it away to have them played again",
+                ));
+            }
+            _ => {}
         }
         let advance = |done| {
             bar(done);

@@ -43,7 +43,7 @@ fn refusals(shop: &Workshop, command: &str, sound: &str, pick: fn(&str) -> bool)
             if left.is_none() && file.contains("/gen-") && !found.contains_key(&file) {
                 // Old games and weights may be deleted to make room.
                 found.insert(file.clone(), unharmed[&file]);
-            } else if file.contains("/gen-") {
+            } else if file.contains("/gen-") && (left == Some(0) || !file.contains("0003")) {
                 assert!(said.contains(&file), "{case}");
             }
             assert!(code == Some(0), "{case}");
@@ -58,6 +58,10 @@ fn a_run_recovers_or_refuses() {
     let shop = Workshop::new();
     config(&shop, "tiny.toml", &[]);
     shop.run("train tiny.toml --out sound --generations 2");
+    // As a kill leaves it: the next generation's games are begun.
+    copy(&shop, "sound", "ahead");
+    shop.run("train tiny.toml --out ahead");
+    shop.write("sound/games/gen-0003.games", &shop.read("ahead/games/gen-0003.games")[..1000]);
     let refused = refusals(&shop, "train tiny.toml", "sound", |_| true);
     assert_eq!(refused, ["metrics.jsonl deleted", "metrics.jsonl emptied"]);
 }
@@ -77,8 +81,8 @@ fn a_run_that_is_given_nothing_but_its_folder_recovers_or_refuses() {
 #[test]
 fn stages_an_spsa_job_and_a_sweep_recover_or_refuse() {
     let shop = Workshop::new();
-    config(&shop, "tiny.toml", &[]);
-    config(&shop, "staged.toml", &STAGES);
+    config(&shop, "tiny.toml", &["measure.pairs = 0"]);
+    config(&shop, "staged.toml", &[STAGES[0], STAGES[1], "measure.pairs = 0"]);
     shop.run("train staged.toml --out stages");
     assert_eq!(refusals(&shop, "train staged.toml", "stages", |file| !file.starts_with("stage-1/")), [""; 0]);
 

@@ -13,7 +13,7 @@ use crate::runs::{
 };
 use crate::support::Workshop;
 
-/// At full size: `ROWSMITH_KILLS=500 cargo test --test cli kills_at_random_moments -- --nocapture`.
+/// At full size: `ROWSMITH_KILLS=500 cargo test --test cli kills_at_random_moments_change_nothing -- --nocapture`.
 #[test]
 fn kills_at_random_moments_change_nothing() {
     let (shop, mut rng) = (Workshop::new(), ChaCha8Rng::seed_from_u64(1));

@@ -262,6 +262,8 @@ fn written() -> Vec<Trial> {
 /// What jobs keep between their starts.
 fn stored() -> Vec<Trial> {
     let train = "train mutant --out run --generations 2 --threads 1";
+    let sweep =
+        "sweep mutant --vary tune.epochs=1,2 --seeds 2 --generations 1 --pairs 3 --threads 1 --out sweep";
     let again = |file, line| Trial::of_job(file, line, line, 4);
     let results = include_bytes!("../golden/v1/list.jsonl");
     let sweep = "sweep mutant --seeds 2 --generations 1 --pairs 2 --threads 1 --out sweep";
@@ -274,6 +276,7 @@ fn stored() -> Vec<Trial> {
         Trial::of_job("sweep/sweep.json", sweep, "report sweep", 4),
         Trial::of_job("run/metrics.jsonl", train, "report run", 8),
         Trial::of_job("run/strength.json", train, "report run", 3),
+        Trial::of_job("sweep/sweep.json", sweep, "report sweep", 4),
         again("spsa/spsa.json", "spsa --rules toto:4,4 --nodes 10 --pairs 2 --threads 1 --out spsa"),
         again("duels", "tournament zero zero zero --knockout --nodes 10 --threads 1 --resume duels"),
     ]

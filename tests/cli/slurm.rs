@@ -96,7 +96,8 @@ fn slurm_failures_are_retried_only_so_often() {
 #[ignore = "needs Slurm"]
 fn slurm_jobs_that_can_never_start_end_the_run() {
     let shop = Workshop::new();
-    for (option, reason) in [("--time=61", "PartitionTimeLimit"), ("--hold", "JobHeld")] {
+    // Too long a time is PartitionConfig or PartitionTimeLimit, by which of Slurm's schedulers saw it last.
+    for (option, reason) in [("--time=61", "Partition"), ("--hold", "JobHeld")] {
         cluster(&shop, "", &[&format!("slurm.options = ['{option}']")]);
         let (code, said) = outcome(&mut shop.command("train cluster.toml --out run"));
         assert!(code == Some(1) && said.contains(&format!("PENDING ({reason}")), "{said}");

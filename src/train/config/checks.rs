@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Config, SlurmConfig};
+use super::keys::{Config, SlurmConfig};
 use crate::model::tables::LANE_COUNTS;
 use crate::search::Params;
 

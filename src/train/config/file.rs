@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Table, Value};
 
-use super::Config;
 use super::checks::BadValue;
+use super::keys::Config;
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -28,34 +28,34 @@ pub struct ConfigFile {
 
 /// A value for one key, as `tune.epochs=2` gives it. What is no TOML value is taken for a string.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setting {
+pub struct Override {
     pub key: String,
     pub value: Value,
 }
 
-impl FromStr for Setting {
+impl FromStr for Override {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Setting, &'static str> {
+    fn from_str(text: &str) -> Result<Override, &'static str> {
         let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, such as tune.epochs=2")?;
         let (key, value) = (key.trim().to_owned(), value.trim());
         // TOML itself wants a digit on each side of a point.
         let number = || value.parse().map(Value::Float).ok();
         let list = || format!("[{value}]").parse().ok().filter(|_| value.contains(','));
-        Ok(Setting {
+        Ok(Override {
             key,
             value: value.parse().ok().or_else(number).or_else(list).unwrap_or_else(|| value.into()),
         })
     }
 }
 
-impl Setting {
-    pub fn new(key: &str, value: impl Into<Value>) -> Setting {
-        Setting { key: key.into(), value: value.into() }
+impl Override {
+    pub fn new(key: &str, value: impl Into<Value>) -> Override {
+        Override { key: key.into(), value: value.into() }
     }
 }
 
-impl fmt::Display for Setting {
+impl fmt::Display for Override {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.key, self.value.as_str().map_or_else(|| self.value.to_string(), Into::into))
     }
@@ -107,12 +107,12 @@ impl ConfigFile {
     }
 
     /// Gives a key its value in every stage.
-    pub fn set(&mut self, setting: &Setting) -> Result<(), String> {
-        if setting.key.split('.').count() > 2 {
+    pub fn set(&mut self, change: &Override) -> Result<(), String> {
+        if change.key.split('.').count() > 2 {
             return Err("a key has at most two parts, as tune.epochs does".into());
         }
         let nest = |value, key: &str| Value::Table(Table::from_iter([(key.to_owned(), value)]));
-        let keys = setting.key.rsplit('.').fold(setting.value.clone(), nest);
+        let keys = change.key.rsplit('.').fold(change.value.clone(), nest);
         Config::deserialize(keys.clone()).map_err(|cause| one_line(cause.message()))?;
         let keys = keys.as_table().expect("a key has at least one part");
         self.stages.iter_mut().chain([&mut self.shared]).for_each(|table| overlay(table, keys));

@@ -1,5 +1,7 @@
 //! What configs are accepted, and how the rest are refused.
 
+use toml::Table;
+
 use super::*;
 
 fn parse(text: &str) -> Result<Config, String> {
@@ -72,7 +74,7 @@ fn the_default_config_spells_out_every_key() {
 }
 
 #[test]
-fn a_stage_overrules_the_shared_keys_and_a_setting_overrules_both() {
+fn a_stage_overrules_the_shared_keys_and_the_command_line_overrules_both() {
     let text = "tune = { epochs = 2, window = 3 }\n[[stage]]\n[[stage]]\ntune.epochs = 5\nselfplay.nodes = 9";
     let mut file = ConfigFile::parse(text).unwrap();
     let facts = |file: &ConfigFile| {
@@ -86,7 +88,7 @@ fn a_stage_overrules_the_shared_keys_and_a_setting_overrules_both() {
 }
 
 #[test]
-fn a_setting_is_read_as_a_shell_user_writes_it() {
+fn an_override_is_read_as_a_shell_user_writes_it() {
     for (typed, meant) in [
         ("rules=toto:7,5", "rules = 'toto:7,5'"),
         ("minutes=.5", "minutes = 0.5"),

@@ -127,8 +127,10 @@ impl<'a> Supervisor<'a> {
         for status in &waiting & &self.waiting {
             let Status { state, reason } = &status;
             if status.is_final() {
+                let remedy =
+                    "check slurm.threads and slurm.options, such as --time, against the cluster's limits";
                 return Err(Error::failure(format!(
-                    "Slurm will never start the shards: they are {state} ({reason}); change slurm.options, or ask the cluster's staff"
+                    "Slurm will not start the shards: they are {state} ({reason}); {remedy}"
                 )));
             }
             self.tell_once(format!("Slurm has shards {state} ({reason})"));

@@ -1,14 +1,14 @@
 //! Trains every combination of some keys' values with several seeds, and plays the runs against each other.
 
+mod conclusion;
 mod record;
-mod verdict;
 
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::config::{Config, ConfigFile, Setting};
+use super::config::{Config, ConfigFile, Override};
 use super::lock::JobKind;
 use super::request::Request;
 use super::run::Observer;
@@ -21,13 +21,13 @@ use crate::game::Rules;
 use crate::model::Weights;
 use crate::player::{TimeControl, embedded_weights};
 use crate::stop::Stop;
-pub use record::Record;
+pub use conclusion::Conclusion;
+pub use record::SweepRecord;
 use record::{MAX_RUNS, VERSION, Variant};
-pub use verdict::Verdict;
 
 /// The values of one key, as `tune.epochs=1,2` gives them. A comma inside brackets or quotes parts nothing.
 #[derive(Clone, Debug)]
-pub struct Vary(pub Vec<Setting>);
+pub struct Vary(pub Vec<Override>);
 
 impl FromStr for Vary {
     type Err = &'static str;
@@ -61,12 +61,12 @@ pub struct Sweep {
 
 impl Sweep {
     /// Trains and plays what the folder lacks.
-    pub fn run(&self, observer: &dyn Observer, stop: &Stop) -> Result<Record> {
+    pub fn run(&self, observer: &dyn Observer, stop: &Stop) -> Result<SweepRecord> {
         let (root, stages) = (&self.base.root, self.base.config.stages());
         let configs: Vec<Config> = stages.iter().map(|stage| stage.config(None)).collect();
         let (last, (settings, files)) =
             (&configs[configs.len() - 1], self.settings()?.into_iter().unzip::<_, _, Vec<_>, Vec<_>>());
-        let mut record = Record {
+        let mut record = SweepRecord {
             version: VERSION,
             recipes: configs.iter().map(Config::recipe).collect(),
             from: self
@@ -89,12 +89,12 @@ impl Sweep {
             for (index, (setting, file)) in record.settings.iter().zip(&files).enumerate() {
                 let mut request =
                     Request { root: setting.run_path(root, seed), config: file.clone(), ..self.base.clone() };
-                request.config.set(&Setting::new("seed", seed as i64)).map_err(Error::input)?;
+                request.config.set(&Override::new("seed", seed as i64)).map_err(Error::input)?;
                 runs.push((index, nth, request));
             }
         }
         let (_lock, earlier) = JobKind::Sweep.lock(root, || {
-            let earlier = Record::load(root);
+            let earlier = SweepRecord::load(root);
             match &earlier {
                 Ok(earlier) => self.check_same(earlier, &record, &configs)?,
                 Err(Error::Input(_)) => {}
@@ -143,14 +143,14 @@ impl Sweep {
                 "--vary and --seeds must make from 2 to {MAX_RUNS} runs, not {runs}"
             )));
         }
-        let combinations = self.vary.iter().fold(vec![Vec::new()], |so_far: Vec<Vec<&Setting>>, vary| {
+        let combinations = self.vary.iter().fold(vec![Vec::new()], |so_far: Vec<Vec<&Override>>, vary| {
             so_far
                 .iter()
                 .flat_map(|start| vary.0.iter().map(move |value| [start, &[value][..]].concat()))
                 .collect()
         });
         let mut folders = HashSet::new();
-        let variant = |values: Vec<&Setting>| {
+        let variant = |values: Vec<&Override>| {
             let texts: Vec<String> = values.iter().map(ToString::to_string).collect();
             let name = if texts.is_empty() { "base".into() } else { texts.join(" ") };
             let (mut file, refuse) =
@@ -169,11 +169,11 @@ impl Sweep {
     }
 
     /// A sweep may gain values, seeds, pairs and time. Anything else would make it another.
-    fn check_same(&self, earlier: &Record, now: &Record, configs: &[Config]) -> Result<()> {
+    fn check_same(&self, earlier: &SweepRecord, now: &SweepRecord, configs: &[Config]) -> Result<()> {
         let differs = |(recipe, config): (&String, &Config)| {
             ConfigFile::parse(recipe).ok()?.config(None).difference(config)
         };
-        let facts = |record: &Record| {
+        let facts = |record: &SweepRecord| {
             let keys: Vec<&String> = record.settings[0].set.keys().collect();
             let from = record.from.as_deref().unwrap_or("none");
             [
@@ -196,7 +196,7 @@ impl Sweep {
     /// A round robin of all runs. Each match has openings of its own, so that their luck is independent.
     fn play(
         &self,
-        record: &mut Record,
+        record: &mut SweepRecord,
         best: &[Arc<Weights>],
         rules: Rules,
         observer: &dyn Observer,

@@ -15,7 +15,7 @@ pub const MAX_RUNS: usize = 200;
 
 /// A sweep, as its latest start laid it out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct SweepRecord {
     pub version: u32,
     /// What decides the weights in each stage, before any key is varied.
     pub recipes: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Record {
     pub nodes: u64,
     /// The id of each run's best weights, setting by setting and seed by seed, once all are trained.
     pub weights: Vec<String>,
-    /// Every match so far, by [`Record::match_name`].
+    /// Every match so far, by [`SweepRecord::match_name`].
     pub matches: BTreeMap<String, PairCounts>,
 }
 
@@ -48,14 +48,14 @@ impl Variant {
     }
 }
 
-impl Record {
+impl SweepRecord {
     pub fn path(root: &Path) -> PathBuf {
         root.join("sweep.json")
     }
 
     /// A file of a later version is an [`Error::Failure`], and a damaged one an [`Error::Input`].
-    pub fn load(root: &Path) -> Result<Record> {
-        let path = Record::path(root);
+    pub fn load(root: &Path) -> Result<SweepRecord> {
+        let path = SweepRecord::path(root);
         let damaged = |cause: serde_json::Error| Error::in_file(&path, cause);
         let json: serde_json::Value =
             serde_json::from_slice(&files::read(&path, 1 << 28, "a sweep")?).map_err(damaged)?;
@@ -65,7 +65,7 @@ impl Record {
                 path.display()
             )));
         }
-        let record: Record = serde_json::from_value(json).map_err(damaged)?;
+        let record: SweepRecord = serde_json::from_value(json).map_err(damaged)?;
         let runs = record.settings.len() * record.seeds.len();
         let is_sound = (2..=MAX_RUNS).contains(&runs)
             && [0, runs].contains(&record.weights.len())
@@ -74,11 +74,11 @@ impl Record {
     }
 
     pub fn save(&self, root: &Path) -> Result<()> {
-        files::write_if_changed(&Record::path(root), &serde_json::to_vec(self).map_err(Error::failure)?)
+        files::write_if_changed(&SweepRecord::path(root), &serde_json::to_vec(self).map_err(Error::failure)?)
     }
 
     /// Keeps the matches of the sweep's last start, and its verdict until there is a new one.
-    pub fn take_over(&mut self, earlier: Record) {
+    pub fn take_over(&mut self, earlier: SweepRecord) {
         if (&self.settings, &self.seeds) == (&earlier.settings, &earlier.seeds) {
             self.weights = earlier.weights;
         }
@@ -116,13 +116,13 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::train::sweep::Verdict;
+    use crate::train::sweep::Conclusion;
 
     /// How many of 1,000 simulated sweeps name a better setting. The first is `lead` Elo stronger than
     /// the rest, and a seed moves a run by `spread` Elo.
     fn calls(settings: usize, seeds: u64, pairs: u64, spread: f64, lead: f64) -> usize {
         let mut rng = crate::testing::rng(seeds);
-        let mut record: Record =
+        let mut record: SweepRecord =
             serde_json::from_str(include_str!("../../../tests/golden/v1/sweep.json")).unwrap();
         record.seeds = (0..seeds).collect();
         record.weights = (0..settings as u64 * seeds).map(|run| run.to_string()).collect();
@@ -137,7 +137,7 @@ mod tests {
                 (0..pairs).for_each(|_| counts[(0..2).filter(|_| rng.random_bool(score)).count() * 2] += 1);
                 record.matches.insert(record.match_name([a, b]), PairCounts(counts));
             }
-            Verdict::of(&record.ratings().unwrap()).better().is_some()
+            Conclusion::of(&record.ratings().unwrap()).better().is_some()
         };
         (0..1000).filter(|_| is_called()).count()
     }

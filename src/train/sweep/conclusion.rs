@@ -13,8 +13,8 @@ const ALPHA: f64 = 0.05;
 const INTERVAL_WIDTH: f64 = 3.919928;
 
 /// What the ratings of the runs say of their settings.
-pub struct Verdict {
-    /// Each setting's mean against the mean of all. With one seed it has no interval.
+pub struct Conclusion {
+    /// Each setting's mean against the mean of all. With one seed, or one setting, it has no interval.
     pub elo: Vec<Estimate>,
     /// The standard deviation between a setting's runs.
     pub spread: Option<f64>,
@@ -25,9 +25,9 @@ pub struct Verdict {
     pub p_value: Option<f64>,
 }
 
-impl Verdict {
+impl Conclusion {
     /// `ratings` has each setting's runs, as many for one as for another.
-    pub fn of(ratings: &[Vec<Estimate>]) -> Verdict {
+    pub fn of(ratings: &[Vec<Estimate>]) -> Conclusion {
         let (settings, seeds) = (ratings.len(), ratings[0].len());
         let value = |run: &Estimate| run.value.unwrap_or(0.0);
         let means: Vec<f64> =
@@ -46,12 +46,13 @@ impl Verdict {
                 .then(|| (between / (seeds - 1) as f64).max(of_games / seeds as f64) / among.len() as f64)
         };
         let spread = variance(&ranking).map(f64::sqrt);
-        let margin = spread.map(|spread| {
+        let margin = spread.filter(|_| settings > 1).map(|spread| {
             critical_t(settings * (seeds - 1))
                 * spread
                 * ((1.0 - 1.0 / settings as f64) / seeds as f64).sqrt()
         });
-        let estimate = |&mean: &f64| Estimate {
+        let centre = means.iter().sum::<f64>() / settings as f64;
+        let estimate = |mean: f64| Estimate {
             value: Some(mean),
             low: margin.map(|margin| mean - margin),
             high: margin.map(|margin| mean + margin),
@@ -60,7 +61,12 @@ impl Verdict {
             let error = (2.0 * variance(top)? / seeds as f64).sqrt().max(f64::EPSILON);
             Some(two_tails((means[top[0]] - means[top[1]]) / error, 2 * (seeds - 1)))
         });
-        Verdict { elo: means.iter().map(estimate).collect(), spread, ranking, p_value }
+        Conclusion {
+            elo: means.iter().map(|mean| estimate(mean - centre)).collect(),
+            spread,
+            ranking,
+            p_value,
+        }
     }
 
     /// The setting that is better than all others, unless that is unsure.
@@ -122,15 +128,15 @@ mod tests {
 
     #[test]
     fn the_spread_between_seeds_decides_and_one_seed_decides_nothing() {
-        let verdict = |settings: [&[f64]; 2]| {
+        let conclude = |settings: [&[f64]; 2]| {
             let run = |&elo: &f64| Estimate { value: Some(elo), low: Some(elo - 5.0), high: Some(elo + 5.0) };
-            Verdict::of(&settings.map(|runs| runs.iter().map(run).collect()))
+            Conclusion::of(&settings.map(|runs| runs.iter().map(run).collect()))
         };
-        let close = verdict([&[-30.0, -20.0, -10.0], &[10.0, 20.0, 30.0]]);
+        let close = conclude([&[-30.0, -20.0, -10.0], &[10.0, 20.0, 30.0]]);
         assert_eq!((close.better(), close.elo[1].to_string().as_str()), (Some(1), "+20 [+9, +31]"));
         assert!((close.p_value.unwrap() - 0.00805).abs() < 1e-5);
-        assert_eq!(verdict([&[-70.0, -20.0, 30.0], &[-30.0, 20.0, 70.0]]).better(), None);
-        assert_eq!(verdict([&[-1.0, -1.0], &[1.0, 1.0]]).better(), None);
-        assert_eq!(verdict([&[-300.0], &[300.0]]).better(), None);
+        assert_eq!(conclude([&[-70.0, -20.0, 30.0], &[-30.0, 20.0, 70.0]]).better(), None);
+        assert_eq!(conclude([&[-1.0, -1.0], &[1.0, 1.0]]).better(), None);
+        assert_eq!(conclude([&[-300.0], &[300.0]]).better(), None);
     }
 }

@@ -1,0 +1,284 @@
+//! The keys of a config, and what a key that is left out means.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use toml::{Table, Value};
+
+use crate::arena::balance::OpeningSpec;
+use crate::arena::stats::{Model, Sprt};
+use crate::game::Rules;
+
+/// Keys and tables that say how long and where a run goes on, but not what it learns.
+const LOGISTICS: [&str; 7] =
+    ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "measure", "slurm"];
+
+/// A whole run. A key that is left out keeps its value from [`Config::default`], which never changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub rules: Rules,
+    pub seed: u64,
+    /// With neither this nor `minutes`, a run ends after twenty.
+    pub generations: Option<u32>,
+    pub minutes: Option<f64>,
+    pub threads: Option<u32>,
+    /// Old games and weights are deleted to stay under this.
+    pub disk_mb: Option<u64>,
+    pub selfplay: SelfPlayConfig,
+    pub tune: TuneConfig,
+    pub gate: GateConfig,
+    pub measure: MeasureConfig,
+    /// Search parameters by name; they travel in the weights.
+    pub search: BTreeMap<String, i32>,
+    /// With this table, even an empty one, self-play runs on a cluster.
+    pub slurm: Option<SlurmConfig>,
+}
+
+/// Each generation's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SelfPlayConfig {
+    /// Games in a generation.
+    pub games: u64,
+    /// The first generation's games; each of the next plays half as many more, up to `games`.
+    pub first_games: u64,
+    /// Nodes a move, on average.
+    pub nodes: u64,
+    /// Searched moves after which a game is cut short.
+    pub max_moves: u32,
+    /// The fewest and most stones of an opening. The default depends on the rules.
+    #[serde(deserialize_with = "two")]
+    pub opening_stones: Option<[u32; 2]>,
+    /// The largest score of a balanced opening. The default depends on the rules.
+    pub balance: Option<i32>,
+    /// A file of positions to start from, in place of random stones.
+    pub openings: Option<String>,
+    /// The moves to take of each game in that file.
+    pub opening_plies: Option<u32>,
+}
+
+/// The tuner's settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TuneConfig {
+    /// 1, 16, 32 or 64.
+    pub lanes: u32,
+    /// The generations of games that are tuned on.
+    pub window: u32,
+    /// Passes over those games.
+    pub epochs: u32,
+    /// Positions in a step.
+    pub batch: u32,
+    /// The size of the first steps, in logits.
+    pub learning_rate: f64,
+    /// The rate at which a pattern learns from its relatives.
+    pub shared_rate: f64,
+    /// The share of the game's result in the target; the rest is the search score's.
+    pub result_share: f64,
+    /// The share of a search score that is taken from the next position's, and so on down the game.
+    pub lookahead: f64,
+    /// The games that are held out.
+    pub validation_percent: u32,
+    /// What does not fit in this is read again each epoch.
+    pub memory_mb: u64,
+}
+
+/// The match that decides promotion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GateConfig {
+    /// With 0, validation loss decides.
+    pub pairs: u64,
+    pub nodes: u64,
+    /// Bounds in logistic Elo at which the match may stop early.
+    #[serde(deserialize_with = "two")]
+    pub sprt: Option<[f64; 2]>,
+}
+
+/// The matches that measure the best weights, and decide nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MeasureConfig {
+    /// Against each opponent, when the run ends. The default grows with the run.
+    pub pairs: Option<u64>,
+    pub nodes: Option<u64>,
+    /// A weights file, `embedded` (the default) or `zero`.
+    pub reference: Option<String>,
+}
+
+/// Self-play as a Slurm job array.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SlurmConfig {
+    /// Tasks in the array.
+    pub shards: u64,
+    /// Threads in each.
+    pub threads: u32,
+    /// Failures in a row that are put up with, of one shard or of Slurm's commands.
+    pub retries: u32,
+    pub poll_seconds: f64,
+    /// How long the files of a task that has ended may take to show here.
+    pub file_wait_seconds: f64,
+    /// Further arguments of `sbatch`.
+    pub options: Vec<String>,
+    /// Where the nodes find `rowsmith`, if not where it runs here.
+    pub program: Option<PathBuf>,
+}
+
+/// A list of exactly two. As a plain array, a longer one would be cut in silence.
+fn two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Option<[T; 2]>, D::Error> {
+    let refuse = |list: Vec<T>| D::Error::custom(format!("must have 2 entries, not {}", list.len()));
+    Vec::deserialize(list)?.try_into().map(Some).map_err(refuse)
+}
+
+impl Default for SlurmConfig {
+    fn default() -> SlurmConfig {
+        SlurmConfig {
+            shards: 8,
+            threads: 1,
+            retries: 5,
+            poll_seconds: 3.0,
+            // NFS remembers a missing file for `acdirmax`, which is 60 seconds unless set.
+            file_wait_seconds: 90.0,
+            options: Vec::new(),
+            program: None,
+        }
+    }
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            rules: Rules::CONNECT5,
+            seed: 1,
+            generations: None,
+            minutes: None,
+            threads: None,
+            disk_mb: None,
+            selfplay: SelfPlayConfig::default(),
+            tune: TuneConfig::default(),
+            gate: GateConfig::default(),
+            measure: MeasureConfig::default(),
+            search: BTreeMap::new(),
+            slurm: None,
+        }
+    }
+}
+
+impl Default for SelfPlayConfig {
+    fn default() -> SelfPlayConfig {
+        SelfPlayConfig {
+            games: 2000,
+            first_games: 100,
+            nodes: 1200,
+            max_moves: 80,
+            opening_stones: None,
+            balance: None,
+            openings: None,
+            opening_plies: None,
+        }
+    }
+}
+
+impl Default for TuneConfig {
+    fn default() -> TuneConfig {
+        TuneConfig {
+            lanes: 16,
+            window: 10,
+            epochs: 4,
+            batch: 1024,
+            learning_rate: 0.006,
+            shared_rate: 0.015,
+            result_share: 0.15,
+            lookahead: 0.0,
+            validation_percent: 5,
+            memory_mb: 2048,
+        }
+    }
+}
+
+impl Default for GateConfig {
+    fn default() -> GateConfig {
+        GateConfig { pairs: 100, nodes: 1200, sprt: None }
+    }
+}
+
+impl SelfPlayConfig {
+    /// The games of one generation. Early weights improve from few games, and their games are long.
+    pub fn games_in(&self, generation: u32) -> u64 {
+        (1..generation.min(64))
+            .fold(self.first_games, |games, _| games + games.div_ceil(2).min(self.games))
+            .min(self.games)
+    }
+
+    /// The openings that suit `rules`, with this config's changes.
+    pub fn opening(&self, rules: Rules) -> OpeningSpec {
+        let mut spec = OpeningSpec::for_rules(rules);
+        if let Some([fewest, most]) = self.opening_stones {
+            (spec.min_stones, spec.max_stones) = (fewest as usize, most as usize);
+        }
+        OpeningSpec { balance: self.balance.unwrap_or(spec.balance), ..spec }
+    }
+}
+
+impl GateConfig {
+    /// The test, with 5% errors either way.
+    pub fn sprt(&self) -> Result<Option<Sprt>, String> {
+        self.sprt.map(|bounds| Sprt::new(bounds, [0.05; 2], Model::Logistic)).transpose()
+    }
+}
+
+impl Config {
+    /// The length of a run that sets no limit.
+    const USUAL_GENERATIONS: u32 = 20;
+
+    /// The generations after which the run ends, unless only time limits it.
+    pub fn generation_limit(&self) -> Option<u32> {
+        self.generations.or(self.minutes.is_none().then_some(Config::USUAL_GENERATIONS))
+    }
+
+    /// Nodes a move when the best weights are measured.
+    pub fn measure_nodes(&self) -> u64 {
+        self.measure.nodes.unwrap_or(if self.gate.pairs > 0 { self.gate.nodes } else { self.selfplay.nodes })
+    }
+
+    /// The whole config, every default spelled out.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a checked config is valid TOML")
+    }
+
+    /// What decides the weights, as TOML with dotted keys: no limits, paths or thread counts.
+    pub fn recipe(&self) -> String {
+        self.learning_keys().iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    }
+
+    /// The first key that would make `other` learn something else, with both values.
+    pub fn difference(&self, other: &Config) -> Option<String> {
+        let (own, others) = (self.learning_keys(), other.learning_keys());
+        let key = own.keys().chain(others.keys()).find(|&key| own.get(key) != others.get(key))?;
+        let show = |keys: &BTreeMap<String, Value>| keys.get(key).map_or("unset".into(), Value::to_string);
+        Some(format!("{key} was {} and is now {}", show(&own), show(&others)))
+    }
+
+    fn learning_keys(&self) -> BTreeMap<String, Value> {
+        let mut keys = self.keys();
+        keys.retain(|key, _| {
+            !LOGISTICS.iter().any(|&name| key == name || key.split('.').next() == Some(name))
+        });
+        keys
+    }
+
+    /// Every value that is set, by dotted key.
+    pub fn keys(&self) -> BTreeMap<String, Value> {
+        let flatten = |(name, value)| match value {
+            Value::Table(table) => {
+                table.into_iter().map(|(key, value)| (format!("{name}.{key}"), value)).collect()
+            }
+            value => vec![(name, value)],
+        };
+        Table::try_from(self).unwrap_or_default().into_iter().flat_map(flatten).collect()
+    }
+}
