@@ -57,7 +57,11 @@ impl Request {
             // A resume may come from another directory.
             config.measure.reference = Some(path::absolute(path).at(path)?.to_string_lossy().into_owned());
         }
-        let reference = reference.weights(config.rules)?;
+        let reference = match reference.weights(config.rules) {
+            // Rules that have no stock weights yet get them from a run.
+            Err(_) if config.measure.reference.is_none() => Arc::new(Weights::zero(config.rules)),
+            found => found?,
+        };
         let start = Arc::new(self.find_start(&config)?);
 
         let mut state = RunState { openings, ..RunState::read(folder, config)? };

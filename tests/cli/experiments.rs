@@ -96,3 +96,15 @@ fn report_lays_runs_over_each_other_and_names_their_differences() {
     shop.refuses("report a a", &["comparison.html", "--force"]);
     shop.refuses("report a missing --force", &["missing"]);
 }
+
+#[test]
+fn any_rules_can_be_trained_and_swept_with_or_without_stock_weights() {
+    let shop = Workshop::new();
+    config(&shop, "tiny.toml", &["generations = 1", "measure.pairs = 1", "selfplay.max_moves = 20"]);
+    for rules in ["renju:15", "caro:9", "caro6:9", "mnk:9,7,4"] {
+        let result =
+            shop.json(&format!("sweep tiny.toml --set rules={rules} --seeds 2 --pairs 1 --out {rules}"));
+        assert!(result["settings"][0]["elo"] == 0.0, "{result}");
+        assert_eq!(shop.json(&format!("inspect {rules}/base/seed-2"))["state"], "finished");
+    }
+}

@@ -262,8 +262,6 @@ fn written() -> Vec<Trial> {
 /// What jobs keep between their starts.
 fn stored() -> Vec<Trial> {
     let train = "train mutant --out run --generations 2 --threads 1";
-    let sweep =
-        "sweep mutant --vary tune.epochs=1,2 --seeds 2 --generations 1 --pairs 3 --threads 1 --out sweep";
     let again = |file, line| Trial::of_job(file, line, line, 4);
     let results = include_bytes!("../golden/v1/list.jsonl");
     let sweep = "sweep mutant --seeds 2 --generations 1 --pairs 2 --threads 1 --out sweep";
@@ -273,7 +271,6 @@ fn stored() -> Vec<Trial> {
             guard: Guard::Lines,
             ..again("kept", "match zero zero --rules toto:5,4 --nodes 10 --pairs 3 --threads 1 --resume kept")
         },
-        Trial::of_job("sweep/sweep.json", sweep, "report sweep", 4),
         Trial::of_job("run/metrics.jsonl", train, "report run", 8),
         Trial::of_job("run/strength.json", train, "report run", 3),
         Trial::of_job("sweep/sweep.json", sweep, "report sweep", 4),

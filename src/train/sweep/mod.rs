@@ -19,7 +19,7 @@ use crate::arena::{Entrant, Match, Openings};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::model::Weights;
-use crate::player::{TimeControl, embedded_weights};
+use crate::player::TimeControl;
 use crate::stop::Stop;
 pub use conclusion::Conclusion;
 pub use record::SweepRecord;
@@ -203,7 +203,7 @@ impl Sweep {
         stop: &Stop,
     ) -> Result<()> {
         let bar = observer.begin("round robin", record.schedule().count() as u64, "matches");
-        let (judge, mut saved) = (embedded_weights(rules)?, Instant::now());
+        let mut saved = Instant::now();
         for (runs, done) in record.schedule().zip(1..) {
             let name = record.match_name(runs);
             if record.weights[runs[0]] == record.weights[runs[1]] {
@@ -218,7 +218,7 @@ impl Sweep {
                 });
                 let openings = Openings::Generated {
                     seed: crc32fast::hash(name.as_bytes()).into(),
-                    judge: Arc::clone(&judge),
+                    judge: Arc::clone(&best[runs[0]]),
                 };
                 let setup = Match {
                     rules,
