@@ -18,7 +18,15 @@ pub fn all_rules() -> Vec<Rules> {
     let toto = (3..=7).flat_map(|size| (3..=size).map(move |length| Rules::toto(size, length)));
     let others =
         ["connect5", "standard:15", "standard:9", "standard:22x7", "freestyle:5x22", "freestyle:12x9"];
-    let others = others.into_iter().chain(["mnk:7,6,4", "mnk:5,8,3", "mnk:19,19,6", "mnk:5,11,7"]);
+    let others = others.into_iter().chain([
+        "mnk:7,6,4",
+        "mnk:5,8,3",
+        "mnk:19,19,6",
+        "mnk:5,11,7",
+        "renju:15",
+        "caro:15",
+        "caro6:8",
+    ]);
     freestyle.chain(toto).chain(others.map(str::parse)).map(Result::unwrap).collect()
 }
 

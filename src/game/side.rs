@@ -4,9 +4,10 @@ use std::ops::{Index, IndexMut, Not};
 
 /// A player, named by turn order because the contests disagree on colours: the first player is
 /// X in Toto, white in Connect Five and black under Gomocup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Side {
     /// Plays the first stone.
+    #[default]
     First,
     /// Plays the second stone.
     Second,

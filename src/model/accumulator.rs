@@ -6,12 +6,12 @@ use crate::position::{Position, boxed};
 /// The plies that are remembered. A search that goes deeper than this rebuilds its sums on the way back.
 const PLIES: usize = 64;
 
-/// A sum over the board for each recent ply, with either side as the mover.
+/// A sum over the board for each recent ply, with one side as the mover.
 pub(super) struct Accumulator<T> {
     empty_board: T,
-    sums: Box<[T; 2 * PLIES]>,
+    sums: Box<[T; PLIES]>,
     /// The hash of the stones that each sum is for.
-    hashes: [u64; 2 * PLIES],
+    hashes: [u64; PLIES],
 }
 
 impl<T: Copy> Accumulator<T> {
@@ -19,11 +19,11 @@ impl<T: Copy> Accumulator<T> {
         Accumulator { empty_board, sums: boxed(empty_board), hashes: [0; _] }
     }
 
-    /// The sum for the side to move. `apply` brings a sum up to date with one change.
+    /// The sum now. `apply` brings a sum up to date with one change.
     #[inline(always)]
     pub fn catch_up(&mut self, position: &Position, apply: impl Fn(&mut T, &Change)) -> &T {
         let frames = position.frames();
-        let (last, slot) = (frames.len() - 1, |ply: usize| position.to_move() as usize * PLIES + ply % PLIES);
+        let (last, slot) = (frames.len() - 1, |ply: usize| ply % PLIES);
         let mut known = (0..=last).rfind(|&ply| self.hashes[slot(ply)] == frames[ply].hash);
         // The parent's sum is kept on the way, since the position's siblings will want it.
         for target in [last.saturating_sub(1), last] {

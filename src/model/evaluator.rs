@@ -10,9 +10,9 @@ use super::features::RecentMoves;
 use super::mesh::{LineSums, Mesh};
 use super::network::Network;
 use super::score::Score;
-use super::tables::with_width;
+use super::tables::{colours, with_width};
 use super::weights::Weights;
-use crate::game::{Cell, CellSet};
+use crate::game::{Cell, CellSet, Side};
 use crate::position::{Position, Spot, Threats};
 use crate::simd::{Lanes, Simd};
 
@@ -28,7 +28,12 @@ pub struct Evaluator(Box<dyn Evaluate>);
 impl Evaluator {
     /// An evaluator for positions whose rules the weights fit.
     pub fn new(weights: &Weights) -> Evaluator {
-        with_width!(weights.lanes(), L => Accumulators::<L>::evaluator(Arc::new(Network::new(weights))))
+        with_width!(weights.lanes(), L => {
+            let (of, apart) = (|mover| Arc::new(Network::<L>::new(weights, mover)), colours(weights.rules().row()) > 1);
+            let first = of(Side::First);
+            let second = if apart { of(Side::Second) } else { Arc::clone(&first) };
+            Evaluator(Box::new([first, second].map(Accumulators::new)))
+        })
     }
 }
 
@@ -52,12 +57,13 @@ pub trait Evaluate: Send + Sync {
     fn score(&mut self, position: &Position) -> Score;
     /// Replaces `moves` with `cells`, as the policy rates them for the side to move.
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves);
-    /// From scratch, the score of a board that has only these `spots`, in this threat `state`.
-    fn score_of(&self, spots: &[(Cell, Spot)], state: usize) -> Score;
+    /// From scratch, the score of a board that has only these `spots` as `mover` sees them, in this threat `state`.
+    fn score_of(&self, mover: Side, spots: &[(Cell, Spot)], state: usize) -> Score;
     /// An evaluator for another thread, which shares the weights.
     fn fork(&self) -> Evaluator;
 }
 
+/// What is kept for one side as the mover.
 struct Accumulators<const L: usize> {
     network: Arc<Network<L>>,
     patterns: Accumulator<Lanes<L>>,
@@ -66,24 +72,26 @@ struct Accumulators<const L: usize> {
 }
 
 impl<const L: usize> Accumulators<L> {
-    fn evaluator(network: Arc<Network<L>>) -> Evaluator {
+    fn new(network: Arc<Network<L>>) -> Accumulators<L> {
         let layers = network.layers.as_ref();
-        Evaluator(Box::new(Accumulators {
+        Accumulators {
             patterns: Accumulator::new(Lanes::ZERO),
             value_lines: layers.map(|layers| Accumulator::new(layers.value.empty_board())),
             policy_lines: layers.map(|layers| Accumulator::new(layers.policy.empty_board())),
             network,
-        }))
+        }
     }
 }
 
-impl<const L: usize> Evaluate for Accumulators<L> {
+impl<const L: usize> Evaluate for [Accumulators<L>; 2] {
     fn score(&mut self, position: &Position) -> Score {
-        let (network, mover) = (&*self.network, position.to_move());
+        let mover = position.to_move();
+        let Accumulators { network, patterns, value_lines, .. } = &mut self[mover];
+        let network = &**network;
         position.simd().run(
             #[inline(always)]
             |simd| {
-                let sum = *self.patterns.catch_up(
+                let sum = *patterns.catch_up(
                     position,
                     #[inline(always)]
                     |sum, change| {
@@ -93,7 +101,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                     },
                 );
                 let mesh = network.layers.as_ref().map(|layers| &layers.value);
-                let lines = line_sums(&mut self.value_lines, mesh, position, simd);
+                let lines = line_sums(value_lines, mesh, position, simd);
                 let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
                 let forcing = forcing.iter().map(|cell| (cell, position.spot(cell)));
                 network.score(sum, position.threat_state(), lines, forcing, simd)
@@ -102,14 +110,15 @@ impl<const L: usize> Evaluate for Accumulators<L> {
     }
 
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves) {
-        let (network, recent) = (&*self.network, RecentMoves::of(position));
+        let Accumulators { network, policy_lines, .. } = &mut self[position.to_move()];
+        let (network, recent) = (&**network, RecentMoves::of(position));
         let threats = (position.threat_state(), position.is_threatened());
         moves.clear();
         position.simd().run(
             #[inline(always)]
             |simd| {
                 let mesh = network.layers.as_ref().map(|layers| &layers.policy);
-                let lines = line_sums(&mut self.policy_lines, mesh, position, simd);
+                let lines = line_sums(policy_lines, mesh, position, simd);
                 for cell in cells.iter() {
                     let (place, distances) = ((cell, position.spot(cell)), recent.distances(cell).into());
                     moves.push((cell, network.move_logit(place, distances, threats, lines, simd)));
@@ -118,8 +127,8 @@ impl<const L: usize> Evaluate for Accumulators<L> {
         );
     }
 
-    fn score_of(&self, spots: &[(Cell, Spot)], state: usize) -> Score {
-        let (network, simd) = (&*self.network, Simd::Portable);
+    fn score_of(&self, mover: Side, spots: &[(Cell, Spot)], state: usize) -> Score {
+        let (network, simd) = (&*self[mover].network, Simd::Portable);
         let sum =
             spots.iter().fold(Lanes::ZERO, |sum, &(_, spot)| simd.add(sum, network.pattern(spot, simd)));
         let lines = network.layers.as_ref().map(|layers| {
@@ -129,8 +138,12 @@ impl<const L: usize> Evaluate for Accumulators<L> {
             }
             sums
         });
-        let is_forcing =
-            |spot: Spot| spot.codes.iter().any(|&code| network.classes.threats(code).has(Threats::FORCING));
+        let is_forcing = |spot: Spot| {
+            spot.codes
+                .into_iter()
+                .zip([mover, !mover])
+                .any(|(code, side)| network.classes.threats(code, side).has(Threats::FORCING))
+        };
         network.score(
             sum,
             state,
@@ -141,7 +154,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
     }
 
     fn fork(&self) -> Evaluator {
-        Accumulators::evaluator(Arc::clone(&self.network))
+        Evaluator(Box::new(self.each_ref().map(|side| Accumulators::new(Arc::clone(&side.network)))))
     }
 }
 
@@ -194,7 +207,10 @@ mod tests {
                 let (other, cells) = (&mut others[round % paths], board.empty_cells());
                 [&mut position, other].into_iter().for_each(|position| position.set(&board));
                 let spots: Vec<_> = cells.iter().map(|cell| (cell, position.spot(cell))).collect();
-                assert_eq!(evaluator.score(&position), evaluator.score_of(&spots, position.threat_state()));
+                assert_eq!(
+                    evaluator.score(&position),
+                    evaluator.score_of(position.to_move(), &spots, position.threat_state())
+                );
                 let [mut kept, mut afresh] = Default::default();
                 evaluator.rate(&position, &cells, &mut kept);
                 evaluator.fork().rate(other, &cells, &mut afresh);

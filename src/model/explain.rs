@@ -31,7 +31,7 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
     position.set(board);
     let spots: Vec<_> = position.empty_cells().iter().map(|cell| (cell, position.spot(cell))).collect();
     let (evaluator, state) = (Evaluator::new(weights), position.threat_state());
-    let whole = evaluator.score_of(&spots, state);
+    let whole = evaluator.score_of(board.to_move(), &spots, state);
 
     let mut terms = Vec::new();
     for side in Side::BOTH {
@@ -46,7 +46,8 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
                 (cell, if spot.codes[place] == code { spot.without(patterns, place) } else { spot })
             };
             let without: Vec<_> = spots.iter().map(cleared).collect();
-            let worth = Score::guess(whole.get() - evaluator.score_of(&without, state).get());
+            let worth =
+                Score::guess(whole.get() - evaluator.score_of(board.to_move(), &without, state).get());
             terms.push(Term { side, code, cells, worth });
         }
     }

@@ -4,9 +4,9 @@
 //! line while it builds on another. So every line of the board sums the weights of its cells'
 //! crossings, and a cell can then read the sums of its four lines.
 
-use super::tables::{Net, Table};
+use super::tables::Net;
 use super::weights::Weights;
-use crate::game::Cell;
+use crate::game::{Cell, Side};
 use crate::position::{Code, Patterns, Spot, boxed};
 use crate::simd::{Lanes, Simd};
 
@@ -16,11 +16,11 @@ use crate::simd::{Lanes, Simd};
 pub struct ByRole<const L: usize>(pub [Lanes<L>; 2]);
 
 impl<const L: usize> ByRole<L> {
-    /// Two rows of `table` to an entry. The padding to `N` spares its readers their bounds checks.
-    pub fn table<const N: usize>(weights: &Weights, table: Table) -> Box<[ByRole<L>; N]> {
+    /// Two `rows` to an entry. The padding to `N` spares its readers their bounds checks.
+    pub fn table<'a, const N: usize>(rows: impl Iterator<Item = &'a [i32]>) -> Box<[ByRole<L>; N]> {
         let mut entries: Box<[_; N]> = boxed(ByRole([Lanes::ZERO; 2]));
-        let rows = entries.iter_mut().flat_map(|both| &mut both.0);
-        rows.zip(weights.rows(table)).for_each(|(to, from)| *to = Lanes::of(from));
+        let places = entries.iter_mut().flat_map(|both| &mut both.0);
+        places.zip(rows).for_each(|(to, from)| *to = Lanes::of(from));
         entries
     }
 
@@ -31,10 +31,12 @@ impl<const L: usize> ByRole<L> {
     }
 }
 
-/// One row of `table` to an entry; zeros if the weights lack it.
-pub fn vectors<const L: usize, const N: usize>(weights: &Weights, table: Table) -> Box<[Lanes<L>; N]> {
+/// One of `rows` to an entry, and zeros after them.
+pub fn vectors<'a, const L: usize, const N: usize>(
+    rows: impl Iterator<Item = &'a [i32]>,
+) -> Box<[Lanes<L>; N]> {
     let mut entries: Box<[_; N]> = boxed(Lanes::ZERO);
-    entries.iter_mut().zip(weights.rows(table)).for_each(|(to, from)| *to = Lanes::of(from));
+    entries.iter_mut().zip(rows).for_each(|(to, from)| *to = Lanes::of(from));
     entries
 }
 
@@ -52,13 +54,13 @@ pub struct Mesh<const L: usize> {
 }
 
 impl<const L: usize> Mesh<L> {
-    pub fn new(weights: &Weights, net: Net) -> Mesh<L> {
-        let tables = net.mesh();
+    pub fn new(weights: &Weights, net: Net, mover: Side) -> Mesh<L> {
+        let (tables, rows) = (net.mesh(), |table| weights.rows_for(table, mover));
         Mesh {
-            bias: Lanes::of(&weights[tables.bias]),
-            crossings: ByRole::table(weights, tables.crossings),
-            codes: ByRole::table(weights, tables.codes),
-            gates: vectors(weights, tables.gates),
+            bias: rows(tables.bias).next().map_or(Lanes::ZERO, Lanes::of),
+            crossings: ByRole::table(rows(tables.crossings)),
+            codes: ByRole::table(rows(tables.codes)),
+            gates: vectors(rows(tables.gates)),
         }
     }
 

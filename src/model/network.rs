@@ -6,11 +6,11 @@ use super::mesh::{ByRole, LineSums, Mesh, vectors};
 use super::score::Score;
 use super::tables::{HEAD_ONE, HIDDEN, MESH_ONE, Net, POLICY_ONE, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
-use crate::game::Cell;
+use crate::game::{Cell, Side};
 use crate::position::{Code, Patterns, Spot, Threats, boxed};
 use crate::simd::{Lanes, Layer, Simd};
 
-/// Weights, ready to play with.
+/// Weights, ready to play with. In renju each colour has its own.
 pub struct Network<const L: usize> {
     pub classes: &'static Patterns,
     patterns: Box<[ByRole<L>; Code::SLOTS]>,
@@ -34,26 +34,29 @@ pub struct Layers<const L: usize> {
 }
 
 impl<const L: usize> Network<L> {
-    pub fn new(weights: &Weights) -> Network<L> {
+    pub fn new(weights: &Weights, mover: Side) -> Network<L> {
+        let rows = |table| weights.rows_for(table, mover);
+        let values = |table| rows(table).flatten().copied().collect::<Vec<i32>>();
         let mut move_codes: Box<[_; 2]> = boxed([[0; 2]; Code::SLOTS]);
-        for (row, values) in weights.rows(Table::MoveCodes).enumerate() {
-            move_codes.iter_mut().zip(values).for_each(|(to, &from)| to[row / 2][row % 2] = from as i16);
+        for (row, pair) in rows(Table::MoveCodes).enumerate() {
+            move_codes.iter_mut().zip(pair).for_each(|(to, &from)| to[row / 2][row % 2] = from as i16);
         }
-        let by_unit = |table: Table| std::array::from_fn(|unit| weights[table][unit]);
+        let by_unit = |table| values(table).try_into().expect("there is a value for each unit");
+        let distances = values(Table::MoveDistances);
         Network {
             classes: Patterns::of(weights.rules().row()),
-            patterns: ByRole::table(weights, Table::Patterns),
-            states: vectors(weights, Table::States),
+            patterns: ByRole::table(rows(Table::Patterns)),
+            states: vectors(rows(Table::States)),
             move_codes,
-            move_distances: std::array::from_fn(|row| weights[Table::MoveDistances][row] as i16),
+            move_distances: std::array::from_fn(|row| distances[row] as i16),
             layers: (weights.lanes() > 1).then(|| Layers {
-                value: Mesh::new(weights, Net::Value),
-                head: Table::HEAD.map(|table| Layer::of(&weights[table])),
+                value: Mesh::new(weights, Net::Value, mover),
+                head: Table::HEAD.map(|table| Layer::of(&values(table))),
                 head_bias: by_unit(Table::HeadBias),
                 head_output: by_unit(Table::HeadOutput),
-                policy: Mesh::new(weights, Net::Policy),
-                policy_distances: vectors(weights, Table::PolicyDistances),
-                policy_states: vectors(weights, Table::PolicyStates),
+                policy: Mesh::new(weights, Net::Policy, mover),
+                policy_distances: vectors(rows(Table::PolicyDistances)),
+                policy_states: vectors(rows(Table::PolicyStates)),
             }),
         }
     }

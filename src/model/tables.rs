@@ -1,6 +1,6 @@
 //! The model, declared once. The weights file, the optimiser, quantising and `inspect` follow from it.
 
-use crate::game::Row;
+use crate::game::{Row, RowKind};
 use crate::position::{Code, Patterns, Threats};
 
 /// The widths that weights come in. One lane is a plain sum of pattern weights.
@@ -212,6 +212,7 @@ impl Table {
     pub const HEAD: [Table; 3] = [Table::HeadPatterns, Table::HeadLines, Table::HeadCells];
 
     /// Its rows and their width, in weights of `lanes` for `row`. It has no rows in weights that lack it.
+    /// With two [`colours`], those for black to move come first and then those for white.
     pub fn shape(self, row: Row, lanes: usize) -> [usize; 2] {
         let spec = self.spec();
         let rows = match spec.key {
@@ -223,18 +224,25 @@ impl Table {
             Key::ThreatState => Threats::STATES,
             Key::Unit => HIDDEN,
         };
-        [rows, spec.width.unwrap_or(lanes)]
+        [rows * colours(row), spec.width.unwrap_or(lanes)]
     }
 
     /// Whether row `index` involves no stone. Such rows stay zero, so an empty stretch of board counts for
     /// nothing, and weights carry over between sizes.
     pub fn is_blank(self, row: Row, index: usize) -> bool {
         match self.spec().key {
-            Key::Pattern => Patterns::of(row).is_blank(Code::from_index(index / 2)),
-            Key::Crossing => index / 2 == 0,
+            Key::Pattern => {
+                Patterns::of(row).is_blank(Code::from_index(index / 2 % Patterns::of(row).code_count()))
+            }
+            Key::Crossing => (index / 2).is_multiple_of(256),
             _ => false,
         }
     }
+}
+
+/// The sets of weights that `row` takes. In renju the colours play different games, so each has its own.
+pub fn colours(row: Row) -> usize {
+    if row.kind == RowKind::Renju { 2 } else { 1 }
 }
 
 /// Evaluates `$work` with the constant `$L` set to the vector width that holds `$lanes`.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::tables::Table;
-use crate::game::Rules;
+use super::tables::{Table, colours};
+use crate::game::{Rules, Side};
 
 /// Everything that is learned. Indexing by a [`Table`] gives its values, row after row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +61,18 @@ impl Weights {
     /// The rows of `table`, in order.
     pub fn rows(&self, table: Table) -> impl Iterator<Item = &[i32]> {
         self[table].chunks(self.shape(table)[1])
+    }
+
+    /// The first of those rows that apply when `mover` is to move.
+    pub fn first_row(&self, table: Table, mover: Side) -> usize {
+        (colours(self.rules.row()) - 1) * mover as usize * self.shape(table)[0] / 2
+    }
+
+    /// The rows that apply then.
+    pub fn rows_for(&self, table: Table, mover: Side) -> impl Iterator<Item = &[i32]> {
+        self.rows(table)
+            .skip(self.first_row(table, mover))
+            .take(self.shape(table)[0] / colours(self.rules.row()))
     }
 
     /// Whether `table` has any effect.

@@ -6,7 +6,7 @@ use crate::game::Side;
 use crate::position::{Code, Patterns, Spot, Threats};
 
 /// What one pattern adds to its owner's score on an otherwise empty board. With one lane it adds
-/// the same to any position; with a head, the other patterns change it.
+/// the same to any position; with a head, the other patterns change it. In renju the owner is black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Worth {
     pub code: Code,
@@ -26,8 +26,11 @@ impl Worth {
         let patterns = Patterns::of(weights.rules().row());
         let evaluator = Evaluator::new(weights);
         let calm = Threats::state(Threats::default(), Threats::default());
-        let base = evaluator.score_of(&[], calm).get();
-        let gain = |spot: Spot| evaluator.score_of(&[(weights.rules().centre(), spot)], calm).get() - base;
+        let gain = |spot: Spot, mover| {
+            let score = |spots: &[_]| evaluator.score_of(mover, spots, calm).get();
+            let cell = [(weights.rules().centre(), spot.seen_by(mover))];
+            score(&cell) - score(&[])
+        };
         let blanks = patterns.codes().filter(|&code| patterns.is_blank(code));
         let open = blanks.map(|code| patterns.lines_of(code)[3]).max().unwrap_or(0);
         let worth = |code: Code| {
@@ -36,7 +39,13 @@ impl Worth {
                 (classes.iter().filter(|&&class| class > open).count(), classes[0] >= open);
             let spot =
                 Spot::new(patterns, classes.iter().fold(0, |packed, &class| packed << 4 | class as u32));
-            Worth { code, lines, has_room, to_move: gain(spot), waiting: -gain(spot.seen_by(Side::Second)) }
+            Worth {
+                code,
+                lines,
+                has_room,
+                to_move: gain(spot, Side::First),
+                waiting: -gain(spot, Side::Second),
+            }
         };
         patterns.codes().filter(|&code| !patterns.is_blank(code)).map(worth).collect()
     }

@@ -1,10 +1,12 @@
 //! The search's board: every empty cell's codes and threats, kept current move by move.
 
+mod blocks;
+mod forbidden;
 #[cfg(test)]
 mod tests;
 
 use super::patterns::{MAX_SPAN, boxed};
-use super::{Code, Patterns, Spot, Threats};
+use super::{Code, Patterns, Spot, Threats, shape};
 use crate::game::{Board, Cell, CellSet, Direction, Rules, Side};
 use crate::simd::{ByteRows, Simd};
 
@@ -53,6 +55,8 @@ pub struct Position {
     rules: Rules,
     patterns: &'static Patterns,
     simd: Simd,
+    /// The side that has forbidden moves: black, in renju.
+    restricted: Option<Side>,
     to_move: Side,
     cells: CellSet,
     stones: CellSet,
@@ -107,6 +111,7 @@ impl Position {
             rules,
             patterns: Patterns::of(rules.row()),
             simd,
+            restricted: shape::restricted(rules.row()),
             to_move: Side::First,
             cells: rules.cells(),
             stones: CellSet::EMPTY,
@@ -247,7 +252,10 @@ impl Position {
     /// Whether the other side has a winning combination ready, so that the mover must think of defence.
     #[inline(always)]
     pub fn is_threatened(&self) -> bool {
-        self.threats(!self.to_move).has(Threats::OPEN_FOUR | Threats::FOUR_THREE | Threats::DOUBLE_THREE)
+        let with_fours = Threats::OPEN_FOUR | Threats::FOUR_THREE;
+        let winning =
+            if self.is_restricted(!self.to_move) { with_fours } else { with_fours | Threats::DOUBLE_THREE };
+        self.threats(!self.to_move).has(winning)
     }
 
     /// The cells where either side could make a forcing move.
@@ -288,24 +296,6 @@ impl Position {
     #[inline(always)]
     pub fn near_cells(&self) -> CellSet {
         self.stones.grown().grown() & self.empty_cells()
-    }
-
-    /// The cells that could stop every open four of `attacker`. Any other move that is no four loses.
-    pub fn open_four_blocks(&self, attacker: Side) -> CellSet {
-        let blocks_of = |threat: Cell| {
-            let mut blocks = CellSet::from_iter([threat]);
-            for (direction, (ring, place)) in threat.places().into_iter().enumerate() {
-                let mut bits = self.patterns.breakers(self.rings[ring], place, attacker);
-                while bits != 0 {
-                    blocks.insert(reached(threat, 16 * direction as u32 + bits.trailing_zeros()));
-                    bits &= bits - 1;
-                }
-            }
-            blocks
-        };
-        self.cells_with(attacker, Threats::OPEN_FOUR)
-            .iter()
-            .fold(self.cells, |common, cell| common & blocks_of(cell))
     }
 
     /// The cells that the latest move changed.
@@ -392,6 +382,6 @@ fn write(
     spot: Spot,
 ) {
     spots[cell.index()] = spot;
-    maps[0].0[cell.index()] = patterns.threats(spot.codes[0]).0;
-    maps[1].0[cell.index()] = patterns.threats(spot.codes[1]).0;
+    maps[0].0[cell.index()] = patterns.threats(spot.codes[0], Side::First).0;
+    maps[1].0[cell.index()] = patterns.threats(spot.codes[1], Side::Second).0;
 }

@@ -10,6 +10,8 @@ use crate::game::{Row, Side};
 const MAX_CLASSES: usize = 16;
 /// The most cells that a line reaches each way.
 pub const MAX_SPAN: i32 = 6;
+/// The length of a table by line. Where the sides' lines differ, the second's come after the first's.
+const LINES: usize = 2 * Line::SLOTS;
 /// Two bits for each cell of a half-line.
 const WINDOWS: usize = 1 << (2 * MAX_SPAN);
 
@@ -47,7 +49,7 @@ impl Code {
 /// What one side of a cell holds, for both players at once.
 #[derive(Clone, Copy, Default)]
 struct Window {
-    /// Each player's share of a [`Line::index`], the first's in the low 16 bits.
+    /// Each player's share of its line's place in the tables by line, the first's in the low 16 bits.
     share: u32,
     /// The empty cells that a stone in the middle can affect; bit `MAX_SPAN + n` is `n` steps on.
     reach: u32,
@@ -63,13 +65,14 @@ pub struct Patterns {
     /// Weakest first; class 0 is dead.
     shapes: Vec<Shape>,
     windows: Box<[[Window; WINDOWS]; 2]>,
-    classes: Box<[u8; Line::SLOTS]>,
-    /// For a four: the cells where one block weakens it, as in [`Window::reach`].
-    breakers: Box<[u16; Line::SLOTS]>,
+    classes: Box<[u8; LINES]>,
+    /// For a four or a five: the cells where one block weakens it, as in [`Window::reach`].
+    breakers: Box<[u16; LINES]>,
     codes: Box<[Code; 1 << 16]>,
     crossings: Box<[[u8; 4]; 1 << 16]>,
     members: Vec<[usize; 4]>,
-    threats: Box<[Threats; Code::SLOTS]>,
+    /// By code, then side.
+    threats: Box<[[Threats; 2]; Code::SLOTS]>,
 }
 
 impl Patterns {
@@ -92,19 +95,18 @@ impl Patterns {
             breakers: boxed(0),
             codes: boxed(Code::default()),
             crossings: boxed([0; 4]),
-            threats: boxed(Threats::default()),
+            threats: boxed([Threats::default(); 2]),
         };
         for bits in 0..1 << (2 * span) {
-            patterns.windows[0][bits] = window(span, |at| bits >> (2 * (span - 1 - at)) & 3, -1);
-            patterns.windows[1][bits] = window(span, |at| bits >> (2 * at) & 3, 1);
+            patterns.windows[0][bits] = window(row, |at| bits >> (2 * (span - 1 - at)) & 3, -1);
+            patterns.windows[1][bits] = window(row, |at| bits >> (2 * at) & 3, 1);
         }
-        for line in Line::all(span) {
-            let shape = by_line[line.index()];
-            patterns.classes[line.index()] =
-                patterns.shapes.partition_point(|s| s.rank() < shape.rank()) as u8;
-            if shape.needs == 1 {
-                let weakening = line.blocks().filter(|(_, blocked)| by_line[blocked.index()] != shape);
-                patterns.breakers[line.index()] = weakening.map(|(offset, _)| 1 << (MAX_SPAN + offset)).sum();
+        for (line, at) in every_line(row) {
+            let (shape, own) = (by_line[at], &by_line[at - line.index()..]);
+            patterns.classes[at] = patterns.shapes.partition_point(|s| s.rank() < shape.rank()) as u8;
+            if shape.needs <= 1 {
+                let weakening = line.blocks(row).filter(|(_, blocked)| own[blocked.index()] != shape);
+                patterns.breakers[at] = weakening.map(|(offset, _)| 1 << (MAX_SPAN + offset)).sum();
             }
         }
         for key in 0..1 << 16 {
@@ -115,7 +117,9 @@ impl Patterns {
                 patterns.crossings[key] = patterns.cross(classes);
                 if classes.is_sorted() {
                     patterns.members[code.index()] = classes;
-                    patterns.threats[code.index()] = Threats::of(classes.map(|class| patterns.shapes[class]));
+                    let shapes = classes.map(|class| patterns.shapes[class]);
+                    patterns.threats[code.index()] =
+                        Side::BOTH.map(|side| Threats::of(shapes, shape::restricted(row) == Some(side)));
                 }
             }
         }
@@ -149,10 +153,10 @@ impl Patterns {
         usize::from(self.shapes[class].needs) >= self.row.length - 1
     }
 
-    /// The threats that a stone with this code makes.
+    /// The threats that a stone of `side` with this code makes.
     #[inline]
-    pub fn threats(&self, code: Code) -> Threats {
-        self.threats[code.index()]
+    pub fn threats(&self, code: Code, side: Side) -> Threats {
+        self.threats[code.index()][side]
     }
 
     /// The code of four classes, packed four bits each.
@@ -175,6 +179,11 @@ impl Patterns {
         u32::from(self.classes[lines[0]]) | u32::from(self.classes[lines[1]]) << 16
     }
 
+    /// What a stone of `side` would make at `place` of `ring`.
+    pub(super) fn shape(&self, ring: u64, place: u32, side: Side) -> Shape {
+        self.shapes[usize::from(self.classes[self.lines(ring, place)[side]])]
+    }
+
     /// The empty cells whose class can depend on the cell at `place`; bit `MAX_SPAN + n` is `n` steps on.
     #[inline(always)]
     pub fn reach(&self, ring: u64, place: u32) -> u32 {
@@ -182,7 +191,7 @@ impl Patterns {
         before.reach | after.reach
     }
 
-    /// The cells where a block weakens the four, if any, that `side` could make at `place`.
+    /// The cells where a block weakens the four or five, if any, that `side` could make at `place`.
     #[inline]
     pub fn breakers(&self, ring: u64, place: u32, side: Side) -> u32 {
         self.breakers[self.lines(ring, place)[side]].into()
@@ -199,7 +208,7 @@ impl Patterns {
     fn lines(&self, ring: u64, place: u32) -> [usize; 2] {
         let [before, after] = self.windows(ring, place);
         let both = (before.share + after.share) as usize;
-        [both % Line::SLOTS, (both >> 16) % Line::SLOTS]
+        [both % LINES, (both >> 16) % LINES]
     }
 
     /// Every code.
@@ -225,18 +234,32 @@ impl Patterns {
 
     fn draw_class(&self, class: usize) -> String {
         let cells = |half: Half| (0..half.len()).map(move |at| if half.has_stone(at) { 'X' } else { '.' });
-        let of_class =
-            Line::all(self.span as usize).filter(|line| usize::from(self.classes[line.index()]) == class);
-        let shortest =
-            of_class.min_by_key(|line| line.0.len() + line.1.len()).expect("every class has a line");
-        cells(shortest.0).rev().chain(['*']).chain(cells(shortest.1)).collect()
+        let of_class = every_line(self.row).filter(|&(_, at)| usize::from(self.classes[at]) == class);
+        let (Line(before, after), _) =
+            of_class.min_by_key(|(line, _)| line.0.len() + line.1.len()).expect("every class has a line");
+        let end = |half: Half| half.shut.then_some('O');
+        let left = end(before).into_iter().chain(cells(before).rev());
+        left.chain(['*']).chain(cells(after)).chain(end(after)).collect()
     }
+}
+
+/// The sides that have lines of their own.
+fn sides(row: Row) -> &'static [Side] {
+    if shape::restricted(row).is_some() { &Side::BOTH } else { &[Side::First] }
+}
+
+/// Their lines, each with its place in a table.
+fn every_line(row: Row) -> impl Iterator<Item = (Line, usize)> {
+    let of_side = move |&side: &Side| {
+        Line::all(row).map(move |line| (line, side as usize * Line::SLOTS + line.index()))
+    };
+    sides(row).iter().flat_map(of_side)
 }
 
 /// Every line's shape, and the distinct ones in order. Spare ways are told apart as far down from
 /// the five as sixteen classes allow.
 fn classify(row: Row) -> (Vec<Shape>, Vec<Shape>) {
-    let exact = shape::derive(row);
+    let exact: Vec<Shape> = sides(row).iter().flat_map(|&side| shape::derive(row, side)).collect();
     let graded_down_to = |graded: u8| {
         let cap = |needs: u8| if needs <= graded { needs.saturating_sub(1) } else { 0 };
         let by_line: Vec<Shape> =
@@ -257,15 +280,20 @@ fn classify(row: Row) -> (Vec<Shape>, Vec<Shape>) {
 }
 
 /// The window in which `cell(at)` gives the two bits of the cell `at + 1` steps in `sense`.
-fn window(span: usize, cell: impl Fn(usize) -> usize, sense: i32) -> Window {
+fn window(row: Row, cell: impl Fn(usize) -> usize, sense: i32) -> Window {
+    let span = shape::span(row);
     let halves = Side::BOTH.map(|side| {
         let open = (0..span).take_while(|&at| cell(at) >> side as usize & 1 == 1).count();
-        Half((0..open).rev().fold(1, |bits, at| bits << 1 | u8::from(cell(at) != 3)))
+        let cells = (0..open).rev().fold(1, |bits, at| bits << 1 | u8::from(cell(at) != 3));
+        Half { cells, shut: row.can_be_shut() && open < span && cell(open) != 0 }
     });
-    let share = |half: Half| if sense < 0 { Line(half, Half(0)) } else { Line(Half(0), half) }.index() as u32;
+    let share = |side: Side| {
+        let start = if sides(row).contains(&side) { side as usize * Line::SLOTS } else { 0 };
+        (if sense < 0 { start + halves[side].index() * Half::LIMIT } else { halves[side].index() }) as u32
+    };
     let empty = (0..halves[0].len().max(halves[1].len())).filter(|&at| cell(at) == 3);
     Window {
-        share: share(halves[0]) | share(halves[1]) << 16,
+        share: share(Side::First) | share(Side::Second) << 16,
         reach: empty.map(|at| 1 << (MAX_SPAN + sense * (at as i32 + 1))).sum(),
     }
 }

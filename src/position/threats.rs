@@ -26,18 +26,26 @@ impl Threats {
     /// Two open threes.
     pub const DOUBLE_THREE: Threats = Threats(1 << 7);
 
+    /// What that bit means for black in renju: the move may be forbidden. One that surely is has no other.
+    pub const SUSPECT: Threats = Threats::DOUBLE_THREE;
+
     /// An open three or a four: either must be answered.
     pub const FORCING: Threats = Threats(Threats::THREE.0 | Threats::FOUR.0);
 
     /// The number of values of [`Threats::state`].
     pub const STATES: usize = 256;
 
-    /// The threats of a stone that makes these shapes.
-    pub fn of(shapes: [Shape; 4]) -> Threats {
+    /// The threats of a stone that makes these shapes. A `restricted` one is black's in renju.
+    pub fn of(shapes: [Shape; 4], restricted: bool) -> Threats {
         let count = |test: fn(&Shape) -> bool| shapes.iter().filter(|shape| test(shape)).count();
         let fours = count(|shape| shape.needs == 1);
         let threes = count(|shape| shape.needs == 2 && shape.open);
         let lively = count(|shape| shape.needs <= 2 || (shape.needs == 3 && shape.open));
+        if restricted && count(|shape| shape.needs == 0) > 0 {
+            return Threats::FIVE;
+        } else if restricted && (fours > 1 || count(|shape| shape.forbidden) > 0) {
+            return Threats::SUSPECT;
+        }
         [
             (Threats::THREE, threes > 0),
             (Threats::THREE_PLUS, threes > 0 && lively > 1),

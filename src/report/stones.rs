@@ -25,7 +25,9 @@ pub fn patterns(folder: &RunFolder, best: u32) -> String {
     let patterns = Patterns::of(weights.rules().row());
     let mut all = Worth::all(&weights);
     // The search deals with a five before anything is evaluated, so those weights mean nothing.
-    all.retain(|worth| worth.has_room && !patterns.threats(worth.code).has(Threats::FIVE));
+    all.retain(|worth| {
+        worth.has_room && !patterns.threats(worth.code, crate::game::Side::First).has(Threats::FIVE)
+    });
     all.sort_by_key(|worth| Reverse(worth.to_move + worth.waiting));
     let strongest = |lines| all.iter().filter(move |worth| worth.lines == lines).take(PATTERNS);
     let figure = |worth: &Worth| {

@@ -77,10 +77,10 @@ impl Engine {
         self.tree.evaluator.score(&self.tree.position)
     }
 
-    /// Every empty cell, the policy's favourite first.
+    /// Every move that is not forbidden, the policy's favourite first.
     pub fn ranked_moves(&mut self, board: &Board) -> Vec<Cell> {
         self.tree.position.set(board);
-        self.tree.ranked(board.empty_cells(), false).collect()
+        self.tree.ranked(board.empty_cells() - self.tree.position.forbidden_cells(), false).collect()
     }
 
     /// The best move on an unfinished board.
@@ -88,7 +88,8 @@ impl Engine {
         self.search_among(board, &board.empty_cells(), limits)
     }
 
-    /// The best of the moves in `allowed`, of which at least one must be legal.
+    /// The best of the moves in `allowed`, of which at least one must be legal. A forbidden one
+    /// is played only if there is no other.
     pub fn search_among(&mut self, board: &Board, allowed: &CellSet, limits: &Limits) -> Report {
         self.search_aloud(board, allowed, limits, None)
     }
@@ -105,7 +106,10 @@ impl Engine {
         assert!(board.outcome().is_none() && !allowed.is_empty(), "there is no move to search");
         self.tree.table.begin_search();
         self.tree.begin(board, limits);
-        let mut report = match self.tree.outright(allowed) {
+        let (any, allowed) = (allowed.iter().next(), allowed - self.tree.position.forbidden_cells());
+        let resigned = |best| Report { best, score: Score::loss_in(2), depth: 0, nodes: 0, line: Vec::new() };
+        let settled = if allowed.is_empty() { any.map(resigned) } else { self.tree.outright(allowed) };
+        let mut report = match settled {
             Some(report) => report,
             None if self.helpers.is_empty() || limits.nodes.is_some() => {
                 self.tree.deepen_aloud(allowed, limits, listener)

@@ -1,6 +1,7 @@
 //! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
 
 use super::limits::LimitTracker;
+use super::tactics::allowed_with;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Position, Threats};
 
@@ -20,7 +21,7 @@ pub(super) struct Win {
 #[inline]
 pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, length: i32) -> Option<Win> {
     let attacker = position.to_move();
-    if !position.threats(attacker).has(Threats::FOUR_PLUS | Threats::OPEN_FOUR) {
+    if !has_prospects(position, attacker) {
         return None;
     }
     Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None }.attack(None, length)
@@ -36,7 +37,7 @@ pub(super) fn find_defences(
     length: i32,
 ) -> Option<(CellSet, u32)> {
     let attacker = !position.to_move();
-    if !position.threats(attacker).has(Threats::FOUR_PLUS | Threats::OPEN_FOUR) {
+    if !has_prospects(position, attacker) {
         return None;
     }
     position.pass();
@@ -45,6 +46,16 @@ pub(super) fn find_defences(
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
+}
+
+/// Whether `attacker` has a four with a follow-up or, in renju, one whose block may be forbidden.
+#[inline(always)]
+fn has_prospects(position: &Position, attacker: Side) -> bool {
+    let own = position.threats(attacker);
+    own.has(Threats::FOUR_PLUS | Threats::OPEN_FOUR)
+        || position.is_restricted(!attacker)
+            && own.has(Threats::FOUR)
+            && position.threats(!attacker).has(Threats::SUSPECT)
 }
 
 struct Fours<'a> {
@@ -63,60 +74,68 @@ impl Fours<'_> {
         let own = self.position.threats(attacker);
         let win = if self.position.threats(defender).has(Threats::FIVE) {
             self.block_with_four(length)
-        } else if own.has(Threats::OPEN_FOUR) {
+        } else if own.has(Threats::OPEN_FOUR)
+            && let Some(first) = allowed_with(self.position, Threats::OPEN_FOUR)
+        {
             self.note(|position| position.open_four_blocks(attacker));
-            self.position
-                .cells_with(attacker, Threats::OPEN_FOUR)
-                .iter()
-                .next()
-                .map(|first| Win { first, plies: 3 })
-        } else if own.has(Threats::FOUR_PLUS) && length > 0 {
+            Some(Win { first, plies: 3 })
+        } else if has_prospects(self.position, attacker) && length > 0 {
             self.try_fours(last, length)
         } else {
             None
         }?;
-        self.note(|position| position.cells_with(defender, Threats::FOUR));
+        self.note(|position| position.cells_with(defender, Threats::FOUR) | position.suspects(defender));
         Some(win)
     }
 
     /// The defender's block made a four. The attack goes on only if blocking that makes one too.
     fn block_with_four(&mut self, length: i32) -> Option<Win> {
-        let mut fives = self.position.cells_with(!self.attacker, Threats::FIVE).iter();
-        let block = fives.next()?;
-        let goes_on =
-            fives.next().is_none() && self.position.threats_at(block, self.attacker).has(Threats::FOUR);
-        if goes_on { self.play_four(block, length) } else { None }
+        self.position.five_blocks().into_iter().find_map(|block| {
+            let goes_on = self.position.threats_at(block, self.attacker).has(Threats::FOUR);
+            if goes_on { self.play_four(block, length) } else { None }
+        })
     }
 
-    /// Tries the fours that have a follow-up and build on the last one, those with a three first.
+    /// Tries the fours that have a follow-up and build on the last one, those with a three first. In
+    /// renju white also tries those that point at a forbidden cell.
     fn try_fours(&mut self, last: Option<Cell>, length: i32) -> Option<Win> {
         let best = self.position.cells_with(self.attacker, Threats::FOUR_THREE);
         let rest = self.position.cells_with(self.attacker, Threats::FOUR_PLUS) - best;
         let reach = self.position.rules().row().length;
-        let related = rest.iter().filter(|&cell| last.is_none_or(|last| in_line(cell, last, reach)));
-        best.iter().chain(related).find_map(|cell| self.play_four(cell, length))
+        let is_related = |cell: Cell| last.is_none_or(|last| in_line(cell, last, reach));
+        let win = best
+            .iter()
+            .chain(rest.iter().filter(|&cell| is_related(cell)))
+            .find_map(|cell| self.play_four(cell, length));
+        if win.is_some() || !self.position.is_restricted(!self.attacker) {
+            return win;
+        }
+        let (suspects, fours) =
+            (self.position.suspects(!self.attacker), self.position.cells_with(self.attacker, Threats::FOUR));
+        let untried = (fours - best).iter().filter(|&cell| !(rest.contains(cell) && is_related(cell)));
+        let mut traps = untried
+            .filter(|&cell| suspects.iter().any(|suspect| suspect != cell && in_line(cell, suspect, reach)));
+        traps.find_map(|cell| self.play_four(cell, length))
     }
 
     fn play_four(&mut self, first: Cell, length: i32) -> Option<Win> {
-        if self.tries == 0 || self.tracker.is_spent() {
+        if self.tries == 0 || self.tracker.is_spent() || self.position.is_forbidden(first) {
             return None;
         }
         self.tries -= 1;
         self.play(first);
-        let fives = self.position.cells_with(self.attacker, Threats::FIVE);
-        let mut cells = fives.iter();
-        let plies = match (cells.next(), cells.next()) {
-            (Some(block), None) => {
-                self.play(block);
-                let rest = self.attack(Some(first), length - 1);
-                self.position.undo();
-                rest.map(|win| win.plies + 2)
-            }
-            _ => Some(3),
-        };
+        let plies = self.position.five_blocks().into_iter().try_fold(3, |plies: u32, block| {
+            self.play(block);
+            let rest = self.attack(Some(first), length - 1);
+            self.position.undo();
+            Some(plies.max(rest?.plies + 2))
+        });
+        if plies.is_some() {
+            self.note(|position| four_zone(position, first));
+        }
         self.position.undo();
         let plies = plies?;
-        self.note(|_| fives | CellSet::from_iter([first]));
+        self.note(|position| position.forbidding_zone(first));
         Some(Win { first, plies })
     }
 
@@ -131,6 +150,19 @@ impl Fours<'_> {
             *zone = *zone | cells(self.position);
         }
     }
+}
+
+/// The cells where a stone of the defender, who is to move, could have changed the answers to this `four`.
+fn four_zone(position: &Position, four: Cell) -> CellSet {
+    if position.rules().row().can_be_shut() {
+        return position.star(four);
+    }
+    let fives = position.cells_with(!position.to_move(), Threats::FIVE);
+    let is_forbidden = |&five: &Cell| position.is_forbidden(five);
+    fives
+        .iter()
+        .filter(is_forbidden)
+        .fold(fives | CellSet::from_iter([four]), |zone, five| zone | position.forbidding_zone(five))
 }
 
 /// Whether one row of `length` can hold both cells.

@@ -53,10 +53,12 @@ impl Tree {
             Tactic::Loses { block } => {
                 (among_allowed([block].into_iter().collect()).or(allowed.iter().next())?, Score::loss_in(2))
             }
-            Tactic::MustBlock(block) if !allowed.contains(block) => {
+            Tactic::MustBlock(block, other)
+                if among_allowed(other.into_iter().chain([block]).collect()).is_none() =>
+            {
                 (allowed.iter().next()?, Score::loss_in(2))
             }
-            Tactic::MustBlock(_) | Tactic::Full => return None,
+            Tactic::MustBlock(..) | Tactic::Full => return None,
             Tactic::Open => {
                 let any = fours::find_win(position, tracker, ROOT_FOURS)?;
                 let shorter = (1..(any.plies as i32 - 3) / 2)
@@ -76,7 +78,7 @@ impl Tree {
         let mut choices = self.root_choices(allowed);
         // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
         let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
-        let whole_board = allowed == self.position.empty_cells();
+        let whole_board = allowed == self.position.empty_cells() - self.position.forbidden_cells();
         let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
         let remembered = self.table.probe(self.position.hash()).and_then(|entry| entry.best());
         let guess = remembered.filter(|&cell| choices.likely.contains(cell));
@@ -110,7 +112,7 @@ impl Tree {
         let (position, centre) = (&self.position, self.position.rules().centre());
         let attacker = !position.to_move();
         match Tactic::of(position) {
-            Tactic::MustBlock(block) => return only([block].into_iter().collect()),
+            Tactic::MustBlock(..) => return only(allowed & position.five_blocks().into_iter().collect()),
             Tactic::Wins { plies: 1, .. } => return only(allowed),
             _ if position.stone_count() == 0 && allowed.contains(centre) => {
                 return only([centre].into_iter().collect());
@@ -176,7 +178,8 @@ impl Tree {
         let (mut line, mut next) = (Vec::new(), Some(first));
         while let Some(cell) = next.filter(|&cell| position.empty_cells().contains(cell)) {
             line.push(cell);
-            if position.threats_at(cell, position.to_move()).has(Threats::FIVE) {
+            if position.threats_at(cell, position.to_move()).has(Threats::FIVE) || position.is_forbidden(cell)
+            {
                 break;
             }
             position.play(cell);

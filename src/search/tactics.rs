@@ -6,12 +6,12 @@ use crate::position::{Position, Threats};
 /// The state of play for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tactic {
-    /// Any cell that makes the threat `by` wins within `plies`.
+    /// Any allowed cell that makes the threat `by` wins within `plies`.
     Wins { by: Threats, plies: u32 },
-    /// The other side has two fives; `block` stops one.
+    /// The other side has a five that no move stops; `block` is its cell.
     Loses { block: Cell },
-    /// The other side has one five, here.
-    MustBlock(Cell),
+    /// The other side has a five, which this move stops. In caro a second may stop it too.
+    MustBlock(Cell, Option<Cell>),
     /// No cell is left.
     Full,
     /// It takes a search.
@@ -23,17 +23,29 @@ impl Tactic {
     pub fn of(position: &Position) -> Tactic {
         let mover = position.to_move();
         let (own, other) = (position.threats(mover), position.threats(!mover));
+        let is_free = !position.is_restricted(mover);
         let combination = Threats::FOUR_THREE | Threats::DOUBLE_THREE;
         if own.has(Threats::FIVE) {
             Tactic::Wins { by: Threats::FIVE, plies: 1 }
         } else if other.has(Threats::FIVE) {
-            let mut fives = position.cells_with(!mover, Threats::FIVE).iter();
-            let block = fives.next().expect("a threat has a cell");
-            if fives.next().is_some() { Tactic::Loses { block } } else { Tactic::MustBlock(block) }
-        } else if own.has(Threats::OPEN_FOUR) {
+            match *position.five_blocks() {
+                [block] => Tactic::MustBlock(block, None),
+                [block, other] => Tactic::MustBlock(block, Some(other)),
+                _ => Tactic::Loses {
+                    block: position
+                        .cells_with(!mover, Threats::FIVE)
+                        .iter()
+                        .next()
+                        .expect("a threat has a cell"),
+                },
+            }
+        } else if own.has(Threats::OPEN_FOUR)
+            && (is_free || allowed_with(position, Threats::OPEN_FOUR).is_some())
+        {
             Tactic::Wins { by: Threats::OPEN_FOUR, plies: 3 }
-        } else if own.has(combination) && !other.has(Threats::FOUR) {
+        } else if own.has(combination) && is_free && !other.has(Threats::FOUR) {
             // One stone cannot block two lines, and with no four to make it gains no time.
+            // In renju black's threes can be false, so the search of fours looks into those.
             Tactic::Wins { by: combination, plies: 5 }
         } else if position.stone_count() == position.rules().area() {
             Tactic::Full
@@ -45,11 +57,17 @@ impl Tactic {
     /// The move that this calls for, if it calls for one.
     pub fn cell(self, position: &Position) -> Option<Cell> {
         match self {
-            Tactic::Wins { by, .. } => position.cells_with(position.to_move(), by).iter().next(),
-            Tactic::Loses { block } | Tactic::MustBlock(block) => Some(block),
+            Tactic::Wins { by, .. } => allowed_with(position, by),
+            Tactic::Loses { block } | Tactic::MustBlock(block, _) => Some(block),
             Tactic::Full | Tactic::Open => None,
         }
     }
+}
+
+/// The first move that makes `threat` and is not forbidden.
+#[inline]
+pub(super) fn allowed_with(position: &Position, threat: Threats) -> Option<Cell> {
+    position.cells_with(position.to_move(), threat).iter().find(|&cell| !position.is_forbidden(cell))
 }
 
 /// Whether the evaluation is ever asked about `position`: nothing in it is forced or already won.

@@ -30,7 +30,7 @@ fn wins_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
         || plies >= 3
             && empty.iter().any(|cell| {
                 board.play(cell).unwrap();
-                let wins = loses_within(board, plies - 1, known);
+                let wins = board.outcome().is_none() && loses_within(board, plies - 1, known);
                 board.undo();
                 wins
             });
@@ -41,8 +41,12 @@ fn wins_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
 fn loses_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
     board.outcome().is_none()
         && board.empty_cells().iter().all(|cell| {
+            let mover = board.to_move();
             board.play(cell).unwrap();
-            let loses = board.outcome().is_none() && wins_within(board, plies - 1, known);
+            let loses = match board.outcome() {
+                Some(outcome) => outcome == Outcome::Win(!mover),
+                None => wins_within(board, plies - 1, known),
+            };
             board.undo();
             loses
         })
@@ -50,12 +54,13 @@ fn loses_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
 
 /// The plies of the proof that a search claims, or 0. Minimax must agree with it.
 fn checked_proof(engine: &mut Engine, mut board: Board, limits: &Limits, known: &mut Known) -> u32 {
-    let report = engine.search(&board, limits);
+    let (report, mover) = (engine.search(&board, limits), board.to_move());
+    assert!(board.allowed_cells().contains(report.best) || board.allowed_cells().is_empty());
     let Some(plies) = report.score.plies_to_end() else { return 0 };
     if report.score.is_win() {
         board.play(report.best).unwrap();
     }
-    let won = matches!(board.outcome(), Some(Outcome::Win(_)));
+    let won = board.outcome() == Some(Outcome::Win(mover));
     let left = plies - u32::from(report.score.is_win());
     assert!(won || loses_within(&mut board, left, known), "{} {:?}", board.rules(), board.moves());
     plies
@@ -70,6 +75,10 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
         ("toto:4,4", 5..11),
         ("toto:5,4", 8..14),
         ("freestyle:6", 18..24),
+        ("standard:7x5", 19..25),
+        ("mnk:6,5,4", 12..19),
+        ("caro:6", 20..26),
+        ("caro6:6", 20..26),
     ] {
         let rules: Rules = name.parse().unwrap();
         let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
@@ -77,7 +86,7 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
         let mut known = HashMap::new();
         // The small limits stop the search in the middle of its first iterations. The helpers join the last.
         let by_nodes = [3, 6, 10, 30, 100, 3000].map(Limits::nodes).into_iter();
-        for limits in by_nodes.chain([Limits { depth: Some(6), ..Limits::default() }]).cycle().take(500) {
+        for limits in by_nodes.chain([Limits { depth: Some(6), ..Limits::default() }]).cycle().take(300) {
             let board = random_board(rules, rng.random_range(stones.clone()), &mut rng);
             long_proofs += usize::from(checked_proof(&mut engine, board, &limits, &mut known) > 4);
         }
@@ -98,7 +107,21 @@ fn any_weights_take_a_win_and_block_a_loss_with_no_nodes_at_all() {
             let has_five = |&side: &_| board.empty_cells().iter().any(|cell| board.wins_at(cell, side));
             if let Some(side) = [board.to_move(), !board.to_move()].into_iter().find(has_five) {
                 urgent += 1;
-                assert!(board.wins_at(report.best, side), "{rules} {:?}", board.moves());
+                let mut after = board.clone();
+                let mut settles = |cell| {
+                    after.play(cell).unwrap();
+                    let is_safe = !after.empty_cells().iter().any(|five| after.wins_at(five, side));
+                    let settles = after.outcome().map_or(is_safe && side != board.to_move(), |end| {
+                        end != Outcome::Win(!board.to_move())
+                    });
+                    after.undo();
+                    settles
+                };
+                assert!(
+                    settles(report.best) || !board.empty_cells().iter().any(settles),
+                    "{rules} {:?}",
+                    board.moves()
+                );
             }
         }
     }
@@ -108,7 +131,9 @@ fn any_weights_take_a_win_and_block_a_loss_with_no_nodes_at_all() {
 #[test]
 fn no_move_outside_the_defences_stops_a_win_by_fours() {
     let (mut rng, mut long_threats) = (rng(10), 0);
-    for rules in [Rules::freestyle(9).unwrap(), Rules::STANDARD] {
+    for rules in
+        ["freestyle:9", "standard:15", "renju:15", "caro:11"].map(|name| name.parse::<Rules>().unwrap())
+    {
         let mut position = Position::new(rules, Simd::detect());
         let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
         for _ in 0..600 {
@@ -119,7 +144,7 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
                 continue;
             };
             long_threats += usize::from(plies > 4);
-            for cell in (board.empty_cells() - defences).iter() {
+            for cell in (board.allowed_cells() - defences).iter() {
                 board.play(cell).unwrap();
                 assert!(
                     engine.search(&board, &Limits::nodes(200_000)).score.is_win(),
@@ -224,4 +249,66 @@ fn every_proof_under_exactly_five_agrees_with_minimax() {
             usize::from(checked_proof(&mut engine, board, &Limits::nodes(2000), &mut HashMap::new()) > 1);
     }
     assert!(proofs > 50 && overlines > 50, "{proofs} proofs, {overlines} boards where an overline matters");
+}
+
+/// A full board but for a dozen cells among black's stones, on which minimax can search to the end.
+fn pocket(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
+    let mut stones = [Vec::new(), Vec::new()];
+    let (black, white) = [(52, 12), (32, 32), (12, 52)][rng.random_range(0..3)];
+    for cell in rules.cells().iter() {
+        let draw = rng.random_range(0..100);
+        if cell.x().max(cell.y()) > 5 {
+            // Runs of two at most.
+            stones[(cell.x() / 2 + cell.y()) % 2].push(cell);
+        } else if draw < black + white {
+            stones[usize::from(draw >= black)].push(cell);
+        }
+    }
+    // Stones that lie in a row already are taken out, or change sides.
+    let free = Rules::freestyle(15).unwrap();
+    loop {
+        let board = Board::from_stones(free, [&stones[0], &stones[1]], Side::First).unwrap();
+        let Some(Outcome::Win(side)) = board.outcome() else { break };
+        let in_rows: Vec<_> = board.stones(side).iter().filter(|&cell| board.wins_at(cell, side)).collect();
+        let cell = in_rows[rng.random_range(0..in_rows.len())];
+        stones[side].retain(|&other| other != cell);
+        if rng.random_bool(0.7) {
+            stones[!side].push(cell);
+        }
+    }
+    Board::from_stones(rules, [&stones[0], &stones[1]], Side::BOTH[rng.random_range(0..2)]).unwrap()
+}
+
+#[test]
+fn every_proof_under_renju_and_caro_agrees_with_minimax() {
+    let mut rng = rng(27);
+    for rules in ["renju:15", "caro:15", "caro6:15"].map(|name| name.parse::<Rules>().unwrap()) {
+        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+        let (mut proofs, mut tried) = (0, 0);
+        while tried < 300 {
+            let board = pocket(rules, &mut rng);
+            let has_five = |side| board.empty_cells().iter().any(|cell| board.wins_at(cell, side));
+            if (6..=14).contains(&board.empty_cells().len()) && !Side::BOTH.into_iter().any(has_five) {
+                tried += 1;
+                proofs += usize::from(
+                    checked_proof(&mut engine, board, &Limits::nodes(2000), &mut HashMap::new()) > 2,
+                );
+            }
+        }
+        assert!(proofs > 20, "{rules}: {proofs} proofs");
+    }
+}
+
+#[test]
+fn white_wins_by_a_four_whose_block_is_forbidden() {
+    // Black's h8 would make two threes, and white's i9 a four that ends there.
+    let stones = [cells("f8 g8 h6 h7 m13"), cells("j10 k11 l12 a1 a3")];
+    let mut engine =
+        Engine::new(Rules::RENJU, Arc::new(random_weights(Rules::RENJU, 1, &mut rng(28))), 1 << 16);
+    let mut board = Board::from_stones(Rules::RENJU, [&stones[0], &stones[1]], Side::Second).unwrap();
+    let report = engine.search(&board, &Limits::nodes(100));
+    assert_eq!((report.best, report.score.plies_to_end()), (cells("i9")[0], Some(3)));
+    board.play(report.best).unwrap();
+    let report = engine.search(&board, &Limits::nodes(100));
+    assert!(report.score.is_loss() && !board.is_forbidden(report.best));
 }

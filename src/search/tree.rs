@@ -123,7 +123,8 @@ impl Tree {
         match Tactic::of(&self.position) {
             Tactic::Wins { plies, .. } => return Score::win_in(plies).delayed(ply),
             Tactic::Loses { .. } => return Score::loss_in(2).delayed(ply),
-            Tactic::MustBlock(cell) => return self.search_move(cell, node.reply(0)),
+            Tactic::MustBlock(block, None) => return self.search_move(block, node.reply(0)),
+            Tactic::MustBlock(block, Some(other)) => return self.search_blocks(node, [block, other]),
             Tactic::Full => return Score::ZERO,
             Tactic::Open if node.depth <= 0 => return self.leaf(node.beta),
             Tactic::Open => {}
@@ -161,6 +162,16 @@ impl Tree {
         let result = self.try_moves(node, &choices, first);
         self.remember(asked, guess, &result);
         result.score
+    }
+
+    /// The better of caro's two answers to a four.
+    fn search_blocks(&mut self, node: Node, [block, other]: [Cell; 2]) -> Score {
+        let score = self.search_move(block, node.reply(0));
+        if score >= node.beta && !score.is_loss() {
+            return score;
+        }
+        let alpha = score.clamp(node.alpha, node.beta - 1);
+        score.max(self.search_move(other, Node { alpha, ..node }.reply(0)))
     }
 
     /// The evaluation, corrected by what this game's searches have found.
@@ -203,15 +214,17 @@ impl Tree {
 
     /// Against a threat to win by fours, the defences; otherwise the cells near the stones.
     pub fn choices(&mut self) -> Choices {
+        let allowed = self.position.empty_cells() - self.position.forbidden_cells();
         match fours::find_defences(&mut self.position, &mut self.tracker, self.params.fours_length) {
-            Some((likely, plies)) => Choices {
-                likely,
+            Some((defences, plies)) => Choices {
+                likely: defences & allowed,
                 unlikely: CellSet::EMPTY,
                 otherwise: Some(Score::loss_in(plies).delayed(self.ply())),
             },
             None => {
-                let likely = self.position.near_cells();
-                Choices { likely, unlikely: self.position.empty_cells() - likely, otherwise: None }
+                let likely = self.position.near_cells() & allowed;
+                let otherwise = allowed.is_empty().then(|| Score::loss_in(2).delayed(self.ply()));
+                Choices { likely, unlikely: allowed - likely, otherwise }
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The incremental state against a rebuild, and against the referee.
 
+use rand::RngExt;
+
 use super::*;
 use crate::testing::{all_rules, random_board, rng};
 
@@ -14,10 +16,13 @@ fn check(position: &Position, board: &Board) {
     }
     assert_eq!(position.frames[position.count].hash, hash);
     assert_eq!((position.empty_cells(), position.to_move()), (board.empty_cells(), board.to_move()));
+    let forbidden = if board.to_move() == Side::First { board.forbidden_cells() } else { CellSet::EMPTY };
+    assert_eq!(position.forbidden_cells(), forbidden, "{:?}", board.moves());
     for side in Side::BOTH {
         let wins: CellSet = board.empty_cells().iter().filter(|&cell| board.wins_at(cell, side)).collect();
         assert_eq!(position.cells_with(side, Threats::FIVE), wins);
-        let all = board.empty_cells().iter().map(|cell| position.patterns.threats(position.code(cell, side)));
+        let all =
+            board.empty_cells().iter().map(|cell| position.patterns.threats(position.code(cell, side), side));
         assert_eq!(position.threats(side), all.fold(Threats::default(), |a, b| a | b));
     }
 }
@@ -63,4 +68,56 @@ fn no_cell_outside_the_blocks_stops_an_open_four() {
         }
     }
     assert!(threatened > 50);
+}
+
+#[test]
+fn forbidden_cells_are_the_referees_where_black_stones_crowd() {
+    let (mut rng, mut position) = (rng(25), Position::new(Rules::RENJU, Simd::detect()));
+    let (mut forbidden, mut false_threes) = (0, 0);
+    for _ in 0..3000 {
+        let (corner, mut stones) = (rng.random_range(0..7), [Vec::new(), Vec::new()]);
+        for cell in (0..81).map(|at| Cell::new(corner + at % 9, corner + at / 9)) {
+            match rng.random_range(0..100) {
+                0..28 => stones[0].push(cell),
+                28..32 => stones[1].push(cell),
+                _ => {}
+            }
+        }
+        let board = Board::from_stones(Rules::RENJU, [&stones[0], &stones[1]], Side::First).unwrap();
+        position.set(&board);
+        assert_eq!(position.forbidden_cells(), board.forbidden_cells(), "{stones:?}");
+        forbidden += board.forbidden_cells().len();
+        false_threes += (position.suspects(Side::First) - position.forbidden_cells()).len();
+    }
+    assert!(forbidden > 5000 && false_threes > 500, "{forbidden} and {false_threes}");
+}
+
+#[test]
+fn the_blocks_of_a_five_are_the_moves_after_which_the_referee_finds_none() {
+    let (mut rng, mut counts) = (rng(26), [0; 3]);
+    for name in ["caro:9", "caro6:9", "renju:15", "standard:9"].into_iter().cycle().take(2000) {
+        let rules: Rules = name.parse().unwrap();
+        let (mut board, mut position) =
+            (random_board(rules, rng.random_range(25..60), &mut rng), Position::new(rules, Simd::detect()));
+        position.set(&board);
+        let attacker = !board.to_move();
+        if position.threats(attacker).has(Threats::FIVE) && !position.threats(!attacker).has(Threats::FIVE) {
+            let mut stops = |&cell: &Cell| {
+                board.play(cell).unwrap();
+                let stops = board.outcome().is_none()
+                    && !board.empty_cells().iter().any(|five| board.wins_at(five, attacker));
+                board.undo();
+                stops
+            };
+            let expected: CellSet = position.empty_cells().iter().filter(&mut stops).collect();
+            assert_eq!(
+                position.five_blocks().into_iter().collect::<CellSet>(),
+                expected,
+                "{rules} {:?}",
+                board.moves()
+            );
+            counts[expected.len()] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
 }

@@ -43,11 +43,15 @@ pub fn run<const L: usize>(
     match parameters.net {
         Net::Value => simd.run(
             #[inline(always)]
-            |simd| value::run(Pass::new(parameters, gradient), sequence, losses, logits, simd),
+            |simd| {
+                value::run(Pass::new(parameters, sequence.mover, gradient), sequence, losses, logits, simd)
+            },
         ),
         Net::Policy => simd.run(
             #[inline(always)]
-            |simd| policy::run(Pass::new(parameters, gradient), sequence, losses, logits, simd),
+            |simd| {
+                policy::run(Pass::new(parameters, sequence.mover, gradient), sequence, losses, logits, simd)
+            },
         ),
     }
 }

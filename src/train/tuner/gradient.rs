@@ -2,6 +2,7 @@
 
 use super::parameters::{Layout, Parameters};
 use super::vector::{Vector, ones};
+use crate::game::Side;
 use crate::model::Table;
 use crate::simd::nonzero_bytes;
 
@@ -38,7 +39,11 @@ pub struct Pass<'a, const L: usize> {
 
 impl<'a, const L: usize> Pass<'a, L> {
     #[inline(always)]
-    pub fn new(parameters: &'a Parameters<L>, gradient: Option<&'a mut DenseGradient<L>>) -> Pass<'a, L> {
+    pub fn new(
+        parameters: &'a Parameters<L>,
+        mover: Side,
+        gradient: Option<&'a mut DenseGradient<L>>,
+    ) -> Pass<'a, L> {
         let (learns, rows) = (gradient.is_some(), parameters.rows.len());
         let (slopes, touched) = gradient.map_or_else(Default::default, |gradient| {
             let room = gradient.rows.len().max(rows.next_multiple_of(STRETCH));
@@ -49,7 +54,7 @@ impl<'a, const L: usize> Pass<'a, L> {
         Pass {
             has_layers: parameters.lanes > 1,
             learns,
-            layout: parameters.layout,
+            layout: parameters.layouts[mover],
             weights: &parameters.rows,
             slopes,
             touched,

@@ -12,7 +12,7 @@ use super::survey::Survey;
 use super::vector::{Vector, ones};
 use crate::error::{Error, Result};
 use crate::game::Row;
-use crate::model::tables::Key;
+use crate::model::tables::{Key, colours};
 use crate::position::{Code, Patterns};
 use crate::simd::Simd;
 
@@ -42,15 +42,20 @@ impl<const L: usize> Optimiser<L> {
         for table in parameters.net.tables() {
             let (spec, [rows, _]) = (table.spec(), table.shape(row, parameters.lanes));
             let Some(step) = spec.step_at(parameters.lanes) else { continue };
+            let by_colour = rows / colours(row);
             if matches!(spec.key, Key::Code | Key::Pattern) {
                 let takes_part =
                     |code| if patterns.is_blank(code) { spec.key == Key::Code } else { occurs(code) };
-                sharing.push((strides.len()..strides.len() + rows, Sharing::new(patterns, takes_part)));
+                for first in (strides.len()..strides.len() + rows).step_by(by_colour) {
+                    sharing.push((first..first + by_colour, Sharing::new(patterns, takes_part)));
+                }
             }
-            let step = |index| match spec.key {
+            let step = |index: usize| match spec.key {
                 _ if table.is_blank(row, index) => 0.0,
                 // A pattern that a position has on forty cells moves the score forty times as far for each step.
-                Key::Pattern if survey.mean_uses(index) > 0.0 => step / (1.0 + 4.0 * survey.mean_uses(index)),
+                Key::Pattern if survey.mean_uses(index % by_colour) > 0.0 => {
+                    step / (1.0 + 4.0 * survey.mean_uses(index % by_colour))
+                }
                 Key::Pattern => 0.0,
                 _ => step,
             };

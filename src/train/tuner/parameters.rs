@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::vector::Vector;
 use crate::error::{Error, Result};
+use crate::game::Side;
 use crate::model::tables::{Net, Start};
 use crate::model::{Table, Weights};
 
@@ -17,16 +18,21 @@ pub type Layout = [usize; Table::ALL.len()];
 pub struct Parameters<const L: usize> {
     pub net: Net,
     pub lanes: usize,
-    pub layout: Layout,
+    /// By the side to move.
+    pub layouts: [Layout; 2],
     pub rows: Vec<Vector<L>>,
 }
 
 impl<const L: usize> Parameters<L> {
     /// The same weights; [`Parameters::quantise`] gives them back exactly.
     pub fn of(weights: &Weights, net: Net) -> Parameters<L> {
-        let mut parameters = Parameters { net, lanes: weights.lanes(), layout: [0; _], rows: Vec::new() };
+        let mut parameters =
+            Parameters { net, lanes: weights.lanes(), layouts: [[0; _]; 2], rows: Vec::new() };
         for table in net.tables() {
-            parameters.layout[table as usize] = parameters.rows.len();
+            for mover in Side::BOTH {
+                parameters.layouts[mover][table as usize] =
+                    parameters.rows.len() + weights.first_row(table, mover);
+            }
             for values in weights.rows(table) {
                 let mut row = Vector::ZERO;
                 row.0
@@ -43,7 +49,7 @@ impl<const L: usize> Parameters<L> {
     pub fn quantise(&self, weights: &mut Weights) -> Result<()> {
         for table in self.net.tables() {
             let (spec, [_, width]) = (table.spec(), weights.shape(table));
-            let floats = self.rows[self.layout[table as usize]..].iter().flat_map(|row| &row.0[..width]);
+            let floats = self.rows[self.layouts[0][table as usize]..].iter().flat_map(|row| &row.0[..width]);
             for (to, &from) in weights[table].iter_mut().zip(floats) {
                 *to = (from * spec.scale as f32).round() as i32;
                 if !from.is_finite() || !spec.holds(*to) {

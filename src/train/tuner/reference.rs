@@ -2,7 +2,7 @@
 //!
 //! The engine's incremental integers and the tuner's fast gradients are both tested against it.
 
-use crate::game::Cell;
+use crate::game::{Cell, Side};
 use crate::model::features::RecentMoves;
 use crate::model::tables::{HIDDEN, MESH_ONE, Net, POOL_DIVISOR};
 use crate::model::{Table, Weights};
@@ -10,7 +10,7 @@ use crate::position::Position;
 
 type Vector = Vec<f64>;
 
-/// Every table's rows, in logits.
+/// Every table's rows for one side as the mover, in logits.
 #[derive(Clone)]
 pub struct Reference {
     pub lanes: usize,
@@ -18,11 +18,12 @@ pub struct Reference {
 }
 
 impl Reference {
-    pub fn of(weights: &Weights) -> Reference {
+    pub fn of(weights: &Weights, mover: Side) -> Reference {
         let floats = |table: Table, row: &[i32]| {
             row.iter().map(|&value| f64::from(value) / f64::from(table.spec().scale)).collect()
         };
-        let tables = Table::ALL.map(|table| weights.rows(table).map(|row| floats(table, row)).collect());
+        let tables =
+            Table::ALL.map(|table| weights.rows_for(table, mover).map(|row| floats(table, row)).collect());
         Reference { lanes: weights.lanes(), tables }
     }
 

@@ -90,6 +90,7 @@ pub struct Sample {
 /// The quiet positions that one side met in one game.
 #[derive(Default)]
 pub struct Sequence {
+    pub mover: Side,
     pub samples: Vec<Sample>,
     /// Before each sample, the rows of patterns that go and come. A last list empties the board.
     pub patterns: Lists<[u16; 2]>,
@@ -174,7 +175,10 @@ impl Extractor {
     /// Replaces `sequences` with each side's in `game`. Each `draw` gives the played moves other rivals.
     pub fn extract(&mut self, game: &Game, target: Target, draw: u32, sequences: &mut [Sequence; 2]) {
         let (Extractor { position, snapshots, buffers }, targets) = (self, target.of(game));
-        for Sequence { samples, patterns, crossings, forcing, moves } in sequences.iter_mut() {
+        for (Sequence { mover, samples, patterns, crossings, forcing, moves }, side) in
+            sequences.iter_mut().zip(Side::BOTH)
+        {
+            *mover = side;
             samples.clear();
             patterns.clear();
             crossings.clear();
@@ -265,11 +269,12 @@ impl Buffers {
         }
         sequence.forcing.push(self.cells.take());
 
-        let mut rivals = if position.threats(!mover).has(Threats::OPEN_FOUR) {
+        let open_fours = position.cells_with(!mover, Threats::OPEN_FOUR) - position.suspects(!mover);
+        let mut rivals = if !open_fours.is_empty() {
             position.open_four_blocks(!mover) | position.cells_with(mover, Threats::FOUR)
         } else {
             position.near_cells()
-        };
+        } - position.forbidden_cells();
         rivals.remove(played);
         for cell in rivals.iter() {
             self.candidates.push_if(true, cell);

@@ -78,9 +78,9 @@ fn samples_of(game: &Game, rules: Rules, side: Side, sequence: &Sequence) -> Vec
     samples
 }
 
-/// The furthest that the engine with `weights`, and then the tuner with `nets`, lie from `reference`.
+/// The furthest that the engine with `weights`, and then the tuner with `nets`, lie from each mover's reference.
 fn distances<const L: usize>(
-    reference: &Reference,
+    references: [&Reference; 2],
     weights: &Weights,
     nets: &[Parameters<L>; 2],
     games: &[Game],
@@ -89,6 +89,7 @@ fn distances<const L: usize>(
         (Evaluator::new(weights), RatedMoves::new(), [0.0_f64; 2], 0);
     for game in games {
         for (side, sequence) in Side::BOTH.into_iter().zip(&sequences_of(game, weights.rules())) {
+            let reference = references[side];
             let [mut values, mut logits] = nets.each_ref().map(|net| {
                 let mut logits = Vec::new();
                 descent::run(net, sequence, None, &mut Losses::default(), &mut logits);
@@ -119,7 +120,7 @@ fn distances<const L: usize>(
 #[test]
 fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
     let mut rng = rng(16);
-    for rules in [Rules::CONNECT5, Rules::STANDARD, Rules::toto(7, 6).unwrap()] {
+    for rules in [Rules::CONNECT5, Rules::RENJU, Rules::toto(7, 6).unwrap()] {
         for lanes in LANE_COUNTS {
             let weights = random_weights(rules, lanes, &mut rng);
             let games = games_scored_by(&weights, 3, 30, &mut rng);
@@ -127,7 +128,7 @@ fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
                 let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_lanes(rules, lanes));
                 nets.iter().for_each(|net| net.quantise(&mut again).unwrap());
                 assert!(again == weights);
-                distances(&Reference::of(&weights), &weights, &nets, &games)
+                distances(Side::BOTH.map(|mover| Reference::of(&weights, mover)).each_ref(), &weights, &nets, &games)
             });
             assert!(engine < 0.06 && tuner < 1e-4, "{rules}, {lanes} lanes: off by {engine} and {tuner}");
         }
@@ -145,16 +146,17 @@ fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
 
     let mut weights = Weights::zero_with_lanes(rules, 16);
     nets.iter().for_each(|net| net.quantise(&mut weights).unwrap());
-    let (weights, mut floats) = (Weights::from_bytes(&weights.to_bytes()).unwrap(), Reference::of(&weights));
+    let (weights, mut floats) =
+        (Weights::from_bytes(&weights.to_bytes()).unwrap(), Reference::of(&weights, Side::First));
     for (net, table) in nets.iter().flat_map(|net| net.net.tables().map(move |table| (net, table))) {
         assert!(weights.uses(table), "{table:?} learned nothing");
         for (to, from) in
-            floats.tables[table as usize].iter_mut().zip(&net.rows[net.layout[table as usize]..])
+            floats.tables[table as usize].iter_mut().zip(&net.rows[net.layouts[0][table as usize]..])
         {
             to.iter_mut().zip(from.0).for_each(|(to, from)| *to = from.into());
         }
     }
-    let [engine, tuner] = distances(&floats, &weights, &nets, &games[..10]);
+    let [engine, tuner] = distances([&floats; 2], &weights, &nets, &games[..10]);
     assert!(engine < 0.15 && tuner < 1e-4, "off by {engine} and {tuner}");
 }
 
@@ -178,7 +180,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
     let samples = samples_of(&game, rules, Side::First, sequence);
     // Off the integers, so that no sum lies exactly on a rectifier's corner.
     let (mut reference, mut nets) =
-        (Reference::of(&weights), Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)));
+        (Reference::of(&weights, Side::First), Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)));
     let entries = |table: Table| {
         let [rows, width] = weights.shape(table);
         (0..rows)
@@ -189,7 +191,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
         for (table, (row, lane)) in
             net.net.tables().flat_map(|table| entries(table).map(move |entry| (table, entry)))
         {
-            let value = &mut net.rows[net.layout[table as usize] + row].0[lane];
+            let value = &mut net.rows[net.layouts[0][table as usize] + row].0[lane];
             *value += rng.random_range(-0.002..0.002);
             reference.tables[table as usize][row][lane] = (*value).into();
         }
@@ -226,7 +228,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
             for (row, lane) in entries(table) {
                 let (sign, slope) = (
                     rng.random_range(-1.0..1.0),
-                    f64::from(gradient[net.layout[table as usize] + row].0[lane]),
+                    f64::from(gradient[net.layouts[0][table as usize] + row].0[lane]),
                 );
                 moved.tables[table as usize][row][lane] += sign * STEP;
                 (expected, size) = (expected + sign * slope, size + slope * slope);
@@ -307,7 +309,7 @@ fn a_gradient_that_is_not_a_number_stops_the_tuner() {
     let games = games_scored_by(&weights, 1, 14, &mut rng);
     let mut net = Parameters::<16>::of(&weights, Net::Value);
     let mut optimiser = Optimiser::new(&net, rules.row(), &survey::Survey::of(rules, &games));
-    net.rows[net.layout[Table::HeadOutput as usize]].0[0] = f32::NAN;
+    net.rows[net.layouts[0][Table::HeadOutput as usize]].0[0] = f32::NAN;
     let (mut dense, mut sparse) = (DenseGradient::default(), SparseGradient::default());
     descent::run(
         &net,
@@ -433,4 +435,24 @@ fn streaming_gives_the_same_weights_as_memory() {
     assert!(Dataset::open(&paths, &streamed, &Stop::default()).unwrap().is_streamed());
     let zero = Weights::zero(rules);
     assert!(tune(&paths, &kept, &zero).weights == tune(&paths, &streamed, &zero).weights);
+}
+
+#[test]
+fn in_renju_each_colour_learns_its_own_weights() {
+    let mut rng = rng(29);
+    let weights = random_weights(Rules::RENJU, 16, &mut rng);
+    let sequences = sequences_of(&games_scored_by(&weights, 1, 18, &mut rng)[0], Rules::RENJU);
+    for (net, sequence) in
+        Net::BOTH.into_iter().flat_map(|net| sequences.iter().map(move |sequence| (net, sequence)))
+    {
+        let (parameters, mut dense, mut sparse) =
+            (Parameters::<16>::of(&weights, net), DenseGradient::default(), SparseGradient::default());
+        descent::run(&parameters, sequence, Some(&mut dense), &mut Losses::default(), &mut Vec::new());
+        sparse.take(&mut dense);
+        let gradient = all_rows(&sparse, parameters.rows.len());
+        for (table, mover) in net.tables().flat_map(|table| Side::BOTH.map(|mover| (table, mover))) {
+            let rows = &gradient[parameters.layouts[mover][table as usize]..][..weights.shape(table)[0] / 2];
+            assert_eq!(rows.iter().any(|&row| row != Vector::ZERO), mover == sequence.mover, "{table:?}");
+        }
+    }
 }
