@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 /// What a build of the bot reads. The library's front page is the README.
-const CARRIED: [&str; 5] = ["Cargo.toml", "Cargo.lock", "README.md", "src", "weights"];
+const CARRIED: [&str; 6] = ["Cargo.toml", "Cargo.lock", "README.md", "LICENSE", "src", "weights"];
 
 fn main() -> io::Result<()> {
     let variable = |name| env::var(name).map_err(io::Error::other);

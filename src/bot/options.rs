@@ -22,6 +22,7 @@ Options:
       --nodes <N>       Search at most N nodes a move (Connect Five and Gomocup)
       --threads <N>     Search on up to N threads (the same two; not with a node limit) [default: 1]
       --no-fours        Play Connect Five for fives alone, with no regard to the tie-break
+      --messages        Give each Gomocup move a MESSAGE with its depth, score, nodes and line
   -h, --help            Print help
   -V, --version         Print the version and name the weights";
 
@@ -38,6 +39,7 @@ pub struct Options {
     pub nodes: Option<u64>,
     pub threads: Option<u64>,
     pub no_fours: bool,
+    pub messages: bool,
     pub help: bool,
     pub version: bool,
 }
@@ -64,6 +66,7 @@ impl Options {
                 "--nodes" => options.nodes = Some(number(flag, value()?, 1..=u64::MAX)?),
                 "--threads" => options.threads = Some(number(flag, value()?, 1..=MOST_THREADS)?),
                 "--no-fours" => options.no_fours = true,
+                "--messages" => options.messages = true,
                 "--help" | "-h" => options.help = true,
                 "--version" | "-V" => options.version = true,
                 _ => return Err(Error::input(format!("unknown argument {}; try --help", quoted(flag)))),

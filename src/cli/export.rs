@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{note, say};
+use super::output::{note, say, unused};
 use crate::data::records::{self, Format, Intake, Record};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -38,6 +38,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let inputs = args.files.iter().map(|path| records::files_at(path)).collect::<Result<Vec<_>>>()?.concat();
+    unused("--force", args.force && args.out.is_none(), "there is no --out");
+    let are_own = || inputs.iter().all(|path| records::is_rowsmith_file(path));
+    unused("--rules", args.rules.is_some() && are_own(), "games from self-play have their own");
     let named = args.out.as_deref().and_then(Format::of);
     let format = args.format.or(named).unwrap_or(Format::Sgf);
     let folder = args.out.as_deref().filter(|_| format == Format::Psq && named != Some(Format::Psq));

@@ -27,7 +27,7 @@ mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
 use crate::simd::Simd;
@@ -67,7 +67,7 @@ enum Command {
     Openings(openings::Args),
     /// Converts games to SGF, psq or text
     Export(export::Args),
-    /// Builds a statically linked bot with your weights inside, and checks it
+    /// Builds a contest entry with your weights inside, for this platform or another, and checks it
     Ship(ship::Args),
     /// Plays a game against you in the terminal
     Play(play::Args),
@@ -75,6 +75,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Makes and verifies the Toto book, and audits the Toto player
     Book(book::Args),
+    /// Prints a script that teaches a shell to complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -96,6 +98,11 @@ impl Command {
             Command::Play(args) => play::run(args),
             Command::Analyze(args) => analyze::run(args),
             Command::Book(args) => book::run(args),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "rowsmith", &mut script);
+                output::say(String::from_utf8_lossy(&script).trim_end())
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::Threads;
-use super::output::{bar, note, say};
+use super::output::{bar, note, say, unused};
 use crate::arena::{Openings, PlayerSpec};
 use crate::data::records::{Format, Record};
 use crate::error::{Error, Result};
@@ -44,6 +44,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.out {
         files::check_output(path, if is_sgf { "sgf" } else { "txt" }, args.force, &args.weights.inputs())?;
     }
+    unused("--force", args.force && args.out.is_none(), "there is no --out");
     args.threads.start()?;
 
     let bar = bar("openings", args.count.into(), "openings");

@@ -2,17 +2,12 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use super::output::{note, say, say_json};
 use crate::arena::weights_file;
 use crate::error::Result;
-use crate::files;
-use crate::player::{Slot, Slots};
-use crate::ship;
+use crate::player::Slots;
+use crate::ship::{Entry, Identity, Manifest, Platform, Workspace};
 
-/// The same bot twice: Gomocup's managers speak their protocol only to a `pbrain-`.
-const NAMES: [&str; 2] = ["rowsmith-bot", "pbrain-rowsmith"];
 /// The largest entry that Gomocup takes without asking.
 const SIZE_LIMIT: usize = 8_000_000;
 
@@ -22,9 +17,21 @@ pub struct Args {
     /// the other slots keep the stock weights
     #[arg(value_name = "WEIGHTS")]
     weights: Vec<PathBuf>,
-    /// The folder for rowsmith-bot and pbrain-rowsmith
-    #[arg(long, value_name = "DIR", default_value = "dist")]
-    out: PathBuf,
+    /// The bot's name, in its files and in its answer to ABOUT
+    #[arg(long, default_value = "rowsmith", value_parser = name)]
+    name: String,
+    /// Its author, in that answer
+    #[arg(long, value_name = "TEXT", value_parser = author)]
+    author: Option<String>,
+    /// Build for another platform; Gomocup's is x86_64-pc-windows-gnu [default: this one]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<Platform>,
+    /// Write sources that build the bot with nothing but Rust, in place of a program
+    #[arg(long, conflicts_with = "target")]
+    source: bool,
+    /// The folder for the entry [default: dist; with --source, dist/NAME-source]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Where to build, and keep the compiled crates [default: ~/.cache/rowsmith/ship]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -36,53 +43,45 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Shipped {
-    files: Vec<String>,
-    bytes: usize,
-    slots: Vec<Filled>,
-    checks: Vec<String>,
+fn name(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+    let fits = is_plain && text.len() <= 40 && text.starts_with(char::is_alphanumeric);
+    fits.then(|| text.into())
+        .ok_or("Gomocup takes letters, digits and -_. in a name: up to 40, the first no mark")
 }
 
-#[derive(Serialize)]
-struct Filled {
-    slot: String,
-    id: String,
-    /// `None` for the stock weights.
-    file: Option<String>,
+fn author(text: &str) -> Result<String, &'static str> {
+    let fits = (1..=200).contains(&text.len())
+        && !text.contains(|letter: char| letter == '"' || letter.is_control());
+    fits.then(|| text.into()).ok_or("ABOUT takes one line of up to 200 bytes, with no double quote")
 }
 
 pub fn run(args: Args) -> Result<()> {
     let inputs: Vec<PathBuf> = args.weights.iter().map(|path| weights_file(path)).collect();
-    let slots = Slots::load(&inputs)?;
-    let outputs = NAMES.map(|name| args.out.join(name));
-    outputs.iter().try_for_each(|path| files::check_output(path, "exe", args.force, &inputs))?;
-
-    let (bytes, checks) = ship::build(&slots, args.cache, note)?;
-    if bytes.len() > SIZE_LIMIT {
-        note(format!("warning: the bot has {} bytes, and Gomocup takes {SIZE_LIMIT}", bytes.len()));
-    }
-    outputs.iter().try_for_each(|path| ship::write_program(path, &bytes))?;
-
-    let filled = |slot: Slot| {
-        Some(Filled {
-            slot: slot.name(),
-            id: slots.weights_for(slot.rules()).ok()?.id(),
-            file: slots.given(slot).map(|(path, _)| path.display().to_string()),
-        })
+    let usual = if args.source { format!("dist/{}-source", args.name) } else { "dist".into() };
+    let entry = Entry {
+        slots: Slots::load(&inputs)?,
+        identity: Identity { name: args.name, author: args.author },
+        platform: args.target.unwrap_or_else(Platform::own),
+        folder: args.out.unwrap_or(usual.into()),
+        is_source: args.source,
     };
-    let files = outputs.iter().map(|path| path.display().to_string()).collect();
-    let shipped =
-        Shipped { files, bytes: bytes.len(), slots: Slot::all().filter_map(filled).collect(), checks };
-    if args.json { say_json(&shipped) } else { shipped.print() }
+    entry.check_folder(args.force, &inputs)?;
+    let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
+    if manifest.bytes > SIZE_LIMIT {
+        note(format!("warning: the bot has {} bytes, and Gomocup takes {SIZE_LIMIT}", manifest.bytes));
+    }
+    if let Some(why) = &manifest.not_run {
+        note(format!("warning: the bot was not run, as {why}"));
+    }
+    if args.json { say_json(&manifest) } else { print(&manifest) }
 }
 
-impl Shipped {
-    fn print(&self) -> Result<()> {
-        say(format!("{}: {:.2} MB each\n\nWeights", self.files.join(" and "), self.bytes as f64 / 1e6))?;
-        for Filled { slot, id, file } in &self.slots {
-            say(format!("  {slot:<8}  {id}  {}", file.as_deref().unwrap_or("(stock)")))?;
-        }
-        say(format!("\nChecked\n  {}", self.checks.join("\n  ")))
+fn print(Manifest { files, bytes, slots, checks, not_run, .. }: &Manifest) -> Result<()> {
+    say(format!("A bot of {:.2} MB\n  {}\n\nWeights", *bytes as f64 / 1e6, files.join("\n  ")))?;
+    for filled in slots {
+        say(format!("  {:<8}  {}  {}", filled.slot, filled.id, filled.file.as_deref().unwrap_or("(stock)")))?;
     }
+    let not_run = not_run.iter().map(|why| format!("not run, as {why}"));
+    say(format!("\nChecked\n  {}", checks.iter().cloned().chain(not_run).collect::<Vec<_>>().join("\n  ")))
 }

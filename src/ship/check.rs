@@ -1,52 +1,104 @@
 //! What a bot must show before it is shipped.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Timeouts};
-use crate::error::{AtPath, Error, Result};
+use object::{Object, ObjectSection};
+
+use super::platform::Platform;
+use super::sources::Identity;
+use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Setup, Timeouts};
+use crate::error::{Error, Result};
 use crate::game::{Board, Rules, Side};
-use crate::player::TimeControl;
-use crate::player::{Slot, Slots};
+use crate::player::{Slot, Slots, TimeControl};
 use crate::stop::Stop;
 
 /// Keeps the games of the check short.
 const QUICK: &str = "--nodes 2000 --move-ms 200";
+/// An emulator may take this long to start.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// The starts of the names of libraries that come with Windows.
+const WINDOWS_LIBRARIES: &str =
+    "kernel32. ntdll. msvcrt. ucrtbase. advapi32. userenv. ws2_32. bcrypt. bcryptprimitives. api-ms-win-";
 
-/// Checks the bot at `path`, whose contents are `bytes`, and says what held.
-pub fn all(path: &Path, bytes: &[u8], slots: &Slots, stop: &Stop) -> Result<Vec<String>> {
-    if needs_loader(bytes) != Some(false) {
-        return Err(failed("it is not a statically linked 64-bit program"));
-    }
-    let version = Command::new(path).arg("--version").stdin(Stdio::null()).output().at(path)?;
+/// What held of a bot.
+pub struct Checked {
+    pub passed: Vec<String>,
+    /// Why it could not be run, if it could not.
+    pub not_run: Option<String>,
+}
+
+/// Checks the bot at `path`, whose contents are `bytes`.
+pub fn all(
+    path: &Path,
+    bytes: &[u8],
+    platform: &Platform,
+    slots: &Slots,
+    identity: &Identity,
+    stop: &Stop,
+) -> Result<Checked> {
+    let mut passed: Vec<String> =
+        stands_alone(bytes, platform).map_err(failed)?.into_iter().map(String::from).collect();
+    let Some(runner) = platform.runner() else {
+        return Ok(Checked { passed, not_run: Some(format!("nothing here runs {platform}")) });
+    };
+    let words = [runner.as_slice(), &[path.to_string_lossy().into_owned()]].concat();
+    let version =
+        match Command::new(&words[0]).args(&words[1..]).arg("--version").stdin(Stdio::null()).output() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !runner.is_empty() => {
+                return Ok(Checked { passed, not_run: Some(format!("{} is not installed", words[0])) });
+            }
+            version => version.map_err(|cause| failed(format!("{}: {cause}", words[0])))?,
+        };
     if !String::from_utf8_lossy(&version.stdout).contains(&slots.describe()) {
-        return Err(failed("--version does not name the weights that went in"));
+        let said = String::from_utf8_lossy(&version.stderr);
+        return Err(failed(format!("--version does not name the weights that went in\n{said}").trim()));
     }
+    passed.extend(runner.first().map(|runner| format!("runs under {runner}")));
+    passed.push("--version names these weights".into());
+
     let mut games =
         vec![("connect5", Rules::CONNECT5), ("gomocup", Rules::freestyle(20).map_err(Error::failure)?)];
     games.push(("gomocup", Rules::STANDARD));
     let is_tried =
         |&slot: &Slot| matches!(slot, Slot::Toto(length) if length == 3 || slots.given(slot).is_some());
     games.extend(Slot::all().filter(is_tried).map(|slot| ("toto", slot.rules())));
-    let games = games.into_iter().map(|(protocol, rules)| play_itself(path, protocol, rules, stop));
-    ["statically linked", "--version names these weights"]
-        .into_iter()
-        .map(|held| Ok(held.into()))
-        .chain(games)
-        .collect()
+    for (protocol, rules) in games {
+        passed.push(play_itself(&words, protocol, rules, identity, stop)?);
+    }
+    passed.push(format!("ABOUT says {}", identity.about()));
+    Ok(Checked { passed, not_run: None })
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     Error::failure(format!("the new bot failed its check and was not shipped: {cause}"))
 }
 
-/// A whole game of the bot against itself, under the arena's referee.
-fn play_itself(path: &Path, protocol: &str, rules: Rules, stop: &Stop) -> Result<String> {
-    let path = path.to_string_lossy();
-    let spec = format!("{protocol}:{} {QUICK}", shlex::try_quote(&path).map_err(Error::failure)?);
-    let spec: PlayerSpec = spec.parse().map_err(Error::failure)?;
-    let timeouts = Timeouts { pause: Default::default(), ..Timeouts::default() };
-    let player = spec.load(rules, TimeControl::per_move(CONTEST_MOVE_TIME), timeouts, stop)?;
+/// A whole game of the bot that `words` run against itself, under the arena's referee.
+fn play_itself(
+    words: &[String],
+    protocol: &str,
+    rules: Rules,
+    identity: &Identity,
+    stop: &Stop,
+) -> Result<String> {
+    let command = shlex::try_join(words.iter().map(String::as_str)).map_err(Error::failure)?;
+    let spec: PlayerSpec = format!("{protocol}:{command} {QUICK}").parse().map_err(Error::failure)?;
+    let mut setup = Setup { control: TimeControl::per_move(CONTEST_MOVE_TIME), ..Setup::default() };
+    setup.timeouts.pause = Duration::ZERO;
+    if words.len() > 1 {
+        // An emulator's time and memory are not the bot's.
+        (setup.timeouts, setup.memory_mb) =
+            (Timeouts { startup: PATIENCE, grace: PATIENCE, ..setup.timeouts }, Some(0));
+    }
+    let player = spec.enter(rules, setup, stop)?;
+    if protocol == "gomocup"
+        && !player.profile().about.is_some_and(|about| about.starts_with(&identity.about()))
+    {
+        return Err(failed("ABOUT does not give its name and author"));
+    }
     let mut seats = [player.seat(rules, stop), player.seat(rules, stop)];
     let played = Played::play(&mut seats, &Board::new(rules), Side::First, stop)?;
     match played.finish {
@@ -57,17 +109,26 @@ fn play_itself(path: &Path, protocol: &str, rules: Rules, stop: &Stop) -> Result
     }
 }
 
-/// Whether a little-endian ELF64 program names a dynamic loader; `None` for any other file.
-fn needs_loader(elf: &[u8]) -> Option<bool> {
-    const PT_INTERP: usize = 3;
-    let field = |at: usize, width: usize| {
-        let bytes = elf.get(at..at.checked_add(width)?)?;
-        Some(bytes.iter().rev().fold(0, |value, &byte| value << 8 | usize::from(byte)))
-    };
-    elf.strip_prefix(b"\x7fELF\x02\x01")?;
-    let (table, stride, count) = (field(0x20, 8)?, field(0x36, 2)?, field(0x38, 2)?);
-    let kinds: Option<Vec<usize>> = (0..count).map(|i| field(table.checked_add(i * stride)?, 4)).collect();
-    Some(kinds?.contains(&PT_INTERP))
+/// That a program needs no library beside it, on the systems where that can be asked.
+fn stands_alone(bytes: &[u8], platform: &Platform) -> Result<Option<&'static str>, String> {
+    let program = || object::File::parse(bytes).map_err(|cause| format!("it is no program: {cause}"));
+    if platform.is_linux() {
+        let has_loader = program()?.section_by_name(".interp").is_some_and(|loader| loader.size() > 0);
+        if has_loader { Err("it is not statically linked".into()) } else { Ok(Some("statically linked")) }
+    } else if platform.is_windows() {
+        for library in imported_libraries(&program()?).map_err(|cause| cause.to_string())? {
+            if !WINDOWS_LIBRARIES.split(' ').any(|own| library.to_ascii_lowercase().starts_with(own)) {
+                return Err(format!("it needs {library}"));
+            }
+        }
+        Ok(Some("needs only Windows' own libraries"))
+    } else {
+        Ok(None)
+    }
+}
+
+fn imported_libraries(program: &object::File) -> object::Result<Vec<String>> {
+    program.imports()?.map(|import| Ok(String::from_utf8_lossy(import?.library()).into_owned())).collect()
 }
 
 #[cfg(test)]
@@ -76,13 +137,16 @@ mod tests {
 
     #[test]
     fn a_dynamic_program_and_a_script_are_not_taken_for_static() {
-        assert_eq!(needs_loader(&std::fs::read("/proc/self/exe").unwrap()), Some(true));
-        assert_eq!(needs_loader(b"#!/bin/sh\n"), None);
+        let verdict = |bytes: &[u8]| stands_alone(bytes, &Platform::own()).unwrap_err();
+        assert!(verdict(&std::fs::read("/proc/self/exe").unwrap()).contains("not statically"));
+        assert!(verdict(b"#!/bin/sh\n").contains("no program"));
     }
 
     #[test]
     fn a_bot_that_does_not_play_fails_the_check() {
-        let refused = play_itself(Path::new("true"), "toto", Slot::Toto(3).rules(), &Stop::default());
+        let identity = Identity { name: "idle".into(), author: None };
+        let refused =
+            play_itself(&["true".into()], "toto", Slot::Toto(3).rules(), &identity, &Stop::default());
         assert!(matches!(refused, Err(Error::Failure(_))), "{refused:?}");
     }
 }

@@ -1,10 +1,12 @@
 //! The sources of this very build, carried inside it, as a package that builds the bot alone.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
 use toml::{Table, Value};
 
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::player::{Slot, Slots};
 
 /// Paths and contents, listed by `build.rs`.
@@ -13,30 +15,99 @@ static CARRIED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.r
 /// The contents of a package's files, by their paths within it.
 pub type Sources = BTreeMap<String, Vec<u8>>;
 
+/// Whose bot it is. Neither text has a double quote or a line break.
+#[derive(Clone, serde::Serialize)]
+pub struct Identity {
+    pub name: String,
+    pub author: Option<String>,
+}
+
+impl Identity {
+    /// The bot's answer to `ABOUT`, less its version.
+    pub(super) fn about(&self) -> String {
+        let author = self.author.as_ref().map(|author| format!(", author=\"{author}\""));
+        format!("name=\"{}\"{}", self.name, author.unwrap_or_default())
+    }
+}
+
 /// The package, with the files in `slots` in place of the stock weights.
-pub fn with_weights(slots: &Slots) -> Result<Sources> {
-    let mut sources: Sources = CARRIED.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect();
+pub fn of(slots: &Slots, identity: &Identity) -> Result<Sources> {
+    let mut sources: Sources =
+        CARRIED.iter().map(|&(path, bytes)| (path.replace('\\', "/"), bytes.into())).collect();
     for slot in Slot::all() {
         if let Some((_, weights)) = slots.given(slot) {
             sources.insert(format!("weights/{}.weights", slot.name()), weights.to_bytes());
         }
     }
-    let manifest = sources.entry("Cargo.toml".into()).or_default();
-    *manifest = bot_manifest(&String::from_utf8_lossy(manifest))?.into_bytes();
+    sources.insert("src/bot/about.txt".into(), (identity.about() + "\n").into());
+    // The manifest may be the one in the repository or the one that `cargo package` wrote.
+    edit_manifest(&mut sources, |manifest| {
+        manifest.retain(|key, _| !["bench", "test", "example"].contains(&key));
+        // The build folder may lie within somebody's workspace.
+        manifest.insert("workspace".into(), Table::new().into());
+        if let Some(Value::Table(package)) = manifest.get_mut("package") {
+            package.insert("build".into(), false.into());
+        }
+    })?;
     Ok(sources)
 }
 
-/// The manifest without the targets whose files are not carried. It may be the one in the repository
-/// or the one that `cargo package` wrote. Its dependencies stay, so that the lock file still fits.
-fn bot_manifest(text: &str) -> Result<String> {
-    let mut manifest: Table = text.parse().map_err(Error::failure)?;
-    manifest.retain(|key, _| !["bench", "test", "example"].contains(&key));
-    // The build folder may lie within somebody's workspace.
-    manifest.insert("workspace".into(), Table::new().into());
-    if let Some(Value::Table(package)) = manifest.get_mut("package") {
-        package.insert("build".into(), false.into());
+/// Takes the workshop and its crates out of a package. The lock file then lists more than is needed.
+pub fn drop_workshop(sources: &mut Sources, identity: &Identity) -> Result<()> {
+    let library = String::from_utf8_lossy(&sources["src/lib.rs"]).into_owned();
+    let gated = library
+        .lines()
+        .zip(library.lines().skip(1))
+        .filter(|(gate, _)| *gate == "#[cfg(feature = \"workshop\")]");
+    let modules = gated.filter_map(|(_, line)| line.strip_prefix("mod ")?.strip_suffix(';'));
+    for stem in modules.chain(["bin/rowsmith"]) {
+        sources.retain(|path, _| {
+            !path.starts_with(&format!("src/{stem}/")) && *path != format!("src/{stem}.rs")
+        });
     }
-    Ok(manifest.to_string())
+    let readme = format!(
+        "# {}\n\nA bot for Connect Five, Gomocup and Toto, made with rowsmith. It needs Rust {} or later, and no network.\n\n\
+         ```sh\ncargo build --offline --release    # leaves target/release/rowsmith-bot\n```\n",
+        identity.name,
+        env!("CARGO_PKG_RUST_VERSION")
+    );
+    sources.insert("README.md".into(), readme.into());
+    edit_manifest(sources, |manifest| {
+        manifest.retain(|key, _| !["dev-dependencies", "target"].contains(&key));
+        manifest.insert("features".into(), toml::toml! { workshop = [] }.into());
+        if let Some(Value::Table(crates)) = manifest.get_mut("dependencies") {
+            crates.retain(|_, needed| needed.get("optional").is_none());
+        }
+        if let Some(Value::Array(programs)) = manifest.get_mut("bin") {
+            programs.retain(|program| program.get("required-features").is_none());
+        }
+        if let Some(Value::Table(package)) = manifest.get_mut("package") {
+            package.remove("default-run");
+        }
+    })
+}
+
+fn edit_manifest(sources: &mut Sources, edit: impl FnOnce(&mut Table)) -> Result<()> {
+    let mut manifest: Table =
+        String::from_utf8_lossy(&sources["Cargo.toml"]).parse().map_err(Error::failure)?;
+    edit(&mut manifest);
+    sources.insert("Cargo.toml".into(), manifest.to_string().into());
+    Ok(())
+}
+
+/// Every file under `folder`.
+pub fn read(folder: &Path) -> Result<Sources> {
+    let mut sources = Sources::new();
+    for entry in fs::read_dir(folder).at(folder)? {
+        let entry = entry.at(folder)?;
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        if path.is_dir() {
+            sources.extend(read(&path)?.into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
+        } else {
+            sources.insert(name, fs::read(&path).at(&path)?);
+        }
+    }
+    Ok(sources)
 }
 
 #[cfg(test)]
@@ -50,9 +121,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut weights) = (folder.path().join("mine"), Weights::zero(Rules::toto(6, 5).unwrap()));
         weights.origin.insert("seed".into(), "mine".into());
-        std::fs::write(&path, weights.to_bytes()).unwrap();
-        let stock = with_weights(&Slots::default()).unwrap();
-        let mine = with_weights(&Slots::load(&[path]).unwrap()).unwrap();
+        fs::write(&path, weights.to_bytes()).unwrap();
+        let identity = Identity { name: "rowsmith".into(), author: None };
+        let stock = of(&Slots::default(), &identity).unwrap();
+        let mine = of(&Slots::load(&[path]).unwrap(), &identity).unwrap();
         assert!(stock.keys().eq(mine.keys()));
         let changed: Vec<&String> = mine.keys().filter(|&path| mine[path] != stock[path]).collect();
         assert_eq!(changed, ["weights/toto5.weights"]);

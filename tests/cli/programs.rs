@@ -192,3 +192,15 @@ fn a_suspended_program_sleeps_through_the_other_turn_and_dies_with_us() {
     child.wait().unwrap();
     wait_until("it is gone", || !is_running(pid.trim()));
 }
+
+#[test]
+fn on_request_the_bot_tells_of_each_search_and_the_referee_saves_that() {
+    let shop = Workshop::new();
+    let players = format!("\"gomocup:'{BOT}' --messages\" \"gomocup:'{BOT}'\" --set b.info.messages=1");
+    shop.run(&format!("match {players} --rules freestyle:9 --nodes 50 --pairs 1 --pause-ms 0 --out a.sgf"));
+    let saved = shop.run("export a.sgf");
+    assert_eq!(
+        ["C[score ", ", depth ", " nodes, "].map(|figure| saved.matches(figure).count()),
+        [saved.matches("ms]").count(); 3]
+    );
+}

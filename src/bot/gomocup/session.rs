@@ -8,11 +8,12 @@ use super::stones::Stones;
 use super::yixin::{self, Yixin};
 use crate::bot::input::Line;
 use crate::bot::options::Options;
-use crate::game::{Board, Cell, CellSet, RowKind, Rules, Size};
+use crate::game::{Board, Cell, CellSet, RowKind, Rules, Size, notation};
 use crate::player::{Player, Slots, Style};
 use crate::search::{Limits, Report};
 
-const ABOUT: &str = concat!("name=\"rowsmith\", version=\"", env!("CARGO_PKG_VERSION"), "\"");
+/// The name and the author, which `ship` replaces.
+const IDENTITY: &str = include_str!("../about.txt");
 
 /// Where lines of thought go, ahead of the answer.
 type Voice<'a> = &'a mut dyn FnMut(String);
@@ -69,7 +70,7 @@ impl<'a> Session<'a> {
                 self.position = Some(self.position()?.with(point, Owner::Bot)?);
                 format!("{x},{y}")
             }
-            Command::About => ABOUT.to_owned(),
+            Command::About => format!("{}, version=\"{}\"", IDENTITY.trim_end(), env!("CARGO_PKG_VERSION")),
             Command::Unknown(what) => format!("UNKNOWN {what}"),
             Command::Info { key, value } => {
                 self.settings.set(&key, &value);
@@ -166,6 +167,12 @@ impl<'a> Session<'a> {
         let lines = lines.ok_or("every empty cell is blocked")?;
         if count.is_some() && !is_spoken {
             yixin::messages(&lines).into_iter().for_each(voice);
+        } else if self.settings.messages {
+            let Report { score, depth, nodes, line, .. } = &lines[0];
+            voice(format!(
+                "MESSAGE depth {depth}, score {score}, nodes {nodes}, line {}",
+                notation::pos(line)
+            ));
         }
         let cell = lines[0].best;
         position.stones.push((cell, Owner::Bot));

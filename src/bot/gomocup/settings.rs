@@ -42,6 +42,8 @@ pub struct Settings<'a> {
     /// The table's size in KB.
     hash_size: Option<u64>,
     pub show_detail: i64,
+    /// Whether each move comes with a `MESSAGE` about its search.
+    pub messages: bool,
     /// Why the latest value of a key made no sense. The next request for a move is told.
     complaint: Option<(String, String)>,
 }
@@ -62,6 +64,7 @@ impl Settings<'_> {
             thread_num: None,
             hash_size: None,
             show_detail: 0,
+            messages: options.messages,
             complaint: None,
         }
     }
@@ -83,6 +86,7 @@ impl Settings<'_> {
             "max_node" => |settings, nodes| settings.max_node = limit(nodes),
             "max_depth" => |settings, depth| settings.max_depth = limit(depth),
             "hash_size" => |settings, kb| settings.hash_size = limit(kb),
+            "messages" => |settings, wanted| settings.messages = wanted > 0,
             "show_detail" => |settings, kinds| settings.show_detail = kinds,
             // Leave to use more cores is no order, so a value that makes no sense only withdraws it.
             "thread_num" => return self.thread_num = value.parse().ok().and_then(limit),

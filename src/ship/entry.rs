@@ -1,0 +1,184 @@
+//! The files of an entry, and the manifest that says what they hold.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::build::{self, Workspace};
+use super::check::{self, Checked};
+use super::platform::Platform;
+use super::sources::{self, Identity};
+use crate::error::{AtPath, Error, Result};
+use crate::files;
+use crate::player::{Slot, Slots};
+use crate::stop::Stop;
+
+/// The manifest in a folder of sources.
+const SOURCE_MANIFEST: &str = "rowsmith-entry.json";
+/// All else that is written at the top of that folder.
+const SOURCE_PARTS: [&str; 8] =
+    ["Cargo.toml", "Cargo.lock", "README.md", "LICENSE", ".cargo", "src", "weights", "vendor"];
+
+/// What to ship, and where.
+pub struct Entry {
+    pub slots: Slots,
+    pub identity: Identity,
+    pub platform: Platform,
+    pub folder: PathBuf,
+    /// Whether the folder gets sources in place of programs.
+    pub is_source: bool,
+}
+
+/// What an entry holds.
+#[derive(Serialize)]
+pub struct Manifest {
+    /// Of this format.
+    format: u32,
+    #[serde(flatten)]
+    identity: Identity,
+    version: &'static str,
+    target: String,
+    pub files: Vec<String>,
+    /// The program's size.
+    pub bytes: usize,
+    crc32: String,
+    pub slots: Vec<Filled>,
+    pub checks: Vec<String>,
+    pub not_run: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Filled {
+    pub slot: String,
+    pub id: String,
+    /// `None` for the stock weights.
+    pub file: Option<String>,
+}
+
+impl Entry {
+    /// Checks, before the build, that nothing would be lost.
+    pub fn check_folder(&self, force: bool, inputs: &[PathBuf]) -> Result<()> {
+        let check = |name: &str, format| files::check_output(&self.folder.join(name), format, force, inputs);
+        if !self.is_source {
+            self.programs().iter().try_for_each(|name| check(name, "exe"))?;
+            self.archive().map_or(Ok(()), |name| check(&name, "zip"))?;
+        }
+        let (is_ours, parts) =
+            (self.folder.join(SOURCE_MANIFEST).exists(), SOURCE_PARTS.map(|part| self.folder.join(part)));
+        let holds_input = |part: &Path| {
+            inputs
+                .iter()
+                .flat_map(fs::canonicalize)
+                .any(|input| input.ancestors().any(|at| files::is_same(at, part)))
+        };
+        match parts.iter().find(|part| self.is_source && part.exists() && (!is_ours || holds_input(part))) {
+            Some(part) => Err(Error::in_file(
+                part,
+                "is in the way, and not even --force replaces it; choose another --out",
+            )),
+            None => check(&self.manifest(), "json"),
+        }
+    }
+
+    /// Builds and checks it, and only then writes it.
+    pub fn ship(&self, workspace: &Workspace) -> Result<Manifest> {
+        let mut sources = sources::of(&self.slots, &self.identity)?;
+        let built;
+        if self.is_source {
+            sources::drop_workshop(&mut sources, &self.identity)?;
+            (sources, built) = workspace.vendor(&sources)?;
+        } else {
+            built = workspace.build(&sources, &self.platform)?;
+        }
+        let bytes = fs::read(&built).at(&built)?;
+        let checked =
+            check::all(&built, &bytes, &self.platform, &self.slots, &self.identity, &Stop::on_signals()?)?;
+
+        let mut manifest = self.describe(&bytes, checked);
+        let text = serde_json::to_string_pretty(&manifest).map_err(Error::failure)? + "\n";
+        if self.is_source {
+            // The manifest comes first, as it marks the rest as ours to replace.
+            files::write(&self.folder.join(SOURCE_MANIFEST), text.as_bytes())?;
+            let folders =
+                SOURCE_PARTS.map(|part| self.folder.join(part)).into_iter().filter(|part| part.is_dir());
+            folders.into_iter().try_for_each(|part| fs::remove_dir_all(&part).at(&part))?;
+            sources
+                .iter()
+                .try_for_each(|(path, bytes)| build::write(&self.folder.join(path), bytes))
+                .at(&self.folder)?;
+        } else {
+            self.write_programs(&built, &bytes, &text)?;
+        }
+        // A manifest is handed in, and so has no folders in it. The user's copy does.
+        manifest.files.iter_mut().for_each(|name| *name = self.folder.join(&name).display().to_string());
+        for (filled, slot) in manifest.slots.iter_mut().zip(Slot::all()) {
+            filled.file = self.slots.given(slot).map(|(path, _)| path.display().to_string());
+        }
+        Ok(manifest)
+    }
+
+    fn write_programs(&self, built: &Path, bytes: &[u8], manifest: &str) -> Result<()> {
+        let permissions = fs::metadata(built).at(built)?.permissions();
+        for path in self.programs().map(|name| self.folder.join(name)) {
+            files::write(&path, bytes)?;
+            fs::set_permissions(&path, permissions.clone()).at(&path)?;
+        }
+        if let Some(name) = self.archive() {
+            files::write(&self.folder.join(name), &self.zip(bytes).map_err(Error::failure)?)?;
+        }
+        files::write(&self.folder.join(self.manifest()), manifest.as_bytes())
+    }
+
+    /// The tournament takes a program with 64 in its name for a 64-bit one.
+    fn zip(&self, bytes: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
+        let (name, mut zip) = (&self.identity.name, ZipWriter::new(Cursor::new(Vec::new())));
+        let mark = if self.platform.is_64_bit() && !name.contains("64") { "64" } else { "" };
+        zip.start_file(
+            format!("pbrain-{name}{mark}.exe"),
+            SimpleFileOptions::default().unix_permissions(0o755),
+        )?;
+        zip.write_all(bytes)?;
+        Ok(zip.finish()?.into_inner())
+    }
+
+    fn describe(&self, bytes: &[u8], Checked { passed, not_run }: Checked) -> Manifest {
+        let filled = |slot: Slot| Filled {
+            slot: slot.name(),
+            id: self.slots.weights_for(slot.rules()).id(),
+            file: self.slots.given(slot).and_then(|(path, _)| Some(path.file_name()?.display().to_string())),
+        };
+        let files =
+            if self.is_source { SOURCE_PARTS.map(String::from).to_vec() } else { self.programs().to_vec() };
+        let offline = self.is_source.then(|| "builds from these sources alone, with no network".into());
+        Manifest {
+            format: 1,
+            identity: self.identity.clone(),
+            version: env!("CARGO_PKG_VERSION"),
+            target: self.platform.to_string(),
+            files: files.into_iter().chain(self.archive()).chain([self.manifest()]).collect(),
+            bytes: bytes.len(),
+            crc32: format!("{:08x}", crc32fast::hash(bytes)),
+            slots: Slot::all().map(filled).collect(),
+            checks: offline.into_iter().chain(passed).collect(),
+            not_run,
+        }
+    }
+
+    /// The same bot twice: Gomocup's managers speak their protocol only to a `pbrain-`.
+    fn programs(&self) -> [String; 2] {
+        let name = &self.identity.name;
+        [format!("{name}-bot"), format!("pbrain-{name}")].map(|stem| self.platform.program(&stem))
+    }
+
+    fn archive(&self) -> Option<String> {
+        (self.platform.is_windows() && !self.is_source).then(|| format!("{}.zip", self.identity.name))
+    }
+
+    fn manifest(&self) -> String {
+        if self.is_source { SOURCE_MANIFEST.into() } else { format!("{}.manifest.json", self.programs()[1]) }
+    }
+}
