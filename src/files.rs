@@ -21,9 +21,8 @@ pub use workshop::*;
 
 #[cfg(feature = "workshop")]
 mod workshop {
-    use std::fs::{self, Permissions};
+    use std::fs::{self};
     use std::io::Write;
-    use std::os::unix::fs::PermissionsExt;
     use std::path::PathBuf;
 
     use encoding_rs::{Encoding, UTF_8};
@@ -148,11 +147,10 @@ mod workshop {
     fn create_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
         let folder = folder_of(path);
         fs::create_dir_all(folder).at(folder)?;
-        let as_umask_allows = Permissions::from_mode(0o666);
+        // Made as any other file is, so that it is not for its owner's eyes alone.
         tempfile::Builder::new()
             .prefix(UNFINISHED_PREFIX)
-            .permissions(as_umask_allows)
-            .tempfile_in(folder)
+            .make_in(folder, |name| File::create_new(name))
             .at(path)
     }
 }

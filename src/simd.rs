@@ -6,6 +6,8 @@
 use std::sync::OnceLock;
 
 use bytemuck::cast;
+#[cfg(target_arch = "aarch64")]
+use pulp::aarch64::Neon;
 #[cfg(target_arch = "x86_64")]
 use pulp::x86::V3 as Avx2;
 
@@ -123,7 +125,7 @@ impl ByteRows {
 
 /// Methods that combine two vectors lane by lane, each with its instructions and its portable twin.
 macro_rules! lane_by_lane {
-    ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $portable:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $neon:ident, $portable:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
         pub fn $name<const L: usize>(self, a: Lanes<L>, b: Lanes<L>) -> Lanes<L> {
@@ -135,6 +137,10 @@ macro_rules! lane_by_lane {
                 #[cfg(target_arch = "x86_64")]
                 Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) => {
                     a.zip::<16>(b, #[inline(always)] |a, b| cast(avx2.$avx2(cast(a), cast(b))))
+                }
+                #[cfg(target_arch = "aarch64")]
+                Simd::Neon(Neon { neon }) => {
+                    a.zip::<8>(b, #[inline(always)] |a, b| cast(neon.$neon(cast(a), cast(b))))
                 }
                 Simd::Portable => a.zip(b, #[inline(always)] |[a], [b]| [$portable(a, b)]),
             }
@@ -153,6 +159,9 @@ pub enum Simd {
     /// Thirty-two.
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// Eight.
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 impl Simd {
@@ -163,6 +172,8 @@ impl Simd {
             Avx512::try_new().map(Simd::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::try_new().map(Simd::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Neon::try_new().map(Simd::Neon),
             Some(Simd::Portable),
         ];
         paths.into_iter().flatten()
@@ -196,6 +207,8 @@ impl Simd {
             Simd::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon(_) => "neon",
         }
     }
 
@@ -206,6 +219,9 @@ impl Simd {
     pub fn run<T>(self, work: impl FnOnce(Simd) -> T) -> T {
         match self {
             Simd::Portable => work(Simd::Portable),
+            // All code for these processors is compiled with NEON.
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon(neon) => work(Simd::Neon(neon)),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2(avx2) => avx2.vectorize(
                 #[inline(always)]
@@ -221,6 +237,7 @@ impl Simd {
 
     /// Starts loading `value` into the cache.
     #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub fn prefetch<T>(self, value: &T) {
         #[cfg(target_arch = "x86_64")]
         if let Simd::Avx2(Avx2 { sse, .. }) | Simd::Avx512(Avx512 { sse, .. }) = self {
@@ -247,6 +264,16 @@ impl Simd {
         if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
             let kept = avx2._mm256_and_si256(cast(row), cast([bits; 32]));
             return !avx2._mm256_movemask_epi8(avx2._mm256_cmpeq_epi8(kept, cast([0_u8; 32]))) as u32;
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Simd::Neon(Neon { neon }) = self {
+            // Each byte found keeps the bit of its place, and three rounds of adding neighbours gather them.
+            let places = cast([0x8040_2010_0804_0201_u64.to_le(); 2]);
+            let [low, high] = cast::<_, [[u8; 16]; 2]>(row)
+                .map(|half| neon.vandq_u8(neon.vtstq_u8(cast(half), cast([bits; 16])), places));
+            let twos = neon.vpaddq_u8(low, high);
+            let fours = neon.vpaddq_u8(twos, twos);
+            return cast::<_, [u32; 4]>(neon.vpaddq_u8(fours, fours))[0];
         }
         u32::from_le_bytes(row.map(|word| nonzero_bytes(word & u64::from_ne_bytes([bits; 8]))))
     }
@@ -287,17 +314,17 @@ impl Simd {
 
     lane_by_lane! {
         /// Sums wrap, so adding and taking away in any order gives the same result.
-        add: _mm256_add_epi16, _mm512_add_epi16, i16::wrapping_add;
+        add: _mm256_add_epi16, _mm512_add_epi16, vaddq_s16, i16::wrapping_add;
         /// See [`Simd::add`].
-        subtract: _mm256_sub_epi16, _mm512_sub_epi16, i16::wrapping_sub;
+        subtract: _mm256_sub_epi16, _mm512_sub_epi16, vsubq_s16, i16::wrapping_sub;
         /// For terms that are never negative, so that their order does not matter here either.
-        saturating_add: _mm256_adds_epi16, _mm512_adds_epi16, i16::saturating_add;
+        saturating_add: _mm256_adds_epi16, _mm512_adds_epi16, vqaddq_s16, i16::saturating_add;
         /// The larger.
-        max: _mm256_max_epi16, _mm512_max_epi16, i16::max;
+        max: _mm256_max_epi16, _mm512_max_epi16, vmaxq_s16, i16::max;
         /// The low half of the product.
-        multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, i16::wrapping_mul;
-        /// The first times the second, a fraction in 15 bits, rounded to the nearest.
-        gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
+        multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, vmulq_s16, i16::wrapping_mul;
+        /// The first, which is not negative, times the second, a fraction in 15 bits, rounded to the nearest.
+        gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, vqrdmulhq_s16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
     }
 
     /// Negative lanes become zero.
@@ -372,6 +399,19 @@ impl Simd {
                         cast(sums),
                         avx2._mm256_madd_epi16(avx._mm256_set1_epi32(pair), cast(weights)),
                     ))
+                },
+            ),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon(Neon { neon }) => layer.feed::<4, L>(
+                sums,
+                input,
+                #[inline(always)]
+                |sums, pair, weights| {
+                    let (pairs, weights) = (cast([pair; 4]), cast(weights));
+                    let low = neon.vmull_s16(neon.vget_low_s16(pairs), neon.vget_low_s16(weights));
+                    cast(
+                        neon.vaddq_s32(cast(sums), neon.vpaddq_s32(low, neon.vmull_high_s16(pairs, weights))),
+                    )
                 },
             ),
             Simd::Portable => layer.feed(

@@ -45,10 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["opening_stones", "balance"])]
     openings: Option<PathBuf>,
     /// Take only the first N moves of each game in --openings
-    #[arg(long, value_name = "N", requires = "openings", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", requires = "openings", conflicts_with_all = ["opening_stones", "balance"], value_parser = clap::value_parser!(u32).range(1..))]
     opening_plies: Option<u32>,
     /// Leave out the bad games of --openings, in place of stopping at the first
-    #[arg(long, requires = "openings")]
+    #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "balance"])]
     skip_bad: bool,
     /// With a game's number, the source of all its randomness
     #[arg(long, value_name = "N", default_value_t = 1)]

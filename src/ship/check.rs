@@ -11,7 +11,7 @@ use super::platform::Platform;
 use super::sources::Identity;
 use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Setup, Timeouts};
 use crate::error::{Error, Result};
-use crate::game::{Board, Rules, Side};
+use crate::game::{Board, RowKind, Rules, Side};
 use crate::player::{Slot, Slots, TimeControl};
 use crate::stop::Stop;
 
@@ -61,10 +61,11 @@ pub fn all(
 
     let mut games =
         vec![("connect5", Rules::CONNECT5), ("gomocup", Rules::freestyle(20).map_err(Error::failure)?)];
-    games.push(("gomocup", Rules::STANDARD));
-    let is_tried =
-        |&slot: &Slot| matches!(slot, Slot::Toto(length) if length == 3 || slots.given(slot).is_some());
-    games.extend(Slot::all().filter(is_tried).map(|slot| ("toto", slot.rules())));
+    games.extend(Slot::all().filter_map(|slot| match slot {
+        Slot::Five(RowKind::OrMore) => None,
+        Slot::Five(_) => slots.lanes_for(slot.rules()).is_ok().then_some(("gomocup", slot.rules())),
+        Slot::Toto(length) => (length == 3 || slots.given(slot).is_some()).then_some(("toto", slot.rules())),
+    }));
     for (protocol, rules) in games {
         passed.push(play_itself(&words, protocol, rules, identity, stop)?);
     }

@@ -34,7 +34,7 @@ pub struct Entry {
 }
 
 /// What an entry holds.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Manifest {
     /// Of this format.
     format: u32,
@@ -51,7 +51,7 @@ pub struct Manifest {
     pub not_run: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Filled {
     pub slot: String,
     pub id: String,
@@ -99,7 +99,12 @@ impl Entry {
             check::all(&built, &bytes, &self.platform, &self.slots, &self.identity, &Stop::on_signals()?)?;
 
         let mut manifest = self.describe(&bytes, checked);
-        let text = serde_json::to_string_pretty(&manifest).map_err(Error::failure)? + "\n";
+        // The manifest that is handed in names none of its author's folders.
+        let mut public = manifest.clone();
+        for file in public.slots.iter_mut().filter_map(|filled| filled.file.as_mut()) {
+            *file = Path::new(file).file_name().unwrap_or_default().display().to_string();
+        }
+        let text = serde_json::to_string_pretty(&public).map_err(Error::failure)? + "\n";
         if self.is_source {
             // The manifest comes first, as it marks the rest as ours to replace.
             files::write(&self.folder.join(SOURCE_MANIFEST), text.as_bytes())?;
@@ -113,11 +118,7 @@ impl Entry {
         } else {
             self.write_programs(&built, &bytes, &text)?;
         }
-        // A manifest is handed in, and so has no folders in it. The user's copy does.
         manifest.files.iter_mut().for_each(|name| *name = self.folder.join(&name).display().to_string());
-        for (filled, slot) in manifest.slots.iter_mut().zip(Slot::all()) {
-            filled.file = self.slots.given(slot).map(|(path, _)| path.display().to_string());
-        }
         Ok(manifest)
     }
 
@@ -146,10 +147,9 @@ impl Entry {
     }
 
     fn describe(&self, bytes: &[u8], Checked { passed, not_run }: Checked) -> Manifest {
-        let filled = |slot: Slot| Filled {
-            slot: slot.name(),
-            id: self.slots.weights_for(slot.rules()).id(),
-            file: self.slots.given(slot).and_then(|(path, _)| Some(path.file_name()?.display().to_string())),
+        let filled = |slot: Slot| {
+            let file = self.slots.given(slot).map(|(path, _)| path.display().to_string());
+            Some(Filled { slot: slot.name(), id: self.slots.weights_for(slot.rules()).ok()?.id(), file })
         };
         let files =
             if self.is_source { SOURCE_PARTS.map(String::from).to_vec() } else { self.programs().to_vec() };
@@ -162,7 +162,7 @@ impl Entry {
             files: files.into_iter().chain(self.archive()).chain([self.manifest()]).collect(),
             bytes: bytes.len(),
             crc32: format!("{:08x}", crc32fast::hash(bytes)),
-            slots: Slot::all().map(filled).collect(),
+            slots: Slot::all().filter_map(filled).collect(),
             checks: offline.into_iter().chain(passed).collect(),
             not_run,
         }

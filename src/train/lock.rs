@@ -83,7 +83,7 @@ impl JobKind {
 fn take(root: &Path) -> Result<Lock> {
     let path = root.join(LOCK);
     fs::create_dir_all(root).at(root)?;
-    let file = File::options().append(true).create(true).open(&path).at(&path)?;
+    let file = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
     // `is_locked` holds the lock for an instant, and so does a process that is being killed.
     for _ in 0..25 {
         if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {

@@ -137,6 +137,19 @@ fn no_option_is_ignored_in_silence() {
     ] {
         shop.refuses(&format!("tournament zero zero {flags}"), &[words]);
     }
+    shop.refuses("selfplay --balance 5 --skip-bad", &["--skip-bad"]);
+    shop.write("a.games", include_bytes!("../golden/v1/run/games/gen-0001.games"));
+    for line in [
+        "inspect a.games --top=3",
+        "inspect a.games --rules=connect5",
+        "export a.games --rules=connect5",
+        "export a.games --force",
+        "openings --count 1 --force",
+    ] {
+        let (said, flag) =
+            (shop.output(line).stderr, line.rsplit(' ').next().unwrap().split('=').next().unwrap());
+        assert!(String::from_utf8_lossy(&said).contains(&format!("{flag} has no effect")), "{line}");
+    }
     let idle = [
         "--seed 2",
         "--every 2",

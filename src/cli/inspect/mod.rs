@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::output::{say, say_json};
+use super::output::{say, say_json, unused};
 use crate::arena::PlayerSpec;
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
@@ -23,9 +23,9 @@ pub struct Args {
     /// The rules of embedded and zero [default: those of the weights file beside them, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
-    /// How many changes, or patterns beyond the single lines, to list
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    top: usize,
+    /// How many changes, or patterns beyond the single lines, to list [default: 20]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     /// List every pattern, or every change
     #[arg(long, conflicts_with = "top")]
     all: bool,
@@ -84,7 +84,12 @@ pub fn run(args: Args) -> Result<()> {
         PlayerSpec::File(path) => Weights::load(path).map(Into::into),
         named => named.weights(args.rules.map_or_else(|| PlayerSpec::default_rules(&players), Ok)?),
     };
-    let top = if args.all { usize::MAX } else { args.top };
+    let only_files = players.iter().all(|player| matches!(player, PlayerSpec::File(_)));
+    unused("--rules", args.rules.is_some() && only_files, "a file has rules of its own");
+    for (flag, is_given) in [("--top", args.top.is_some()), ("--all", args.all)] {
+        unused(flag, is_given && subject != Subject::File(Kind::Weights), "only weights have patterns");
+    }
+    let top = if args.all { usize::MAX } else { args.top.unwrap_or(20) };
     let description = match (subject, players.as_slice()) {
         (Subject::File(Kind::Games), _) => games::describe(&args.files)?,
         (Subject::File(Kind::Weights), [only]) => weights::describe(&*load(only)?, top),

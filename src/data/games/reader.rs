@@ -31,7 +31,12 @@ pub struct GameReader {
 impl GameReader {
     /// Opens a file and checks its header.
     pub fn open(path: &Path) -> Result<GameReader> {
-        let mut input = BufReader::new(File::open(path).at(path)?);
+        GameReader::of(File::open(path).at(path)?, path)
+    }
+
+    /// The same for a file that was just opened.
+    pub(super) fn of(file: File, path: &Path) -> Result<GameReader> {
+        let mut input = BufReader::new(file);
         let (_, header, offset) =
             envelope::read_header(&mut input, Kind::Games, VERSION).map_err(|fault| match fault {
                 Fault::Io(cause) => Error::io(path, cause),

@@ -1,7 +1,7 @@
 //! Writing a game file, and carrying on with one that was cut.
 
 use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Game, GameReader, Header, Packed, Record, VERSION};
@@ -20,7 +20,9 @@ impl GameWriter {
     /// Starts a file, replacing any at `path`.
     pub fn create(path: &Path, header: &Header) -> Result<GameWriter> {
         files::write(path, &envelope::write_header(Kind::Games, VERSION, header))?;
-        GameWriter::lock(path)
+        let mut writer = GameWriter::lock(path)?;
+        writer.file.seek(SeekFrom::End(0)).at(path)?;
+        Ok(writer)
     }
 
     /// Carries on after the last sound game of the file at `path`, or starts it if there is none.
@@ -35,7 +37,8 @@ impl GameWriter {
             return GameWriter::create(path, header);
         }
         let mut writer = GameWriter::lock(path)?;
-        let mut reader = GameReader::open(path)?;
+        // On Windows a lock shuts out every other opening of the file.
+        let mut reader = GameReader::of(writer.file.try_clone().at(path)?, path)?;
         if let Some(difference) = difference(reader.header(), header) {
             return Err(Error::in_file(path, format!("holds games of another job: {difference}")));
         }
@@ -49,11 +52,12 @@ impl GameWriter {
             writer.games += 1;
         }
         writer.file.set_len(reader.offset()).at(path)?;
+        writer.file.seek(SeekFrom::End(0)).at(path)?;
         Ok(writer)
     }
 
     fn lock(path: &Path) -> Result<GameWriter> {
-        let file = OpenOptions::new().append(true).open(path).at(path)?;
+        let file = OpenOptions::new().read(true).write(true).open(path).at(path)?;
         // A file system with no locks is no reason to refuse.
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::in_file(path, "another job is writing to it"));

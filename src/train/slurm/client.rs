@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -131,6 +130,7 @@ impl<'a> Client<'a> {
             command.env_remove(name);
         }
         command.arg(format!("--name={}", self.name));
+        #[cfg(unix)]
         command.arg(format!("--user={}", rustix::process::getuid().as_raw()));
         command
     }
@@ -149,7 +149,9 @@ impl<'a> Client<'a> {
     fn capture(&self, command: &mut Command) -> io::Result<String> {
         let [mut stdout, mut stderr] = [tempfile::tempfile()?, tempfile::tempfile()?];
         // In a group of its own, it is spared the Ctrl-C that may be the reason for running it.
-        command.process_group(0).stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let (mut child, mut stopped) = (command.spawn()?, None);
         let status = loop {
             if let Some(status) = child.try_wait()? {
