@@ -77,7 +77,11 @@ impl Played {
         let (mut board, mut turns) = (start.clone(), Vec::new());
         let finish = loop {
             match board.outcome() {
-                Some(Outcome::Win(winner)) => break Finish::Row(winner),
+                Some(Outcome::Win(winner)) => {
+                    let forfeit =
+                        |foul| Finish::Forfeit(!winner, format!("played {foul}, which is forbidden"));
+                    break board.foul().map_or(Finish::Row(winner), forfeit);
+                }
                 Some(Outcome::Draw) => break judge_full_board(&board),
                 None => halt.check()?,
             }

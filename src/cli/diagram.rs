@@ -1,7 +1,10 @@
 //! Boards and sides as a person reads them.
 
 use crate::data::records::leader_on_points;
-use crate::game::{Board, Cell, Family, Outcome, Rules, Side};
+use crate::game::{Board, Cell, CellSet, Family, Outcome, Rules, Side};
+
+/// Marks an empty cell that renju forbids to black.
+pub const FORBIDDEN: char = '!';
 
 /// A side by the look of its stones.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -38,9 +41,20 @@ pub fn column_letters(rules: Rules) -> String {
     ('a'..='z').take(rules.size().width).fold("   ".to_owned(), |all, letter| format!("{all} {letter}"))
 }
 
+/// The cells to mark as forbidden, whoever is to move: none once the game is over.
+pub fn forbidden(board: &Board) -> CellSet {
+    if board.outcome().is_none() { board.forbidden_cells() } else { CellSet::EMPTY }
+}
+
+/// What the mark of those cells means, if the board has any.
+pub fn legend(board: &Board) -> Option<String> {
+    let cells: Vec<String> = forbidden(board).iter().map(|cell| cell.to_string()).collect();
+    (!cells.is_empty()).then(|| format!("Forbidden to Black ({FORBIDDEN}): {}", cells.join(" ")))
+}
+
 /// The board as plain text, with the latest move in brackets.
 pub fn plain(board: &Board, latest: Option<Cell>) -> String {
-    let rules = board.rules();
+    let (rules, forbidden) = (board.rules(), forbidden(board));
     let mut text = column_letters(rules);
     for y in 0..rules.size().height {
         let mut row = format!("\n{:>2} ", y + 1);
@@ -48,7 +62,8 @@ pub fn plain(board: &Board, latest: Option<Cell>) -> String {
         for cell in (0..rules.size().width).map(|x| Cell::new(x, y)) {
             let is_latest = latest == Some(cell);
             row.push(if is_latest { '(' } else { gap });
-            row.push(board.stone(cell).map_or('.', |side| stone(rules, side)));
+            let empty = if forbidden.contains(cell) { FORBIDDEN } else { '.' };
+            row.push(board.stone(cell).map_or(empty, |side| stone(rules, side)));
             gap = if is_latest { ')' } else { ' ' };
         }
         row.push(gap);
@@ -61,7 +76,10 @@ pub fn plain(board: &Board, latest: Option<Cell>) -> String {
 pub fn result(board: &Board) -> Option<String> {
     let rules = board.rules();
     Some(match (board.outcome()?, leader_on_points(board)) {
-        (Outcome::Win(winner), _) => format!("{} has won", name(rules, winner)),
+        (Outcome::Win(winner), _) => {
+            let foul = board.foul().map(|foul| format!(": {foul} is forbidden to Black"));
+            format!("{} has won{}", name(rules, winner), foul.unwrap_or_default())
+        }
         (Outcome::Draw, Some(winner)) => format!("{} has won on points", name(rules, winner)),
         (Outcome::Draw, None) => "Drawn: the board is full".to_owned(),
     })

@@ -12,7 +12,8 @@ use crate::game::{Board, Rules, notation};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
+    /// [default: the weights file's, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
     /// How many to write

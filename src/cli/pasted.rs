@@ -1,6 +1,6 @@
 //! Reading a diagram back: one that rowsmith printed, or any grid of `X`, `O` and `.`.
 
-use super::diagram::Colour;
+use super::diagram::{Colour, FORBIDDEN};
 use crate::game::{Board, Cell, Rules, Side, Size};
 
 /// The smallest board's side.
@@ -59,7 +59,7 @@ fn row(text: &str, line: usize) -> Option<Row> {
         match mark {
             'X' | 'x' => row.cells.push(Some(Colour::Black)),
             'O' | 'o' => row.cells.push(Some(Colour::White)),
-            '.' | '+' | '*' | '·' => row.cells.push(None),
+            '.' | '+' | '*' | '·' | FORBIDDEN => row.cells.push(None),
             _ if mark.is_whitespace() || "()[]|,;".contains(mark) => {}
             _ => return None,
         }

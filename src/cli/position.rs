@@ -19,7 +19,8 @@ const PICTURE_BYTES: usize = 1 << 20;
 /// `--rules`, `--game`, `--ply` and `--to-move`: which position a source stands for.
 #[derive(clap::Args)]
 pub struct Selection {
-    /// connect5, freestyle:N, standard:15 or toto:N,K [default: as in the file or the weights, or connect5]
+    /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
+    /// [default: as in the file or the weights, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
     /// Which game or diagram of the file, from 1

@@ -20,7 +20,8 @@ use crate::train::selfplay::{SelfPlay, Shard};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
+    /// [default: the weights file's, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
     /// The player of both sides: a weights file, embedded or zero

@@ -21,7 +21,8 @@ pub struct Args {
     /// The job's folder; the same command resumes it
     #[arg(long, value_name = "DIR", default_value = "runs/spsa")]
     out: PathBuf,
-    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the weights file's, or connect5]
+    /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
+    /// [default: the weights file's, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
     /// Pairs of games in all, rounded up to a multiple of 32

@@ -76,10 +76,11 @@ pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> 
 }
 
 fn position(record: Record, rules: Rules, plies: Option<usize>) -> Result<Board, String> {
-    let record = record.in_turn()?;
+    let record = Record { rules_name: Some(rules.to_string()), ..record }.in_turn()?;
     let board = record.board(rules, plies.or(record.opening).unwrap_or(usize::MAX))?;
-    match board.outcome() {
-        None => Ok(board),
-        Some(_) => Err(record.fault("the game is over; take its first moves with --opening-plies".into())),
+    match (board.outcome(), board.foul()) {
+        (None, _) => Ok(board),
+        (_, Some(foul)) => Err(record.fault(format!("{foul} is forbidden under {rules}"))),
+        _ => Err(record.fault("the game is over; take its first moves with --opening-plies".into())),
     }
 }

@@ -239,6 +239,40 @@ mod tests {
     }
 
     #[test]
+    fn caro_is_shut_by_two_enemy_stones_and_not_by_the_edge() {
+        for (own, enemy, wins) in [
+            ("b1 c1 d1 e1 f1", "a1", [true, true]),
+            ("b1 c1 d1 e1 f1", "a1 g1", [false, false]),
+            ("b1 c1 d1 e1 f1", "a1 h1", [true, true]),
+            ("a1 b1 c1 d1 e1", "f1", [true, true]),
+            ("b1 c1 d1 e1 f1 g1", "", [false, true]),
+            ("b1 c1 d1 e1 f1 g1", "a1 h1", [false, true]),
+        ] {
+            let (own, enemy) = (cells(own), cells(enemy));
+            for (side, stones) in [(Side::First, [&own[..], &enemy]), (Side::Second, [&enemy, &own])] {
+                let won = [RowKind::Caro, RowKind::Caro6].map(|kind| {
+                    let board = Board::from_stones(Rules::league(kind), stones, !side).unwrap();
+                    board.outcome() == Some(Outcome::Win(side))
+                });
+                assert_eq!(won, wins, "{stones:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_rectangle_has_its_own_edges_and_four_symmetries() {
+        let rules: Rules = "mnk:7,5,3".parse().unwrap();
+        assert_eq!(
+            Board::from_moves(rules, &cells("e5 a1 f5 b1 g5")).unwrap().outcome(),
+            Some(Outcome::Win(Side::First))
+        );
+        assert_eq!(Board::from_moves(rules, &cells("a6")), Err(IllegalMove::OffBoard(cells("a6")[0])));
+        let images: Vec<Cell> =
+            rules.size().symmetries().map(|turn| turn.apply(cells("b1")[0], rules.size())).collect();
+        assert_eq!(images, cells("b1 f1 b5 f5"));
+    }
+
+    #[test]
     fn illegal_moves_are_named() {
         let fault =
             |moves| Board::from_moves(Rules::toto(3, 3).unwrap(), &cells(moves)).unwrap_err().to_string();

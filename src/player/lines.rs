@@ -24,6 +24,7 @@ pub(super) fn search(
     limits: &Limits,
     listener: &mut dyn FnMut(&[Report]),
 ) -> Vec<Report> {
+    let allowed = allowed & board.allowed_cells();
     let count = count.min(allowed.len());
     let (mut lines, mut nodes) = (Vec::<Report>::new(), 0);
     for depth in 1..=limits.depth.unwrap_or(u32::MAX).max(1) {

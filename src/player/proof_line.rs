@@ -1,5 +1,6 @@
 //! The whole line of a proof. A search keeps only scraps of it, so it is played out move by move.
 
+use super::forced_foul;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
 use crate::search::{Engine, Limits, Report};
@@ -27,6 +28,8 @@ pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limit
             None
         } else if end.to_move() == winner {
             winning_move(engine, &end, plies.saturating_sub(played), &limits)
+        } else if let Some(foul) = forced_foul(&end, end.empty_cells()) {
+            Some(foul.best)
         } else {
             let defence = engine.search(&end, &limits);
             // This covers every answer to the first move, so it may sharpen the proof.
@@ -46,7 +49,7 @@ pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limit
 
 /// A move that wins within `plies`, or else the quickest win found.
 fn winning_move(engine: &mut Engine, board: &Board, plies: u32, limits: &Limits) -> Option<Cell> {
-    let (mut untried, mut wins) = (board.empty_cells(), Vec::new());
+    let (mut untried, mut wins) = (board.allowed_cells(), Vec::new());
     while wins.len() < TRIES && !untried.is_empty() {
         let report = engine.search_among(board, &untried, limits);
         if !report.score.is_win() {

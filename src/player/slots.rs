@@ -25,6 +25,11 @@ pub fn embedded_weights(rules: Rules) -> Result<Arc<Weights>> {
     Ok(Arc::new(Weights::from_bytes(stock(rules)?).expect("the embedded weights are sound")))
 }
 
+/// The weights that judge generated openings. With no stock ones, the search alone turns down those that are won.
+pub fn opening_judge(rules: Rules) -> Arc<Weights> {
+    embedded_weights(rules).unwrap_or_else(|_| Arc::new(Weights::zero(rules)))
+}
+
 /// An empty file in `weights/` stands for a slot that has no stock weights.
 fn stock(rules: Rules) -> Result<&'static [u8]> {
     let bytes = match Slot::of(rules) {
@@ -78,6 +83,17 @@ impl Slot {
         }
     }
 
+    /// All the rules that it plays, in words.
+    pub fn plays(self) -> String {
+        match self {
+            Slot::Five(RowKind::OrMore) => "connect5, freestyle and mnk:W,H,5, on every board".to_owned(),
+            Slot::Five(RowKind::Renju) => Rules::RENJU.to_string(),
+            Slot::Five(_) => format!("{} on every board", self.name()),
+            Slot::Toto(5) => "toto:N,5 on every board".to_owned(),
+            Slot::Toto(length) => format!("toto:N,{length} and mnk:W,H,{length}, on every board"),
+        }
+    }
+
     /// Its name, which is also the stem of its file in `weights/`.
     pub fn name(self) -> String {
         match self {
@@ -123,6 +139,26 @@ impl Slots {
     pub fn lanes_for(&self, rules: Rules) -> Result<usize> {
         let embedded = || Ok(Weights::lanes_in(stock(rules)?).expect("the embedded weights are sound"));
         self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| Ok(given.lanes()))
+    }
+
+    /// For each file: the boards that it will play on, and a warning if it was trained on another than the
+    /// stock weights were. Weights lose hundreds of Elo on a board much unlike their own.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for (path, weights) in &self.0 {
+            let (path, own) = (path.display(), weights.rules());
+            remarks.push(format!("{path} was trained on {own}, and will play {}", Slot::of(own).plays()));
+            let stock = embedded_weights(own).map(|stock| stock.rules());
+            remarks.extend(stock.ok().filter(|stock| stock.size() != own.size()).map(|stock| {
+                format!(
+                    "warning: {path} was trained on {}, and replaces stock weights that were trained on {} and \
+                     are likely stronger there; `rowsmith match {path} embedded --rules {stock}` compares them",
+                    own.size(),
+                    stock.size()
+                )
+            }));
+        }
+        remarks
     }
 
     /// A line for each slot: the weights' id, shape and origin.

@@ -25,7 +25,12 @@ fn feed(flags: &str, input: impl AsRef<[u8]>) -> Output {
 
 /// The answers to a Gomocup script in which `/` is a line break. The bot must keep stderr silent.
 pub fn gomocup(script: &str) -> Vec<String> {
-    let output = feed("--nodes 2000", script.replace('/', "\r\n"));
+    gomocup_with("", script)
+}
+
+/// The same with more `flags`.
+pub fn gomocup_with(flags: &str, script: &str) -> Vec<String> {
+    let output = feed(&format!("--nodes 2000 {flags}"), script.replace('/', "\r\n"));
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
     String::from_utf8(output.stdout).unwrap().split_terminator('\n').map(String::from).collect()
 }
@@ -72,12 +77,12 @@ impl Drop for Live {
 }
 
 #[test]
-fn the_version_names_seven_slots_and_a_file_fills_only_its_own() {
+fn the_version_names_every_slot_and_a_file_fills_only_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let version = |flags: &str| String::from_utf8(feed(&format!("--version {flags}"), "").stdout).unwrap();
     let stock = version("");
     let names: Vec<&str> = stock.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(names, ["rowsmith-bot", "five", "standard", "toto3", "toto4", "toto5", "toto6", "toto7"]);
+    assert_eq!(names.join(" "), "rowsmith-bot five standard renju caro caro6 toto3 toto4 toto5 toto6 toto7");
     let copy = folder.path().join("five.weights");
     std::fs::copy(STOCK_TOTO4, &copy).unwrap();
     assert_eq!(version(&format!("--weights {copy:?}")), stock);
@@ -175,9 +180,7 @@ fn what_cannot_be_played_gets_an_error_and_the_bot_carries_on() {
         kinds("BEGIN/BOARD/DONE/START 4/START 23/START x/RECTSTART 30,20/RECTSTART 9,9"),
         "ERROR ".repeat(6) + "OK"
     );
-    for setting in
-        ["rule 2", "rule 4", "rule 8", "rule 9", "rule 1", "rule x", "max_memory 1000", "max_node -2"]
-    {
+    for setting in ["rule 2", "rule 4", "rule 3", "rule 12", "rule x", "max_memory 1000", "max_node -2"] {
         let key = setting.split(' ').next().unwrap();
         assert_eq!(
             kinds(&format!("START 20/INFO {setting}/BEGIN/INFO {key} 0/BEGIN")),

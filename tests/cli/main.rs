@@ -16,6 +16,7 @@ mod pipeline;
 mod play;
 mod programs;
 mod resume;
+mod rules;
 mod runs;
 mod ship;
 mod slurm;

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::support::Workshop;
 
 /// What `play` prints for `typed`, in which `/` is Enter.
-fn play(shop: &Workshop, flags: &str, typed: &str) -> String {
+pub fn play(shop: &Workshop, flags: &str, typed: &str) -> String {
     let mut child =
         shop.command(&format!("play {flags}")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(typed.replace('/', "\r\n").as_bytes()).unwrap();

@@ -18,7 +18,7 @@ fn a_position_is_set_in_silence_and_played_on() {
     let four = "yxboard/0,3,2/1,3,2/2,3,2/done/yxshowforbid/turn 3,3";
     assert_eq!(gomocup(&format!("start 15/{four}")), ["OK", "FORBID .", "4,3"]);
     assert_eq!(
-        kinds("yxnbest 1/start 15 20/start 15/yxnbest 0/yxnbest/yxblock/15,0/done"),
+        kinds("yxnbest 1/start 15 23/start 15/yxnbest 0/yxnbest/yxblock/15,0/done"),
         "ERROR ERROR OK ERROR ERROR ERROR"
     );
 }

@@ -82,7 +82,13 @@ pub fn gomocup_request(board: &Board, news: Option<Cell>, left: Option<Duration>
     let request = match news {
         Some(cell) => format!("TURN {},{}", cell.x(), cell.y()),
         None if board.moves().is_empty() => "BEGIN".into(),
-        None => format!("BOARD\n{}DONE", board.moves().iter().map(stone).collect::<String>()),
+        None => {
+            // Renju's colours are told by the first stone, which in a set-up may be white's.
+            let mut cells = board.moves().to_vec();
+            let black = cells.iter().position(|&cell| board.stone(cell) == Some(Side::First));
+            cells[..=black.filter(|_| board.rules() == Rules::RENJU).unwrap_or(0)].rotate_right(1);
+            format!("BOARD\n{}DONE", cells.iter().map(stone).collect::<String>())
+        }
     };
     format!("INFO time_left {}\n{request}\n", left.unwrap_or(ENDLESS).as_millis())
 }
@@ -154,6 +160,12 @@ mod tests {
     fn a_gomocup_board_marks_the_stones_of_the_side_to_move_as_its_own() {
         let board = Board::from_moves(Rules::STANDARD, &cells("h8 i7 a2")).unwrap();
         assert!(gomocup_request(&board, None, None).ends_with("\nBOARD\n7,7,2\n8,6,1\n0,1,2\nDONE\n"));
+    }
+
+    #[test]
+    fn a_renju_board_starts_with_a_black_stone() {
+        let board = Board::from_stones(Rules::RENJU, [&cells("c1"), &cells("a1 b1")], Side::First).unwrap();
+        assert!(gomocup_request(&board, None, None).ends_with("\nBOARD\n2,0,1\n0,0,2\n1,0,2\nDONE\n"));
     }
 
     #[test]

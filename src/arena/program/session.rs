@@ -126,11 +126,13 @@ impl Session {
         if self.program.protocol != Protocol::Gomocup {
             return process.await_life(deadline);
         }
-        // Many engines print a banner first.
+        // `RECTSTART` is optional, and many engines print a banner first.
+        let refusals: &[&str] =
+            if board.rules().size().is_square() { &["ERROR"] } else { &["ERROR", "UNKNOWN"] };
         loop {
             match process.line(deadline)? {
                 line if line.eq_ignore_ascii_case("OK") => break,
-                line if starts_with_any(&line, &["ERROR"]) => {
+                line if starts_with_any(&line, refusals) => {
                     return Err(protocol::bad_answer(&line, "is not OK"));
                 }
                 _ => {}

@@ -89,8 +89,13 @@ impl<'a> Session<'a> {
                 let wanted = wanted.ok_or_else(|| format!("YXNBEST takes a number from 1, not {count}"))?;
                 return self.make_move(self.position()?, Some(wanted), line, voice).map(Some);
             }
-            // No rule that the bot plays forbids a cell.
-            YixinCommand::ShowForbid => return Ok(Some("FORBID .".to_owned())),
+            YixinCommand::ShowForbid => {
+                let cells = match &self.position {
+                    Some(position) => position.forbidden(self.settings.rules(position.size)?)?,
+                    None => CellSet::EMPTY,
+                };
+                return Ok(Some(yixin::forbidden(cells)));
+            }
             YixinCommand::ShowInfo => {
                 self.yixin.is_spoken = true;
                 return Ok(Some(yixin::capacities(self.settings.most_threads(), LARGEST_TABLE)));

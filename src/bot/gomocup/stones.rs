@@ -1,7 +1,7 @@
 //! The position between commands.
 
 use super::command::{Answer, Owner, Point, written};
-use crate::game::{Board, Cell, Rules, Side, Size};
+use crate::game::{Board, Cell, CellSet, RowKind, Rules, Side, Size};
 
 /// The stones as the manager sees them. The rule may still change, so this is not yet a [`Board`].
 #[derive(Clone)]
@@ -30,14 +30,32 @@ impl Stones {
 
     /// The position with the bot to move.
     pub fn board(&self, rules: Rules) -> Answer<Board> {
-        let of = |owner| self.stones.iter().filter(move |stone| stone.1 == owner).map(|stone| stone.0);
-        let (own, other): (Vec<_>, Vec<_>) = (of(Owner::Bot).collect(), of(Owner::Opponent).collect());
-        let board = if own.len() < other.len() {
+        let board = self.with_turn(rules, Owner::Bot)?;
+        if board.outcome().is_some() { Err("the game is over".to_owned()) } else { Ok(board) }
+    }
+
+    /// The cells forbidden to whoever did not place the latest stone.
+    pub fn forbidden(&self, rules: Rules) -> Answer<CellSet> {
+        let has_moved = self.stones.last().is_some_and(|&(_, owner)| owner == Owner::Bot);
+        let board = self.with_turn(rules, if has_moved { Owner::Opponent } else { Owner::Bot })?;
+        Ok(board.empty_cells() - board.allowed_cells())
+    }
+
+    /// The protocol has no colours. In renju the first stone is black's; elsewhere stones come in any order.
+    fn with_turn(&self, rules: Rules, mover: Owner) -> Answer<Board> {
+        let (own, other): (Vec<_>, Vec<_>) =
+            self.stones.iter().copied().partition(|&(_, owner)| owner == mover);
+        let [own, other] =
+            [own, other].map(|stones| stones.iter().map(|&(cell, _)| cell).collect::<Vec<_>>());
+        let is_white = match self.stones.first() {
+            Some(&(_, black)) if rules.row().kind == RowKind::Renju => black != mover,
+            _ => own.len() < other.len(),
+        };
+        let board = if is_white {
             Board::from_stones(rules, [&other, &own], Side::Second)
         } else {
             Board::from_stones(rules, [&own, &other], Side::First)
         };
-        let board = board.map_err(|why| why.to_string())?;
-        if board.outcome().is_some() { Err("the game is over".to_owned()) } else { Ok(board) }
+        board.map_err(|why| why.to_string())
     }
 }

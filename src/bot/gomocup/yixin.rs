@@ -23,6 +23,12 @@ pub fn capacities(threads: usize, table_bytes: usize) -> String {
     format!("MESSAGE INFO MAX_THREAD_NUM {threads}\nMESSAGE INFO MAX_HASH_SIZE {power}")
 }
 
+/// The answer to `YXSHOWFORBID`.
+pub fn forbidden(cells: CellSet) -> String {
+    let digits: String = cells.iter().map(|cell| format!("{:02}{:02}", cell.x(), cell.y())).collect();
+    format!("FORBID {digits}.")
+}
+
 /// One line of thought for each of the best moves, for a person to read.
 pub fn messages(lines: &[Report]) -> Vec<String> {
     let message = |(report, rank): (&Report, usize)| {

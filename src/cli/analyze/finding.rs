@@ -10,6 +10,8 @@ use crate::player::Choice;
 #[derive(Serialize)]
 pub struct Finding {
     to_move: &'static str,
+    /// The cells that renju forbids to black, whoever is to move.
+    forbidden: Vec<String>,
     #[serde(flatten)]
     pub top: Line,
     pub lines: Vec<Line>,
@@ -35,7 +37,8 @@ impl Finding {
     /// `choices` are the best moves on `board`: at least one.
     pub fn new(board: &Board, choices: &[Choice]) -> Finding {
         let lines: Vec<Line> = choices.iter().map(|choice| Line::new(board, choice)).collect();
-        Finding { to_move: turn_order(board.to_move()), top: lines[0].clone(), lines }
+        let forbidden = board.forbidden_cells().iter().map(|cell| cell.to_string()).collect();
+        Finding { to_move: turn_order(board.to_move()), forbidden, top: lines[0].clone(), lines }
     }
 }
 

@@ -84,6 +84,7 @@ impl fmt::Display for Analysis<'_> {
         let mover = diagram::name(self.rules, board.to_move());
         writeln!(f, "{}\n", self.position.diagram())?;
         writeln!(f, "{}, {mover} to move, weights {}", self.rules, self.weights)?;
+        diagram::legend(board).map_or(Ok(()), |legend| writeln!(f, "{legend}"))?;
         let by = self.program.as_ref().map(|name| format!(", by {name}; the weights score it"));
         writeln!(f, "Best move  {}{}", finding.best, by.unwrap_or_default())?;
         let kind = if finding.proof.is_some() { "Proof" } else { "Score" };

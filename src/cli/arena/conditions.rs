@@ -14,14 +14,15 @@ use crate::cli::output::{note, unused};
 use crate::data::{openings, records};
 use crate::error::Result;
 use crate::game::Rules;
-use crate::player::{TimeControl, embedded_weights};
+use crate::player::{TimeControl, opening_judge};
 
 const DEFAULT_NODES: u64 = 2000;
 const DEFAULT_GOMOCUP_TIME: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct ConditionArgs {
-    /// connect5, freestyle:N, standard:15 or toto:N,K [default: the first weights file's, or connect5]
+    /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
+    /// [default: the first weights file's, or connect5]
     #[arg(long)]
     pub rules: Option<Rules>,
     /// Nodes a move [default: 2000, if no program plays]
@@ -103,7 +104,7 @@ impl ConditionArgs {
 
     pub fn openings(&self, rules: Rules) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: embedded_weights(rules)? });
+            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: opening_judge(rules) });
         };
         unused("--seed", self.seed.is_some(), "the openings come from a file");
         let list = openings::read(path, rules, self.opening_plies, self.skip_bad)?;

@@ -56,10 +56,13 @@ impl Game {
         forfeit.or_else(|| diagram::result(&self.board)).unwrap_or(turn.to_owned())
     }
 
-    /// Plays the person's stone, if it can go there.
+    /// Plays the person's stone, if it can go there. A forbidden cell is taken only when no other is left.
     pub fn play(&mut self, cell: Cell) {
+        let allowed = self.board.allowed_cells();
         if self.is_over() {
             self.message = "The game is over".to_owned();
+        } else if self.board.is_forbidden(cell) && !allowed.contains(cell) && !allowed.is_empty() {
+            self.message = format!("{cell} is forbidden to Black");
         } else if let Err(cause) = self.board.play(cell) {
             self.message = cause.to_string();
         } else {

@@ -18,6 +18,7 @@ use super::position::Selection;
 use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec, Timeouts};
 use crate::error::{Error, Result};
 use crate::game::notation;
+use crate::player::embedded_weights;
 use crate::stop::Stop;
 use game::Game;
 use saves::Saves;
@@ -97,6 +98,12 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
     if !opponent.takes_openings() && !board.moves().is_empty() {
         return Err(Error::input("the connect5 protocol cannot set up a position, so --from does not apply"));
     }
+    // Where there are no stock weights, the opponent's give the hints.
+    let helper = if embedded_weights(rules).is_ok() || variety.is_none() {
+        &PlayerSpec::Embedded
+    } else {
+        &args.player
+    };
     Ok(Game {
         opening: start.record.given(),
         person: if args.second { !board.to_move() } else { board.to_move() },
@@ -105,7 +112,7 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
         seat: opponent.seat(rules, stop),
         opponent,
         variety,
-        adviser: Adviser::new(&PlayerSpec::Embedded, rules, control, stop)?,
+        adviser: Adviser::new(helper, rules, control, stop)?,
         hint: None,
         review: None,
         message: String::new(),

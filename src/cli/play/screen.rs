@@ -11,7 +11,7 @@ use crossterm::terminal::{Clear, ClearType};
 
 use super::game::Game;
 use crate::cli::diagram;
-use crate::game::{Board, Cell, Rules};
+use crate::game::{Board, Cell, CellSet, Rules};
 
 /// The screen column of the gap before the first cell.
 const LEFT: usize = 3;
@@ -37,17 +37,19 @@ struct View {
     board: Board,
     cursor: Option<Cell>,
     hint: Option<Cell>,
+    forbidden: CellSet,
 }
 
 impl View {
     fn of(game: &Game, mode: Mode) -> View {
-        match mode {
-            Mode::Play(cursor) => View { board: game.board.clone(), cursor: Some(cursor), hint: game.hint },
+        let (board, cursor, hint) = match mode {
+            Mode::Play(cursor) => (&game.board, Some(cursor), game.hint),
             Mode::Review(index) => {
                 let after = game.judged().get(index + 1).map_or(&game.board, |next| &next.before);
-                View { board: after.clone(), cursor: None, hint: game.judged()[index].better() }
+                (after, None, game.judged()[index].better())
             }
-        }
+        };
+        View { board: board.clone(), cursor, hint, forbidden: diagram::forbidden(board) }
     }
 }
 
@@ -105,7 +107,11 @@ fn face(view: &View, cell: Cell) -> StyledContent<char> {
     let board = &view.board;
     let Some(side) = board.stone(cell) else {
         let hinted = '*'.with(Color::AnsiValue(231)).on(Color::AnsiValue(28)).bold();
-        return if view.hint == Some(cell) { hinted } else { '.'.with(Color::AnsiValue(94)).on(WOOD) };
+        return match view.forbidden.contains(cell) {
+            _ if view.hint == Some(cell) => hinted,
+            true => diagram::FORBIDDEN.with(Color::AnsiValue(160)).on(WOOD).bold(),
+            false => '.'.with(Color::AnsiValue(94)).on(WOOD),
+        };
     };
     let stone = diagram::stone(board.rules(), side);
     let (ink, paper) = match stone {
@@ -126,7 +132,7 @@ fn panel(game: &Game, mode: Mode) -> Vec<StyledContent<String>> {
     let (keys, status) = match mode {
         Mode::Play(cursor) => {
             facts.push(format!("Cursor: {}", game.spelled(cursor)));
-            facts.extend(diagram::fours(&game.board));
+            facts.extend(diagram::fours(&game.board).or(diagram::legend(&game.board)));
             (if game.is_over() { &END_KEYS[..] } else { &KEYS }, game.status())
         }
         Mode::Review(index) => {

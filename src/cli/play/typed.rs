@@ -59,7 +59,7 @@ fn answer_and_show(game: &mut Game) -> Result<()> {
         say_message(game)?;
     }
     say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
-    diagram::fours(&game.board).map_or(Ok(()), say)?;
+    diagram::fours(&game.board).or(diagram::legend(&game.board)).map_or(Ok(()), say)?;
     if game.is_over() {
         say(OFFER)?;
     }

@@ -119,7 +119,8 @@ impl Record {
         rules.map(Some).map_err(|cause| self.fault(format!("{cause}; choose rules with --rules")))
     }
 
-    /// The board after the first `plies` stones, or all of them if there are fewer.
+    /// The board after the first `plies` stones, or all of them if there are fewer. A forbidden move
+    /// is the last, whatever follows it.
     pub fn board(&self, rules: Rules, plies: usize) -> Result<Board, String> {
         if let Some(size) = self.size.filter(|&size| size != rules.size()) {
             return Err(self.fault(format!("a game on a {size} board does not fit {rules}")));
@@ -130,7 +131,8 @@ impl Record {
             .map(|side| (0..placed).filter(|&ply| self.side_at(ply) == side).map(|ply| moves[ply]).collect());
         Board::from_stones(rules, [&first, &second], self.side_at(placed))
             .and_then(|mut board| {
-                moves[placed..].iter().try_for_each(|&cell| board.play(cell)).map(|()| board)
+                let play = |&cell: &Cell| if board.foul().is_some() { Ok(()) } else { board.play(cell) };
+                moves[placed..].iter().try_for_each(play).map(|()| board)
             })
             .map_err(|cause| self.fault(format!("{cause} under {rules}")))
     }
@@ -138,10 +140,12 @@ impl Record {
     /// The record with its moves checked, and with the rules and result that its format may lack.
     pub fn replayed(self, rules: Rules) -> Result<Record, String> {
         let board = self.board(rules, usize::MAX)?;
+        let mut record = self.first(board.moves().len());
+        record.reason = board.foul().map(|foul| format!("{foul} is forbidden")).or(record.reason);
         // A row stands whatever the file says. A full board may have been judged under other rules.
         let row = board.outcome().filter(|&outcome| outcome != Outcome::Draw);
-        let result = row.or(self.result).or(result_of(&board));
-        Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..self })
+        let result = row.or(record.result).or(result_of(&board));
+        Ok(Record { size: Some(rules.size()), rules_name: Some(rules.to_string()), result, ..record })
     }
 
     /// The game as it stood after its first `plies` stones.
@@ -161,7 +165,7 @@ impl Record {
     }
 
     /// The same game as moves in turn from the empty board, if it can be. Whoever owns the first stone
-    /// becomes the first player.
+    /// becomes the first player, but for renju, where the colours differ.
     pub fn in_turn(mut self) -> Result<Record, String> {
         if (0..self.placed()).any(|ply| self.side_at(ply) == self.side_at(ply + 1)) {
             let black = (0..self.placed()).filter(|&ply| self.side_at(ply) == Side::First).count();
@@ -172,12 +176,20 @@ impl Record {
             )));
         }
         if self.side_at(0) == Side::Second {
+            if self.is_renju() {
+                return Err(self.fault("white starts, and renju's colours cannot be swapped".into()));
+            }
             self.players.reverse();
             if let Some(Outcome::Win(winner)) = &mut self.result {
                 *winner = !*winner;
             }
         }
         Ok(Record { set_up: None, ..self })
+    }
+
+    /// Whether the stored rules are renju.
+    pub fn is_renju(&self) -> bool {
+        self.rules() == Ok(Some(Rules::RENJU))
     }
 
     /// `cause`, with the record's place in its file.

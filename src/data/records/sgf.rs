@@ -119,9 +119,13 @@ pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
         line,
         ..stones.into_record(find("PL").and_then(colour))
     };
-    // With nothing set up, whoever starts is the first player.
+    // With nothing set up, whoever starts is the first player, unless the colours differ.
     let is_set_up = record.placed() > 0 || find("PL").and_then(colour) == Some(Side::Second);
-    if is_set_up { Ok(record) } else { record.in_turn() }
+    if is_set_up || (record.is_renju() && record.side_at(0) == Side::Second) {
+        Ok(record)
+    } else {
+        record.in_turn()
+    }
 }
 
 /// Black as the first side, and White as the second. Old files count them from 1.

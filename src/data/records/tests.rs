@@ -153,9 +153,48 @@ fn stored_rules_are_known_by_number_or_name() {
         (&format!("{PSQ}8,8,0\na\nb\n-1\n2,Standard1"), "standard:15"),
         (&format!("{PSQ}8,8,0\nStandard\nb\n-1\n1,Fastgame"), "freestyle:15"),
         (&standard, "standard:15"),
+        ("(;RU[Renju])", "renju:15"),
+        ("(;RU[4])", "renju:15"),
+        ("(;SZ[19]RU[8])", "caro6:19"),
+        ("(;RU[9])", "caro:15"),
+        ("(;SZ[20:9]RU[1])", "standard:20x9"),
+        (&format!("{PSQ}8,8,0\na\nb\n-1\n2,Renju2"), "renju:15"),
+        (&format!("{PSQ}8,8,0\na\nb\n-1\n0,Caro"), "caro:15"),
     ] {
         assert_eq!(only(text).rules(), Ok(rules.parse().ok()), "{text}");
     }
+}
+
+#[test]
+fn sgf_and_psq_carry_the_rules() {
+    for name in
+        ["freestyle:20x9", "standard:9x12", "renju:15", "caro:19", "caro6:15", "mnk:7,6,4", "mnk:9,9,5"]
+    {
+        let rules: Rules = name.parse().unwrap();
+        let board = random_board(rules, 30, &mut rng(1));
+        for format in [Format::Sgf, Format::Psq] {
+            let read = only(&format.write(&Record::of(&board)).unwrap());
+            assert_eq!((read.rules(), &read.moves[..]), (Ok(Some(rules)), board.moves()), "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn a_forbidden_move_ends_a_stored_game_whatever_follows() {
+    let foul = "(;RU[renju]RE[B+];B[fh];W[aa];B[gh];W[ca];B[hf];W[ea];B[hg];W[ga];B[hh]";
+    for end in [")", ";W[ia];B[ih]C[5ms])"] {
+        let record = only(&format!("{foul}{end}")).replayed(Rules::RENJU).unwrap();
+        assert_eq!((record.moves.len(), record.result), (9, Some(Outcome::Win(Side::Second))));
+        assert_eq!(record.reason.as_deref(), Some("h8 is forbidden"));
+    }
+}
+
+#[test]
+fn renju_keeps_its_colours_when_white_starts() {
+    let record = only("(;RU[renju];W[hh];B[ig])");
+    let board = record.board(Rules::RENJU, 2).unwrap();
+    assert_eq!((board.stone(cells("h8")[0]), board.to_move()), (Some(Side::Second), Side::Second));
+    assert!(Format::Psq.write(&record).unwrap_err().contains("cannot be swapped"));
 }
 
 #[test]
