@@ -67,6 +67,7 @@ pub fn run(args: Args) -> Result<()> {
         is_source: args.source,
     };
     entry.check_folder(args.force, &inputs)?;
+    entry.slots.remarks().into_iter().for_each(note);
     let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
     if manifest.bytes > SIZE_LIMIT {
         note(format!("warning: the bot has {} bytes, and Gomocup takes {SIZE_LIMIT}", manifest.bytes));

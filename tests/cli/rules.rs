@@ -104,7 +104,7 @@ fn a_forbidden_move_loses_a_match_game_and_is_no_opening() {
 
 #[test]
 fn the_bot_takes_renjus_colours_from_the_first_stone() {
-    let (black, white) = ("5,7 6,7 7,5 7,6", "0,0 2,0 4,0 6,0");
+    let (black, white) = ("5,7 6,7 7,5 7,6", "0,0 3,0 6,0 9,0");
     let forbid =
         |rule, stones: String| gomocup(&format!("INFO rule {rule}/START 15/YXBOARD/{stones}/YXSHOWFORBID"));
     for rule in [2, 4] {
@@ -137,4 +137,16 @@ fn the_bot_plays_both_caros_and_rectangles() {
     }
     let edge = stones(2, "21,0 21,1 21,2 21,3", "0,0");
     assert_eq!(gomocup(&format!("RECTSTART 22,6/BEGIN/BOARD/{edge}")), ["OK", "11,3", "21,4"]);
+}
+
+#[test]
+fn ship_says_where_weights_will_play_and_warns_of_another_board() {
+    for (rules, is_warned) in [("freestyle:12", true), ("freestyle:20", false)] {
+        let shop = Workshop::new();
+        own_weights(&shop, rules);
+        let output = shop.command("ship own.weights --cache cache").env("CARGO", "false").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(said.contains(&format!("trained on {rules}, and will play connect5, freestyle")), "{said}");
+        assert_eq!(said.contains("replaces stock weights that were trained on 20x20"), is_warned, "{said}");
+    }
 }
