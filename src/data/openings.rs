@@ -76,7 +76,7 @@ pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> 
 }
 
 fn position(record: Record, rules: Rules, plies: Option<usize>) -> Result<Board, String> {
-    let record = Record { rules_name: Some(rules.to_string()), ..record }.in_turn()?;
+    let record = record.in_turn_under(rules)?;
     let board = record.board(rules, plies.or(record.opening).unwrap_or(usize::MAX))?;
     match (board.outcome(), board.foul()) {
         (None, _) => Ok(board),

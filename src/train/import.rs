@@ -106,17 +106,21 @@ impl Import {
 }
 
 fn game_of(record: Record, rules: Rules, number: u64) -> Result<Game, String> {
-    let given = record.given().min(record.moves.len());
-    let record = record.in_turn()?;
+    let given = record.given();
+    let record = record.in_turn_under(rules)?;
+    let board = record.board(rules, usize::MAX)?;
+    // A forbidden move loses the game, but is no move to learn from.
+    let cells = &record.moves[..board.moves().len() - usize::from(board.foul().is_some())];
+    let given = given.min(cells.len());
     // A forfeit says nothing of the positions before it.
     let stated = record.result.filter(|_| !record.is_forfeit());
-    let end = match record.board(rules, usize::MAX)?.outcome().or(stated) {
+    let end = match board.outcome().or(stated) {
         Some(Outcome::Win(side)) => End::Won(side),
         Some(Outcome::Draw) => End::Drawn,
         None => End::CutShort,
     };
     let scored = |(ply, &cell)| {
-        let (mover, plies) = (Side::after(ply), (record.moves.len() - ply) as u32);
+        let (mover, plies) = (Side::after(ply), (cells.len() - ply) as u32);
         let score = match end {
             End::Won(winner) if winner == mover => Score::win_in(plies),
             End::Won(_) => Score::loss_in(plies),
@@ -124,8 +128,8 @@ fn game_of(record: Record, rules: Rules, number: u64) -> Result<Game, String> {
         };
         ScoredMove { cell, score: score.get() as i16 }
     };
-    let moves = record.moves.iter().enumerate().skip(given).map(scored).collect();
-    Ok(Game { number, opening: record.moves[..given].to_vec(), moves, end })
+    let moves = cells.iter().enumerate().skip(given).map(scored).collect();
+    Ok(Game { number, opening: cells[..given].to_vec(), moves, end })
 }
 
 /// Gives each move the score of the position before it. The last comes first, so that each search
@@ -169,6 +173,13 @@ mod tests {
         assert_eq!(found, [(1, vec![1, -1]), (0, vec![1, -1]), (1, vec![-1, 1]), (0, vec![0])]);
         let mixed = read("(;SZ[15];B[aa])(;SZ[15]RU[1];B[aa])").err().unwrap().to_string();
         assert!(mixed.contains("game 2") && mixed.contains("standard:15 among games of freestyle:15"));
+    }
+
+    #[test]
+    fn a_forbidden_move_loses_and_is_not_learned() {
+        let text = "(;RU[renju]RE[B+];B[fh];W[aa];B[gh];W[ca];B[hf];W[ea];B[hg];W[ga];B[hh];W[ia])";
+        let game = &read(text).unwrap().games[0];
+        assert_eq!((game.moves.len(), game.end), (8, End::Won(Side::Second)));
     }
 
     #[test]

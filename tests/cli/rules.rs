@@ -113,7 +113,10 @@ fn the_bot_takes_renjus_colours_from_the_first_stone() {
         assert_eq!(forbid(rule, stones(1, white, black))[1], "FORBID .");
     }
     assert_eq!(forbid(1, stones(1, black, white))[1], "FORBID .");
+}
 
+#[test]
+fn six_wins_for_the_bot_only_as_white() {
     // The bot's 4,3 makes six, which wins only for white.
     let (shop, own, other) = (Workshop::new(), "0,3 1,3 2,3 3,3 5,3", "0,9 1,9 2,9 3,9 14,14");
     let script =
@@ -122,7 +125,7 @@ fn the_bot_takes_renjus_colours_from_the_first_stone() {
 }
 
 #[test]
-fn the_bot_plays_both_caros_and_rectangles() {
+fn the_bot_plays_both_caros() {
     // 5,3 makes a five that is shut, and 4,5 six. The opponent wins at 4,9.
     let (shut, six, other) = ("1,3 2,3 3,3 4,3", "0,5 1,5 2,5 3,5 5,5", "0,3 6,3 0,9 1,9 2,9 3,9");
     for (rules, number, with_six) in [("caro:15", 9, false), ("caro6:15", 8, true)] {
@@ -135,6 +138,10 @@ fn the_bot_plays_both_caros_and_rectangles() {
         let answers = gomocup_with(&own_weights(&shop, rules), &script);
         assert_eq!((answers[1].as_str(), answers[2].as_str()), ("4,9", if with_six { "4,5" } else { "4,9" }));
     }
+}
+
+#[test]
+fn the_bot_plays_on_a_rectangle() {
     let edge = stones(2, "21,0 21,1 21,2 21,3", "0,0");
     assert_eq!(gomocup(&format!("RECTSTART 22,6/BEGIN/BOARD/{edge}")), ["OK", "11,3", "21,4"]);
 }

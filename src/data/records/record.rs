@@ -187,6 +187,11 @@ impl Record {
         Ok(Record { set_up: None, ..self })
     }
 
+    /// [`Record::in_turn`], with `rules` in place of the stored ones.
+    pub fn in_turn_under(self, rules: Rules) -> Result<Record, String> {
+        Record { rules_name: Some(rules.to_string()), ..self }.in_turn()
+    }
+
     /// Whether the stored rules are renju.
     pub fn is_renju(&self) -> bool {
         self.rules() == Ok(Some(Rules::RENJU))
