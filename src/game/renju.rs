@@ -91,7 +91,8 @@ mod tests {
             ("a three whose open four is allowed", "e8 f8 h6 h7", "", true),
             ("a three whose open four is two fours", "e8 f8 h6 h7 g9 g10 g11", "g12", false),
             ("a three whose open four is five", "e8 f8 h6 h7 g9 g10 g11 g12", "", false),
-            ("a three whose open four is two threes", "e8 f8 h6 h7 g10 g11 i10 j11", "", false),
+            ("a three whose open four is two threes", "e8 f8 h6 h7 g10 g11 e10 d11", "", false),
+            ("the same, but one of those two is false", "e8 f8 h6 h7 g10 g11 i10 j11", "", true),
         ] {
             assert_eq!(position(black, white).is_forbidden(cells("h8")[0]), is_forbidden, "{case}");
         }
