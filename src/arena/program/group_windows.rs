@@ -19,9 +19,11 @@ impl Group {
         mut command: Command,
     ) -> io::Result<(Group, Input, Option<ChildStdout>, Option<ChildStderr>)> {
         command.stdin(Stdio::piped());
-        let mut flags = CreationFlags(Default::default());
-        flags.0.0 = OWN_GROUP;
-        let mut child = CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
+        let mut child = CommandWrap::from(command)
+            .wrap(CreationFlags(OWN_GROUP))
+            .wrap(KillOnDrop)
+            .wrap(JobObject)
+            .spawn()?;
         let input = child.stdin().take().expect("it was piped");
         let (stdout, stderr) = (child.stdout().take(), child.stderr().take());
         Ok((Group(child), input, stdout, stderr))
