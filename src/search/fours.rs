@@ -1,5 +1,7 @@
 //! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
 
+use std::collections::HashSet;
+
 use super::limits::LimitTracker;
 use super::tactics::allowed_with;
 use crate::game::{Cell, CellSet, Side};
@@ -24,7 +26,21 @@ pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, leng
     if !has_prospects(position, attacker) {
         return None;
     }
-    Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None }.attack(None, length)
+    Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None, dead_ends: None }
+        .attack(None, length)
+}
+
+/// The same with every order of every four, up to `tries` of them. `dead_ends` are the positions that
+/// earlier calls searched to the end in vain, so each call goes on where the last one stopped.
+pub(super) fn find_any_win(
+    position: &mut Position,
+    tracker: &mut LimitTracker,
+    tries: u32,
+    dead_ends: &mut HashSet<u64>,
+) -> Option<Win> {
+    let attacker = position.to_move();
+    Fours { position, tracker, attacker, tries, zone: None, dead_ends: Some(dead_ends) }
+        .attack(None, i32::MAX)
 }
 
 /// If a pass would lose to fours: every move that might not, and the plies that the rest lose in.
@@ -41,8 +57,14 @@ pub(super) fn find_defences(
         return None;
     }
     position.pass();
-    let mut search =
-        Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: Some(CellSet::EMPTY) };
+    let mut search = Fours {
+        position,
+        tracker,
+        attacker,
+        tries: MAX_FOURS_TRIED,
+        zone: Some(CellSet::EMPTY),
+        dead_ends: None,
+    };
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
@@ -65,6 +87,8 @@ struct Fours<'a> {
     tries: u32,
     /// When wanted: the cells that the win depends on, gathered on the way back from it.
     zone: Option<CellSet>,
+    /// When every four is tried.
+    dead_ends: Option<&'a mut HashSet<u64>>,
 }
 
 impl Fours<'_> {
@@ -79,6 +103,8 @@ impl Fours<'_> {
         {
             self.note(|position| position.open_four_blocks(attacker));
             Some(Win { first, plies: 3 })
+        } else if self.dead_ends.is_some() {
+            self.try_all_fours(last)
         } else if has_prospects(self.position, attacker) && length > 0 {
             self.try_fours(last, length)
         } else {
@@ -116,6 +142,22 @@ impl Fours<'_> {
         let mut traps = untried
             .filter(|&cell| suspects.iter().any(|suspect| suspect != cell && in_line(cell, suspect, reach)));
         traps.find_map(|cell| self.play_four(cell, length))
+    }
+
+    fn try_all_fours(&mut self, last: Option<Cell>) -> Option<Win> {
+        let (hash, reach) = (self.position.hash(), self.position.rules().row().length);
+        if self.dead_ends.as_ref()?.contains(&hash) {
+            return None;
+        }
+        let fours = self.position.cells_with(self.attacker, Threats::FOUR);
+        let related: CellSet =
+            fours.iter().filter(|&cell| last.is_some_and(|last| in_line(cell, last, reach))).collect();
+        let win =
+            related.iter().chain((fours - related).iter()).find_map(|cell| self.play_four(cell, i32::MAX));
+        if win.is_none() && self.tries > 0 {
+            self.dead_ends.as_mut()?.insert(hash);
+        }
+        win
     }
 
     fn play_four(&mut self, first: Cell, length: i32) -> Option<Win> {

@@ -1,12 +1,14 @@
 //! The root of the search: iterative deepening with aspiration windows.
 
+use std::collections::HashSet;
+
 use super::fours;
 use super::limits::{LimitTracker, Limits};
 use super::ordering::{History, MoveList};
 use super::params::PLY;
 use super::tactics::Tactic;
 use super::tree::{Choices, Node, Tree};
-use crate::game::{Board, Cell, CellSet};
+use crate::game::{Board, Cell, CellSet, Side};
 use crate::model::Score;
 use crate::position::Threats;
 
@@ -15,6 +17,10 @@ const MAX_DEPTH: u32 = 120;
 const FULL_WINDOW_DEPTHS: u32 = 3;
 /// The most fours in a win that the root looks for before it searches.
 const ROOT_FOURS: i32 = 24;
+
+/// In renju the root tries one four for so many nodes of its tree, up to a number that bounds their memory.
+const NODES_FOR_A_FOUR: u64 = 16;
+const MOST_FOURS: u64 = 20_000;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,8 +94,12 @@ impl Tree {
 
         // Beyond a few times the empty cells, no reduction hides anything.
         let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
+        let mut dead_ends = HashSet::new();
         while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
             self.iterate(&choices, &mut report);
+            if self.position.is_restricted(Side::First) && !report.score.is_decisive() {
+                self.try_all_fours(allowed, &mut dead_ends, &mut report);
+            }
             // A proof ends the search, and may still be changed by the untried moves.
             let is_news = !self.tracker.is_spent() && !report.score.is_decisive();
             if let Some(listener) = listener.as_mut().filter(|_| is_news) {
@@ -104,6 +114,17 @@ impl Tree {
         }
         report.score = untried.map_or(report.score, |untried| report.score.max(untried));
         report
+    }
+
+    /// In renju a four that seems to lead nowhere can make or unmake a forbidden cell, so a share of the
+    /// search goes to the orders of fours that the tree passes over.
+    fn try_all_fours(&mut self, allowed: CellSet, dead_ends: &mut HashSet<u64>, report: &mut Report) {
+        let room = MOST_FOURS.saturating_sub(dead_ends.len() as u64);
+        let tries = (self.tracker.nodes() / NODES_FOR_A_FOUR).min(room) as u32;
+        let win = fours::find_any_win(&mut self.position, &mut self.tracker, tries, dead_ends);
+        if let Some(win) = win.filter(|win| allowed.contains(win.first)) {
+            (report.best, report.score) = (win.first, Score::win_in(win.plies));
+        }
     }
 
     /// The root's moves. Some are always likely, even when all of them lose.
