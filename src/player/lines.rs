@@ -24,8 +24,8 @@ pub(super) fn search(
     limits: &Limits,
     listener: &mut dyn FnMut(&[Report]),
 ) -> Vec<Report> {
-    let allowed = allowed & board.allowed_cells();
-    let count = count.min(allowed.len());
+    // Where renju forbids them all, there is still the one line that loses at once.
+    let count = count.min((allowed & board.allowed_cells()).len()).max(1);
     let (mut lines, mut nodes) = (Vec::<Report>::new(), 0);
     for depth in 1..=limits.depth.unwrap_or(u32::MAX).max(1) {
         let mut round: Vec<Report> = lines.iter().filter(|line| line.score.is_win()).cloned().collect();

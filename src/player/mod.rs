@@ -13,7 +13,7 @@ pub mod toto;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::game::{Board, Cell, CellSet, Family, Rules, Side};
+use crate::game::{Board, Cell, CellSet, Family, Rules};
 use crate::model::{Score, Weights};
 use crate::search::{Engine, Limits, Report};
 use budget::Budget;
@@ -55,9 +55,7 @@ impl Player {
             (Style::Contest, Family::Toto, Some(clock)) => toto::choose(engine, board, clock),
             _ if board.moves().is_empty() => Choice::unsearched(rules.centre(), Score::ZERO, Source::Search),
             (Style::Contest, Family::Connect5, _) => duel::choose(engine, board, Budget::new(limits)).into(),
-            _ => {
-                forced_foul(board, board.empty_cells()).unwrap_or_else(|| engine.search(board, limits)).into()
-            }
+            _ => engine.search(board, limits).into(),
         }
     }
 
@@ -75,7 +73,7 @@ impl Player {
         solved.unwrap_or_else(|| self.search_lines(board, board.empty_cells(), count, limits))
     }
 
-    /// The same by the search alone, among the moves in `allowed`, of which at least one must be empty.
+    /// The same by the search alone, among the moves in `allowed`, of which at least one must be legal.
     pub fn search_lines(
         &mut self,
         board: &Board,
@@ -83,10 +81,7 @@ impl Player {
         count: usize,
         limits: &Limits,
     ) -> Vec<Choice> {
-        if let Some(foul) = forced_foul(board, allowed) {
-            return vec![foul.into()];
-        }
-        let engine = &mut self.engine;
+        let (engine, allowed) = (&mut self.engine, allowed & board.empty_cells());
         let lines = if count > 1 {
             lines::search(engine, board, allowed, count, limits, &mut |_| ())
         } else {
@@ -107,11 +102,10 @@ impl Player {
         limits: &Limits,
         listener: &mut dyn FnMut(&[Report]),
     ) -> Vec<Report> {
-        let lines = if let Some(foul) = forced_foul(board, allowed) {
-            vec![foul]
-        } else if count > 1 {
+        if count > 1 {
             return lines::search(&mut self.engine, board, allowed, count, limits, listener);
-        } else if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
+        }
+        let lines = if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
             vec![self.choose(board, limits).report]
         } else {
             vec![self.engine.search_aloud(board, &allowed, limits, Some(&mut |report| listener(&[report])))]
@@ -124,12 +118,4 @@ impl Player {
     pub fn swap2(&mut self, board: &Board, limits: &Limits) -> Vec<Cell> {
         swap2::choose(&mut self.engine, board, &mut Budget::new(limits))
     }
-}
-
-/// The move that loses at once, if renju forbids all the empty cells among `cells`.
-fn forced_foul(board: &Board, cells: CellSet) -> Option<Report> {
-    let cells = cells & board.empty_cells();
-    let is_forced = board.to_move() == Side::First && cells.iter().all(|cell| board.is_forbidden(cell));
-    let foul = cells.iter().next().filter(|_| is_forced)?;
-    Some(Choice::unsearched(foul, Score::loss_in(1), Source::Search).report)
 }

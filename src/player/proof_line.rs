@@ -1,6 +1,5 @@
 //! The whole line of a proof. A search keeps only scraps of it, so it is played out move by move.
 
-use super::forced_foul;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
 use crate::search::{Engine, Limits, Report};
@@ -28,8 +27,6 @@ pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limit
             None
         } else if end.to_move() == winner {
             winning_move(engine, &end, plies.saturating_sub(played), &limits)
-        } else if let Some(foul) = forced_foul(&end, end.empty_cells()) {
-            Some(foul.best)
         } else {
             let defence = engine.search(&end, &limits);
             // This covers every answer to the first move, so it may sharpen the proof.
@@ -67,15 +64,16 @@ fn winning_move(engine: &mut Engine, board: &Board, plies: u32, limits: &Limits)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Rules;
-    use crate::player::{Player, Style, embedded_weights};
-    use crate::testing::{random_board, rng};
+    use crate::game::{RowKind, Rules, Side};
+    use crate::player::{Player, Style, opening_judge};
+    use crate::testing::{cells, random_board, rng};
 
     #[test]
     fn a_proved_line_ends_in_the_winning_row_in_time() {
-        let (mut rng, mut proofs, mut longest) = (rng(1), 0, 0);
-        for rules in [Rules::CONNECT5, Rules::STANDARD] {
-            let mut player = Player::new(rules, embedded_weights(rules).unwrap(), 1 << 20, Style::Contest);
+        let mut rng = rng(1);
+        for rules in RowKind::ALL.map(Rules::league) {
+            let (mut proofs, mut longest) = (0, 0);
+            let mut player = Player::new(rules, opening_judge(rules), 1 << 20, Style::Contest);
             for stones in 10..40 {
                 let board = random_board(rules, stones, &mut rng);
                 for choice in player.best_lines(&board, 1 + stones % 2, &Limits::nodes(3000)) {
@@ -87,7 +85,29 @@ mod tests {
                     (proofs, longest) = (proofs + 1, longest.max(choice.report.line.len()));
                 }
             }
+            assert!(proofs >= 8 && longest >= 7, "{rules}: {proofs} proofs, the longest of {longest}");
         }
-        assert!(proofs >= 20 && longest >= 9, "{proofs} proofs, the longest of {longest}");
+    }
+
+    #[test]
+    fn a_four_whose_block_is_forbidden_is_played_out_to_five() {
+        // White's k11 leaves only h8 to block, where black would make two threes.
+        let (black, white) = (cells("f8 g8 h6 h7 m13"), cells("i9 j10 l12 a1"));
+        let board = Board::from_stones(Rules::RENJU, [&black, &white], Side::Second).unwrap();
+        let mut player = Player::new(Rules::RENJU, opening_judge(Rules::RENJU), 1 << 20, Style::Contest);
+        let Report { score, line, .. } = player.best_lines(&board, 1, &Limits::nodes(3000)).remove(0).report;
+        assert_eq!((score, line.len()), (Score::win_in(3), 3), "{line:?}");
+        assert_eq!([line[0], line[2]], cells("k11 h8")[..]);
+    }
+
+    #[test]
+    fn black_loses_at_once_with_only_a_forbidden_cell_to_choose() {
+        let board = Board::from_moves(Rules::RENJU, &cells("f8 a1 g8 c1 h6 e1 h7 g1")).unwrap();
+        let mut player = Player::new(Rules::RENJU, opening_judge(Rules::RENJU), 1 << 16, Style::Contest);
+        for count in [1, 2] {
+            let lines =
+                player.search_lines(&board, cells("h8").into_iter().collect(), count, &Limits::nodes(9));
+            assert_eq!((lines.len(), lines[0].report.score.is_loss()), (1, true));
+        }
     }
 }
