@@ -33,6 +33,9 @@ pub struct Args {
     /// Nodes a move in those games [default: the config's measure.nodes]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     nodes: Option<u64>,
+    /// Milliseconds a move in place of nodes, for settings that differ in speed
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..=300_000))]
+    move_ms: Option<u64>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -41,13 +44,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { config, vary, seeds, out, pairs, nodes, json, options } = args;
+    let Args { config, vary, seeds, out, pairs, nodes, move_ms, json, options } = args;
     let root = folder(out, config.as_ref(), "-sweep");
     let varied: Vec<&str> = vary.iter().map(|vary| vary.0[0].key.as_str()).collect();
     let base =
         options.request(root.clone(), config.as_deref().map(ConfigFile::load).transpose()?, &varied)?;
     start_pool(base.threads.or(base.config.config(None).threads.map(|threads| threads as usize)))?;
-    let (sweep, bars) = (Sweep { base, vary, seeds, pairs, nodes }, Bars::default());
+    let (sweep, bars) = (Sweep { base, vary, seeds, pairs, nodes, move_ms }, Bars::default());
     let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;
 
     let ratings = record.ratings().expect("a finished sweep has all its matches");
@@ -70,7 +73,8 @@ pub fn run(args: Args) -> Result<()> {
             });
         return say_json(&json!({
             "settings": Vec::from_iter(settings), "better": conclusion.better().map(|index| &record.settings[index].set),
-            "p_value": conclusion.p_value, "spread": conclusion.spread, "nodes": record.nodes,
+            "p_value": conclusion.p_value, "spread": conclusion.spread,
+            "nodes": record.control().nodes, "move_ms": record.move_ms,
         }));
     }
     let mut table = Table::new(["setting", "Elo against the mean", "by seed"]);

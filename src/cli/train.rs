@@ -142,9 +142,9 @@ pub fn run(args: Args) -> Result<()> {
 
     let name = run.folder.root().file_name().unwrap_or_default().display();
     let stage = if request.config.has_stages() { format!("{name}: ") } else { String::new() };
-    if let Some(strength) = run.strength(run.best()) {
-        say(format!("{stage}{strength}, in {} pairs at {} nodes", strength.pairs, strength.nodes))?;
-        strength.lack_of_gain().map_or(Ok(()), |lack| say(format!("{stage}{lack}")))?;
+    if let Some(strength) = stages::strength(&request.root, &run) {
+        say(format!("{strength}, in {} pairs at {} nodes", strength.pairs, strength.nodes))?;
+        strength.lack_of_gain().map_or(Ok(()), say)?;
     }
     let path = RunFolder::new(&request.root).best_path();
     say(format!(

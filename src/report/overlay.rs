@@ -7,6 +7,7 @@ use super::html::{self, card, clock, escape, grouped};
 use super::run::damage;
 use crate::arena::stats::Estimate;
 use crate::error::Result;
+use crate::train::lock::JobKind;
 use crate::train::metrics::Generation;
 use crate::train::stages;
 use crate::train::state::RunState;
@@ -98,8 +99,9 @@ fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> String {
         "<div class=scroll><table><tr><th>Rank<th class=name>Setting<th>Elo against the mean<th>By seed{rows}</table></div>"
     );
     let caption = format!(
-        "Each run met each other in {} pairs at {} nodes. Pale dots are single runs.",
-        record.pairs, record.nodes
+        "Each run met each other in {} pairs at {}. Pale dots are single runs.",
+        record.pairs,
+        record.control()
     );
     card("wide", "Verdict", &format!("<b>{}.</b>", escape(&conclusion.explain(&record.names()))), &table)
         + &card("", "Elo with 95% intervals", &caption, &chart.html())
@@ -119,10 +121,21 @@ fn cards(groups: &[Group]) -> String {
     } else {
         " <b>The runs differ in their reference or nodes, so these do not compare.</b>"
     };
+    let over_start = if runs().any(|run| whole_root(run).is_some()) {
+        "Elo over each stage's start"
+    } else {
+        "Elo over each run's start"
+    };
+    let starts: Vec<String> = runs().map(start).collect();
+    let unlike_starts = if starts.iter().all(|start| *start == starts[0]) {
+        ""
+    } else {
+        " <b>They started from different weights, so these do not compare.</b>"
+    };
     [
         damage(runs()),
         elo(groups, "wide", "Elo against the reference", caveat, |found| found.elo_against_reference),
-        elo(groups, "", "Elo over each run's start", "", |found| found.elo),
+        elo(groups, "", over_start, unlike_starts, |found| found.elo),
         curves(groups, "Validation loss", "Each run's is on its own games.", |done| done.validation.loss),
         curves(groups, "Move policy", "The percentage of held-out moves that it finds.", |done| {
             100.0 * done.validation.policy_accuracy
@@ -132,6 +145,16 @@ fn cards(groups: &[Group]) -> String {
         differences(groups),
     ]
     .concat()
+}
+
+/// The id of the weights that a run started from.
+fn start(run: &RunState) -> String {
+    run.weights(0).map_or("lost".into(), |weights| weights.id())
+}
+
+/// The folder of the run that this is a stage of.
+fn whole_root(run: &RunState) -> Option<&Path> {
+    run.folder.root().parent().filter(|root| JobKind::in_folder(root) == Some(JobKind::Stages))
 }
 
 /// Each run's index of colour, with what `of` makes of it.
@@ -185,13 +208,19 @@ fn curves(groups: &[Group], title: &str, caption: &str, value: fn(&Generation) -
 }
 
 fn table(groups: &[Group]) -> String {
+    let has_stages = groups.iter().flat_map(|group| &group.runs).any(|(_, run)| whole_root(run).is_some());
     let rows = each(groups, |_, run| {
+        let whole = has_stages.then(|| {
+            let whole = stages::strength(whole_root(run).unwrap_or(run.folder.root()), run);
+            format!("<td>{}", whole.map_or(String::new(), |found| found.elo.to_string()))
+        });
+        let whole = whole.unwrap_or_default();
         let strength = run.strength(run.best());
         let [elo, against] =
             strength.map_or_else(Default::default, |found| [found.elo, found.elo_against_reference]);
         let (seed, games, time) = (run.config.seed, grouped(run.played()[0]), clock(run.seconds()));
         format!(
-            "<td>{seed}<td>{} of {}<td>{games}<td>{time}<td>{elo}<td>{against}\n",
+            "<td>{seed}<td>{} of {}<td>{games}<td>{time}{whole}<td>{elo}<td>{against}\n",
             run.best(),
             run.latest()
         )
@@ -200,16 +229,24 @@ fn table(groups: &[Group]) -> String {
         .iter()
         .map(|(index, cells)| format!("<tr>{}{cells}", name_cell(*index, &groups[*index].name)))
         .collect();
-    let head = "<tr><th class=name>Run<th>Seed<th>Best generation<th>Games<th>Time<th>Elo over the start<th>Against the reference";
+    let of_stage = if has_stages { "<th>Over the stage's start" } else { "" };
+    let head = format!(
+        "<tr><th class=name>Run<th>Seed<th>Best generation<th>Games<th>Time<th>Elo over the start{of_stage}<th>Against the reference"
+    );
     card("full", "Runs", "", &format!("<div class=scroll><table>{head}{rows}</table></div>"))
 }
 
-/// The keys in which the groups' configs differ.
+/// The keys in which the groups' configs differ, and their starts if those do.
 fn differences(groups: &[Group]) -> String {
     let configs: Vec<_> = groups
         .iter()
         .enumerate()
-        .filter_map(|(index, group)| Some((index, group.runs.first()?.1.config.keys())))
+        .filter_map(|(index, group)| {
+            let run = &group.runs.first()?.1;
+            let mut keys = run.config.keys();
+            keys.insert("starting weights".into(), start(run).into());
+            Some((index, keys))
+        })
         .collect();
     let mut keys: Vec<&String> = configs.iter().flat_map(|(_, keys)| keys.keys()).collect();
     keys.sort();

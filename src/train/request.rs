@@ -137,6 +137,13 @@ impl Request {
         }
     }
 
+    /// The threads to work on.
+    pub fn pool(&self, config: &Config) -> Result<rayon::ThreadPool> {
+        let threads = self.threads.or(config.threads.map(|threads| threads as usize));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
+        pool.map_err(|cause| Error::failure(format!("cannot start the worker threads: {cause}")))
+    }
+
     pub fn other_run(&self, cause: &str) -> Error {
         Error::in_file(
             &self.root,

@@ -37,9 +37,7 @@ pub trait Observer: Progress {
 /// Starts the run of one stage, or takes up the one in its folder, and trains up to its limits.
 pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<RunState> {
     let (_lock, accepted) = JobKind::Run.lock(&request.root, || request.accept())?;
-    let threads = request.threads.or(accepted.state.config.threads.map(|threads| threads as usize));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-    pool.map_err(|cause| Error::failure(format!("cannot start the worker threads: {cause}")))?.install(|| {
+    request.pool(&accepted.state.config)?.install(|| {
         let mut run = Run::open(accepted, observer, stop)?;
         let (root, next, threads) =
             (request.root.display(), run.state.latest() + 1, rayon::current_num_threads());

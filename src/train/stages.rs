@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::config::{ConfigFile, Override};
 use super::folder::{RunFolder, numbered};
@@ -9,6 +10,8 @@ use super::lock::JobKind;
 use super::request::Request;
 use super::run::{self, Observer};
 use super::state::RunState;
+use super::steps::Steps;
+use super::strength::Strength;
 use crate::arena::PlayerSpec;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -25,6 +28,11 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
     let root = &request.root;
     let (_lock, (mut done, to_do)) = JobKind::Stages.lock(root, || accept(request))?;
     files::write_if_changed(&config_path(root), request.config.to_toml().as_bytes())?;
+    let start =
+        if begun(root).is_empty() { Some(to_do[0].accept()?.start) } else { start(root).map(Arc::new) };
+    if let Some(start) = start {
+        files::write_if_changed(&RunFolder::new(root).weights_path(0), &start.to_bytes())?;
+    }
     for over in done.iter().filter(|stage| !stage.is_finished()) {
         let folder = over.folder.root().display();
         observer.warn(&format!(
@@ -32,6 +40,7 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
             over.latest()
         ));
     }
+    let mut latest = None;
     for stage in to_do {
         let Some(limited) = within_span(&stage, &done) else { break };
         let (outcome, best) = (run::train(&limited, observer, stop), RunFolder::new(&stage.root).best_path());
@@ -41,11 +50,70 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
         let (mut run, own) = (outcome?, stage.config.config(None));
         (run.config.generations, run.config.minutes) = (own.generations, own.minutes);
         done.push(run);
+        latest = Some(limited);
         if !done[done.len() - 1].is_finished() {
             break;
         }
     }
+    if let Some((stage, run)) = latest.zip(done.last()) {
+        measure(root, &stage, run, observer, stop)?;
+    }
     Ok(done)
+}
+
+/// The weights that the whole run in `root` started from, unless they are lost.
+fn start(root: &Path) -> Option<Weights> {
+    [root, &stage_path(root, 1)]
+        .iter()
+        .find_map(|run| Weights::load(&RunFolder::new(run).weights_path(0)).ok())
+}
+
+/// The strength of a stage's best weights over the start of the whole run in `root`, if that was measured.
+pub fn strength(root: &Path, stage: &RunState) -> Option<Strength> {
+    let own = stage.strength(stage.best())?;
+    let has_same_start = || Some(start(root)?.id() == stage.weights(0).ok()?.id());
+    if stage.folder.root() == root || has_same_start() == Some(true) {
+        return Some(own.clone());
+    }
+    let facts = |found: &Strength| (found.weights.clone(), found.reference.clone(), found.pairs, found.nodes);
+    RunFolder::new(root).final_strength().filter(|whole| facts(whole) == facts(own))
+}
+
+/// Measures the latest stage's best over the start of the whole run, as that stage did over its own.
+fn measure(root: &Path, stage: &Request, run: &RunState, observer: &dyn Observer, stop: &Stop) -> Result<()> {
+    let Some(own) = run.strength(run.best()).filter(|_| strength(root, run).is_none()) else { return Ok(()) };
+    let Some(start) = start(root) else {
+        let path = RunFolder::new(root).weights_path(0);
+        observer.warn(&format!("{} is lost, so no Elo is measured over the run's start", path.display()));
+        return Ok(());
+    };
+    let (best, reference) = (run.weights(run.best())?, stage.accept()?.reference);
+    let steps = Steps { run, generation: run.best(), progress: observer, stop };
+    let whole =
+        stage.pool(&run.config)?.install(|| steps.measure_over(start.into(), &best, &reference, own.pairs));
+    RunFolder::new(root).save_final_strength(&whole?)
+}
+
+/// What the run has had already, if that is more than the request's limits allow.
+pub fn excess(request: &Request) -> Option<String> {
+    let (done, configs) = (read(&request.root).ok()?, request.config.stages());
+    let numbers = if request.config.has_stages() { begun(&request.root) } else { vec![1] };
+    let is_over = |(index, (run, number)): (usize, (&RunState, u32))| {
+        let Some(config) = configs.get(number as usize - 1).cloned() else { return false };
+        let Some(limited) = within_span(&Request { config, ..request.clone() }, &done[..index]) else {
+            return run.latest() > 0;
+        };
+        let limits = limited.config.config(None);
+        // A run may end a little after the time that it was given.
+        let is_lowered = |limit: f64| run.config.minutes.is_none_or(|had| had > limit + 1e-6);
+        limits.generation_limit().is_some_and(|limit| run.latest() > limit)
+            || limits.minutes.is_some_and(|limit| is_lowered(limit) && run.seconds() > limit * 60.0)
+    };
+    done.iter().zip(numbers).enumerate().any(is_over).then(|| {
+        let generations: u32 = done.iter().map(RunState::latest).sum();
+        let minutes = done.iter().map(RunState::seconds).sum::<f64>() / 60.0;
+        format!("{generations} generations in {minutes:.2} minutes")
+    })
 }
 
 /// Refuses what [`train`] would, and writes nothing.
@@ -152,6 +220,13 @@ pub fn read(root: &Path) -> Result<Vec<RunState>> {
         return Err(Error::in_file(root, "is no run folder: it has none of a run's files"));
     }
     roots.iter().map(|root| RunState::salvage(RunFolder::new(root))).collect()
+}
+
+/// The folder of each stage that has begun, or else `root` itself.
+pub fn folders(root: &Path) -> Vec<RunFolder> {
+    let stages =
+        Vec::from_iter(begun(root).into_iter().map(|number| RunFolder::new(&stage_path(root, number))));
+    if stages.is_empty() { vec![RunFolder::new(root)] } else { stages }
 }
 
 /// The numbers of the stages that have a run, in order.

@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::selfplay::GameCounts;
 use super::slurm;
 use super::state::{RunState, Seed};
-use super::strength::Strength;
+use super::strength::{LEVEL, Strength};
 use super::tuner::{Dataset, Tuned, Tuner};
 use crate::arena::stats::{Estimate, Sprt, Verdict};
 use crate::arena::{Entrant, Match, Openings, Tally};
@@ -141,14 +141,25 @@ impl Steps<'_> {
 
     /// Plays this generation's `weights` against the start and against `reference`.
     pub fn measure(&self, weights: &Arc<Weights>, reference: &Arc<Weights>, pairs: u64) -> Result<Strength> {
-        let (start, nodes) = (self.run.weights(0)?, self.run.config.measure_nodes());
+        self.measure_over(self.run.weights(0)?, weights, reference, pairs)
+    }
+
+    /// The same, with another `start`.
+    pub fn measure_over(
+        &self,
+        start: Arc<Weights>,
+        weights: &Arc<Weights>,
+        reference: &Arc<Weights>,
+        pairs: u64,
+    ) -> Result<Strength> {
+        let nodes = self.run.config.measure_nodes();
         let openings = Openings::Generated {
             seed: self.run.seed(self.generation, Seed::Measuring),
             judge: Arc::clone(reference),
         };
         let against = |other: &Arc<Weights>| -> Result<Estimate> {
             if other.id() == weights.id() {
-                return Ok(Estimate { value: Some(0.0), low: Some(0.0), high: Some(0.0) });
+                return Ok(LEVEL);
             }
             Ok(self.play("measuring", [weights, other], [pairs, nodes], &openings, None)?.pairs.elo())
         };

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::Estimate;
 
+/// The Elo of weights over themselves.
+pub const LEVEL: Estimate = Estimate { value: Some(0.0), low: Some(0.0), high: Some(0.0) };
+
 /// The results of two matches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Strength {
@@ -27,7 +30,7 @@ pub struct Strength {
 impl Strength {
     /// What to say of a run that ends with this, unless it has gained.
     pub fn lack_of_gain(&self) -> Option<&'static str> {
-        if self.generation == 0 {
+        if self.generation == 0 && self.elo == LEVEL {
             Some("the run has gained nothing: no candidate was promoted")
         } else if self.elo.high.is_some_and(|high| high < 0.0) {
             Some("the run has gained nothing: its best weights are weaker than its start")

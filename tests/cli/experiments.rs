@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::runs::{SWEEP, config, lasting, snapshot};
+use crate::runs::{SWEEP, config, lasting, outcome, snapshot};
 use crate::support::Workshop;
 
 fn page(shop: &Workshop, name: &str) -> String {
@@ -64,6 +64,41 @@ fn a_sweep_is_ordinary_runs_and_can_grow_but_not_change() {
 }
 
 #[test]
+fn a_sweep_refuses_limits_that_its_runs_are_past() {
+    let shop = Workshop::new();
+    config(&shop, "plain.toml", &["measure.pairs = 0"]);
+    config(
+        &shop,
+        "staged.toml",
+        &["measure.pairs = 0", "stage = [{ generations = 1 }, { generations = 2 }]"],
+    );
+    for name in ["plain", "staged"] {
+        let line = format!("sweep {name}.toml --seeds 2 --pairs 1 --out {name}");
+        shop.run(&format!("{line} --generations 2"));
+        let before = snapshot(&shop, name);
+        shop.refuses(&format!("{line} --generations 1"), &["has had 2 generations", "equal budgets"]);
+        assert_eq!(snapshot(&shop, name), before);
+        shop.run(&format!("{line} --generations 2"));
+    }
+}
+
+#[test]
+fn settings_of_unequal_speed_are_judged_by_time_or_with_a_warning() {
+    let shop = Workshop::new();
+    config(&shop, "tiny.toml", &["generations = 1", "measure.pairs = 0"]);
+    let line = "sweep tiny.toml --vary tune.lanes=1,16 --seeds 1 --pairs 1 --out sweep";
+    let warns = |line: &str| outcome(&mut shop.command(line)).1.contains("--move-ms judges");
+    let timed = format!("{line} --move-ms 2");
+    assert!(warns(line) && !warns(&timed));
+    let result = shop.json(&timed);
+    assert!(result["move_ms"] == 2 && result["nodes"].is_null(), "{result}");
+    assert!(
+        page(&shop, "sweep/sweep.json").contains(" 1 2ms")
+            && page(&shop, "sweep/report.html").contains("2 ms a move")
+    );
+}
+
+#[test]
 fn identical_settings_are_not_told_apart() {
     let shop = Workshop::new();
     config(&shop, "tiny.toml", &[]);
@@ -93,6 +128,11 @@ fn report_lays_runs_over_each_other_and_names_their_differences() {
     let page = page(&shop, "comparison.html");
     assert!(page.contains("Run<th>tune.batch<tr>") && page.contains(" a<td>64\n"));
     assert!(page.contains("&lt;b id=x&gt;") && !page.contains("<b id=x>"));
+    assert!(!page.contains("different weights"));
+    shop.run("train tiny.toml --out c --from a/weights/gen-0001.weights");
+    shop.run("report a c --out starts.html");
+    let starts = String::from_utf8(shop.read("starts.html")).unwrap();
+    assert!(starts.contains("different weights") && starts.contains("Run<th>starting weights<tr>"));
     shop.refuses("report a a", &["comparison.html", "--force"]);
     shop.refuses("report a missing --force", &["missing"]);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::runs::with_whole_run;
+use crate::runs::{outcome, with_whole_run};
 
 #[test]
 fn inspect_tells_of_weights_their_changes_and_their_run() {
@@ -37,7 +37,21 @@ fn inspect_tells_of_weights_their_changes_and_their_run() {
 
     shop.refuses("inspect tiny.toml", &["tiny.toml", "not a rowsmith"]);
     shop.refuses("inspect whole/games", &["no run folder"]);
-    shop.refuses("inspect whole whole/best.weights", &["not the same kind"]);
+    shop.refuses("inspect whole whole/games/gen-0001.games", &["not the same kind"]);
+    assert_eq!(shop.json("inspect whole embedded"), shop.json("inspect whole/best.weights embedded"));
+    assert_eq!(shop.json("inspect whole whole")["changed"], 0);
+    for (line, flag) in [
+        ("whole/games/gen-0001.games --top 3", "--top"),
+        ("whole --all", "--all"),
+        ("whole/best.weights", "--rules"),
+    ] {
+        let (code, said) = outcome(&mut shop.command(&format!("inspect {line} --rules standard:15")));
+        assert!(
+            code == Some(0)
+                && [flag, "--rules"].iter().all(|flag| said.contains(&format!("{flag} has no effect"))),
+            "{said}"
+        );
+    }
 }
 
 #[test]

@@ -92,8 +92,57 @@ fn other_conditions_are_refused_by_name_and_change_nothing() {
         shop.refuses(&format!("match zero zero {flags} --pairs 2 --resume kept"), &words);
         assert_eq!(shop.read("kept"), kept);
     }
+    let swapped = "match zero zero --rules freestyle:9 --nodes 50 --set a.nodes=10 --sprt 0,6 --resume kept";
+    shop.refuses(swapped, &["[0, 5]", "in that order"]);
     let named = "match zero zero --rules freestyle:9 --nodes 50 --nodes-b 20 --set b.name=slow --pairs 1 --resume kept";
     assert_eq!(shop.json(named)["pairs_played"], 1);
+}
+
+#[test]
+fn outputs_are_replaced_only_where_nothing_is_lost() {
+    let shop = Workshop::new();
+    let line = |start: &str, outputs: &str| {
+        format!("{start} --rules freestyle:9 --nodes 20 --resume kept {outputs}")
+    };
+    let (both, other) =
+        ("--out k.sgf --csv k.csv", "match embedded zero --set b.nodes=5 --set b.name=weak --pairs 1");
+    shop.run(&line("match embedded zero --pairs 2", both));
+    shop.run(&line("match zero embedded --pairs 3", both));
+    let before = ["k.sgf", "k.csv"].map(|name| text(&shop, name));
+    shop.refuses(&line("match embedded zero --pairs 2", both), &["k.sgf", "--force"]);
+    shop.refuses(&line(other, "--out k.sgf"), &["k.sgf", "--force"]);
+    shop.refuses(&line(other, "--csv k.csv"), &["k.csv", "--force"]);
+    assert_eq!(["k.sgf", "k.csv"].map(|name| text(&shop, name)), before);
+
+    let again = line("tournament embedded zero --pairs 4", both);
+    for (name, was) in ["k.sgf", "k.csv"].into_iter().zip(&before) {
+        for mine in ["my notes".into(), format!("{was}my notes\n")] {
+            shop.write(name, &mine);
+            shop.refuses(&again, &[name, "--force"]);
+            assert_eq!(text(&shop, name), mine);
+        }
+        shop.write(name, was);
+    }
+    shop.write("k.sgf", &before[0][..before[0].len() - 20]);
+    shop.run(&again);
+    shop.run(&again);
+    assert_eq!(shop.run("export k.sgf").lines().count(), 8);
+
+    let knockout = "tournament zero zero --knockout --nodes 20 --resume duels --csv duels.csv";
+    shop.run(knockout);
+    shop.run(knockout);
+    shop.write("duels.csv", "my notes");
+    shop.refuses(knockout, &["duels.csv", "--force"]);
+}
+
+#[test]
+fn no_limit_of_a_player_undoes_another_in_silence() {
+    let shop = Workshop::new();
+    let line = "match zero zero --rules freestyle:9 --pairs 1 --nodes-b 10";
+    shop.refuses(&format!("{line} --set b.nodes=20"), &["--set b.nodes=20 and --nodes-b"]);
+    shop.refuses(&format!("{line} --set a.nodes=20 --set 1.NODES=30"), &["--set a.nodes=20"]);
+    let said = shop.run(&format!("{line} --set all.nodes=20"));
+    assert!(said.contains("20 nodes a move") && said.contains("10 nodes a move"), "{said}");
 }
 
 #[test]

@@ -13,10 +13,16 @@ fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
     config(&shop, "staged.toml", &STAGES);
     shop.run("train staged.toml --out whole");
     shop.run("train tiny.toml --out one --generations 2");
-    shop.run("train tiny.toml --out two --generations 1 --set selfplay.nodes=40 --from one/best.weights");
+    shop.run("train tiny.toml --out two --generations 1 --set selfplay.nodes=40 --seed 1000001 --from one/best.weights");
     assert_eq!(lasting(&shop, "two"), lasting(&shop, "whole/stage-2"));
     assert!(shop.read("two/best.weights") == shop.read("whole/best.weights"));
     assert!(String::from_utf8(shop.read("whole/report.html")).unwrap().contains("2 stages"));
+
+    shop.run("tournament whole zero --nodes 10 --pairs 1 --gauntlet --csv all.csv");
+    let standings = String::from_utf8(shop.read("all.csv")).unwrap();
+    assert!(
+        ["stage-1/weights/gen-0002", "stage-2/weights/gen-0001"].iter().all(|name| standings.contains(name))
+    );
 
     for (limit, stage, generations, state) in
         [(1, 1, 1, "stopped"), (2, 1, 2, "stopped"), (9, 2, 1, "finished")]
@@ -42,6 +48,31 @@ fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
     );
     shop.refuses("train staged.toml --out far --stage 3 --from zero", &["stage 3 is not among"]);
     shop.refuses("train tiny.toml --out far --stage 1 --from zero", &["--stage needs"]);
+}
+
+#[test]
+fn the_elo_of_a_run_in_stages_is_over_the_start_of_the_first() {
+    let shop = Workshop::new();
+    // The second stage learns nothing, and the reference is the start.
+    let stages = "stage = [{}, { generations = 1, tune.learning_rate = 1e-6, tune.shared_rate = 0.0 }]";
+    config(
+        &shop,
+        "staged.toml",
+        &["generations = 2", "gate.pairs = 0", "measure.reference = 'zero'", stages],
+    );
+    let said = shop.run("train staged.toml --out run");
+    let (whole, last) = (shop.json("inspect run"), shop.json("inspect run/stage-2"));
+    assert!(whole["elo"] == last["elo_against_reference"] && whole["elo"] != last["elo"], "{whole} {last}");
+    let elo = said.strip_prefix("Elo ").unwrap().split_once(" over the start").unwrap().0;
+    assert!(said.contains(&format!("{elo} against the reference")), "{said}");
+    let page = String::from_utf8(shop.read("run/report.html")).unwrap();
+    assert!(page.contains("Over the stage's start") && page.contains(&format!(" s<td>{elo}<td>")));
+
+    fs::remove_dir_all(shop.path("run/stage-1")).unwrap();
+    fs::remove_file(shop.path("run/strength.json")).unwrap();
+    assert!(shop.json("inspect run")["elo"]["low"].is_null());
+    shop.run("train --out run");
+    assert_eq!(shop.json("inspect run")["elo"], whole["elo"]);
 }
 
 #[test]

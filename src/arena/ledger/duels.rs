@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::journal::{self, absolute};
+use super::journal;
 use crate::arena::knockout::Duel;
 use crate::arena::{Entrant, Profile};
 use crate::error::{Error, Result};
@@ -23,7 +23,8 @@ pub struct Duels {
     #[serde(default)]
     profiles: Vec<Profile>,
     #[serde(default)]
-    outputs: Vec<String>,
+    /// The checksum of each CSV file that was written.
+    tables: Vec<u32>,
     duels: Vec<([usize; 2], Duel)>,
 }
 
@@ -33,7 +34,7 @@ impl Duels {
         let players =
             field.iter().map(|player| format!("{}, {}", player.name, player.setup.control)).collect();
         let profiles = field.iter().map(Entrant::profile).collect();
-        let new = Duels { version: VERSION, players, profiles, outputs: Vec::new(), duels: Vec::new() };
+        let new = Duels { version: VERSION, players, profiles, tables: Vec::new(), duels: Vec::new() };
         let Some(path) = path.filter(|path| path.exists()) else {
             return path.map_or(Ok(()), |path| files::check_output(path, "json", false, &[])).map(|()| new);
         };
@@ -57,7 +58,7 @@ impl Duels {
         {
             refuse(format!("holds the duels of {was}, which is now {is}"))
         } else {
-            Ok(Duels { outputs: held.outputs, duels: held.duels, ..new })
+            Ok(Duels { tables: held.tables, duels: held.duels, ..new })
         }
     }
 
@@ -65,11 +66,15 @@ impl Duels {
         self.duels.is_empty()
     }
 
-    /// Notes that `output` is written from these duels, and says whether it was before.
-    pub fn claim(&mut self, output: &Path) -> bool {
-        let was = self.outputs.contains(&absolute(output));
-        self.outputs.extend((!was).then(|| absolute(output)));
-        was
+    /// Whether a CSV file with this checksum was written from these duels.
+    pub fn has_table(&self, checksum: u32) -> bool {
+        self.tables.contains(&checksum)
+    }
+
+    /// Records such a file.
+    pub fn keep_table(&mut self, checksum: u32, path: Option<&Path>) -> Result<()> {
+        self.tables.extend((!self.has_table(checksum)).then_some(checksum));
+        self.save(path)
     }
 
     pub fn find(&self, pairing: [usize; 2]) -> Option<Duel> {

@@ -38,11 +38,6 @@ pub fn is_one(path: &Path) -> bool {
     path.is_file() && { read }().is_ok() && String::from_utf8_lossy(&start).contains(MAGIC)
 }
 
-/// How a file that was written beside a journal is known again.
-pub fn absolute(path: &Path) -> String {
-    std::path::absolute(path).unwrap_or(path.into()).display().to_string()
-}
-
 impl Journal {
     /// Opens `path` and gives `take` each entry, with its place. One that `writes` is held against other
     /// commands and need not exist. Nothing changes before [`Journal::append`].

@@ -38,7 +38,8 @@ struct Contents {
     players: Vec<Profile>,
     anchor: Option<Anchor>,
     tests: BTreeMap<[usize; 2], String>,
-    outputs: Vec<String>,
+    /// The checksum of each CSV file, and whom it was about.
+    tables: Vec<(u32, Vec<usize>)>,
     /// By their players, the lower number first, and then by their own numbers.
     pairs: BTreeMap<[usize; 2], BTreeMap<u64, Held>>,
 }
@@ -56,7 +57,8 @@ impl Contents {
             }
             Entry::Anchor { player, elo } if player < known => self.anchor = Some(Anchor { player, elo }),
             Entry::Test { players, sprt } => drop(self.tests.insert(players, sprt)),
-            Entry::Output(path) => self.outputs.push(path),
+            Entry::Output(_) => {}
+            Entry::Table { checksum, players } => self.tables.push((checksum, players)),
             Entry::Pair { players: [a, b], number, games, .. } if a != b && a.max(b) < known => {
                 let held = Held { games, first: a, place };
                 self.pairs.entry([a.min(b), a.max(b)]).or_default().insert(number, held);
@@ -198,6 +200,12 @@ impl Ledger {
     /// Refuses another test than the one that was begun: its error rates hold only for bounds chosen beforehand.
     pub fn set_test(&mut self, players: [usize; 2], sprt: Sprt) -> Result<()> {
         let sprt = format!("{sprt:#}");
+        if let Some(held) = self.contents.tests.get(&[players[1], players[0]]) {
+            let [b, a] = players.map(|number| &self.players()[number].name);
+            return Err(self.refusal(format!(
+                "holds an SPRT of {held} for {a} against {b}. Give them in that order, or name another file"
+            )));
+        }
         match self.contents.tests.get(&players) {
             Some(held) if *held == sprt => Ok(()),
             Some(held) => Err(self.refusal(format!(
@@ -210,14 +218,19 @@ impl Ledger {
         }
     }
 
-    /// Notes that `output` is written from this ledger, and says whether it was before.
-    pub fn claim(&mut self, output: &Path) -> bool {
-        let path = journal::absolute(output);
-        let was = self.contents.outputs.contains(&path);
-        if !was {
-            self.note(Entry::Output(path));
+    /// Whether a CSV file with this checksum was written from this ledger, about none but `players`.
+    pub fn has_table(&self, checksum: u32, players: &[usize]) -> bool {
+        let is_about_them = |about: &[usize]| about.iter().all(|player| players.contains(player));
+        self.contents.tables.iter().any(|(held, about)| *held == checksum && is_about_them(about))
+    }
+
+    /// Records such a file.
+    pub fn keep_table(&self, checksum: u32, players: Vec<usize>) -> Result<()> {
+        if self.has_table(checksum, &players) {
+            Ok(())
+        } else {
+            self.append(&[Entry::Table { checksum, players }])
         }
-        was
     }
 
     /// Writes all that was set. Until then the file is as it was, so a refusal changes nothing.

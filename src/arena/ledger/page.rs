@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Ledger;
 use super::entry::{Entry, read_moves, write_moves};
 use crate::arena::referee::Played;
+use crate::arena::stats::{Sprt, Verdict};
 use crate::arena::tally::{Scorer, Summary, Tally};
 use crate::error::{Error, Result};
 use crate::game::Side;
@@ -44,9 +45,18 @@ impl<'a> Page<'a> {
 
     /// The totals of those, and the numbers of the ones that are no repeats.
     pub fn count(&self) -> (Tally, Vec<u64>) {
-        let mut scorer = Scorer::new(None);
-        let pairs = (0..).map_while(|number| Some((number, self.summaries(number)?)));
-        let numbers = pairs.filter(|(_, pair)| scorer.count(pair)).map(|(number, _)| number).collect();
+        self.count_up_to(u64::MAX, None)
+    }
+
+    /// The same, as far as a match of so many `pairs` goes.
+    pub fn count_up_to(&self, pairs: u64, sprt: Option<Sprt>) -> (Tally, Vec<u64>) {
+        let (mut scorer, mut numbers) = (Scorer::new(sprt), Vec::new());
+        for (number, pair) in (0..pairs).map_while(|number| Some((number, self.summaries(number)?))) {
+            numbers.extend(scorer.count(&pair).then_some(number));
+            if matches!(scorer.tally.verdict, Some(Verdict::H0 | Verdict::H1)) {
+                break;
+            }
+        }
         (scorer.tally, numbers)
     }
 

@@ -19,6 +19,9 @@ use crate::player::Choice;
 pub const MOVE_TIME: Duration = Duration::from_millis(200);
 /// A move is a mistake if it costs this much of the expected result, on a scale of 0 to 1.
 const MISTAKE: f64 = 0.2;
+/// The words by which an earlier review's remarks are known.
+const VERDICT: &str = "Before the move: ";
+const CREDIT: &str = "Reviewed by ";
 
 #[derive(Serialize)]
 pub struct Review {
@@ -83,23 +86,44 @@ impl Review {
         let program = adviser.program.as_ref().map(|(name, _)| name.clone());
         let chooser = program.as_ref().map(|name| format!("{name}, with scores by ")).unwrap_or_default();
         let conditions =
-            format!("Reviewed by {chooser}weights {}, at {}.", adviser.weights.id(), adviser.control);
+            format!("{CREDIT}{chooser}weights {}, at {}.", adviser.weights.id(), adviser.control);
         Ok(Review { rules, conditions, program, result: diagram::result(end), moves, game })
     }
 
-    /// The game with a remark on each move, and the best line beside each mistake. Earlier notes stay.
+    /// The game with a remark on each move, and the best line beside each mistake. Earlier notes stay,
+    /// but for those of another review.
     pub fn annotated(&self) -> Record {
         let mut record = self.game.record.clone();
         for judged in &self.moves {
             let note = record.note_mut(judged.number - 1);
-            note.comment = format!("{} {}", note.comment, judged.remark()).trim_start().into();
+            if note.comment.contains(VERDICT) {
+                note.better.clear();
+            }
+            note.comment = renewed(&note.comment, [VERDICT, "."], &judged.remark());
             if judged.mistake {
                 note.better.clone_from(&judged.best_line);
             }
         }
-        let conditions = record.conditions.iter().chain([&self.conditions]).cloned().collect::<Vec<_>>();
-        Record { conditions: Some(conditions.join(" ")), ..record }
+        let earlier = record.conditions.as_deref().unwrap_or("");
+        Record { conditions: Some(renewed(earlier, [CREDIT, " a move."], &self.conditions)), ..record }
     }
+}
+
+/// `text` with `new` at its end, less each sentence from `start` to `end` and the advice before it.
+fn renewed(mut text: &str, [start, end]: [&str; 2], new: &str) -> String {
+    let mut kept = Vec::new();
+    while let Some((before, rest)) = text.split_once(start)
+        && let Some((_, after)) = rest.split_once(end)
+    {
+        let blamed =
+            before.strip_suffix(" was best. ").and_then(|rest| Some(rest.rsplit_once("A mistake: ")?.0));
+        let preferred =
+            before.strip_suffix(" was preferred. ").map(|rest| rest.trim_end_matches(char::is_alphanumeric));
+        kept.push(blamed.or(preferred).unwrap_or(before));
+        text = after;
+    }
+    let parts = kept.into_iter().chain([text, new]).map(str::trim).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" ")
 }
 
 impl Judged {
@@ -111,7 +135,7 @@ impl Judged {
             (_, false) => format!("{} was preferred. ", top.best),
             _ => String::new(),
         };
-        format!("{advice}Before the move: {}.", top.verdict)
+        format!("{advice}{VERDICT}{}.", top.verdict)
     }
 
     /// The move to play in its place, if it is a mistake.

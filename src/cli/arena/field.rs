@@ -96,6 +96,7 @@ impl FieldArgs {
                 _ => format!("{idle}: that key is for weights and gomocup: programs"),
             }));
         }
+        self.check_repeats(field)?;
         let timeouts = Timeouts {
             startup: self.startup_ms.unwrap_or(usual.startup),
             grace: self.grace_ms.unwrap_or(usual.grace),
@@ -109,18 +110,39 @@ impl FieldArgs {
         field.iter().zip(setups).map(|(member, setup)| member.spec.enter(rules, setup, stop)).collect()
     }
 
+    /// Refuses a setting that would undo another, or `--nodes-b` or `--move-ms-b`.
+    fn check_repeats(&self, field: &[Member]) -> Result<()> {
+        for (index, setting @ Setting { argument, key, .. }) in self.settings.iter().enumerate() {
+            let own =
+                field.iter().find(|member| Some(member.argument) == *argument).map(|member| member.control);
+            let is_flag = own.is_some_and(|own| {
+                (key == "nodes" && own.nodes.is_some()) || (key == "move-ms" && own.turn.is_some())
+            });
+            let earlier =
+                self.settings[..index].iter().find(|other| (other.argument, &other.key) == (*argument, key));
+            if let Some(other) = earlier.map(Setting::to_string).or(is_flag.then(|| format!("--{key}-b"))) {
+                return Err(Error::input(format!("{setting} and {other} set the same thing; give one")));
+            }
+        }
+        Ok(())
+    }
+
     fn setup(&self, member: &Member, field: &[Member], common: &Setup) -> Result<Setup> {
         let mut setup = Setup {
-            control: member.control,
+            control: TimeControl::default(),
             memory_mb: self.memory_mb.filter(|_| member.is_gomocup()),
             suspends: self.suspend && member.is_program(),
             ..common.clone()
         };
         // What is set for one player holds over what is set for all.
-        let (for_all, own): (Vec<_>, Vec<_>) =
-            self.settings.iter().partition(|setting| setting.argument.is_none());
-        let settings = for_all.into_iter().chain(own).filter(|setting| member.takes(setting));
-        settings.for_each(|setting| setting.value.apply(&mut setup));
+        let (for_all, own): (Vec<_>, Vec<_>) = self
+            .settings
+            .iter()
+            .filter(|setting| member.takes(setting))
+            .partition(|setting| setting.argument.is_none());
+        for_all.iter().for_each(|setting| setting.value.apply(&mut setup));
+        Value::Limit(member.control).apply(&mut setup);
+        own.iter().for_each(|setting| setting.value.apply(&mut setup));
 
         let refuse =
             |cause: &str| Err(Error::input(format!("the limits of player {}: {cause}", member.argument + 1)));

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bracket::Report;
 use super::conditions::ConditionArgs;
 use super::field::{FieldArgs, Member, note_untold_limits};
-use super::outputs::Outputs;
+use super::outputs::{Existing, Outputs};
 use crate::arena::knockout::{Decision, Duel, Tie, bracket};
 use crate::arena::ledger::Duels;
 use crate::arena::{CONTEST_MOVE_TIME, Conditions, Entrant, Openings, Profile, Timeouts, number_namesakes};
@@ -76,8 +76,10 @@ pub fn run(
     number_namesakes(players.iter_mut().map(|player| &mut player.name));
     let profiles: Vec<Profile> = players.iter().map(Entrant::profile).collect();
     let conditions = Conditions::new(Rules::CONNECT5, control, &Openings::Empty);
-    let mut ledger = Duels::open(outputs.resume.as_deref(), &players)?;
-    let log = outputs.open(&inputs, !ledger.is_empty(), |path| ledger.claim(path))?;
+    let ledger = Duels::open(outputs.resume.as_deref(), &players)?;
+    let log =
+        outputs.open(&inputs, if ledger.is_empty() { Existing::Refused } else { Existing::Continued })?;
+    outputs.check_csv(|checksum| ledger.has_table(checksum))?;
     if ledger.is_empty() {
         note_untold_limits(field, &players);
         ledger.save(outputs.resume.as_deref())?;
@@ -124,7 +126,8 @@ pub fn run(
     } else {
         say(report.text())?
     }
-    outputs.write_csv(&report.csv())?;
+    let (mut ledger, _) = files.into_inner().map_err(Error::failure)?;
+    outputs.write_csv(&report.csv(), |checksum| ledger.keep_table(checksum, outputs.resume.as_deref()))?;
     stop.check()
 }
 

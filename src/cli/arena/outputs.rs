@@ -1,12 +1,14 @@
 //! Where games and results go.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::arena::{Conditions, Played, Profile};
 use crate::cli::output::unused;
 use crate::cli::table::Table;
-use crate::data::records::Log;
-use crate::error::{Error, Result};
+use crate::data::records::{Format, Log, Record};
+use crate::error::{AtPath, Error, Result};
 use crate::files;
 
 #[derive(clap::Args)]
@@ -29,6 +31,15 @@ pub struct Outputs {
     pub json: bool,
 }
 
+/// What becomes of a file of games that exists, without `--force`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Refused,
+    /// It must pass [`Outputs::check_games`] first.
+    Rewritten,
+    Continued,
+}
+
 impl Outputs {
     /// Checks that each output has a file of its own. `log` is that of `--log`, which is only added to.
     pub fn check_distinct(&self, log: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
@@ -49,27 +60,67 @@ impl Outputs {
         log.map_or(Ok(()), |log| files::check_output(log, "txt", true, inputs))
     }
 
-    /// Checks both files before any game is played, and returns the log of games. `claim` says whether a
-    /// file came from the same `--resume` file. With `continues`, games are added to those that are there.
-    pub fn open(
-        &self,
-        inputs: &[PathBuf],
-        continues: bool,
-        mut claim: impl FnMut(&Path) -> bool,
-    ) -> Result<GameLog> {
-        let mut may_replace = |path| claim(path) || self.force;
+    /// Checks both files before any game is played, and returns the log of games. With `--resume`,
+    /// [`Outputs::check_csv`] must follow.
+    pub fn open(&self, inputs: &[PathBuf], games: Existing) -> Result<GameLog> {
         if let Some(csv) = &self.csv {
-            files::check_output(csv, "csv", may_replace(csv), inputs)?;
+            files::check_output(csv, "csv", self.force || self.resume.is_some(), inputs)?;
         }
-        let log = self.out.as_deref().map(|path| {
-            if continues { Log::continued(path, inputs) } else { Log::new(path, may_replace(path), inputs) }
+        let log = self.out.as_deref().map(|path| match games {
+            Existing::Continued => Log::continued(path, inputs),
+            _ => Log::new(path, self.force || games == Existing::Rewritten, inputs),
         });
         log.transpose().map(GameLog)
     }
 
-    pub fn write_csv(&self, table: &Table) -> Result<()> {
-        self.csv.as_ref().map_or(Ok(()), |path| files::write(path, table.csv().as_bytes()))
+    /// Refuses to replace a CSV file unless its checksum `is_known`.
+    pub fn check_csv(&self, is_known: impl FnOnce(u32) -> bool) -> Result<()> {
+        match self.at_risk(self.csv.as_deref())? {
+            Some((path, bytes)) if !is_known(crc32fast::hash(&bytes)) => Err(would_be_lost(path)),
+            _ => Ok(()),
+        }
     }
+
+    /// Refuses to replace a file of games that holds anything but some of those that are written `again`.
+    pub fn check_games(&self, again: impl Iterator<Item = Result<[Record; 2]>>) -> Result<()> {
+        let Some((path, bytes)) = self.at_risk(self.out.as_deref())? else { return Ok(()) };
+        let (text, format) = (String::from_utf8_lossy(&bytes), Format::of(path).unwrap_or(Format::Sgf));
+        // A kill may have cut the last line short.
+        let (whole, mut cut) = text.rsplit_once('\n').unwrap_or(("", &text));
+        let mut lost: HashSet<&str> = whole.lines().filter(|line| !line.is_empty()).collect();
+        for pair in again {
+            for game in pair? {
+                for line in format.write(&game).map_err(|cause| Error::in_file(path, cause))?.lines() {
+                    lost.remove(line);
+                    if line.starts_with(cut) {
+                        cut = "";
+                    }
+                }
+            }
+        }
+        if lost.is_empty() && cut.is_empty() { Ok(()) } else { Err(would_be_lost(path)) }
+    }
+
+    /// An output with its bytes, if it exists and `--force` has not given it up.
+    fn at_risk<'a>(&self, path: Option<&'a Path>) -> Result<Option<(&'a Path, Vec<u8>)>> {
+        let path = path.filter(|path| !self.force && path.exists());
+        path.map(|path| Ok((path, fs::read(path).at(path)?))).transpose()
+    }
+
+    /// Writes the results, after giving their checksum to `keep`.
+    pub fn write_csv(&self, table: &Table, keep: impl FnOnce(u32) -> Result<()>) -> Result<()> {
+        let Some(path) = &self.csv else { return Ok(()) };
+        let text = table.csv();
+        keep(crc32fast::hash(text.as_bytes()))?;
+        files::write(path, text.as_bytes())
+    }
+}
+
+fn would_be_lost(path: &Path) -> Error {
+    Error::in_file(
+        path,
+        "already exists, and holds what this command would not write again; choose another name or pass --force",
+    )
 }
 
 /// The file of `--out`, if there is one.

@@ -20,6 +20,8 @@ const LONGEST_TEXT: usize = 500;
 pub struct Setting {
     /// The PLAYER argument that it is for, from 0; `None` for all.
     pub argument: Option<usize>,
+    /// In lower case, with hyphens.
+    pub key: String,
     pub value: Value,
     text: String,
 }
@@ -54,8 +56,17 @@ impl FromStr for Setting {
         if value.is_empty() || text.len() > LONGEST_TEXT || text.contains(char::is_control) {
             return Err(format!("expected a value, on one line of at most {LONGEST_TEXT} bytes"));
         }
-        Ok(Setting { argument, value: Value::read(key.trim(), value)?, text: text.into() })
+        Ok(Setting {
+            argument,
+            key: plain(key.trim()),
+            value: Value::read(key.trim(), value)?,
+            text: text.into(),
+        })
     }
+}
+
+fn plain(key: &str) -> String {
+    key.to_ascii_lowercase().replace('_', "-")
 }
 
 impl fmt::Display for Setting {
@@ -73,7 +84,7 @@ impl Value {
             })
         };
         let (time, none) = (|range| number(range).map(Duration::from_millis), TimeControl::default());
-        Ok(match key.to_ascii_lowercase().replace('_', "-").as_str() {
+        Ok(match plain(key).as_str() {
             "name" => Value::Name(value.into()),
             "nodes" => Value::Limit(TimeControl::nodes(number(NODES)?)),
             "move-ms" => Value::Limit(TimeControl::per_move(time(MOVE_MS)?)),

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::conditions::ConditionArgs;
 use super::field::{FieldArgs, Member, note_untold_limits};
-use super::outputs::{GameLog, Outputs};
+use super::outputs::{Existing, GameLog, Outputs};
 use super::summary::live_score;
 use crate::arena::ledger::Ledger;
 use crate::arena::stats::Sprt;
@@ -40,7 +40,8 @@ impl Stage {
         let openings = args.openings(rules)?;
         outputs.check_distinct(players.log.as_deref(), &inputs)?;
         let mut ledger = Ledger::open(outputs.resume.as_deref(), Conditions::new(rules, control, &openings))?;
-        let log = outputs.open(&inputs, false, |path| ledger.claim(path))?;
+        let log = outputs
+            .open(&inputs, if outputs.resume.is_some() { Existing::Rewritten } else { Existing::Refused })?;
         let entrants = players.load(field, rules, control, Timeouts::default(), stop)?;
         note_untold_limits(field, &entrants);
         args.note_if_replaced(&entrants);
@@ -59,6 +60,24 @@ impl Stage {
         }
         args.threads.start()?;
         Ok(Stage { openings, entrants, ledger, numbers, log, stop: stop.clone() })
+    }
+
+    /// Refuses outputs whose replacement would lose something. The results are about `players`, and the
+    /// held pairs that are saved `again` come as two players, their profiles and the pairs' numbers.
+    pub fn check_outputs<'a>(
+        &self,
+        outputs: &Outputs,
+        players: &[usize],
+        again: impl IntoIterator<Item = ([usize; 2], [&'a Profile; 2], Vec<u64>)>,
+    ) -> Result<()> {
+        outputs.check_csv(|checksum| self.ledger.has_table(checksum, players))?;
+        let conditions = &self.ledger.conditions.to_string();
+        outputs.check_games(again.into_iter().flat_map(|(numbers, profiles, pairs)| {
+            let page = self.ledger.page(numbers);
+            pairs
+                .into_iter()
+                .map(move |pair| Ok(page.games(pair)?.map(|game| game.record(profiles, conditions))))
+        }))
     }
 
     /// Plays two entrants as far as the ledger has not, saving their games under `profiles` and telling of

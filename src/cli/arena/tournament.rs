@@ -14,6 +14,8 @@ use crate::arena::{PlayerSpec, Profile};
 use crate::cli::output::{note, say, say_json, unused};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
+use crate::train::folder::RunFolder;
+use crate::train::stages;
 
 const DEFAULT_PAIRS: u64 = 50;
 const MAX_PLAYERS: usize = 256;
@@ -67,10 +69,15 @@ pub fn run(args: Args) -> Result<()> {
     if let Some((name, elo)) = &args.anchor {
         stage.ledger.set_anchor(Anchor { player: find(&stage, name)?, elo: *elo });
     }
+    let everybody = Vec::from_iter(0..stage.ledger.players().len());
+    let held = stage.ledger.pairings();
+    let again = held.iter().map(|&Pairing { players, .. }| {
+        (players, players.map(|number| &stage.ledger.players()[number]), stage.ledger.page(players).count().1)
+    });
+    stage.check_outputs(outputs, &everybody, again)?;
     stage.ledger.save()?;
 
-    let (players, mut held, mut pairings) =
-        (stage.ledger.players().to_vec(), stage.ledger.pairings(), Vec::new());
+    let (players, mut held, mut pairings) = (stage.ledger.players().to_vec(), held, Vec::new());
     let least = args.pairs.or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
     let schedule = league::schedule(field.len(), args.gauntlet);
     for &pairing in schedule.iter().take_while(|_| !stop.is_requested()) {
@@ -96,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         say(standings::text(&list))?
     }
-    outputs.write_csv(&standings::csv(&list))?;
+    outputs.write_csv(&standings::csv(&list), |checksum| stage.ledger.keep_table(checksum, everybody))?;
     stop.check()
 }
 
@@ -134,22 +141,24 @@ fn field(named: &[PlayerSpec], every: Option<usize>) -> Result<Vec<Member>> {
 }
 
 fn generations(run: &Path, every: Option<usize>) -> Result<impl Iterator<Item = PathBuf> + use<>> {
-    let numbered = |path: PathBuf| {
-        let number = path.file_name()?.to_str()?.strip_prefix("gen-")?.strip_suffix(".weights")?;
-        Some((number.parse::<u64>().ok()?, path))
+    let folders = stages::folders(run);
+    let candidates = |folder: &RunFolder| {
+        Vec::from_iter(folder.candidates().into_iter().map(|number| folder.weights_path(number)))
     };
-    let entries = run.join("weights").read_dir().into_iter().flatten().flatten();
-    let mut found: Vec<(u64, PathBuf)> = entries.filter_map(|entry| numbered(entry.path())).collect();
+    let mut found: Vec<PathBuf> = folders.iter().flat_map(candidates).collect();
+    let best = RunFolder::new(run).best_path();
+    if found.is_empty() && best.exists() {
+        found.push(best);
+    }
     if found.is_empty() {
         return Err(Error::in_file(
             run,
             "not a run folder with generations: it has no weights/gen-0001.weights",
         ));
     }
-    found.sort();
     let step = every.unwrap_or(found.len().div_ceil(USUAL_GENERATIONS));
     if every.is_none() && step > 1 {
         note(format!("note: taking one in {step} of {} generations; --every 1 takes all", found.len()));
     }
-    Ok(found.into_iter().map(|(_, path)| path).rev().step_by(step).rev())
+    Ok(found.into_iter().rev().step_by(step).rev())
 }

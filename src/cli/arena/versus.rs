@@ -78,7 +78,6 @@ pub fn run(args: Args) -> Result<()> {
     let mut stage = Stage::set(&field, conditions, &args.field, outputs, &stop)?;
     let numbers = [stage.numbers[0], stage.numbers[1]];
     sprt.map_or(Ok(()), |sprt| stage.ledger.set_test(numbers, sprt))?;
-    stage.ledger.save()?;
 
     let pairs =
         args.pairs.or(sprt.map(|_| DEFAULT_SPRT_PAIRS)).or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
@@ -87,6 +86,10 @@ pub fn run(args: Args) -> Result<()> {
         name: stage.entrants[i].name.clone(),
         ..stage.ledger.players()[numbers[i]].clone()
     });
+    let again = stage.ledger.page(numbers).count_up_to(pairs, sprt).1;
+    stage.check_outputs(outputs, &numbers, [(numbers, [a, b], again)])?;
+    stage.ledger.save()?;
+
     let start = Instant::now();
     let tally = stage.play([0, 1], [a, b], pairs, sprt, "match")?;
     let (seconds, conditions) = (start.elapsed().as_secs_f64(), &stage.ledger.conditions);
@@ -108,6 +111,7 @@ pub fn run(args: Args) -> Result<()> {
         say(summary::text(&tally, sprt))?;
         summary::caveats(&tally).iter().try_for_each(|caveat| say(format!("Note: {caveat}.")))?;
     }
-    outputs.write_csv(&summary::csv(&tally, [a, b], conditions, sprt))?;
+    let table = summary::csv(&tally, [a, b], conditions, sprt);
+    outputs.write_csv(&table, |checksum| stage.ledger.keep_table(checksum, numbers.into()))?;
     stop.check()
 }

@@ -14,10 +14,11 @@ use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::game::Rules;
 use crate::model::Weights;
+use crate::train::folder::RunFolder;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game files, one run folder, or one or two sets of weights (files, embedded or zero)
+    /// Game files, one run folder, or one or two sets of weights (files, embedded, zero, or a run folder for its best)
     #[arg(value_name = "FILE", default_value = "runs/default")]
     files: Vec<PathBuf>,
     /// The rules of embedded and zero [default: those of the weights file beside them, or connect5]
@@ -69,9 +70,14 @@ fn player(path: &Path) -> PlayerSpec {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let subject = Subject::at(&args.files[0])?;
+    // Beside anything else, a run stands for its best weights.
+    let subject_at = |path: &Path| match Subject::at(path)? {
+        Subject::Run if args.files.len() > 1 => Ok::<_, Error>(Subject::File(Kind::Weights)),
+        other => Ok(other),
+    };
+    let subject = subject_at(&args.files[0])?;
     for path in &args.files {
-        if Subject::at(path)? != subject {
+        if subject_at(path)? != subject {
             let first = args.files[0].display();
             return Err(Error::in_file(
                 path,
@@ -81,6 +87,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let players: Vec<PlayerSpec> = args.files.iter().map(|path| player(path)).collect();
     let load = |player: &PlayerSpec| match player {
+        PlayerSpec::File(run) if run.is_dir() => {
+            Weights::load(&RunFolder::new(run).best_path()).map(Into::into)
+        }
         PlayerSpec::File(path) => Weights::load(path).map(Into::into),
         named => named.weights(args.rules.map_or_else(|| PlayerSpec::default_rules(&players), Ok)?),
     };

@@ -30,7 +30,9 @@ pub fn describe(root: &Path) -> Result<Description> {
     let (folder, config, done, best) = (&run.folder, &run.config, run.latest(), run.best());
     let weights =
         run.record(best).map(|done| done.weights.clone()).or_else(|| Some(run.weights(0).ok()?.id()));
-    let (strength, [games, positions]) = (run.strength(best), run.played());
+    let (strength, [games, positions]) = (stages::strength(root, run), run.played());
+    let (strength, against_reference) =
+        (strength.as_ref(), run.strength(best).map(|found| found.elo_against_reference));
     let (seconds, left) = (run.seconds(), run.time_left().map(|left| left.as_secs_f64()));
     let bytes = folder.bytes(done + 1);
 
@@ -46,7 +48,9 @@ pub fn describe(root: &Path) -> Result<Description> {
         ("damage", run.damage.join("\n")),
         (
             "stage",
-            stage.map_or(String::new(), |stage| format!("{stage}; the figures below are of this one alone")),
+            stage.map_or(String::new(), |stage| {
+                format!("{stage}; the strength is of the whole run, the rest of this stage alone")
+            }),
         ),
         ("rules", config.rules.to_string()),
         ("seed", config.seed.to_string()),
@@ -61,7 +65,7 @@ pub fn describe(root: &Path) -> Result<Description> {
     let json = json!({
         "kind": "run", "state": state, "rules": config.rules, "seed": config.seed, "generations": done,
         "best_generation": best, "weights": weights, "elo": strength.map(|found| found.elo).unwrap_or_default(),
-        "elo_against_reference": strength.map(|found| found.elo_against_reference).unwrap_or_default(),
+        "elo_against_reference": against_reference.unwrap_or_default(),
         "measured": strength, "stage": stage, "damage": run.damage,
         "games": games, "positions": positions, "bytes": bytes, "seconds": seconds, "seconds_left": left,
     });

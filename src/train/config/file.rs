@@ -17,6 +17,9 @@ const FROM_ZERO: &str = include_str!("../../../configs/default.toml");
 const FROM_STRONG: &str = include_str!("../../../configs/strong.toml");
 const MAX_BYTES: usize = 64 << 10;
 const STAGE: &str = "stage";
+const SEED: &str = "seed";
+/// From one stage's seed to the next one's. A sweep takes the seeds between.
+const SEED_STEP: i64 = 1_000_000;
 
 /// The keys of a config that has passed its checks.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,7 +109,7 @@ impl ConfigFile {
         Ok(file)
     }
 
-    /// Gives a key its value in every stage.
+    /// Gives a key its value in every stage. A stage with no seed of its own still derives one.
     pub fn set(&mut self, change: &Override) -> Result<(), String> {
         if change.key.split('.').count() > 2 {
             return Err("a key has at most two parts, as tune.epochs does".into());
@@ -115,7 +118,8 @@ impl ConfigFile {
         let keys = change.key.rsplit('.').fold(change.value.clone(), nest);
         Config::deserialize(keys.clone()).map_err(|cause| one_line(cause.message()))?;
         let keys = keys.as_table().expect("a key has at least one part");
-        self.stages.iter_mut().chain([&mut self.shared]).for_each(|table| overlay(table, keys));
+        let stages = self.stages.iter_mut().filter(|stage| change.key != SEED || stage.contains_key(SEED));
+        stages.chain([&mut self.shared]).for_each(|table| overlay(table, keys));
         Ok(())
     }
 
@@ -149,12 +153,17 @@ impl ConfigFile {
 
     /// Each stage as a config of its own. One that has no stages is its only one.
     pub fn stages(&self) -> Vec<ConfigFile> {
-        let alone = |stage: &Table| {
+        let alone = |(stage, before): (&Table, i64)| {
             let mut shared = self.shared.clone();
+            if before > 0 {
+                // With the same seed it would play the same openings.
+                let seed = (self.config(None).seed as i64).wrapping_add(before * SEED_STEP) & i64::MAX;
+                shared.insert(SEED.into(), seed.into());
+            }
             overlay(&mut shared, stage);
             ConfigFile { shared, stages: Vec::new() }
         };
-        if self.has_stages() { self.stages.iter().map(alone).collect() } else { vec![self.clone()] }
+        if self.has_stages() { self.stages.iter().zip(0..).map(alone).collect() } else { vec![self.clone()] }
     }
 
     /// The whole config of one stage. What decides the weights and is left out here is as in the run

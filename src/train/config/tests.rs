@@ -114,3 +114,12 @@ fn only_what_changes_the_weights_is_a_difference() {
     assert_eq!(difference("tune.lanes = 1").unwrap(), "tune.lanes was 16 and is now 1");
     assert_eq!(difference("selfplay.balance = 9").unwrap(), "selfplay.balance was unset and is now 9");
 }
+
+#[test]
+fn each_stage_has_another_seed_unless_it_gives_its_own() {
+    let seeds = |file: &ConfigFile| Vec::from_iter(file.stages().iter().map(|stage| stage.config(None).seed));
+    let mut file = ConfigFile::parse("[[stage]]\n[[stage]]\n[[stage]]\nseed = 1\n[[stage]]").unwrap();
+    assert_eq!(seeds(&file), [1, 1_000_001, 1, 3_000_001]);
+    file.set(&"seed=7".parse().unwrap()).unwrap();
+    assert_eq!(seeds(&ConfigFile::parse(&file.to_toml()).unwrap()), [7, 1_000_007, 7, 3_000_007]);
+}

@@ -19,7 +19,6 @@ use crate::arena::{Entrant, Match, Openings};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::model::Weights;
-use crate::player::TimeControl;
 use crate::stop::Stop;
 pub use conclusion::Conclusion;
 pub use record::SweepRecord;
@@ -57,6 +56,8 @@ pub struct Sweep {
     /// The pairs that each run plays, over all its matches.
     pub pairs: u64,
     pub nodes: Option<u64>,
+    /// In place of the nodes.
+    pub move_ms: Option<u64>,
 }
 
 impl Sweep {
@@ -80,6 +81,7 @@ impl Sweep {
             settings,
             seeds: (0..self.seeds).map(|nth| (configs[0].seed + nth) & i64::MAX as u64).collect(),
             nodes: self.nodes.unwrap_or(last.measure_nodes()),
+            move_ms: self.move_ms,
             weights: Vec::new(),
             matches: BTreeMap::new(),
         };
@@ -100,7 +102,7 @@ impl Sweep {
                 Err(Error::Input(_)) => {}
                 Err(cause) => return Err(cause.clone()),
             }
-            runs.iter().try_for_each(|(.., request)| stages::check(request)).map(|()| earlier)
+            runs.iter().try_for_each(|(.., request)| check_run(request)).map(|()| earlier)
         })?;
         match earlier {
             Ok(earlier) => record.take_over(earlier),
@@ -110,6 +112,11 @@ impl Sweep {
             Err(_) => {}
         }
         record.save(root)?;
+        let lanes: HashSet<_> =
+            files.iter().filter_map(|file| Some(file.stages().pop()?.config(None).tune.lanes)).collect();
+        if lanes.len() > 1 && self.move_ms.is_none() {
+            observer.warn("the settings differ in tune.lanes, and equal nodes favour the wider and slower; --move-ms judges them at equal time");
+        }
 
         let (mut best, mut seconds) = (BTreeMap::new(), vec![0.0; files.len()]);
         for &(index, nth, ref request) in &runs {
@@ -210,11 +217,7 @@ impl Sweep {
                 record.matches.insert(name, PairCounts([0, 0, record.pairs, 0, 0]));
             } else if !record.matches.contains_key(&name) {
                 let players = runs.map(|run| {
-                    Entrant::with_weights(
-                        &record.weights[run],
-                        Arc::clone(&best[run]),
-                        TimeControl::nodes(record.nodes),
-                    )
+                    Entrant::with_weights(&record.weights[run], Arc::clone(&best[run]), record.control())
                 });
                 let openings = Openings::Generated {
                     seed: crc32fast::hash(name.as_bytes()).into(),
@@ -239,4 +242,13 @@ impl Sweep {
         }
         Ok(())
     }
+}
+
+/// Refuses what `train` would, and limits that the run is past: it would be rated against runs that had less.
+fn check_run(request: &Request) -> Result<()> {
+    stages::check(request)?;
+    stages::excess(request).map_or(Ok(()), |had| {
+        let cause = format!("has had {had}, more than the limits now allow, and a sweep needs equal budgets");
+        Err(Error::in_file(&request.root, format!("{cause}; raise them, or choose another --out")))
+    })
 }

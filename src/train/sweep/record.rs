@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::{Estimate, Meeting, PairCounts, ratings};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::player::TimeControl;
 
 pub const VERSION: u32 = 1;
 /// Every run meets every other.
@@ -26,6 +28,8 @@ pub struct SweepRecord {
     /// The pairs in a match, and the nodes a move.
     pub pairs: u64,
     pub nodes: u64,
+    /// Milliseconds a move, in place of the nodes.
+    pub move_ms: Option<u64>,
     /// The id of each run's best weights, setting by setting and seed by seed, once all are trained.
     pub weights: Vec<String>,
     /// Every match so far, by [`SweepRecord::match_name`].
@@ -93,7 +97,14 @@ impl SweepRecord {
 
     /// All that the result of a match depends on.
     pub fn match_name(&self, [a, b]: [usize; 2]) -> String {
-        format!("{} {} {} {}", self.weights[a], self.weights[b], self.pairs, self.nodes)
+        let limit = self.move_ms.map_or(self.nodes.to_string(), |ms| format!("{ms}ms"));
+        format!("{} {} {} {limit}", self.weights[a], self.weights[b], self.pairs)
+    }
+
+    /// The limit on a move in the matches.
+    pub fn control(&self) -> TimeControl {
+        self.move_ms
+            .map_or(TimeControl::nodes(self.nodes), |ms| TimeControl::per_move(Duration::from_millis(ms)))
     }
 
     /// The ratings of each setting's runs, once all matches are played.
