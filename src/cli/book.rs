@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::options::Threads;
 use super::output::{bar, note, say};
-use super::table::Table;
+use super::table::TextTable;
 use crate::arena::audit::{self, Audit};
 use crate::arena::stats::wilson;
 use crate::error::{Error, Result};
@@ -163,7 +163,7 @@ fn verify(args: Verify) -> Result<()> {
 
 fn audit(args: Games) -> Result<()> {
     let header = "rules,won,drawn,lost,proved,book,unproved,below value,drifted,slowest";
-    let (mut table, mut faults) = (Table::new(header.split(',')), 0);
+    let (mut table, mut faults) = (TextTable::new(header.split(',')), 0);
     for rules in args.scope.start()? {
         let bar = bar(&rules.to_string(), 2 * args.pairs * audit::OPPONENTS.len() as u64, "games");
         let games = args.of(rules).games(|| bar.inc(1));
@@ -195,7 +195,7 @@ fn traps(Traps { depth, games: args }: Traps) -> Result<()> {
     }
     let all_wins = [0, 1].map(|player| rows.iter().map(|(_, _, wins)| wins[player]).sum());
     rows.push(("all".into(), 2 * args.pairs * rows.len() as u64, all_wins));
-    let mut table = Table::new(["rules", "games", "won with traps", "won with any drawing move"]);
+    let mut table = TextTable::new(["rules", "games", "won with traps", "won with any drawing move"]);
     for (name, games, wins) in rows {
         let share = |wins: u64| {
             let [low, high] = wilson(wins as f64, games as f64).map(|end| 100.0 * end);

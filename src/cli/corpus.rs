@@ -11,7 +11,7 @@ use crate::data::records;
 use crate::error::{AtPath, Error, Result};
 use crate::game::Rules;
 use crate::stop::Stop;
-use crate::train::import::{Import, RulesChoice, Scorer};
+use crate::train::import::{Import, Labeller, RulesChoice};
 
 const HEADING: &str = "Other programs' games";
 
@@ -42,7 +42,7 @@ pub struct Corpus {
     pub inputs: Vec<PathBuf>,
     game_files: Vec<PathBuf>,
     import: Option<Import>,
-    scorer: Option<Scorer>,
+    scorer: Option<Labeller>,
 }
 
 impl Args {
@@ -70,7 +70,7 @@ impl Args {
         }
         let import = Import::read(&others, choice, self.skip_bad)?;
         let (rules, judge) = (import.rules, self.score_weights.as_ref().unwrap_or(&PlayerSpec::Embedded));
-        let scorer = self.score_nodes.map(|nodes| Ok(Scorer { weights: judge.weights(rules)?, nodes }));
+        let scorer = self.score_nodes.map(|nodes| Ok(Labeller { weights: judge.weights(rules)?, nodes }));
         let (import, inputs) = ((!others.is_empty()).then_some(import), [files, judge.inputs()].concat());
         Ok(Corpus { rules, inputs, game_files, import, scorer: scorer.transpose()? })
     }
@@ -79,9 +79,10 @@ impl Args {
 impl Corpus {
     /// How other programs' games are labelled, for the record in the weights.
     pub fn origin(&self) -> Option<(String, String)> {
-        let labels = self.scorer.as_ref().map_or("results alone".to_owned(), |Scorer { weights, nodes }| {
-            format!("scored by {} at {nodes} nodes", weights.id())
-        });
+        let labels =
+            self.scorer.as_ref().map_or("results alone".to_owned(), |Labeller { weights, nodes }| {
+                format!("scored by {} at {nodes} nodes", weights.id())
+            });
         self.import
             .as_ref()
             .map(|import| ("imported".to_owned(), format!("{}; {labels}", import.intake.summary())))

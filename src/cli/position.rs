@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::diagram::{self, Colour};
+use super::output::note;
 use super::pasted;
 use crate::bot::{input, toto};
 use crate::data::records::{self, Record};
@@ -36,15 +37,15 @@ pub struct Selection {
 
 /// A board, and the record that leads to it.
 #[derive(Clone)]
-pub struct Position {
+pub struct RecordedBoard {
     pub board: Board,
     pub record: Record,
 }
 
-impl Position {
+impl RecordedBoard {
     /// A board whose stones have no order.
-    fn set_up(board: Board) -> Position {
-        Position { record: Record::set_up(&board), board }
+    fn set_up(board: Board) -> RecordedBoard {
+        RecordedBoard { record: Record::set_up(&board), board }
     }
 
     /// Whether any stone was played and not placed.
@@ -60,21 +61,21 @@ impl Position {
 
 impl Selection {
     /// The position in `source`; with none, the empty board. `usual` gives the rules if nothing else does.
-    pub fn read(&self, source: Option<&str>, usual: Rules) -> Result<Position> {
+    pub fn read(&self, source: Option<&str>, usual: Rules) -> Result<RecordedBoard> {
         let position = self.read_source(source.unwrap_or_default(), self.rules.unwrap_or(usual))?;
         let board = &position.board;
         match self.to_move.map(|colour| colour.side(board.rules())) {
             Some(side) if side != board.to_move() => {
                 let [first, second] = Side::BOTH.map(|side| board.stones(side).iter().collect::<Vec<_>>());
                 Board::from_stones(board.rules(), [&first, &second], side)
-                    .map(Position::set_up)
+                    .map(RecordedBoard::set_up)
                     .map_err(Error::input)
             }
             _ => Ok(position),
         }
     }
 
-    fn read_source(&self, text: &str, rules: Rules) -> Result<Position> {
+    fn read_source(&self, text: &str, rules: Rules) -> Result<RecordedBoard> {
         let path = Path::new(text);
         if text == "-" {
             let (name, mut bytes) = (Path::new("stdin"), Vec::new());
@@ -98,11 +99,22 @@ impl Selection {
         if self.game > 1 {
             return Err(self.no_such_game(1));
         }
-        self.at_ply(Record { moves, ..Record::default() }, rules).map_err(Error::Input)
+        let game =
+            self.at_ply(Record { moves: moves.clone(), ..Record::default() }, rules).map_err(Error::Input)?;
+        // Puzzles list their stones by turns, but in no order that could be played.
+        let stones = &moves[..self.ply.unwrap_or(moves.len())];
+        let Some(foul) = game.board.foul().filter(|foul| stones.last() != Some(foul)) else {
+            return Ok(game);
+        };
+        note(format!("note: {foul} is forbidden and moves follow it, so the stones are taken as a set-up"));
+        let [first, second] = [0, 1].map(|side| Vec::from_iter(stones.iter().copied().skip(side).step_by(2)));
+        Board::from_stones(rules, [&first, &second], Side::BOTH[stones.len() % 2])
+            .map(RecordedBoard::set_up)
+            .map_err(Error::input)
     }
 
     /// The position in `bytes`, which came from `name`.
-    fn read_bytes(&self, name: &Path, bytes: &[u8], rules: Rules) -> Result<Position> {
+    fn read_bytes(&self, name: &Path, bytes: &[u8], rules: Rules) -> Result<RecordedBoard> {
         let in_file = |cause: String| Error::in_file(name, cause);
         if bytes.len() > records::MAX_FILE_BYTES {
             return Err(in_file(format!(
@@ -134,11 +146,11 @@ impl Selection {
     }
 
     /// A picture of a board, which leaves nothing to choose.
-    fn whole(&self, board: Board) -> Result<Position, String> {
+    fn whole(&self, board: Board) -> Result<RecordedBoard, String> {
         match self.rules {
             Some(rules) if rules != board.rules() => Err(format!("is for {}, not {rules}", board.rules())),
             _ if self.ply.is_some() => Err("has no order of moves, so --ply does not apply".to_owned()),
-            _ => Ok(Position::set_up(board)),
+            _ => Ok(RecordedBoard::set_up(board)),
         }
     }
 
@@ -150,7 +162,7 @@ impl Selection {
         visit: impl FnOnce(
             &mut dyn FnMut(usize, records::Entry) -> ControlFlow<records::Entry>,
         ) -> Result<Option<records::Entry>>,
-    ) -> Result<Position> {
+    ) -> Result<RecordedBoard> {
         let mut found = 0;
         let picked = visit(&mut |number, game| {
             found = number;
@@ -167,7 +179,7 @@ impl Selection {
         Error::input(format!("--game {}: the number of games is {games}", self.game))
     }
 
-    fn at_ply(&self, game: Record, rules: Rules) -> Result<Position, String> {
+    fn at_ply(&self, game: Record, rules: Rules) -> Result<RecordedBoard, String> {
         let (ply, stones) = (self.ply.unwrap_or(game.moves.len()), game.moves.len());
         if ply > stones {
             return Err(format!("--ply {ply}: the number of moves is {stones}"));
@@ -179,7 +191,7 @@ impl Selection {
             ));
         }
         let record = game.first(ply).replayed(rules)?;
-        Ok(Position { board: record.board(rules, ply)?, record })
+        Ok(RecordedBoard { board: record.board(rules, ply)?, record })
     }
 }
 

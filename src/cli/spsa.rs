@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::options::Threads;
 use super::output::{bar, note, say};
-use super::table::Table;
+use super::table::TextTable;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::files;
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     tuned.origin.insert("spsa".into(), how);
     files::write(&result_path, &tuned.to_bytes())?;
-    let mut table = Table::new(["parameter", "before", "after"]);
+    let mut table = TextTable::new(["parameter", "before", "after"]);
     for (name, before) in &start.values {
         table.push([
             name.clone(),

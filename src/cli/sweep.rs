@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::start_pool;
 use super::output::{say, say_json};
 use super::progress::Bars;
-use super::table::Table;
+use super::table::TextTable;
 use super::train::{RunOptions, folder};
 use crate::error::Result;
 use crate::stop::Stop;
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
             "nodes": record.control().nodes, "move_ms": record.move_ms,
         }));
     }
-    let mut table = Table::new(["setting", "Elo against the mean", "by seed"]);
+    let mut table = TextTable::new(["setting", "Elo against the mean", "by seed"]);
     for &index in &conclusion.ranking {
         let runs: Vec<String> = by_seed(index).map(|elo| format!("{elo:+.0}")).collect();
         table.push([record.settings[index].name.clone(), conclusion.elo[index].to_string(), runs.join(" ")]);

@@ -3,11 +3,11 @@
 use std::fmt;
 
 /// A header and its rows.
-pub struct Table(Vec<Vec<String>>);
+pub struct TextTable(Vec<Vec<String>>);
 
-impl Table {
-    pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Table {
-        Table(vec![header.into_iter().map(|name| name.to_string()).collect()])
+impl TextTable {
+    pub fn new(header: impl IntoIterator<Item = impl ToString>) -> TextTable {
+        TextTable(vec![header.into_iter().map(|name| name.to_string()).collect()])
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
@@ -32,7 +32,7 @@ fn csv_field(text: &str) -> String {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width =
             |column| self.0.iter().filter_map(|row| Some(row.get::<usize>(column)?.chars().count())).max();
@@ -52,7 +52,7 @@ mod tests {
 
     #[test]
     fn names_stay_text_in_a_spreadsheet() {
-        let table = Table::new(["=1+1", "-12.5", "a,\"b\"", "@x"]);
+        let table = TextTable::new(["=1+1", "-12.5", "a,\"b\"", "@x"]);
         assert_eq!(table.csv(), "'=1+1,-12.5,\"a,\"\"b\"\"\",'@x\n");
     }
 }

@@ -17,7 +17,7 @@ use crate::train::sweep::{Conclusion, SweepRecord};
 const COLOURS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "grey"];
 
 /// Runs that share a colour and a name.
-struct Group {
+struct RunGroup {
     name: String,
     /// Each with the seconds that the stages before it took.
     runs: Vec<(f64, RunState)>,
@@ -30,7 +30,7 @@ pub fn runs(title: &str, roots: &[PathBuf]) -> Result<String> {
         for (seconds_before, run) in timed(root)? {
             let path = run.folder.root();
             let name = if roots.len() == 1 { html::folder_name(path) } else { path.display().to_string() };
-            groups.push(Group { name, runs: vec![(seconds_before, run)] });
+            groups.push(RunGroup { name, runs: vec![(seconds_before, run)] });
         }
     }
     let kind = if roots.len() == 1 { "stages" } else { "runs" };
@@ -39,7 +39,7 @@ pub fn runs(title: &str, roots: &[PathBuf]) -> Result<String> {
 
 /// A run that has not begun, or cannot be read, is left out of the charts. Of stages, the last is shown.
 pub fn sweep(root: &Path, record: &SweepRecord) -> String {
-    let groups = record.settings.iter().map(|setting| Group {
+    let groups = record.settings.iter().map(|setting| RunGroup {
         name: setting.name.clone(),
         runs: record
             .seeds
@@ -47,7 +47,7 @@ pub fn sweep(root: &Path, record: &SweepRecord) -> String {
             .filter_map(|&seed| timed(&setting.run_path(root, seed)).ok()?.pop())
             .collect(),
     });
-    let groups: Vec<Group> = groups.collect();
+    let groups: Vec<RunGroup> = groups.collect();
     let result = match record.ratings() {
         Some(ratings) => verdict(record, &ratings),
         None => card("full", "No verdict yet", "The runs play each other once all are trained.", ""),
@@ -111,7 +111,7 @@ fn name_cell(index: usize, name: &str) -> String {
     format!("<td class=name><span class='{}'>&#9679;</span> {}", colour(index), escape(name))
 }
 
-fn cards(groups: &[Group]) -> String {
+fn cards(groups: &[RunGroup]) -> String {
     let runs = || groups.iter().flat_map(|group| &group.runs).map(|(_, run)| run);
     let last = || runs().filter_map(|run| run.strength(run.best()));
     let conditions = |found: &Strength| (found.reference.clone(), found.nodes);
@@ -158,7 +158,7 @@ fn whole_root(run: &RunState) -> Option<&Path> {
 }
 
 /// Each run's index of colour, with what `of` makes of it.
-fn each<T>(groups: &[Group], of: impl Fn(f64, &RunState) -> T) -> Vec<(usize, T)> {
+fn each<T>(groups: &[RunGroup], of: impl Fn(f64, &RunState) -> T) -> Vec<(usize, T)> {
     let of = &of;
     groups
         .iter()
@@ -167,7 +167,13 @@ fn each<T>(groups: &[Group], of: impl Fn(f64, &RunState) -> T) -> Vec<(usize, T)
         .collect()
 }
 
-fn elo(groups: &[Group], width: &str, title: &str, caveat: &str, pick: fn(&Strength) -> Estimate) -> String {
+fn elo(
+    groups: &[RunGroup],
+    width: &str,
+    title: &str,
+    caveat: &str,
+    pick: fn(&Strength) -> Estimate,
+) -> String {
     let series = each(groups, |seconds_before, run| {
         let minutes = run.history.iter().scan(seconds_before, |seconds, done| {
             *seconds += done.seconds.total();
@@ -196,7 +202,7 @@ fn elo(groups: &[Group], width: &str, title: &str, caveat: &str, pick: fn(&Stren
     )
 }
 
-fn curves(groups: &[Group], title: &str, caption: &str, value: fn(&Generation) -> f64) -> String {
+fn curves(groups: &[RunGroup], title: &str, caption: &str, value: fn(&Generation) -> f64) -> String {
     let series = each(groups, |_, run| {
         run.history.iter().map(|done| [done.generation.into(), value(done)]).collect::<Vec<Point>>()
     });
@@ -207,7 +213,7 @@ fn curves(groups: &[Group], title: &str, caption: &str, value: fn(&Generation) -
     card("", title, caption, &chart.html())
 }
 
-fn table(groups: &[Group]) -> String {
+fn table(groups: &[RunGroup]) -> String {
     let has_stages = groups.iter().flat_map(|group| &group.runs).any(|(_, run)| whole_root(run).is_some());
     let rows = each(groups, |_, run| {
         let whole = has_stages.then(|| {
@@ -237,7 +243,7 @@ fn table(groups: &[Group]) -> String {
 }
 
 /// The keys in which the groups' configs differ, and their starts if those do.
-fn differences(groups: &[Group]) -> String {
+fn differences(groups: &[RunGroup]) -> String {
     let configs: Vec<_> = groups
         .iter()
         .enumerate()

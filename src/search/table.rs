@@ -89,9 +89,9 @@ impl Entry {
 /// An entry, and its position's hash xored with it. If two threads write at once and leave a word
 /// each, the pair matches no position.
 #[derive(Default)]
-struct Record([AtomicU64; 2]);
+struct PackedEntry([AtomicU64; 2]);
 
-impl Record {
+impl PackedEntry {
     #[inline]
     fn read(&self) -> (u64, Entry) {
         let (check, word) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
@@ -105,28 +105,28 @@ impl Record {
     }
 }
 
-/// Two records in one cache line: a new position replaces the older or shallower.
+/// Two entries in one cache line: a new position replaces the older or shallower.
 #[derive(Default)]
 #[repr(align(32))]
-struct Slot([Record; 2]);
+struct Bucket([PackedEntry; 2]);
 
-const _: () = assert!(size_of::<Slot>() == 32);
+const _: () = assert!(size_of::<Bucket>() == 32);
 
 /// Clones share their entries.
 #[derive(Clone)]
 pub(super) struct TranspositionTable {
-    slots: Arc<[Slot]>,
+    buckets: Arc<[Bucket]>,
     age: u8,
 }
 
 impl TranspositionTable {
     pub fn new(bytes: usize) -> TranspositionTable {
-        let slots = (bytes / size_of::<Slot>()).max(1);
-        TranspositionTable { slots: (0..slots).map(|_| Slot::default()).collect(), age: 1 }
+        let buckets = (bytes / size_of::<Bucket>()).max(1);
+        TranspositionTable { buckets: (0..buckets).map(|_| Bucket::default()).collect(), age: 1 }
     }
 
     pub fn clear(&mut self) {
-        self.slots.iter().flat_map(|slot| &slot.0).for_each(|record| record.write(0, 0));
+        self.buckets.iter().flat_map(|bucket| &bucket.0).for_each(|packed| packed.write(0, 0));
         self.age = 1;
     }
 
@@ -135,32 +135,32 @@ impl TranspositionTable {
     }
 
     #[inline]
-    fn slot(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
+    fn bucket(&self, hash: u64) -> usize {
+        ((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize
     }
 
     /// Hides the cache miss of a probe behind the making of its move.
     #[inline]
     pub fn prefetch(&self, hash: u64, simd: Simd) {
-        simd.prefetch(&self.slots[self.slot(hash)]);
+        simd.prefetch(&self.buckets[self.bucket(hash)]);
     }
 
     #[inline]
     pub fn probe(&self, hash: u64) -> Option<Entry> {
-        let mut records = self.slots[self.slot(hash)].0.iter().map(Record::read);
-        records.find(|&(found, entry)| found == hash && entry.age != 0).map(|(_, entry)| entry)
+        let mut entries = self.buckets[self.bucket(hash)].0.iter().map(PackedEntry::read);
+        entries.find(|&(found, entry)| found == hash && entry.age != 0).map(|(_, entry)| entry)
     }
 
     /// Stores a score that counts its plies from the root, `ply` plies above.
     #[inline]
     pub fn store(&self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
-        let (age, [first, second]) = (self.age, &self.slots[self.slot(hash)].0);
+        let (age, [first, second]) = (self.age, &self.buckets[self.bucket(hash)].0);
         let worth = |(found, entry): (u64, Entry)| (found != hash, entry.age == age, entry.depth);
-        let record = if worth(first.read()) <= worth(second.read()) { first } else { second };
-        let (found, old) = record.read();
+        let packed = if worth(first.read()) <= worth(second.read()) { first } else { second };
+        let (found, old) = packed.read();
         let earlier = if found == hash { old.best } else { 0 };
         let best = best.map_or(earlier, |cell| cell.index() as u16 + 1);
         let entry = Entry { best, score: score.delayed(-ply).get() as i16, depth: depth as i16, bound, age };
-        record.write(hash, entry.pack());
+        packed.write(hash, entry.pack());
     }
 }

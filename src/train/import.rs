@@ -13,7 +13,7 @@ use crate::search::{Engine, Limits};
 use crate::stop::Stop;
 
 /// The search that scores each position.
-pub struct Scorer {
+pub struct Labeller {
     pub weights: Arc<Weights>,
     pub nodes: u64,
 }
@@ -81,14 +81,14 @@ impl Import {
     pub fn write(
         self,
         path: &Path,
-        scorer: Option<&Scorer>,
+        scorer: Option<&Labeller>,
         stop: &Stop,
         progress: impl Fn() + Send,
     ) -> Result<()> {
         let Import { rules, games, .. } = &self;
         let mut writer = GameWriter::create(path, &Header { rules: *rules, origin: [].into() })?;
         let worker = || {
-            let mut search = scorer.map(|Scorer { weights, nodes }| {
+            let mut search = scorer.map(|Labeller { weights, nodes }| {
                 let engine = Engine::new(*rules, Arc::clone(weights), Engine::table_bytes_for(*nodes));
                 (engine, Limits { stop: Some(stop.clone()), ..Limits::nodes(*nodes) })
             });

@@ -100,6 +100,10 @@ fn a_forbidden_move_loses_a_match_game_and_is_no_opening() {
     assert!(shop.run("export foul.txt --rules renju:15").contains("RE[W+]GC[h8 is forbidden]"));
     let review = shop.json("analyze foul.txt --rules renju:15 --weights zero --nodes 9");
     assert_eq!(review["result"], "White (O) has won: h8 is forbidden to Black");
+    let typed =
+        |moves| shop.json(&format!("analyze {FORK}{moves} --rules renju:15 --weights zero --nodes 99"));
+    assert_eq!(typed("h8")["result"], review["result"]);
+    assert_eq!(typed("h8a15")["proof"], "win");
 }
 
 #[test]

@@ -22,8 +22,8 @@ pub struct Duels {
     players: Vec<String>,
     #[serde(default)]
     profiles: Vec<Profile>,
-    #[serde(default)]
     /// The checksum of each CSV file that was written.
+    #[serde(default)]
     tables: Vec<u32>,
     duels: Vec<([usize; 2], Duel)>,
 }

@@ -32,8 +32,6 @@ pub enum Entry {
         players: [usize; 2],
         sprt: String,
     },
-    /// The path of an output. It is only read: a path does not show that the file is still the same.
-    Output(String),
     /// A CSV file that was written about these players, and so may be written again.
     Table {
         checksum: u32,

@@ -57,7 +57,6 @@ impl Contents {
             }
             Entry::Anchor { player, elo } if player < known => self.anchor = Some(Anchor { player, elo }),
             Entry::Test { players, sprt } => drop(self.tests.insert(players, sprt)),
-            Entry::Output(_) => {}
             Entry::Table { checksum, players } => self.tables.push((checksum, players)),
             Entry::Pair { players: [a, b], number, games, .. } if a != b && a.max(b) < known => {
                 let held = Held { games, first: a, place };

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::adviser::{Adviser, Effort};
 use super::output::{bar, note, say, say_json};
-use super::position::{Position, Selection};
+use super::position::{RecordedBoard, Selection};
 use crate::arena::PlayerSpec;
 use crate::data::records::Format;
 use crate::error::{Error, Result};
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.json { say_json(&analysis) } else { say(analysis) }
 }
 
-fn run_review(args: &Args, mut game: Position, adviser: &mut Adviser) -> Result<()> {
+fn run_review(args: &Args, mut game: RecordedBoard, adviser: &mut Adviser) -> Result<()> {
     if args.patterns.is_some() {
         note("note: a review lists no patterns; choose a position with --ply");
     }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::finding::{Finding, names, turn_order};
 use crate::cli::adviser::Adviser;
 use crate::cli::diagram;
-use crate::cli::position::Position;
-use crate::cli::table::Table;
+use crate::cli::position::RecordedBoard;
+use crate::cli::table::TextTable;
 use crate::error::Result;
 use crate::game::{Board, Rules};
 use crate::model::{Score, Term, explain};
@@ -20,7 +20,7 @@ const CELLS_SHOWN: usize = 4;
 #[derive(Serialize)]
 pub struct Analysis<'a> {
     #[serde(skip)]
-    position: &'a Position,
+    position: &'a RecordedBoard,
     rules: Rules,
     weights: String,
     /// The outside program that chose the move, if one did.
@@ -63,7 +63,12 @@ impl Pattern {
 
 impl<'a> Analysis<'a> {
     /// Looks at an unfinished position, and lists at most `lines` moves and `patterns` patterns.
-    pub fn new(position: &'a Position, adviser: &mut Adviser, lines: usize, patterns: usize) -> Result<Self> {
+    pub fn new(
+        position: &'a RecordedBoard,
+        adviser: &mut Adviser,
+        lines: usize,
+        patterns: usize,
+    ) -> Result<Self> {
         let board = &position.board;
         let terms = explain(&adviser.weights, board).into_iter().filter(|term| term.worth != Score::ZERO);
         Ok(Analysis {
@@ -95,7 +100,7 @@ impl fmt::Display for Analysis<'_> {
             writeln!(f, "Search     depth {}, {} nodes", finding.depth, finding.nodes)?;
         }
         if self.finding.lines.len() > 1 {
-            let mut table = Table::new(["rank", "move", "score", "line"]);
+            let mut table = TextTable::new(["rank", "move", "score", "line"]);
             for (line, rank) in self.finding.lines.iter().zip(1..) {
                 table.push([
                     format!("{rank:>4}"),
@@ -110,7 +115,7 @@ impl fmt::Display for Analysis<'_> {
         if self.patterns.is_empty() {
             return Ok(());
         }
-        let mut table = Table::new(["worth", "side", "what a stone on * makes", "where"]);
+        let mut table = TextTable::new(["worth", "side", "what a stone on * makes", "where"]);
         self.patterns.iter().for_each(|pattern| table.push(pattern.row()));
         write!(f, " The patterns that weigh most:\n{table}")
     }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::finding::Finding;
 use crate::cli::adviser::Adviser;
 use crate::cli::diagram;
-use crate::cli::position::Position;
-use crate::cli::table::Table;
+use crate::cli::position::RecordedBoard;
+use crate::cli::table::TextTable;
 use crate::data::records::Record;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
@@ -26,7 +26,7 @@ const CREDIT: &str = "Reviewed by ";
 #[derive(Serialize)]
 pub struct Review {
     #[serde(skip)]
-    game: Position,
+    game: RecordedBoard,
     rules: Rules,
     /// Who judged, and with what limit.
     #[serde(skip)]
@@ -57,7 +57,12 @@ pub struct Judged {
 
 impl Review {
     /// Judges the moves of `game`, with `lines` best moves for each, and calls `progress` after each.
-    pub fn new(game: Position, adviser: &mut Adviser, lines: usize, progress: impl Fn()) -> Result<Review> {
+    pub fn new(
+        game: RecordedBoard,
+        adviser: &mut Adviser,
+        lines: usize,
+        progress: impl Fn(),
+    ) -> Result<Review> {
         let (end, record, rules) = (&game.board, &game.record, game.board.rules());
         let mut expected = match end.outcome() {
             Some(outcome) => worth_to_first(outcome),
@@ -179,7 +184,7 @@ impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.game.diagram())?;
         if !self.moves.is_empty() {
-            let mut table = Table::new(["move", "played", "best", "before the move", ""]);
+            let mut table = TextTable::new(["move", "played", "best", "before the move", ""]);
             self.moves.iter().for_each(|judged| table.push(judged.row()));
             writeln!(f, "{table}\n\n{}", self.conditions)?;
         }

@@ -4,15 +4,15 @@ use serde_json::{Value, json};
 
 use crate::arena::knockout::{Decision, Marks, Tie};
 use crate::arena::{Conditions, Profile};
-use crate::cli::table::Table;
+use crate::cli::table::TextTable;
 
-pub struct Report<'a> {
+pub struct BracketReport<'a> {
     pub players: &'a [Profile],
     pub conditions: &'a Conditions,
     pub rounds: &'a [Vec<Tie>],
 }
 
-impl Report<'_> {
+impl BracketReport<'_> {
     fn name(&self, player: Option<usize>) -> Option<&str> {
         player.map(|player| self.players[player].name.as_str())
     }
@@ -27,7 +27,7 @@ impl Report<'_> {
     }
 
     pub fn text(&self) -> String {
-        let mut table = Table::new(["Round", "Seed", "Player", "Real wins", "On points", "Fours", ""]);
+        let mut table = TextTable::new(["Round", "Seed", "Player", "Real wins", "On points", "Fours", ""]);
         for (round, tie) in self.ties() {
             table.push([]);
             let entrants = if tie.decision == Decision::Bye { 1 } else { 2 };
@@ -56,9 +56,10 @@ impl Report<'_> {
         lines.join("\n")
     }
 
-    pub fn csv(&self) -> Table {
-        let mut table =
-            Table::new("round,player,opponent,real_wins,wins_on_points,fours,result,id,settings".split(','));
+    pub fn csv(&self) -> TextTable {
+        let mut table = TextTable::new(
+            "round,player,opponent,real_wins,wins_on_points,fours,result,id,settings".split(','),
+        );
         for (round, tie) in self.ties() {
             for (i, player) in (0..2).filter_map(|i| Some((i, &self.players[tie.players[i]?]))) {
                 let names = [i, 1 - i].map(|i| self.name(tie.players[i]).unwrap_or_default().into());

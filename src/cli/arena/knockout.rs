@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::bracket::Report;
+use super::bracket::BracketReport;
 use super::conditions::ConditionArgs;
 use super::field::{FieldArgs, Member, note_untold_limits};
 use super::outputs::{Existing, Outputs};
@@ -120,7 +120,7 @@ pub fn run(
             "note: without --resume FILE a rerun plays every duel again, and by time they may end otherwise",
         );
     }
-    let report = Report { players: &profiles, conditions: &conditions, rounds: &rounds };
+    let report = BracketReport { players: &profiles, conditions: &conditions, rounds: &rounds };
     if outputs.json {
         say_json(&report.json(played.into_inner(), stop.is_requested()))?
     } else {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::arena::{Conditions, Played, Profile};
 use crate::cli::output::unused;
-use crate::cli::table::Table;
+use crate::cli::table::TextTable;
 use crate::data::records::{Format, Log, Record};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -108,7 +108,7 @@ impl Outputs {
     }
 
     /// Writes the results, after giving their checksum to `keep`.
-    pub fn write_csv(&self, table: &Table, keep: impl FnOnce(u32) -> Result<()>) -> Result<()> {
+    pub fn write_csv(&self, table: &TextTable, keep: impl FnOnce(u32) -> Result<()>) -> Result<()> {
         let Some(path) = &self.csv else { return Ok(()) };
         let text = table.csv();
         keep(crc32fast::hash(text.as_bytes()))?;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::summary::{self, number, percent};
 use crate::arena::league::{List, Pairing, Standing};
-use crate::cli::table::Table;
+use crate::cli::table::TextTable;
 
 pub fn text(list: &List) -> String {
     let mut text = format!(
@@ -18,8 +18,9 @@ pub fn text(list: &List) -> String {
     text
 }
 
-fn ratings(list: &List) -> Table {
-    let mut table = Table::new(["#", "Player", "Elo, 95%", "Score", "Games", "Forfeits", "Id", "Settings"]);
+fn ratings(list: &List) -> TextTable {
+    let mut table =
+        TextTable::new(["#", "Player", "Elo, 95%", "Score", "Games", "Forfeits", "Id", "Settings"]);
     for (standing, rank) in list.standings.iter().zip(1..) {
         let (player, results) = (&list.players[standing.player], standing.results());
         table.push([
@@ -37,9 +38,10 @@ fn ratings(list: &List) -> Table {
 }
 
 /// The score of each row against each column, by rank.
-fn cross_table(standings: &[Standing]) -> Table {
+fn cross_table(standings: &[Standing]) -> TextTable {
     let ranks = (1..=standings.len()).map(|rank| rank.to_string());
-    let mut table = Table::new(["#".into()].into_iter().chain(ranks.clone().map(|rank| format!("v {rank}"))));
+    let mut table =
+        TextTable::new(["#".into()].into_iter().chain(ranks.clone().map(|rank| format!("v {rank}"))));
     for (standing, rank) in standings.iter().zip(ranks) {
         let scores = standings.iter().map(|opponent| percent(standing.against[opponent.player].score()));
         table.push([rank].into_iter().chain(scores));
@@ -47,10 +49,10 @@ fn cross_table(standings: &[Standing]) -> Table {
     table
 }
 
-pub fn csv(list: &List) -> Table {
+pub fn csv(list: &List) -> TextTable {
     let header =
         "rank,player,elo,elo_low,elo_high,score,wins,draws,losses,forfeits,id,settings,rules,openings";
-    let (mut table, conditions) = (Table::new(header.split(',')), list.conditions);
+    let (mut table, conditions) = (TextTable::new(header.split(',')), list.conditions);
     for (standing, rank) in list.standings.iter().zip(1..) {
         let (player, rating, results) = (&list.players[standing.player], standing.rating, standing.results());
         let figures = [rating.value, rating.low, rating.high, results.score()].map(number);

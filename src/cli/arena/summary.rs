@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::arena::stats::{Estimate, Sprt, Verdict};
 use crate::arena::{Conditions, Ending, Profile, Results, Tally, Usage};
-use crate::cli::table::Table;
+use crate::cli::table::TextTable;
 use crate::game::Side;
 
 /// The score in a few words, with those first that a narrow terminal should keep.
@@ -23,11 +23,11 @@ pub fn number(value: Option<f64>) -> String {
 }
 
 /// The totals from A's side, one figure a line.
-pub fn text(tally: &Tally, sprt: Option<Sprt>) -> Table {
+pub fn text(tally: &Tally, sprt: Option<Sprt>) -> TextTable {
     let (pairs, results) = (tally.pairs, tally.results());
     let scored = |results: Results| format!("{} ({results})", percent(results.score()));
     let mut table =
-        Table::new(["Score of A".into(), format!("{} in {} games", scored(results), results.games())]);
+        TextTable::new(["Score of A".into(), format!("{} in {} games", scored(results), results.games())]);
     let mut line = |label: &str, text: String| table.push([label.into(), text]);
     line("Moving first", scored(tally.by_side[Side::First]));
     line("Moving second", scored(tally.by_side[Side::Second]));
@@ -124,7 +124,7 @@ pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value 
 }
 
 /// One row, so that the files of many matches can be stacked.
-pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt: Option<Sprt>) -> Table {
+pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt: Option<Sprt>) -> TextTable {
     let header = "a,b,wins,draws,losses,pairs_0,pairs_1,pairs_2,pairs_3,pairs_4,repeats,forfeits_a,forfeits_b,\
                   score,elo,elo_low,elo_high,los,llr,verdict,id_a,id_b,settings_a,settings_b,rules,openings";
     let (pairs, Results { wins, draws, losses }, elo) = (tally.pairs, tally.results(), tally.pairs.elo());
@@ -136,7 +136,7 @@ pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt:
     let [a, b] = players;
     let about = [&a.id, &b.id, &a.settings, &b.settings, &conditions.rules.to_string(), &conditions.openings]
         .map(String::clone);
-    let mut table = Table::new(header.split(','));
+    let mut table = TextTable::new(header.split(','));
     table.push(row.chain(figures.map(number)).chain([verdict]).chain(about));
     table
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::{Description, facts};
-use crate::cli::table::Table;
+use crate::cli::table::TextTable;
 use crate::error::{Error, Result};
 use crate::model::{self, Score, Weights, Worth};
 use crate::position::Patterns;
@@ -18,7 +18,7 @@ pub fn describe(weights: &Weights, top: usize) -> Description {
     others.sort_by_key(|worth| Reverse(worth.size()));
     listed.extend(others.into_iter().take(top));
 
-    let mut table = Table::new(["to move", "waiting", "pattern"]);
+    let mut table = TextTable::new(["to move", "waiting", "pattern"]);
     let mut list = Vec::new();
     for worth @ Worth { code, to_move, waiting, .. } in listed {
         table.push([format!("{to_move:>+7}"), format!("{waiting:>+7}"), worth.draw(patterns)]);
@@ -31,9 +31,9 @@ pub fn describe(weights: &Weights, top: usize) -> Description {
 }
 
 /// The model's tables, with their shapes and the size of their values.
-fn tables(weights: &Weights, json: &mut Value) -> Table {
+fn tables(weights: &Weights, json: &mut Value) -> TextTable {
     let (mut shown, mut list) =
-        (Table::new(["table", "rows", "width", "root mean square", "largest"]), Vec::new());
+        (TextTable::new(["table", "rows", "width", "root mean square", "largest"]), Vec::new());
     for table in model::Table::ALL.into_iter().filter(|&table| weights.uses(table)) {
         let (model::tables::Spec { name, scale, .. }, [rows, width]) = (table.spec(), weights.shape(table));
         let sizes = || weights[table].iter().map(|&value| f64::from(value).abs() / f64::from(scale));
@@ -64,7 +64,7 @@ pub fn compare(before: &Weights, after: &Weights, top: usize) -> Result<Descript
     pairs.retain(|pair| change(pair) > 0);
     pairs.sort_by_key(|pair| Reverse(change(pair)));
 
-    let mut table = Table::new(["to move", "waiting", "pattern"]);
+    let mut table = TextTable::new(["to move", "waiting", "pattern"]);
     let mut list = Vec::new();
     for (old, new) in pairs.iter().take(top) {
         let (to_move, waiting) = ([old.to_move, new.to_move], [old.waiting, new.waiting]);

@@ -9,7 +9,7 @@ use crate::arena::{Entrant, NoMove, Seat};
 use crate::cli::adviser::{Adviser, verdict};
 use crate::cli::analyze::review::{self, Judged, Review};
 use crate::cli::diagram;
-use crate::cli::position::Position;
+use crate::cli::position::RecordedBoard;
 use crate::data::records::Record;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Side};
@@ -20,7 +20,7 @@ const HINT_TIME: Duration = Duration::from_secs(1);
 /// Every action leaves its outcome in `message`; only a fault that ends the command is an error.
 pub struct Game {
     /// Where each game begins.
-    pub start: Position,
+    pub start: RecordedBoard,
     pub board: Board,
     /// How many of the stones are the opening of `start`, which a review does not blame.
     pub opening: usize,
@@ -117,7 +117,7 @@ impl Game {
 
     /// Fills `review`, if a move has been played. From then on the game is saved with its remarks.
     pub fn make_review(&mut self) -> Result<()> {
-        let game = Position { board: self.board.clone(), record: self.record() };
+        let game = RecordedBoard { board: self.board.clone(), record: self.record() };
         if !game.has_moves() {
             self.message = "There is no move to review".to_owned();
         } else if self.review.is_none() {

@@ -12,7 +12,7 @@ use crate::testing::rng;
 const NODES: u64 = 20_000;
 
 /// One game, from the view of the player with the tactics.
-struct Ending {
+struct Trial {
     outcome: Outcome,
     lead: i32,
     had_proof: bool,
@@ -28,7 +28,7 @@ fn opening(seed: u64) -> Board {
     Board::from_moves(rules, &[first, second]).unwrap()
 }
 
-fn play(mut board: Board, tactician: Side) -> Ending {
+fn play(mut board: Board, tactician: Side) -> Trial {
     let (rules, limits) = (board.rules(), Limits::nodes(NODES));
     let style = |side| if side == tactician { Style::Contest } else { Style::SearchOnly };
     let mut players =
@@ -40,7 +40,7 @@ fn play(mut board: Board, tactician: Side) -> Ending {
         board.play(best).unwrap();
     }
     let lead = LineMasks::new(&board).lead(tactician);
-    Ending { outcome: board.outcome().unwrap(), lead, had_proof, moves: board.moves().len() }
+    Trial { outcome: board.outcome().unwrap(), lead, had_proof, moves: board.moves().len() }
 }
 
 /// The two games of a duel start differently, so the fours made before a proof do not cancel out.
@@ -48,10 +48,10 @@ fn play(mut board: Board, tactician: Side) -> Ending {
 #[ignore = "a measurement that takes minutes"]
 fn duels_against_the_tactics_turned_off() {
     let duel = |seed: u64| Side::BOTH.map(|side| play(opening(2 * seed + side as u64), side));
-    let duels: Vec<[Ending; 2]> = (0..200).into_par_iter().map(duel).collect();
+    let duels: Vec<[Trial; 2]> = (0..200).into_par_iter().map(duel).collect();
 
     let is_level =
-        |games: &&[Ending; 2]| games[0].outcome == games[1].outcome && games[0].outcome != Outcome::Draw;
+        |games: &&[Trial; 2]| games[0].outcome == games[1].outcome && games[0].outcome != Outcome::Draw;
     let leads: Vec<i32> = duels.iter().filter(is_level).map(|games| games[0].lead + games[1].lead).collect();
     let won = leads.iter().filter(|&&lead| lead > 0).count();
     let mean = f64::from(leads.iter().sum::<i32>()) / leads.len() as f64;

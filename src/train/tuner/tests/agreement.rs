@@ -1,0 +1,178 @@
+//! The engine's integers and the tuner's floats and gradients, against the reference model.
+
+use super::*;
+
+/// Each sample of `game` that `side` met: its position, and the moves that the policy weighs there.
+fn samples_of(game: &Game, rules: Rules, side: Side, sequence: &Sequence) -> Vec<(Position, Vec<Cell>)> {
+    let (stones, mut samples): (Vec<Cell>, _) = (game.cells().collect(), Vec::new());
+    replay(&mut Position::new(rules, Simd::detect()), game, |seen, step| {
+        if matches!(step, Step::Quiet { .. }) && seen.to_move() == side {
+            let mut position = Position::new(rules, Simd::detect());
+            position.set(&Board::from_moves(rules, &stones[..seen.stone_count()]).unwrap());
+            samples.push((position, sequence.moves.of(samples.len()).iter().map(|rows| rows.cell).collect()));
+        }
+    });
+    samples
+}
+
+/// The furthest that the engine with `weights`, and then the tuner with `nets`, lie from each mover's reference.
+fn distances<const L: usize>(
+    references: [&Reference; 2],
+    weights: &Weights,
+    nets: &[Parameters<L>; 2],
+    games: &[Game],
+) -> [f64; 2] {
+    let (mut engine, mut rated, mut furthest, mut count) =
+        (Evaluator::new(weights), RatedMoves::new(), [0.0_f64; 2], 0);
+    for game in games {
+        for (side, sequence) in Side::BOTH.into_iter().zip(&sequences_of(game, weights.rules())) {
+            let reference = references[side];
+            let [mut values, mut logits] = nets.each_ref().map(|net| {
+                let mut logits = Vec::new();
+                descent::run(net, sequence, None, &mut Losses::default(), &mut logits);
+                logits.into_iter()
+            });
+            let mut compare = |exact: f64, (integer, one): (i32, i32), float: Option<f32>| {
+                let found = [f64::from(integer) / f64::from(one), float.unwrap().into()];
+                furthest = [0, 1].map(|nth| furthest[nth].max((found[nth] - exact).abs()));
+                count += 1;
+            };
+            for (position, moves) in samples_of(game, weights.rules(), side, sequence) {
+                compare(
+                    reference.value(&position),
+                    (engine.score(&position).get(), Score::PER_LOGIT),
+                    values.next(),
+                );
+                for (&cell, exact) in moves.iter().zip(reference.policy(&position, &moves)) {
+                    engine.rate(&position, &[cell].into_iter().collect(), &mut rated);
+                    compare(exact, (rated[0].1, POLICY_ONE), logits.next());
+                }
+            }
+        }
+    }
+    assert!(count > 500);
+    furthest
+}
+
+#[test]
+fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
+    let mut rng = rng(16);
+    for rules in [Rules::CONNECT5, Rules::RENJU, Rules::toto(7, 6).unwrap()] {
+        for lanes in LANE_COUNTS {
+            let weights = random_weights(rules, lanes, &mut rng);
+            let games = games_scored_by(&weights, 3, 30, &mut rng);
+            let [engine, tuner] = with_width!(lanes, L => {
+                let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_lanes(rules, lanes));
+                nets.iter().for_each(|net| net.quantise(&mut again).unwrap());
+                assert!(again == weights);
+                distances(Side::BOTH.map(|mover| Reference::of(&weights, mover)).each_ref(), &weights, &nets, &games)
+            });
+            assert!(engine < 0.06 && tuner < 1e-4, "{rules}, {lanes} lanes: off by {engine} and {tuner}");
+        }
+    }
+}
+
+#[test]
+fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
+    let (mut rng, rules, stop) = (rng(17), Rules::freestyle(13).unwrap(), Stop::default());
+    let games = games_scored_by(&random_weights(rules, 16, &mut rng), 400, 24, &mut rng);
+    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { batch: 256, ..TuneConfig::default() });
+    let data = Dataset::open(&write(&folder, rules, &games), &config, &stop).unwrap();
+    let (nets, _) =
+        Descent::<16>::new(&data, &config, TARGET, &stop).descend(&Weights::zero(rules), 1, &|_| {}).unwrap();
+
+    let mut weights = Weights::zero_with_lanes(rules, 16);
+    nets.iter().for_each(|net| net.quantise(&mut weights).unwrap());
+    let (weights, mut floats) =
+        (Weights::from_bytes(&weights.to_bytes()).unwrap(), Reference::of(&weights, Side::First));
+    for (net, table) in nets.iter().flat_map(|net| net.net.tables().map(move |table| (net, table))) {
+        assert!(weights.uses(table), "{table:?} learned nothing");
+        for (to, from) in
+            floats.tables[table as usize].iter_mut().zip(&net.rows[net.layouts[0][table as usize]..])
+        {
+            to.iter_mut().zip(from.0).for_each(|(to, from)| *to = from.into());
+        }
+    }
+    let [engine, tuner] = distances([&floats; 2], &weights, &nets, &games[..10]);
+    assert!(engine < 0.15 && tuner < 1e-4, "off by {engine} and {tuner}");
+}
+
+/// Moves whole tables, so that a row which the gradient should have touched and did not is found too.
+fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
+    const STEP: f64 = 1e-8;
+    let rules = Rules::freestyle(11).unwrap();
+    let weights = random_weights(rules, lanes, rng);
+    let game = games_scored_by(&weights, 1, 18, rng).remove(0);
+    let sequence = &sequences_of(&game, rules)[Side::First];
+    let samples = samples_of(&game, rules, Side::First, sequence);
+    // Off the integers, so that no sum lies exactly on a rectifier's corner.
+    let (mut reference, mut nets) =
+        (Reference::of(&weights, Side::First), Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)));
+    let entries = |table: Table| {
+        let [rows, width] = weights.shape(table);
+        (0..rows)
+            .filter(move |&row| !table.is_blank(rules.row(), row))
+            .flat_map(move |row| (0..width).map(move |lane| (row, lane)))
+    };
+    for net in &mut nets {
+        for (table, (row, lane)) in
+            net.net.tables().flat_map(|table| entries(table).map(move |entry| (table, entry)))
+        {
+            let value = &mut net.rows[net.layouts[0][table as usize] + row].0[lane];
+            *value += rng.random_range(-0.002..0.002);
+            reference.tables[table as usize][row][lane] = (*value).into();
+        }
+    }
+
+    for net in &nets {
+        let (mut dense, mut sparse) = (DenseGradient::default(), SparseGradient::default());
+        descent::run(net, sequence, Some(&mut dense), &mut Losses::default(), &mut Vec::new());
+        sparse.take(&mut dense);
+        let gradient = all_rows(&sparse, net.rows.len());
+        // The logits' changes, each times the cross-entropy's slope in it.
+        let change = |moved: &Reference| -> f64 {
+            let of_sample =
+                |((position, moves), sample): (&(Position, Vec<Cell>), &samples::Sample)| match net.net {
+                    Net::Value => {
+                        let logit = reference.value(position);
+                        (moved.value(position) - logit)
+                            * (1.0 / (1.0 + (-logit).exp()) - f64::from(sample.target))
+                    }
+                    Net::Policy => {
+                        let (logits, after) =
+                            (reference.policy(position, moves), moved.policy(position, moves));
+                        let total: f64 = logits.iter().map(|logit| logit.exp()).sum();
+                        let slopes = (0..moves.len())
+                            .map(|nth| (nth, logits[nth].exp() / total - f64::from(nth == 0)));
+                        let telling = slopes.filter(|(_, slope)| slope.abs() >= policy::NEGLIGIBLE.into());
+                        telling.map(|(nth, slope)| (after[nth] - logits[nth]) * slope).sum()
+                    }
+                };
+            samples.iter().zip(&sequence.samples).map(of_sample).sum()
+        };
+        for table in net.net.tables().filter(|&table| weights.uses(table)).flat_map(|table| [table; 2]) {
+            let (mut moved, mut expected, mut size) = (reference.clone(), 0.0, 0.0);
+            for (row, lane) in entries(table) {
+                let (sign, slope) = (
+                    rng.random_range(-1.0..1.0),
+                    f64::from(gradient[net.layouts[0][table as usize] + row].0[lane]),
+                );
+                moved.tables[table as usize][row][lane] += sign * STEP;
+                (expected, size) = (expected + sign * slope, size + slope * slope);
+            }
+            let (found, size) = (change(&moved) / STEP, f64::sqrt(size));
+            assert!(
+                size > 0.0 && (found - expected).abs() < 1e-3 * size,
+                "{table:?}, {lanes} lanes: {found}, not {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_gradient_of_every_table_matches_finite_differences_of_the_reference() {
+    let mut rng = rng(18);
+    for lanes in [1, 16, 32] {
+        with_width!(lanes, L => check_gradient::<L>(lanes, &mut rng));
+    }
+}
