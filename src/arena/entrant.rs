@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::program::{Program, Session, Timeouts};
+use super::program::{Program, Session};
 use super::seat::{GameClock, Occupant, Seat};
 use super::setup::{Profile, Setup};
 use crate::error::{Error, Result};
@@ -61,15 +61,9 @@ impl PlayerSpec {
         }
     }
 
-    /// The player with these limits, and no other settings.
-    pub fn load(
-        &self,
-        rules: Rules,
-        control: TimeControl,
-        timeouts: Timeouts,
-        stop: &Stop,
-    ) -> Result<Entrant> {
-        self.enter(rules, Setup { control, timeouts, ..Setup::default() }, stop)
+    /// The player with these limits, and none on its memory.
+    pub fn load(&self, rules: Rules, control: TimeControl, stop: &Stop) -> Result<Entrant> {
+        self.enter(rules, Setup { control, memory_mb: Some(0), ..Setup::default() }, stop)
     }
 
     /// The player, ready for games under `rules`. A program is launched once, to see that it starts.

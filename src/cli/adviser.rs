@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::diagram;
-use crate::arena::{NoMove, PlayerSpec, Seat, Timeouts};
+use crate::arena::{NoMove, PlayerSpec, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Board, CellSet, Outcome, Rules};
 use crate::model::Weights;
@@ -54,7 +54,7 @@ pub struct Adviser {
 impl Adviser {
     pub fn new(spec: &PlayerSpec, rules: Rules, control: TimeControl, stop: &Stop) -> Result<Adviser> {
         let (weights, program) = if let PlayerSpec::Program(_) = spec {
-            let program = spec.load(rules, control, Timeouts::default(), stop)?;
+            let program = spec.load(rules, control, stop)?;
             if !program.takes_openings() {
                 return Err(Error::input(format!(
                     "{spec} cannot analyse: its protocol cannot set up a position"

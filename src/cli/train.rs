@@ -105,7 +105,8 @@ impl RunOptions {
         Ok(Request { root, config, from: self.from.clone(), skip_bad, threads: self.threads.given(), span })
     }
 
-    /// Strong weights learn from deeper games in smaller steps, and keep their game and their width.
+    /// Strong weights learn from deeper games in smaller steps, and keep their width. The rules are
+    /// theirs if they cannot play the default ones.
     fn built_in(&self) -> Result<ConfigFile> {
         let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
         let given =

@@ -134,12 +134,13 @@ impl Entry {
         files::write(&self.folder.join(self.manifest()), manifest.as_bytes())
     }
 
-    /// The tournament takes a program with 64 in its name for a 64-bit one.
+    /// The tournament takes a program with 64 in its name for a 64-bit one, and an ending such as `_renju` for its league.
     fn zip(&self, bytes: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
         let (name, mut zip) = (&self.identity.name, ZipWriter::new(Cursor::new(Vec::new())));
         let mark = if self.platform.is_64_bit() && !name.contains("64") { "64" } else { "" };
+        let (stem, leagues) = name.split_at(name.find('_').unwrap_or(name.len()));
         zip.start_file(
-            format!("pbrain-{name}{mark}.exe"),
+            format!("pbrain-{stem}{mark}{leagues}.exe"),
             SimpleFileOptions::default().unix_permissions(0o755),
         )?;
         zip.write_all(bytes)?;

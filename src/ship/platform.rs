@@ -40,7 +40,7 @@ impl Platform {
         } else if self.is_windows() && is_like {
             Some(vec!["wine".into()])
         } else {
-            (self.is_linux() && own.is_linux()).then(|| vec![format!("qemu-{}", self.architecture())])
+            (self.is_linux() && own.is_linux()).then(|| vec![format!("qemu-{}", self.debian_names().0)])
         }
     }
 
@@ -48,12 +48,15 @@ impl Platform {
     pub fn lacks(&self, complaint: &str) -> Option<String> {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| complaint.contains(phrase));
         let architecture = self.architecture();
+        let (_, gcc) = self.debian_names();
         let linker = match () {
+            () if !Platform::own().is_linux() => format!("a C toolchain for {self}"),
             () if self.0.ends_with("-windows-gnu") => {
                 format!("`apt install gcc-mingw-w64-{}`", architecture.replace('_', "-"))
             }
             () if self.is_linux() && architecture != ARCH => format!(
-                "`apt install gcc-{architecture}-linux-gnu`, and set CARGO_TARGET_{}_LINKER={architecture}-linux-gnu-gcc",
+                "`apt install gcc-{}`, and set CARGO_TARGET_{}_LINKER={gcc}-gcc",
+                gcc.replace('_', "-"),
                 self.0.to_uppercase().replace('-', "_")
             ),
             () if self.is_linux() => "`apt install gcc libc6-dev`".into(),
@@ -76,6 +79,19 @@ impl Platform {
         }
     }
 
+    /// What qemu calls this Linux platform's processor, and what gcc calls the platform.
+    fn debian_names(&self) -> (&str, String) {
+        let (qemu, gcc) = match self.architecture() {
+            "i586" | "i686" => ("i386", "i686"),
+            "riscv64gc" => ("riscv64", "riscv64"),
+            "powerpc64le" => ("ppc64le", "powerpc64le"),
+            arm if arm.starts_with("arm") => ("arm", "arm"),
+            other => (other, other),
+        };
+        let floats = ["eabihf", "eabi"].into_iter().find(|ending| self.0.ends_with(ending));
+        (qemu, format!("{gcc}-linux-gnu{}", floats.unwrap_or_default()))
+    }
+
     fn architecture(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
     }
@@ -96,5 +112,22 @@ impl FromStr for Platform {
 impl fmt::Display for Platform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_processors_go_by_debians_names() {
+        for (triple, qemu, gcc) in [
+            ("aarch64-unknown-linux-gnu", "aarch64", "aarch64-linux-gnu"),
+            ("armv7-unknown-linux-gnueabihf", "arm", "arm-linux-gnueabihf"),
+            ("i686-unknown-linux-gnu", "i386", "i686-linux-gnu"),
+            ("riscv64gc-unknown-linux-gnu", "riscv64", "riscv64-linux-gnu"),
+        ] {
+            assert_eq!(Platform(triple.into()).debian_names(), (qemu, gcc.into()));
+        }
     }
 }

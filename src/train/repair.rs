@@ -15,6 +15,9 @@ use crate::stop::Stop;
 /// Restores what the run needs, and any other file that is damaged. What was deleted and is not needed stays gone.
 pub fn repair(run: &RunState, progress: &dyn Progress, stop: &Stop) -> Result<()> {
     let (latest, goes_on) = (run.latest(), !run.is_finished());
+    if let Some(fault) = Weights::load(&run.folder.best_path()).err().filter(|_| latest > 0) {
+        progress.warn(&format!("{fault}; copying the best weights there again"));
+    }
     for generation in 1..=latest {
         let steps = Steps { run, generation, progress, stop };
         let in_window = goes_on && run.window(latest + 1).contains(&generation);

@@ -45,7 +45,8 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
             format!("{root} is already finished; raise its generations or minutes to go on")
         } else {
             let verb = if next == 1 { "starting" } else { "resuming" };
-            format!("{verb} {root} at generation {next}: {}, {threads} threads", run.state.config.rules)
+            let (rules, plural) = (run.state.config.rules, if threads == 1 { "" } else { "s" });
+            format!("{verb} {root} at generation {next}: {rules}, {threads} thread{plural}")
         });
         let outcome = run.train(stop);
         observer.run_ended(&run.state);

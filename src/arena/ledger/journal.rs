@@ -57,7 +57,9 @@ impl Journal {
             let cause = "not a file of results from match or tournament, or its first line is damaged";
             return Err(Error::in_file(
                 path,
-                format!("{cause}; name another file. A file of duels is for --knockout alone"),
+                format!(
+                    "{cause}; name another file. One from --knockout only resumes that, and has no report"
+                ),
             ));
         }
         let file = File::options().read(true).write(writes).open(path).at(path)?;

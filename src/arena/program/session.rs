@@ -19,6 +19,8 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 const TIME_FOR_ABOUT: Duration = Duration::from_secs(3);
 /// Measuring memory means listing every process, so it follows the first move and then only so often.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(500);
+/// A program may pass its memory limit by one part in so many: some give their table the whole of it.
+const MEMORY_GRACE: u64 = 10;
 /// Starts a Gomocup move that the program plays only once it is told to.
 const SUGGEST: &str = "SUGGEST ";
 /// Start a line that answers nothing. UNKNOWN is how some engines meet an INFO key that they lack.
@@ -149,7 +151,7 @@ impl Session {
         }
         let is_due = self.memory_measured.is_none_or(|then| then.elapsed() >= MEMORY_INTERVAL);
         if self.program.protocol == Protocol::Gomocup && most > 0 && is_due {
-            if process.memory() > most {
+            if process.memory() > most + most / MEMORY_GRACE {
                 return Err(NoMove::Forfeit(format!("used over {} MB (see --memory-mb)", most >> 20)));
             }
             self.memory_measured = Some(Instant::now());

@@ -36,7 +36,8 @@ pub fn describe(root: &Path) -> Result<Description> {
     let (seconds, left) = (run.seconds(), run.time_left().map(|left| left.as_secs_f64()));
     let bytes = folder.bytes(done + 1);
 
-    let measured = strength.map_or("not measured yet; `train` does that when it ends".into(), |found| {
+    let unmeasured = format!("not measured yet; `train --out {}` does that when it ends", root.display());
+    let measured = strength.map_or(unmeasured, |found| {
         let conditions = format!(
             "in {} pairs at {} nodes; the reference is {}",
             found.pairs, found.nodes, found.reference

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Description, facts};
 use crate::cli::table::TextTable;
 use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::model::{self, Score, Weights, Worth};
 use crate::position::Patterns;
 
@@ -106,9 +107,10 @@ fn provenance(weights: &Weights) -> String {
 
 fn legend(weights: &Weights) -> String {
     let alone = if weights.lanes() > 1 { ", on an otherwise empty board" } else { "" };
+    let owner = if weights.rules() == Rules::RENJU { "Black as the owner" } else { "the owner" };
     format!(
         "* is an empty cell, X its owner's stone, + another line through the cell; lines end at a block.\n\
-         Values are for the owner{alone}; {} is one logit.",
+         Values are for {owner}{alone}; {} is one logit.",
         Score::PER_LOGIT
     )
 }

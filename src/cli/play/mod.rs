@@ -15,7 +15,7 @@ use super::adviser::{Adviser, Effort};
 use super::diagram;
 use super::output::say;
 use super::position::Selection;
-use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec, Timeouts};
+use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec};
 use crate::error::{Error, Result};
 use crate::game::notation;
 use crate::player::embedded_weights;
@@ -94,7 +94,7 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
             Some(Variety::new(Adviser::new(weights, rules, control, stop)?, seed.unwrap_or_else(by_clock)))
         }
     };
-    let opponent = args.player.load(rules, control, Timeouts::default(), stop)?.for_contest();
+    let opponent = args.player.load(rules, control, stop)?.for_contest();
     if !opponent.takes_openings() && !board.moves().is_empty() {
         return Err(Error::input("the connect5 protocol cannot set up a position, so --from does not apply"));
     }
