@@ -1,6 +1,6 @@
 //! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::limits::LimitTracker;
 use super::tactics::allowed_with;
@@ -36,7 +36,7 @@ pub(super) fn find_any_win(
     position: &mut Position,
     tracker: &mut LimitTracker,
     tries: u32,
-    dead_ends: &mut HashSet<u64>,
+    dead_ends: &mut BTreeSet<u64>,
 ) -> Option<Win> {
     let attacker = position.to_move();
     Fours { position, tracker, attacker, tries, zone: None, dead_ends: Some(dead_ends) }
@@ -88,7 +88,7 @@ struct Fours<'a> {
     /// When wanted: the cells that the win depends on, gathered on the way back from it.
     zone: Option<CellSet>,
     /// When every four is tried.
-    dead_ends: Option<&'a mut HashSet<u64>>,
+    dead_ends: Option<&'a mut BTreeSet<u64>>,
 }
 
 impl Fours<'_> {

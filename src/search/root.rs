@@ -1,6 +1,6 @@
 //! The root of the search: iterative deepening with aspiration windows.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::fours;
 use super::limits::{LimitTracker, Limits};
@@ -94,7 +94,8 @@ impl Tree {
 
         // Beyond a few times the empty cells, no reduction hides anything.
         let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
-        let mut dead_ends = HashSet::new();
+        // A hash set would ask Windows for random numbers, by a call that Debian's wine lacks.
+        let mut dead_ends = BTreeSet::new();
         while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
             self.iterate(&choices, &mut report);
             if self.position.is_restricted(Side::First) && !report.score.is_decisive() {
@@ -118,7 +119,7 @@ impl Tree {
 
     /// In renju a four that seems to lead nowhere can make or unmake a forbidden cell, so a share of the
     /// search goes to the orders of fours that the tree passes over.
-    fn try_all_fours(&mut self, allowed: CellSet, dead_ends: &mut HashSet<u64>, report: &mut Report) {
+    fn try_all_fours(&mut self, allowed: CellSet, dead_ends: &mut BTreeSet<u64>, report: &mut Report) {
         let room = MOST_FOURS.saturating_sub(dead_ends.len() as u64);
         let tries = (self.tracker.nodes() / NODES_FOR_A_FOUR).min(room) as u32;
         let win = fours::find_any_win(&mut self.position, &mut self.tracker, tries, dead_ends);

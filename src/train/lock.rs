@@ -85,13 +85,14 @@ fn take(root: &Path) -> Result<Lock> {
     fs::create_dir_all(root).at(root)?;
     let file = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
     // `is_locked` holds the lock for an instant, and so does a process that is being killed.
+    let mut outcome = file.try_lock();
     for _ in 0..25 {
-        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            break;
+        if matches!(outcome, Err(TryLockError::WouldBlock)) {
+            thread::sleep(Duration::from_millis(20));
+            outcome = file.try_lock();
         }
-        thread::sleep(Duration::from_millis(20));
     }
-    match file.try_lock() {
+    match outcome {
         Err(TryLockError::WouldBlock) => Err(Error::in_file(root, "another job is running in this folder")),
         Err(TryLockError::Error(cause)) if env::var_os(NO_LOCK).is_none() => Err(Error::in_file(
             &path,
