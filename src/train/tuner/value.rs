@@ -33,7 +33,9 @@ pub fn run<const L: usize>(
     for at in 0..=sequence.samples.len() {
         for &[goes, comes] in sequence.patterns.of(at) {
             patterns.value += pass.weight(Table::Patterns, comes) - pass.weight(Table::Patterns, goes);
-            if pass.learns && at > 0 {
+        }
+        if pass.learns && at > 0 {
+            for &[goes, comes] in sequence.patterns.of(at) {
                 *pass.slope(Table::Patterns, goes) += patterns.slopes;
                 *pass.slope(Table::Patterns, comes) -= patterns.slopes;
             }
@@ -119,21 +121,20 @@ impl<const L: usize> Pool<'_, L> {
     #[inline(always)]
     fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>) -> [Vector<L>; 2] {
         let bias = pass.weight(MESH.bias, 0_u8).rectified();
-        let mut totals = [Vector::ZERO; 2];
+        let (mut of_lines, mut of_cells) = (Vector::ZERO, Vector::ZERO);
         for [one, other] in lines.0.as_chunks().0 {
-            totals[0] += one.value.rectified() + other.value.rectified();
+            of_lines += one.value.rectified() + other.value.rectified();
         }
         self.vectors.clear();
         for cell in self.cells {
             let vector = lines.cell(pass, MESH, cell);
-            totals[1] += vector.rectified();
+            of_cells += vector.rectified();
             self.vectors.push(vector);
         }
-        for (total, room) in totals.iter_mut().zip(&mut self.room) {
-            *room = total.map(|total| POOL_LIMIT - total);
-            *total = total.map(|total| if total < POOL_LIMIT { total } else { POOL_LIMIT });
-        }
-        [(totals[0] - bias * Cell::LINES as f32) * POOL_SHARE, totals[1] * POOL_SHARE]
+        let room = |total: f32| POOL_LIMIT - total;
+        let capped = |total: f32| if total < POOL_LIMIT { total } else { POOL_LIMIT };
+        self.room = [of_lines.map(room), of_cells.map(room)];
+        [(of_lines.map(capped) - bias * Cell::LINES as f32) * POOL_SHARE, of_cells.map(capped) * POOL_SHARE]
     }
 
     #[inline(always)]
@@ -142,7 +143,8 @@ impl<const L: usize> Pool<'_, L> {
         let by_bias = by_lines * (-POOL_SHARE * Cell::LINES as f32);
         let bias = pass.weight(MESH.bias, 0_u8);
         *pass.slope(MESH.bias, 0_u8) += by_bias.where_positive(bias);
-        for line in &mut lines.0 {
+        // Left to itself, the compiler vectorises across the lines for AVX-512, with slow gathers.
+        for line in lines.0.iter_mut().map(std::hint::black_box) {
             line.slopes += by_line.where_positive(line.value);
         }
         let by_cell = by_cells.where_positive(self.room[1]) * POOL_SHARE;
