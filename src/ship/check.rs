@@ -1,8 +1,8 @@
 //! What a bot must show before it is shipped.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use object::{Object, ObjectSection};
@@ -45,13 +45,19 @@ pub fn all(
         return Ok(Checked { passed, not_run: Some(format!("nothing here runs {platform}")) });
     };
     let words = [runner.as_slice(), &[path.to_string_lossy().into_owned()]].concat();
-    let version =
-        match Command::new(&words[0]).args(&words[1..]).arg("--version").stdin(Stdio::null()).output() {
-            Err(cause) if cause.kind() == ErrorKind::NotFound && !runner.is_empty() => {
-                return Ok(Checked { passed, not_run: Some(format!("{} is not installed", words[0])) });
-            }
-            version => version.map_err(|cause| failed(format!("{}: {cause}", words[0])))?,
-        };
+    let bot = || {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        command
+    };
+    let not_started = |cause| failed(format!("{}: {cause}", words[0]));
+    let _idler = match Idler::start(bot()) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound && !runner.is_empty() => {
+            return Ok(Checked { passed, not_run: Some(format!("{} is not installed", words[0])) });
+        }
+        idler => idler.map_err(not_started)?,
+    };
+    let version = bot().arg("--version").stdin(Stdio::null()).output().map_err(not_started)?;
     if !String::from_utf8_lossy(&version.stdout).contains(&slots.describe()) {
         let said = String::from_utf8_lossy(&version.stderr);
         return Err(failed(format!("--version does not name the weights that went in\n{said}").trim()));
@@ -71,6 +77,28 @@ pub fn all(
     }
     passed.push(format!("ABOUT says {}", identity.about()));
     Ok(Checked { passed, not_run: None })
+}
+
+/// A bot that waits for its game until it is dropped. Wine's server stops when its last program does, and
+/// turns away one that starts just then, so this keeps it up between the games.
+struct Idler(Child);
+
+impl Idler {
+    fn start(mut bot: Command) -> io::Result<Idler> {
+        let mut idler =
+            Idler(bot.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+        // A bot that does not answer fails the checks that follow.
+        if let (Some(input), Some(output)) = (&mut idler.0.stdin, &mut idler.0.stdout) {
+            let _ = input.write_all(b"ABOUT\n").and_then(|()| output.read(&mut [0]));
+        }
+        Ok(idler)
+    }
+}
+
+impl Drop for Idler {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {
