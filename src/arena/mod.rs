@@ -22,7 +22,7 @@ pub use conditions::Conditions;
 pub use entrant::{Entrant, PlayerSpec, number_namesakes, weights_file};
 pub use openings::Openings;
 pub use pairs::Match;
-pub use program::{CONTEST_MOVE_TIME, Timeouts, Transcript};
+pub use program::{CONTEST_MOVE_TIME, Process, Timeouts, Transcript};
 pub use referee::{Finish, Played, Usage};
 pub use seat::Seat;
 pub use setup::{Profile, Setup};

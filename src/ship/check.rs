@@ -1,15 +1,15 @@
 //! What a bot must show before it is shipped.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use object::{Object, ObjectSection};
 
 use super::platform::Platform;
 use super::sources::Identity;
-use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Setup, Timeouts};
+use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Process, Setup, Timeouts};
 use crate::error::{Error, Result};
 use crate::game::{Board, RowKind, Rules, Side};
 use crate::player::{Slot, Slots, TimeControl};
@@ -51,8 +51,8 @@ pub fn all(
         command
     };
     let not_started = |cause| failed(format!("{}: {cause}", words[0]));
-    let _idler = match Idler::start(bot()) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound && !runner.is_empty() => {
+    let _idler = match runner.first().map(|_| idler(bot(), stop)).transpose() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
             return Ok(Checked { passed, not_run: Some(format!("{} is not installed", words[0])) });
         }
         idler => idler.map_err(not_started)?,
@@ -81,24 +81,12 @@ pub fn all(
 
 /// A bot that waits for its game until it is dropped. Wine's server stops when its last program does, and
 /// turns away one that starts just then, so this keeps it up between the games.
-struct Idler(Child);
-
-impl Idler {
-    fn start(mut bot: Command) -> io::Result<Idler> {
-        let mut idler =
-            Idler(bot.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
-        // A bot that does not answer fails the checks that follow.
-        if let (Some(input), Some(output)) = (&mut idler.0.stdin, &mut idler.0.stdout) {
-            let _ = input.write_all(b"ABOUT\n").and_then(|()| output.read(&mut [0]));
-        }
-        Ok(idler)
-    }
-}
-
-impl Drop for Idler {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
+fn idler(bot: Command, stop: &Stop) -> io::Result<Process> {
+    let mut idler = Process::launch(bot, "idler", None, stop)?;
+    idler.send("ABOUT\n");
+    // A bot that does not answer fails the checks that follow.
+    let _ = idler.line(Instant::now() + PATIENCE);
+    Ok(idler)
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

@@ -11,5 +11,6 @@ mod session;
 mod transcript;
 
 pub use command::{CONTEST_MOVE_TIME, Program, Timeouts};
+pub use process::Process;
 pub use session::Session;
 pub use transcript::Transcript;
