@@ -43,7 +43,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Learns weights: generations of self-play, tuning, and a match against the best so far
+    /// Learns weights: generations of self-play and tuning
     Train(train::Args),
     /// Trains several settings with several seeds, and says which is better and how sure that is
     Sweep(sweep::Args),

@@ -12,7 +12,7 @@ use crate::data::records::{self, Record};
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
-use crate::game::{Board, Rules, Side, notation};
+use crate::game::{Board, Cell, Rules, Side, notation};
 
 /// A Toto position or a page of diagrams, however it is spaced and encoded, is far smaller than this.
 const PICTURE_BYTES: usize = 1 << 20;
@@ -48,6 +48,11 @@ impl RecordedBoard {
         RecordedBoard { record: Record::set_up(&board), board }
     }
 
+    /// The same from each side's stones.
+    fn of_stones(rules: Rules, [first, second]: [Vec<Cell>; 2], to_move: Side) -> Result<RecordedBoard> {
+        Board::from_stones(rules, [&first, &second], to_move).map(RecordedBoard::set_up).map_err(Error::input)
+    }
+
     /// Whether any stone was played and not placed.
     pub fn has_moves(&self) -> bool {
         self.record.moves.len() > self.record.placed()
@@ -65,12 +70,11 @@ impl Selection {
         let position = self.read_source(source.unwrap_or_default(), self.rules.unwrap_or(usual))?;
         let board = &position.board;
         match self.to_move.map(|colour| colour.side(board.rules())) {
-            Some(side) if side != board.to_move() => {
-                let [first, second] = Side::BOTH.map(|side| board.stones(side).iter().collect::<Vec<_>>());
-                Board::from_stones(board.rules(), [&first, &second], side)
-                    .map(RecordedBoard::set_up)
-                    .map_err(Error::input)
-            }
+            Some(side) if side != board.to_move() => RecordedBoard::of_stones(
+                board.rules(),
+                Side::BOTH.map(|side| board.stones(side).iter().collect()),
+                side,
+            ),
             _ => Ok(position),
         }
     }
@@ -107,10 +111,8 @@ impl Selection {
             return Ok(game);
         };
         note(format!("note: {foul} is forbidden and moves follow it, so the stones are taken as a set-up"));
-        let [first, second] = [0, 1].map(|side| Vec::from_iter(stones.iter().copied().skip(side).step_by(2)));
-        Board::from_stones(rules, [&first, &second], Side::BOTH[stones.len() % 2])
-            .map(RecordedBoard::set_up)
-            .map_err(Error::input)
+        let by_side = [0, 1].map(|side| stones.iter().copied().skip(side).step_by(2).collect());
+        RecordedBoard::of_stones(rules, by_side, Side::after(stones.len()))
     }
 
     /// The position in `bytes`, which came from `name`.
