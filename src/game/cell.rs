@@ -65,6 +65,13 @@ impl Cell {
         [(across, x), (down, y), (falling, x), (rising, x)]
     }
 
+    /// Whether one row of `length` can hold this cell and the `other`.
+    #[inline(always)]
+    pub fn is_in_line(self, other: Cell, length: usize) -> bool {
+        let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        ((dx == 0) | (dy == 0) | (dx == dy)) & (dx.max(dy) < length)
+    }
+
     /// The cell `steps` along `direction`, which the caller knows to be on the board.
     #[inline]
     pub const fn along(self, direction: Direction, steps: i32) -> Cell {

@@ -1,12 +1,11 @@
 //! Sums that follow a position, and catch up with it only when they are wanted.
 
-use crate::position::Change;
-use crate::position::{Position, boxed};
+use crate::position::{Change, Position, boxed};
 
 /// The plies that are remembered. A search that goes deeper than this rebuilds its sums on the way back.
 const PLIES: usize = 64;
 
-/// A sum over the board for each recent ply, with one side as the mover.
+/// A sum over the board for each recent ply.
 pub(super) struct Accumulator<T> {
     empty_board: T,
     sums: Box<[T; PLIES]>,
@@ -19,29 +18,19 @@ impl<T: Copy> Accumulator<T> {
         Accumulator { empty_board, sums: boxed(empty_board), hashes: [0; _] }
     }
 
-    /// The sum now. `apply` brings a sum up to date with one change.
+    /// The sum now. `apply` brings a sum up to date with one move's changes.
     #[inline(always)]
-    pub fn catch_up(&mut self, position: &Position, apply: impl Fn(&mut T, &Change)) -> &T {
-        let frames = position.frames();
-        let (last, slot) = (frames.len() - 1, |ply: usize| ply % PLIES);
-        let mut known = (0..=last).rfind(|&ply| self.hashes[slot(ply)] == frames[ply].hash);
-        // The parent's sum is kept on the way, since the position's siblings will want it.
-        for target in [last.saturating_sub(1), last] {
-            if known >= Some(target) {
-                continue;
-            }
-            match known {
-                Some(ply) => self.sums.copy_within(slot(ply)..=slot(ply), slot(target)),
-                None => self.sums[slot(target)] = self.empty_board,
-            }
-            let sum = &mut self.sums[slot(target)];
-            for frame in &frames[known.unwrap_or(0) + 1..=target] {
-                for change in frame.changes() {
-                    apply(sum, change);
-                }
-            }
-            (self.hashes[slot(target)], known) = (frames[target].hash, Some(target));
+    pub fn catch_up(&mut self, position: &Position, apply: impl Fn(&mut T, &[Change])) -> &T {
+        let (frames, slot) = (position.frames(), |ply: usize| ply % PLIES);
+        let known = (0..frames.len()).rfind(|&ply| self.hashes[slot(ply)] == frames[ply].hash);
+        if known.is_none() {
+            (self.sums[0], self.hashes[0]) = (self.empty_board, frames[0].hash);
         }
-        &self.sums[slot(last)]
+        for (ply, frame) in frames.iter().enumerate().skip(known.unwrap_or(0) + 1) {
+            self.sums.copy_within(slot(ply - 1)..=slot(ply - 1), slot(ply));
+            apply(&mut self.sums[slot(ply)], frame.changes());
+            self.hashes[slot(ply)] = frame.hash;
+        }
+        &self.sums[slot(frames.len() - 1)]
     }
 }

@@ -7,14 +7,14 @@ use arrayvec::ArrayVec;
 
 use super::accumulator::Accumulator;
 use super::features::RecentMoves;
-use super::mesh::{LineSums, Mesh};
-use super::network::Network;
+use super::mesh::{LineSums, Lines, Mesh};
+use super::network::{Layers, Network};
 use super::score::Score;
 use super::tables::{colours, with_width};
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Side};
-use crate::position::{Position, Spot, Threats};
-use crate::simd::{Lanes, Simd};
+use crate::position::{Change, Position, Spot, Threats};
+use crate::simd::{Pair, Simd};
 
 /// Moves, each with its logit in [`super::tables::POLICY_ONE`]s.
 pub type RatedMoves = ArrayVec<(Cell, i32), { Cell::MAX_SIZE * Cell::MAX_SIZE }>;
@@ -32,7 +32,7 @@ impl Evaluator {
             let (of, apart) = (|mover| Arc::new(Network::<L>::new(weights, mover)), colours(weights.rules().row()) > 1);
             let first = of(Side::First);
             let second = if apart { of(Side::Second) } else { Arc::clone(&first) };
-            Evaluator(Box::new([first, second].map(Accumulators::new)))
+            Evaluator(Box::new(Accumulators::new([first, second])))
         })
     }
 }
@@ -63,62 +63,54 @@ pub trait Evaluate: Send + Sync {
     fn fork(&self) -> Evaluator;
 }
 
-/// What is kept for one side as the mover.
+/// Each sum is kept for both movers at once, so a move is applied to it only once.
 struct Accumulators<const L: usize> {
-    network: Arc<Network<L>>,
-    patterns: Accumulator<Lanes<L>>,
+    networks: [Arc<Network<L>>; 2],
+    patterns: Accumulator<Pair<L>>,
     value_lines: Option<Accumulator<LineSums<L>>>,
     policy_lines: Option<Accumulator<LineSums<L>>>,
 }
 
 impl<const L: usize> Accumulators<L> {
-    fn new(network: Arc<Network<L>>) -> Accumulators<L> {
-        let layers = network.layers.as_ref();
+    fn new(networks: [Arc<Network<L>>; 2]) -> Accumulators<L> {
+        let lines = |meshes: Option<_>| meshes.map(Mesh::empty_board).map(Accumulator::new);
         Accumulators {
-            patterns: Accumulator::new(Lanes::ZERO),
-            value_lines: layers.map(|layers| Accumulator::new(layers.value.empty_board())),
-            policy_lines: layers.map(|layers| Accumulator::new(layers.policy.empty_board())),
-            network,
+            patterns: Accumulator::new(Pair::ZERO),
+            value_lines: lines(meshes(&networks, |layers| &layers.value)),
+            policy_lines: lines(meshes(&networks, |layers| &layers.policy)),
+            networks,
         }
     }
 }
 
-impl<const L: usize> Evaluate for [Accumulators<L>; 2] {
+impl<const L: usize> Evaluate for Accumulators<L> {
     fn score(&mut self, position: &Position) -> Score {
-        let mover = position.to_move();
-        let Accumulators { network, patterns, value_lines, .. } = &mut self[mover];
-        let network = &**network;
+        let (Accumulators { networks, patterns, value_lines, .. }, mover) = (self, position.to_move());
         position.simd().run(
             #[inline(always)]
             |simd| {
-                let sum = *patterns.catch_up(
+                let sum = patterns.catch_up(
                     position,
                     #[inline(always)]
-                    |sum, change| {
-                        let [old, new] = change.seen_by(mover);
-                        *sum = simd
-                            .add(*sum, simd.subtract(network.pattern(new, simd), network.pattern(old, simd)));
-                    },
+                    |sum, changes| Network::update([&networks[0], &networks[1]], sum, changes, simd),
                 );
-                let mesh = network.layers.as_ref().map(|layers| &layers.value);
-                let lines = line_sums(value_lines, mesh, position, simd);
+                let lines = lines(value_lines, meshes(networks, |layers| &layers.value), position, simd);
                 let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
                 let forcing = forcing.iter().map(|cell| (cell, position.spot(cell)));
-                network.score(sum, position.threat_state(), lines, forcing, simd)
+                networks[mover].score(sum.half(mover as usize), position.threat_state(), lines, forcing, simd)
             },
         )
     }
 
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves) {
-        let Accumulators { network, policy_lines, .. } = &mut self[position.to_move()];
-        let (network, recent) = (&**network, RecentMoves::of(position));
+        let Accumulators { networks, policy_lines, .. } = self;
+        let (network, recent) = (&*networks[position.to_move()], RecentMoves::of(position));
         let threats = (position.threat_state(), position.is_threatened());
         moves.clear();
         position.simd().run(
             #[inline(always)]
             |simd| {
-                let mesh = network.layers.as_ref().map(|layers| &layers.policy);
-                let lines = line_sums(policy_lines, mesh, position, simd);
+                let lines = lines(policy_lines, meshes(networks, |layers| &layers.policy), position, simd);
                 for cell in cells.iter() {
                     let (place, distances) = ((cell, position.spot(cell)), recent.distances(cell).into());
                     moves.push((cell, network.move_logit(place, distances, threats, lines, simd)));
@@ -128,14 +120,14 @@ impl<const L: usize> Evaluate for [Accumulators<L>; 2] {
     }
 
     fn score_of(&self, mover: Side, spots: &[(Cell, Spot)], state: usize) -> Score {
-        let (network, simd) = (&*self[mover].network, Simd::Portable);
-        let sum =
-            spots.iter().fold(Lanes::ZERO, |sum, &(_, spot)| simd.add(sum, network.pattern(spot, simd)));
-        let lines = network.layers.as_ref().map(|layers| {
-            let mut sums = layers.value.empty_board();
-            for &(cell, spot) in spots {
-                layers.value.update(&mut sums, network.classes, cell, [Spot::default(), spot], simd);
-            }
+        let (network, simd, mut sum) = (&*self.networks[mover], Simd::Portable, Pair::ZERO);
+        let arrival =
+            |&(cell, spot): &(Cell, Spot)| Change { cell, old: Spot::default(), new: spot.seen_by(mover) };
+        let changes: Vec<Change> = spots.iter().map(arrival).collect();
+        Network::update([&self.networks[0], &self.networks[1]], &mut sum, &changes, simd);
+        let sums = meshes(&self.networks, |layers| &layers.value).map(|meshes| {
+            let mut sums = Mesh::empty_board(meshes);
+            Mesh::update(meshes, &mut sums, network.classes, &changes, simd);
             sums
         });
         let is_forcing = |spot: Spot| {
@@ -145,32 +137,42 @@ impl<const L: usize> Evaluate for [Accumulators<L>; 2] {
                 .any(|(code, side)| network.classes.threats(code, side).has(Threats::FORCING))
         };
         network.score(
-            sum,
+            sum.half(mover as usize),
             state,
-            lines.as_ref(),
+            sums.as_ref().map(|sums| Lines(sums, mover)),
             spots.iter().copied().filter(|&(_, spot)| is_forcing(spot)),
             simd,
         )
     }
 
     fn fork(&self) -> Evaluator {
-        Evaluator(Box::new(self.each_ref().map(|side| Accumulators::new(Arc::clone(&side.network)))))
+        Evaluator(Box::new(Accumulators::new(self.networks.clone())))
     }
 }
 
+/// Both sides' meshes of one net, if the weights have any.
 #[inline(always)]
-fn line_sums<'a, const L: usize>(
+fn meshes<const L: usize>(
+    [first, second]: &[Arc<Network<L>>; 2],
+    of_net: impl Fn(&Layers<L>) -> &Mesh<L>,
+) -> Option<[&Mesh<L>; 2]> {
+    Some([of_net(first.layers.as_ref()?), of_net(second.layers.as_ref()?)])
+}
+
+#[inline(always)]
+fn lines<'a, const L: usize>(
     accumulator: &'a mut Option<Accumulator<LineSums<L>>>,
-    mesh: Option<&Mesh<L>>,
+    meshes: Option<[&Mesh<L>; 2]>,
     position: &Position,
     simd: Simd,
-) -> Option<&'a LineSums<L>> {
-    let (mesh, mover, patterns) = (mesh?, position.to_move(), position.patterns());
-    Some(accumulator.as_mut()?.catch_up(
+) -> Option<Lines<'a, L>> {
+    let meshes = meshes?;
+    let sums = accumulator.as_mut()?.catch_up(
         position,
         #[inline(always)]
-        |sums, change| mesh.update(sums, patterns, change.cell, change.seen_by(mover), simd),
-    ))
+        |sums, changes| Mesh::update(meshes, sums, position.patterns(), changes, simd),
+    );
+    Some(Lines(sums, position.to_move()))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod file;
 mod legacy;
 mod mesh;
 mod network;
+mod rows;
 mod score;
 pub mod tables;
 mod weights;

@@ -2,18 +2,19 @@
 //!
 //! Sums wrap, so no weights can make this panic.
 
-use super::mesh::{ByRole, LineSums, Mesh, vectors};
+use super::mesh::{Lines, Mesh};
+use super::rows::{ByRole, vectors};
 use super::score::Score;
 use super::tables::{HEAD_ONE, HIDDEN, MESH_ONE, Net, POLICY_ONE, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
 use crate::game::{Cell, Side};
-use crate::position::{Code, Patterns, Spot, Threats, boxed};
-use crate::simd::{Lanes, Layer, Simd};
+use crate::position::{Change, Code, Patterns, Spot, Threats, boxed};
+use crate::simd::{Lanes, Layer, Pair, Simd};
 
-/// Weights, ready to play with. In renju each colour has its own.
+/// One side's weights, ready to play with. Only in renju do the two sides' differ.
 pub struct Network<const L: usize> {
     pub classes: &'static Patterns,
-    patterns: Box<[ByRole<L>; Code::SLOTS]>,
+    patterns: ByRole<L, { Code::SLOTS }>,
     states: Box<[Lanes<L>; Threats::STATES]>,
     /// By whether the mover is threatened, then code, then role.
     move_codes: Box<[[[i16; 2]; Code::SLOTS]; 2]>,
@@ -45,7 +46,7 @@ impl<const L: usize> Network<L> {
         let distances = values(Table::MoveDistances);
         Network {
             classes: Patterns::of(weights.rules().row()),
-            patterns: ByRole::table(rows(Table::Patterns)),
+            patterns: ByRole::for_owner(weights, Table::Patterns, mover),
             states: vectors(rows(Table::States)),
             move_codes,
             move_distances: std::array::from_fn(|row| distances[row] as i16),
@@ -61,10 +62,21 @@ impl<const L: usize> Network<L> {
         }
     }
 
-    /// What a cell adds to the sum of the patterns, when the mover sees it as `spot`.
+    /// Brings the `sum` of the patterns, by the side to move, up to date with `changes`.
     #[inline(always)]
-    pub fn pattern(&self, spot: Spot, simd: Simd) -> Lanes<L> {
-        ByRole::sum(&*self.patterns, spot.code_indices(), simd)
+    pub fn update(networks: [&Network<L>; 2], sum: &mut Pair<L>, changes: &[Change], simd: Simd) {
+        let (tables, mut gains) =
+            ([networks[0].patterns.pairs(), networks[1].patterns.pairs()], [Pair::ZERO; 2]);
+        for Change { old, new, .. } in changes {
+            for side in 0..2 {
+                let gain = simd.subtract_pairs(
+                    tables[side][new.codes[side].index()],
+                    tables[side][old.codes[side].index()],
+                );
+                gains[side] = simd.add_pairs(gains[side], gain);
+            }
+        }
+        *sum = simd.add_pairs(*sum, simd.add_pairs(gains[0], gains[1].swapped()));
     }
 
     /// The score of a position from the `sum` of its patterns and its threat `state`, and with vector
@@ -74,7 +86,7 @@ impl<const L: usize> Network<L> {
         &self,
         sum: Lanes<L>,
         state: usize,
-        lines: Option<&LineSums<L>>,
+        lines: Option<Lines<'_, L>>,
         forcing: impl Iterator<Item = (Cell, Spot)>,
         simd: Simd,
     ) -> Score {
@@ -107,7 +119,7 @@ impl<const L: usize> Network<L> {
         (cell, spot): (Cell, Spot),
         distances: usize,
         (state, threatened): (usize, bool),
-        lines: Option<&LineSums<L>>,
+        lines: Option<Lines<'_, L>>,
         simd: Simd,
     ) -> i32 {
         let ([own, other], codes) = (spot.code_indices(), &self.move_codes[usize::from(threatened)]);

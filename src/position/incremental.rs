@@ -6,8 +6,9 @@ mod forbidden;
 mod tests;
 
 use super::patterns::{MAX_SPAN, boxed};
+use super::rings::{Rings, reached};
 use super::{Code, Patterns, Spot, Threats, shape};
-use crate::game::{Board, Cell, CellSet, Direction, Rules, Side};
+use crate::game::{Board, Cell, CellSet, Rules, Side};
 use crate::simd::{ByteRows, Simd};
 
 /// A cell whose classes a move changed.
@@ -15,16 +16,10 @@ use crate::simd::{ByteRows, Simd};
 pub struct Change {
     /// Where.
     pub cell: Cell,
-    old: Spot,
-    new: Spot,
-}
-
-impl Change {
-    /// The cell before and after the move, as `side` sees it.
-    #[inline(always)]
-    pub fn seen_by(&self, side: Side) -> [Spot; 2] {
-        [self.old.seen_by(side), self.new.seen_by(side)]
-    }
+    /// The cell before the move, with the first player first.
+    pub old: Spot,
+    /// The cell after it.
+    pub new: Spot,
 }
 
 /// Room for a move's own cell and all that it reaches.
@@ -60,8 +55,7 @@ pub struct Position {
     to_move: Side,
     cells: CellSet,
     stones: CellSet,
-    /// Every line of the board by its number; see [`Patterns`].
-    rings: [u64; Cell::LINES],
+    rings: Rings,
     spots: Box<[Spot; Cell::SLOTS]>,
     threat_maps: Box<[ByteRows; 2]>,
     /// Frame 0 is the empty board; frame `count` is the latest move.
@@ -78,21 +72,10 @@ fn stone_key(cell: Cell, side: Side) -> u64 {
     key ^ key >> 31
 }
 
-/// For bit `16 * direction + MAX_SPAN + steps` of a reach mask, how far that cell's index lies.
-const OFFSETS: [i16; 64] = {
-    let mut offsets = [0; 64];
-    let mut bit = 0;
-    while bit < 64 {
-        let (dx, dy) = Direction::ALL[bit / 16].delta();
-        offsets[bit] = ((bit as i32 % 16 - MAX_SPAN) * (dy * Cell::STRIDE as i32 + dx)) as i16;
-        bit += 1;
-    }
-    offsets
-};
-
-#[inline(always)]
-fn reached(from: Cell, bit: u32) -> Cell {
-    Cell::from_index(from.index().wrapping_add_signed(OFFSETS[bit as usize % 64].into()))
+/// What a [`Position::hash`] becomes when `side` plays on `cell`.
+#[inline]
+pub fn hash_after(hash: u64, cell: Cell, side: Side) -> u64 {
+    !hash ^ stone_key(cell, side)
 }
 
 impl Position {
@@ -115,13 +98,13 @@ impl Position {
             to_move: Side::First,
             cells: rules.cells(),
             stones: CellSet::EMPTY,
-            rings: [0; _],
+            rings: Rings([0; _]),
             spots: boxed(Spot::default()),
             threat_maps: boxed(ByteRows::ZERO),
             frames: vec![frame; rules.area() + 1],
             count: 0,
         };
-        rules.cells().iter().for_each(|cell| position.toggle(cell, 3));
+        rules.cells().iter().for_each(|cell| position.rings.flip(cell, 3));
         rules.cells().iter().for_each(|cell| position.write(cell, position.read_spot(cell)));
         position.frames[0].threats = position.scan_threats();
         position
@@ -151,7 +134,7 @@ impl Position {
         self.simd.run(
             #[inline(always)]
             |_| {
-                self.toggle(cell, 1 << !side as u32);
+                self.rings.toggle(cell, side);
                 self.stones.insert(cell);
                 let hash = self.frames[self.count].hash ^ stone_key(cell, side);
                 self.count += 1;
@@ -171,7 +154,7 @@ impl Position {
             write(&mut self.spots, &mut self.threat_maps, self.patterns, change.cell, change.old);
         }
         let (cell, side) = (frame.cell, frame.side);
-        self.toggle(cell, 1 << !side as u32);
+        self.rings.toggle(cell, side);
         self.stones.remove(cell);
         self.count -= 1;
         self.to_move = side;
@@ -213,12 +196,6 @@ impl Position {
         self.frames[self.count].hash ^ (self.to_move as u64).wrapping_neg()
     }
 
-    /// What [`Position::hash`] will be after a move on `cell`.
-    #[inline]
-    pub fn hash_after(&self, cell: Cell) -> u64 {
-        !self.hash() ^ stone_key(cell, self.to_move)
-    }
-
     /// The latest move (`age` 0), or an earlier one.
     #[inline]
     pub fn recent(&self, age: usize) -> Option<Cell> {
@@ -229,6 +206,12 @@ impl Position {
     #[inline]
     pub fn patterns(&self) -> &'static Patterns {
         self.patterns
+    }
+
+    /// Its stones alone.
+    #[inline]
+    pub fn rings(&self) -> &Rings {
+        &self.rings
     }
 
     /// What a stone of `side` on `cell` would make.
@@ -310,13 +293,6 @@ impl Position {
         &self.frames[..=self.count]
     }
 
-    #[inline(always)]
-    fn toggle(&mut self, cell: Cell, bits: u64) {
-        for (ring, place) in cell.places() {
-            self.rings[ring] ^= bits << (2 * place);
-        }
-    }
-
     /// Reclassifies the cells that a new stone reaches, and logs those that changed.
     ///
     /// This is the hottest loop. All four directions share it, and it has no other branch, because
@@ -333,7 +309,7 @@ impl Position {
         let mut rings = [0; 4];
         let mut pending = 0;
         for (direction, (ring, place)) in stone.places().into_iter().enumerate() {
-            rings[direction] = self.rings[ring].rotate_right(2 * (place + 32 - MAX_SPAN as u32));
+            rings[direction] = self.rings.0[ring].rotate_right(2 * (place + 32 - MAX_SPAN as u32));
             pending |= u64::from(patterns.reach(rings[direction], MAX_SPAN as u32)) << (16 * direction);
         }
 
@@ -344,11 +320,12 @@ impl Position {
             let (cell, direction) = (reached(stone, bit), bit / 16);
             let old = spots[cell.index()];
             let line = patterns.classes(rings[direction as usize], bit % 16);
-            let new = Spot::new(
-                patterns,
-                old.classes & !(0x000F_000F << (4 * direction)) | line << (4 * direction),
-            );
-            write(spots, threat_maps, patterns, cell, new);
+            let classes = old.classes & !(0x000F_000F << (4 * direction)) | line << (4 * direction);
+            let [first, second] = [patterns.crux(classes as u16), patterns.crux((classes >> 16) as u16)];
+            let new = Spot { classes, codes: [first.code, second.code] };
+            spots[cell.index()] = new;
+            threat_maps[0].0[cell.index()] = first.threats[Side::First].0;
+            threat_maps[1].0[cell.index()] = second.threats[Side::Second].0;
             frame.changes[len % MAX_CHANGES] = Change { cell, old, new };
             len += usize::from(new.classes != old.classes);
         }
@@ -359,7 +336,7 @@ impl Position {
     fn read_spot(&self, cell: Cell) -> Spot {
         let lines = cell.places().into_iter().enumerate();
         let classes =
-            lines.map(|(i, (ring, place))| self.patterns.classes(self.rings[ring], place) << (4 * i));
+            lines.map(|(i, (ring, place))| self.patterns.classes(self.rings.0[ring], place) << (4 * i));
         Spot::new(self.patterns, classes.sum())
     }
 

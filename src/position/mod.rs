@@ -5,11 +5,13 @@
 
 mod incremental;
 mod patterns;
+mod rings;
 mod shape;
 mod spot;
 mod threats;
 
-pub use incremental::{Change, Position};
+pub use incremental::{Change, Position, hash_after};
 pub use patterns::{Code, Patterns, boxed};
+pub use rings::{Prospect, Rings};
 pub use spot::Spot;
 pub use threats::Threats;

@@ -46,6 +46,18 @@ impl Code {
     }
 }
 
+/// All that follows from one side's four classes on a cell. It is one word, so one load fetches it.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub struct Crux {
+    pub code: Code,
+    /// By whose classes they are.
+    pub threats: [Threats; 2],
+    /// The *crossing* in each direction: sixteen times the class along it, plus the strongest across it
+    /// that holds a stone. A blank code's crossings are 0.
+    pub crossings: [u8; 4],
+}
+
 /// What one side of a cell holds, for both players at once.
 #[derive(Clone, Copy, Default)]
 struct Window {
@@ -68,8 +80,9 @@ pub struct Patterns {
     classes: Box<[u8; LINES]>,
     /// For a four or a five: the cells where one block weakens it, as in [`Window::reach`].
     breakers: Box<[u16; LINES]>,
-    codes: Box<[Code; 1 << 16]>,
-    crossings: Box<[[u8; 4]; 1 << 16]>,
+    /// For a four, the cells that make it a five, and for a three, those that make it a four.
+    sequels: Box<[[u16; 2]; LINES]>,
+    cruxes: Box<[Crux; 1 << 16]>,
     members: Vec<[usize; 4]>,
     /// By code, then side.
     threats: Box<[[Threats; 2]; Code::SLOTS]>,
@@ -93,8 +106,8 @@ impl Patterns {
             windows: boxed([Window::default(); WINDOWS]),
             classes: boxed(0),
             breakers: boxed(0),
-            codes: boxed(Code::default()),
-            crossings: boxed([0; 4]),
+            sequels: boxed([0; 2]),
+            cruxes: boxed(Crux::default()),
             threats: boxed([Threats::default(); 2]),
         };
         for bits in 0..1 << (2 * span) {
@@ -108,19 +121,25 @@ impl Patterns {
                 let weakening = line.blocks(row).filter(|(_, blocked)| own[blocked.index()] != shape);
                 patterns.breakers[at] = weakening.map(|(offset, _)| 1 << (MAX_SPAN + offset)).sum();
             }
+            if let 1 | 2 = shape.needs {
+                let nearer = line.extensions().filter(|(_, longer)| own[longer.index()].needs < shape.needs);
+                patterns.sequels[at][usize::from(shape.needs) - 1] =
+                    nearer.map(|(offset, _)| 1 << (MAX_SPAN + offset)).sum();
+            }
         }
-        for key in 0..1 << 16 {
+        // Downwards, so that a code's sorted classes come before its other orders.
+        for key in (0..1 << 16).rev() {
             let classes = [key & 15, key >> 4 & 15, key >> 8 & 15, key >> 12];
             if classes.iter().all(|&class| class < patterns.shapes.len()) {
                 let code = Code::of(classes);
-                patterns.codes[key] = code;
-                patterns.crossings[key] = patterns.cross(classes);
                 if classes.is_sorted() {
                     patterns.members[code.index()] = classes;
                     let shapes = classes.map(|class| patterns.shapes[class]);
                     patterns.threats[code.index()] =
                         Side::BOTH.map(|side| Threats::of(shapes, shape::restricted(row) == Some(side)));
                 }
+                let (threats, crossings) = (patterns.threats[code.index()], patterns.cross(classes));
+                patterns.cruxes[key] = Crux { code, threats, crossings };
             }
         }
         patterns
@@ -159,17 +178,10 @@ impl Patterns {
         self.threats[code.index()][side]
     }
 
-    /// The code of four classes, packed four bits each.
-    #[inline]
-    pub fn code(&self, classes: u16) -> Code {
-        self.codes[usize::from(classes)]
-    }
-
-    /// The *crossing* of four such classes in each direction: sixteen times the class along it, plus
-    /// the strongest across it that holds a stone. A blank code's crossings are 0.
-    #[inline]
-    pub fn crossings(&self, classes: u16) -> &[u8; 4] {
-        &self.crossings[usize::from(classes)]
+    /// What follows from four classes, packed four bits each.
+    #[inline(always)]
+    pub fn crux(&self, classes: u16) -> &Crux {
+        &self.cruxes[usize::from(classes)]
     }
 
     /// Both players' classes for the cell at `place` of `ring`, the first's in the low 16 bits.
@@ -195,6 +207,14 @@ impl Patterns {
     #[inline]
     pub fn breakers(&self, ring: u64, place: u32, side: Side) -> u32 {
         self.breakers[self.lines(ring, place)[side]].into()
+    }
+
+    /// The class of a stone of `side` at `place`, and the cells that would then make a five and a four of it.
+    #[inline(always)]
+    pub fn sequels(&self, ring: u64, place: u32, side: Side) -> (u8, [u16; 2]) {
+        let [before, after] = self.windows(ring, place);
+        let line = ((before.share + after.share) >> (16 * side as u32)) as usize % LINES;
+        (self.classes[line], self.sequels[line])
     }
 
     #[inline(always)]

@@ -85,6 +85,11 @@ impl Line {
         self.with_each_gap(move |half, at| half.blocked(at, row.can_be_shut()))
     }
 
+    /// The same for one more stone of its owner.
+    pub fn extensions(self) -> impl Iterator<Item = (i32, Line)> {
+        self.with_each_gap(Half::filled)
+    }
+
     fn run(self) -> usize {
         self.0.run() + 1 + self.1.run()
     }
@@ -98,7 +103,7 @@ impl Line {
     }
 
     fn is_four(self, row: Row, side: Side) -> bool {
-        self.with_each_gap(Half::filled).any(|(_, next)| next.wins(row, side))
+        self.extensions().any(|(_, next)| next.wins(row, side))
     }
 }
 
@@ -138,7 +143,7 @@ pub fn derive(row: Row, side: Side) -> Vec<Shape> {
     let (mut shapes, is_restricted) = (vec![Shape::DEAD; Line::SLOTS], restricted(row) == Some(side));
     // A stone only raises a line's index, so going down meets each line after all that it can become.
     for line in Line::all(row).collect::<Vec<_>>().into_iter().rev() {
-        let next = || line.with_each_gap(Half::filled).map(|(_, next)| shapes[next.index()]);
+        let next = || line.extensions().map(|(_, next)| shapes[next.index()]);
         shapes[line.index()] = if line.wins(row, side) {
             Shape::FIVE
         } else if is_restricted && line.run() > row.length {

@@ -17,7 +17,10 @@ pub struct Spot {
 impl Spot {
     #[inline(always)]
     pub fn new(patterns: &Patterns, classes: u32) -> Spot {
-        Spot { classes, codes: [patterns.code(classes as u16), patterns.code((classes >> 16) as u16)] }
+        Spot {
+            classes,
+            codes: [patterns.crux(classes as u16).code, patterns.crux((classes >> 16) as u16).code],
+        }
     }
 
     /// The same spot with `side` first.
@@ -42,10 +45,10 @@ impl Spot {
         [self.codes[0].index(), self.codes[1].index()]
     }
 
-    /// For each side and direction, the cell's crossing; see [`Patterns::crossings`].
+    /// For each side and direction, the cell's crossing.
     #[inline(always)]
     pub fn crossings(self, patterns: &Patterns) -> [&[u8; 4]; 2] {
-        [patterns.crossings(self.classes as u16), patterns.crossings((self.classes >> 16) as u16)]
+        [&patterns.crux(self.classes as u16).crossings, &patterns.crux((self.classes >> 16) as u16).crossings]
     }
 
     /// For each direction, sixteen times one side's class plus the other's.

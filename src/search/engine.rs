@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 
 use super::correction::Corrections;
+use super::history::History;
 use super::limits::Limits;
-use super::ordering::History;
 use super::params::Params;
 use super::root::{Listener, Report};
 use super::table::TranspositionTable;
@@ -50,12 +50,12 @@ impl Engine {
 
     /// A table that holds a few searches of `nodes` and is still quick to clear.
     pub fn table_bytes_for(nodes: u64) -> usize {
-        nodes.saturating_mul(32).clamp(1 << 12, 1 << 24) as usize
+        nodes.saturating_mul(128).clamp(1 << 14, 1 << 24) as usize
     }
 
     /// The rules that it plays.
     pub fn rules(&self) -> Rules {
-        self.tree.position.rules()
+        self.tree.path.rules()
     }
 
     /// The nodes of all its searches so far.
@@ -73,14 +73,15 @@ impl Engine {
 
     /// The static score for the side to move.
     pub fn evaluate(&mut self, board: &Board) -> Score {
-        self.tree.position.set(board);
-        self.tree.evaluator.score(&self.tree.position)
+        self.tree.path.begin(board);
+        self.tree.evaluator.score(self.tree.path.position())
     }
 
     /// Every move that is not forbidden, the policy's favourite first.
     pub fn ranked_moves(&mut self, board: &Board) -> Vec<Cell> {
-        self.tree.position.set(board);
-        self.tree.ranked(board.empty_cells() - self.tree.position.forbidden_cells(), false).collect()
+        self.tree.path.begin(board);
+        let allowed = board.empty_cells() - self.tree.path.position().forbidden_cells();
+        self.tree.ranked(allowed, false).collect()
     }
 
     /// The best move on an unfinished board.
@@ -106,7 +107,7 @@ impl Engine {
         assert!(board.outcome().is_none() && !allowed.is_empty(), "there is no move to search");
         self.tree.table.begin_search();
         self.tree.begin(board, limits);
-        let (any, allowed) = (allowed.iter().next(), allowed - self.tree.position.forbidden_cells());
+        let (any, allowed) = (allowed.iter().next(), allowed - self.tree.path.position().forbidden_cells());
         let resigned = |best| Report { best, score: Score::loss_in(2), depth: 0, nodes: 0, line: Vec::new() };
         let settled = if allowed.is_empty() { any.map(resigned) } else { self.tree.outright(allowed) };
         let mut report = match settled {

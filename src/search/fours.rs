@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::limits::LimitTracker;
+use super::sketch::{MAX_FOURS_TRIED, promises_win};
 use super::tactics::allowed_with;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Position, Threats};
-
-/// A crowded board has more orders of fours than are worth trying.
-const MAX_FOURS_TRIED: u32 = 100;
 
 /// A proved win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +21,19 @@ pub(super) struct Win {
 #[inline]
 pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, length: i32) -> Option<Win> {
     let attacker = position.to_move();
-    if !has_prospects(position, attacker) {
-        return None;
-    }
     Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None, dead_ends: None }
         .attack(None, length)
+}
+
+/// The same in a quiet position, at a fraction of the cost, and missing a few more.
+#[inline]
+pub(super) fn find_likely_win(
+    position: &mut Position,
+    tracker: &mut LimitTracker,
+    length: i32,
+) -> Option<Win> {
+    promises_win(position, position.to_move(), tracker, length)
+        .then(|| find_win(position, tracker, length))?
 }
 
 /// The same with every order of every four, up to `tries` of them. `dead_ends` are the positions that
@@ -53,7 +59,7 @@ pub(super) fn find_defences(
     length: i32,
 ) -> Option<(CellSet, u32)> {
     let attacker = !position.to_move();
-    if !has_prospects(position, attacker) {
+    if !promises_win(position, attacker, tracker, length) {
         return None;
     }
     position.pass();
@@ -128,7 +134,7 @@ impl Fours<'_> {
         let best = self.position.cells_with(self.attacker, Threats::FOUR_THREE);
         let rest = self.position.cells_with(self.attacker, Threats::FOUR_PLUS) - best;
         let reach = self.position.rules().row().length;
-        let is_related = |cell: Cell| last.is_none_or(|last| in_line(cell, last, reach));
+        let is_related = |cell: Cell| last.is_none_or(|last| cell.is_in_line(last, reach));
         let win = best
             .iter()
             .chain(rest.iter().filter(|&cell| is_related(cell)))
@@ -139,8 +145,9 @@ impl Fours<'_> {
         let (suspects, fours) =
             (self.position.suspects(!self.attacker), self.position.cells_with(self.attacker, Threats::FOUR));
         let untried = (fours - best).iter().filter(|&cell| !(rest.contains(cell) && is_related(cell)));
-        let mut traps = untried
-            .filter(|&cell| suspects.iter().any(|suspect| suspect != cell && in_line(cell, suspect, reach)));
+        let mut traps = untried.filter(|&cell| {
+            suspects.iter().any(|suspect| suspect != cell && cell.is_in_line(suspect, reach))
+        });
         traps.find_map(|cell| self.play_four(cell, length))
     }
 
@@ -151,7 +158,7 @@ impl Fours<'_> {
         }
         let fours = self.position.cells_with(self.attacker, Threats::FOUR);
         let related: CellSet =
-            fours.iter().filter(|&cell| last.is_some_and(|last| in_line(cell, last, reach))).collect();
+            fours.iter().filter(|&cell| last.is_some_and(|last| cell.is_in_line(last, reach))).collect();
         let win =
             related.iter().chain((fours - related).iter()).find_map(|cell| self.play_four(cell, i32::MAX));
         if win.is_none() && self.tries > 0 {
@@ -205,10 +212,4 @@ fn four_zone(position: &Position, four: Cell) -> CellSet {
         .iter()
         .filter(is_forbidden)
         .fold(fives | CellSet::from_iter([four]), |zone, five| zone | position.forbidding_zone(five))
-}
-
-/// Whether one row of `length` can hold both cells.
-fn in_line(a: Cell, b: Cell, length: usize) -> bool {
-    let (dx, dy) = (a.x().abs_diff(b.x()), a.y().abs_diff(b.y()));
-    (dx == 0 || dy == 0 || dx == dy) && dx.max(dy) < length
 }

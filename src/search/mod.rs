@@ -2,11 +2,16 @@
 
 mod correction;
 mod engine;
+mod entry;
 mod fours;
+mod history;
 mod limits;
-mod ordering;
+mod moves;
+mod node;
 mod params;
+mod path;
 mod root;
+mod sketch;
 pub mod solver;
 mod table;
 mod tactics;

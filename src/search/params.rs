@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::position::Threats;
+
 /// Depths are counted in sixteenths of a ply, so that a move can cost a fraction of one.
 pub(super) const PLY: i32 = 16;
 
@@ -91,4 +93,16 @@ params! {
     three_cost = 10 in 4..=24;
     /// The most that the evaluation is corrected by what searches found after the same move.
     correction = 160 in 0..=400;
+}
+
+impl Params {
+    /// The depth taken by a move that makes `threats`. Threats and their answers are cheap, so they are followed further.
+    pub(super) fn cost(&self, threats: Threats, is_defending: bool) -> i32 {
+        match threats {
+            made if made.has(Threats::FOUR) => self.four_cost,
+            _ if is_defending => self.defence_cost,
+            made if made.has(Threats::THREE) => self.three_cost,
+            _ => PLY,
+        }
+    }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::fours;
+use super::history::History;
 use super::limits::{LimitTracker, Limits};
-use super::ordering::{History, MoveList};
+use super::moves::{Choices, MoveList, Shortlist};
+use super::node::Node;
 use super::params::PLY;
 use super::tactics::Tactic;
-use super::tree::{Choices, Node, Tree};
+use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Side};
 use crate::model::Score;
 use crate::position::Threats;
@@ -43,14 +45,14 @@ pub type Listener<'a> = Option<&'a mut dyn FnMut(Report)>;
 impl Tree {
     /// Gets ready to search `board`.
     pub fn begin(&mut self, board: &Board, limits: &Limits) {
-        self.position.set(board);
-        (self.root, self.refuted) = (board.moves().len(), CellSet::EMPTY);
+        self.path.begin(board);
+        self.refuted = CellSet::EMPTY;
         self.tracker = LimitTracker::new(limits);
     }
 
     /// A win or a loss that needs no tree. Those in one move come first and ignore every limit.
     pub fn outright(&mut self, allowed: CellSet) -> Option<Report> {
-        let Tree { position, tracker, .. } = self;
+        let (position, tracker) = (self.path.position(), &mut self.tracker);
         let among_allowed = |cells: CellSet| (cells & allowed).iter().next();
         let (best, score) = match Tactic::of(position) {
             Tactic::Wins { by, plies } => {
@@ -84,21 +86,23 @@ impl Tree {
         let mut choices = self.root_choices(allowed);
         // The untried moves' score joins in at the end, so that a lost root still tells the others apart.
         let untried = choices.otherwise.as_mut().map(|score| std::mem::replace(score, -Score::INFINITE));
-        let whole_board = allowed == self.position.empty_cells() - self.position.forbidden_cells();
+        let whole_board =
+            allowed == self.path.position().empty_cells() - self.path.position().forbidden_cells();
         let forced = whole_board && limits.depth.is_none() && (choices.likely | choices.unlikely).len() == 1;
-        let remembered = self.table.probe(self.position.hash()).and_then(|entry| entry.best());
+        let remembered = self.table.probe(self.path.hash()).and_then(|entry| entry.best);
         let guess = remembered.filter(|&cell| choices.likely.contains(cell));
         let best = guess.or_else(|| self.ranked(choices.likely, true).next()).expect("a move is likely");
-        let score = self.evaluator.score(&self.position);
+        let score = self.evaluator.score(self.path.position());
         let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
 
         // Beyond a few times the empty cells, no reduction hides anything.
-        let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * self.position.empty_cells().len() as u32) };
+        let deepest =
+            if forced { 1 } else { MAX_DEPTH.min(4 * self.path.position().empty_cells().len() as u32) };
         // A hash set would ask Windows for random numbers, by a call that Debian's wine lacks.
         let mut dead_ends = BTreeSet::new();
         while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
             self.iterate(&choices, &mut report);
-            if self.position.is_restricted(Side::First) && !report.score.is_decisive() {
+            if self.path.position().is_restricted(Side::First) && !report.score.is_decisive() {
                 self.try_all_fours(allowed, &mut dead_ends, &mut report);
             }
             // A proof ends the search, and may still be changed by the untried moves.
@@ -122,7 +126,7 @@ impl Tree {
     fn try_all_fours(&mut self, allowed: CellSet, dead_ends: &mut BTreeSet<u64>, report: &mut Report) {
         let room = MOST_FOURS.saturating_sub(dead_ends.len() as u64);
         let tries = (self.tracker.nodes() / NODES_FOR_A_FOUR).min(room) as u32;
-        let win = fours::find_any_win(&mut self.position, &mut self.tracker, tries, dead_ends);
+        let win = fours::find_any_win(self.path.position(), &mut self.tracker, tries, dead_ends);
         if let Some(win) = win.filter(|win| allowed.contains(win.first)) {
             (report.best, report.score) = (win.first, Score::win_in(win.plies));
         }
@@ -131,7 +135,7 @@ impl Tree {
     /// The root's moves. Some are always likely, even when all of them lose.
     fn root_choices(&mut self, allowed: CellSet) -> Choices {
         let only = |likely| Choices { likely, unlikely: CellSet::EMPTY, otherwise: None };
-        let (position, centre) = (&self.position, self.position.rules().centre());
+        let (centre, position) = (self.path.rules().centre(), self.path.position());
         let attacker = !position.to_move();
         match Tactic::of(position) {
             Tactic::MustBlock(..) => return only(allowed & position.five_blocks().into_iter().collect()),
@@ -142,7 +146,7 @@ impl Tree {
             _ => {}
         }
         let all = self.choices();
-        let in_the_way = self.position.cells_with(attacker, Threats::FOUR);
+        let in_the_way = self.path.position().cells_with(attacker, Threats::FOUR);
         let likely =
             [all.likely, in_the_way].into_iter().map(|cells| cells & allowed).find(|cells| !cells.is_empty());
         let likely = likely.unwrap_or(allowed);
@@ -165,8 +169,9 @@ impl Tree {
         let below =
             |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
         (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
+        let shortlist = Shortlist::of(choices, self.path.position(), &mut self.evaluator);
         loop {
-            let result = self.try_moves(node, choices, Some(report.best));
+            let result = self.try_moves(node, Some(report.best), &shortlist, |_| *choices);
             // That every move so far lost proves nothing of those that the limits left untried.
             if let Some(best) = result.best.filter(|_| !(self.tracker.is_spent() && result.score.is_loss())) {
                 (report.best, report.score) = (best, result.score);
@@ -188,15 +193,16 @@ impl Tree {
 
     /// `cells`, the most promising first.
     pub fn ranked(&mut self, cells: CellSet, remembering: bool) -> impl Iterator<Item = Cell> + use<> {
-        let Tree { position, evaluator, history, params, .. } = self;
-        let (mut moves, simd) = (MoveList::new(), position.simd());
-        moves.fill(cells, position, evaluator, if remembering { history } else { &History::EMPTY }, params);
-        std::iter::from_fn(move || moves.next(simd).map(|(cell, _)| cell))
+        let (mut moves, simd) = (MoveList::new(), self.path.simd());
+        let history = if remembering { &self.history } else { &History::EMPTY };
+        let bonuses = history.bonuses(&self.path, &self.params);
+        moves.rate(cells, self.path.position(), &mut self.evaluator, bonuses);
+        std::iter::from_fn(move || moves.next(simd).map(|rated| rated.cell()))
     }
 
     /// `first`, and what the patterns and the table expect after it.
     pub fn line(&mut self, first: Cell) -> Vec<Cell> {
-        let Tree { position, table, .. } = self;
+        let (root, position, table) = (self.path.stone_count(), self.path.position(), &self.table);
         let (mut line, mut next) = (Vec::new(), Some(first));
         while let Some(cell) = next.filter(|&cell| position.empty_cells().contains(cell)) {
             line.push(cell);
@@ -205,9 +211,9 @@ impl Tree {
                 break;
             }
             position.play(cell);
-            next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best());
+            next = Tactic::of(position).cell(position).or_else(|| table.probe(position.hash())?.best);
         }
-        (self.root..position.stone_count()).for_each(|_| position.undo());
+        (root..position.stone_count()).for_each(|_| position.undo());
         line
     }
 }

@@ -4,163 +4,162 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::game::Cell;
-use crate::model::Score;
+use super::entry::Entry;
+use super::moves::Shortlist;
+use super::params::PLY;
 use crate::simd::Simd;
 
-/// What a stored score says of the true one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
-    /// The true score is no higher.
-    Upper,
-    /// It is no lower.
-    Lower,
-    /// It is this.
-    Exact,
+/// The searches that are told apart.
+const AGES: u64 = 1 << (u64::BITS - Entry::BITS);
+/// What an entry loses, as depth, with each search that does not write it.
+const AGEING: i32 = 2 * PLY;
+
+/// `N` words, and their position's hash xored with them all. If two threads write at once and leave
+/// some words each, the mix matches no position.
+struct Slot<const N: usize> {
+    check: AtomicU64,
+    words: [AtomicU64; N],
 }
 
-impl Bound {
-    /// Whether `score`, as such a bound, is a better estimate than `guess`.
-    pub fn corrects(self, guess: Score, score: Score) -> bool {
-        !score.is_decisive() && self != if score > guess { Bound::Upper } else { Bound::Lower }
-    }
-}
-
-/// What a search of one position found. Proofs count their plies from that position.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    /// One more than the cell's index; 0 for none.
-    best: u16,
-    score: i16,
-    depth: i16,
-    bound: Bound,
-    /// The search that wrote it; 0 in an unused entry.
-    age: u8,
-}
-
-impl Entry {
-    #[inline]
-    fn pack(self) -> u64 {
-        let last = u16::from_le_bytes([self.bound as u8, self.age]);
-        bytemuck::cast([self.best, self.score as u16, self.depth as u16, last])
+impl<const N: usize> Slot<N> {
+    /// Its hash is that of no position. The empty board's is 0.
+    fn unused() -> Slot<N> {
+        Slot { check: AtomicU64::new(1), words: [const { AtomicU64::new(0) }; N] }
     }
 
     #[inline]
-    fn unpack(word: u64) -> Entry {
-        let [best, score, depth, last]: [u16; 4] = bytemuck::cast(word);
-        let [bound, age] = last.to_le_bytes();
-        let bound = match bound {
-            0 => Bound::Upper,
-            1 => Bound::Lower,
-            _ => Bound::Exact,
-        };
-        Entry { best, score: score as i16, depth: depth as i16, bound, age }
-    }
-
-    pub fn best(&self) -> Option<Cell> {
-        self.best.checked_sub(1).map(|index| Cell::from_index(index.into()))
-    }
-
-    fn score(&self, ply: i32) -> Score {
-        Score::new(self.score.into()).delayed(ply)
-    }
-
-    /// The score, if it is a proof. Those hold at any depth.
-    pub fn proof(&self, ply: i32) -> Option<Score> {
-        let score = self.score(ply);
-        (score.is_win() && self.bound != Bound::Upper || score.is_loss() && self.bound != Bound::Lower)
-            .then_some(score)
-    }
-
-    /// The score, if it settles a search to `depth` of the null window below `beta`.
-    pub fn cutoff(&self, depth: i32, beta: Score, ply: i32) -> Option<Score> {
-        let score = self.score(ply);
-        let useless = if score >= beta { Bound::Upper } else { Bound::Lower };
-        (i32::from(self.depth) >= depth && self.bound != useless).then_some(score)
-    }
-
-    /// `estimate`, corrected by what the stored search learned.
-    pub fn refine(&self, estimate: Score) -> Score {
-        let score = self.score(0);
-        if self.bound.corrects(estimate, score) { score } else { estimate }
-    }
-}
-
-/// An entry, and its position's hash xored with it. If two threads write at once and leave a word
-/// each, the pair matches no position.
-#[derive(Default)]
-struct PackedEntry([AtomicU64; 2]);
-
-impl PackedEntry {
-    #[inline]
-    fn read(&self) -> (u64, Entry) {
-        let (check, word) = (self.0[0].load(Relaxed), self.0[1].load(Relaxed));
-        (check ^ word, Entry::unpack(word))
+    fn read(&self) -> (u64, [u64; N]) {
+        let words: [u64; N] = std::array::from_fn(|at| self.words[at].load(Relaxed));
+        (words.iter().fold(self.check.load(Relaxed), |hash, word| hash ^ word), words)
     }
 
     #[inline]
-    fn write(&self, hash: u64, word: u64) {
-        self.0[0].store(hash ^ word, Relaxed);
-        self.0[1].store(word, Relaxed);
+    fn write(&self, hash: u64, words: [u64; N]) {
+        self.check.store(words.iter().fold(hash, |check, word| check ^ word), Relaxed);
+        self.words.iter().zip(words).for_each(|(to, from)| to.store(from, Relaxed));
+    }
+
+    fn clear(&self) {
+        self.write(1, [0; N]);
     }
 }
 
-/// Two entries in one cache line: a new position replaces the older or shallower.
-#[derive(Default)]
-#[repr(align(32))]
-struct Bucket([PackedEntry; 2]);
+/// One cache line.
+#[repr(align(64))]
+struct Aligned<T>(T);
 
-const _: () = assert!(size_of::<Bucket>() == 32);
+/// A new position replaces the oldest or shallowest of these.
+type Bucket = Aligned<[Slot<1>; 4]>;
 
-/// Clones share their entries.
+/// An [`Entry`] for each position met, and a [`Shortlist`] for the one in five whose moves were tried.
+/// Clones share them.
 #[derive(Clone)]
 pub(super) struct TranspositionTable {
     buckets: Arc<[Bucket]>,
-    age: u8,
+    shortlists: Arc<[Aligned<Slot<{ Shortlist::WORDS }>>]>,
+    age: u64,
 }
 
 impl TranspositionTable {
     pub fn new(bytes: usize) -> TranspositionTable {
-        let buckets = (bytes / size_of::<Bucket>()).max(1);
-        TranspositionTable { buckets: (0..buckets).map(|_| Bucket::default()).collect(), age: 1 }
+        let lines = 0..(bytes / size_of::<Bucket>() / 2).max(1);
+        TranspositionTable {
+            buckets: lines.clone().map(|_| Aligned(std::array::from_fn(|_| Slot::unused()))).collect(),
+            shortlists: lines.map(|_| Aligned(Slot::unused())).collect(),
+            age: 0,
+        }
     }
 
     pub fn clear(&mut self) {
-        self.buckets.iter().flat_map(|bucket| &bucket.0).for_each(|packed| packed.write(0, 0));
-        self.age = 1;
+        self.buckets.iter().flat_map(|bucket| &bucket.0).for_each(Slot::clear);
+        self.shortlists.iter().for_each(|line| line.0.clear());
+        self.age = 0;
     }
 
     pub fn begin_search(&mut self) {
-        self.age = self.age % u8::MAX + 1;
+        self.age = (self.age + 1) % AGES;
     }
 
-    #[inline]
-    fn bucket(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize
-    }
-
-    /// Hides the cache miss of a probe behind the making of its move.
+    /// Starts to load a position's entry, so that its probe need not wait.
     #[inline]
     pub fn prefetch(&self, hash: u64, simd: Simd) {
-        simd.prefetch(&self.buckets[self.bucket(hash)]);
+        simd.prefetch(line(&self.buckets, hash));
+    }
+
+    /// The same for its shortlist.
+    #[inline]
+    pub fn prefetch_shortlist(&self, hash: u64, simd: Simd) {
+        simd.prefetch(line(&self.shortlists, hash));
     }
 
     #[inline]
     pub fn probe(&self, hash: u64) -> Option<Entry> {
-        let mut entries = self.buckets[self.bucket(hash)].0.iter().map(PackedEntry::read);
-        entries.find(|&(found, entry)| found == hash && entry.age != 0).map(|(_, entry)| entry)
+        let mut slots = line(&self.buckets, hash).iter().map(Slot::read);
+        slots.find(|&(found, _)| found == hash).map(|(_, [word])| Entry::unpack(word))
     }
 
-    /// Stores a score that counts its plies from the root, `ply` plies above.
     #[inline]
-    pub fn store(&self, hash: u64, depth: i32, ply: i32, best: Option<Cell>, score: Score, bound: Bound) {
-        let (age, [first, second]) = (self.age, &self.buckets[self.bucket(hash)].0);
-        let worth = |(found, entry): (u64, Entry)| (found != hash, entry.age == age, entry.depth);
-        let packed = if worth(first.read()) <= worth(second.read()) { first } else { second };
-        let (found, old) = packed.read();
-        let earlier = if found == hash { old.best } else { 0 };
-        let best = best.map_or(earlier, |cell| cell.index() as u16 + 1);
-        let entry = Entry { best, score: score.delayed(-ply).get() as i16, depth: depth as i16, bound, age };
-        packed.write(hash, entry.pack());
+    pub fn store(&self, hash: u64, entry: Entry) {
+        let worth = |slot: &&Slot<1>| match slot.read() {
+            (found, _) if found == hash => i32::MIN,
+            (_, [0]) => i32::MIN + 1,
+            (_, [word]) => {
+                Entry::unpack(word).depth
+                    - AGEING * (self.age.wrapping_sub(word >> Entry::BITS) % AGES) as i32
+            }
+        };
+        let slot = line(&self.buckets, hash).iter().min_by_key(worth).expect("a bucket has slots");
+        slot.write(hash, [entry.pack() | self.age << Entry::BITS]);
+    }
+
+    #[inline]
+    pub fn shortlist(&self, hash: u64) -> Option<Shortlist> {
+        let (found, words) = line(&self.shortlists, hash).read();
+        (found == hash).then(|| Shortlist::unpack(words))
+    }
+
+    #[inline]
+    pub fn store_shortlist(&self, hash: u64, shortlist: &Shortlist) {
+        line(&self.shortlists, hash).write(hash, shortlist.pack());
+    }
+}
+
+#[inline]
+fn line<T>(lines: &[Aligned<T>], hash: u64) -> &T {
+    &lines[((u128::from(hash) * lines.len() as u128) >> 64) as usize].0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Score;
+
+    fn of_depth(plies: i32) -> Entry {
+        Entry { depth: plies * PLY, ..Entry::quiet(Score::new(7), false) }
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry_and_in_time_its_deep_ones() {
+        let mut table = TranspositionTable::new(0);
+        let kept =
+            |table: &TranspositionTable| Vec::from_iter((10..20).filter(|&hash| table.probe(hash).is_some()));
+        for (hash, plies) in [(10, 5), (11, 1), (12, 9), (13, 4), (14, 2)] {
+            table.store(hash, of_depth(plies));
+        }
+        assert_eq!(kept(&table), [10, 12, 13, 14]);
+        (0..3).for_each(|_| table.begin_search());
+        (15..18).for_each(|hash| table.store(hash, of_depth(1)));
+        assert_eq!(kept(&table), [12, 15, 16, 17]);
+        table.clear();
+        assert!(kept(&table).is_empty() && table.probe(0).is_none() && table.shortlist(0).is_none());
+    }
+
+    #[test]
+    fn a_slot_with_the_words_of_two_writers_belongs_to_neither() {
+        let slot = Slot::unused();
+        slot.write(10, [0x1100, 0x2200]);
+        assert_eq!(slot.read(), (10, [0x1100, 0x2200]));
+        slot.words[1].store(0x4400, Relaxed);
+        assert_ne!(slot.read().0, 10);
     }
 }

@@ -10,7 +10,7 @@ use super::limits::LimitTracker;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use super::tree::Tree;
-use super::{Engine, Limits, Params, fours};
+use super::{Engine, Limits, Params, fours, sketch};
 use crate::game::{Board, CellSet, Outcome, Rules, Side};
 use crate::model::Evaluator;
 use crate::position::Position;
@@ -159,6 +159,27 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
 }
 
 #[test]
+fn a_sketch_misses_few_wins_by_fours_and_promises_few_in_vain() {
+    let mut rng = rng(34);
+    for rules in ["freestyle:15", "standard:15", "renju:15", "caro:15"].map(|name| name.parse().unwrap()) {
+        let (mut position, mut tracker) =
+            (Position::new(rules, Simd::detect()), LimitTracker::new(&Limits::default()));
+        // By whether there is a win, then whether one was promised.
+        let mut counts = [[0; 2]; 2];
+        for _ in 0..3000 {
+            position.set(&random_board(rules, rng.random_range(14..44), &mut rng));
+            if Tactic::of(&position) == Tactic::Open {
+                let promised = sketch::promises_win(&position, position.to_move(), &mut tracker, 10);
+                let wins = fours::find_win(&mut position, &mut tracker, 10).is_some();
+                counts[usize::from(wins)][usize::from(promised)] += 1;
+            }
+        }
+        let [[spared, in_vain], [missed, found]] = counts;
+        assert!(found > 50 && missed * 10 < found && in_vain * 5 < spared, "{rules}: {counts:?}");
+    }
+}
+
+#[test]
 fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games_with_threads() {
     let (mut rng, rules) = (rng(11), Rules::CONNECT5);
     let weights = Arc::new(random_weights(rules, 16, &mut rng));
@@ -207,7 +228,9 @@ fn a_search_that_is_cut_off_never_keeps_a_move_that_it_has_refuted() {
             let report = tree.deepen(board.empty_cells(), &limits);
             let refuted = tree.refuted;
             tree.begin(&board, &Limits::default());
-            if Tactic::of(&tree.position) == Tactic::Open && !(tree.choices().likely - refuted).is_empty() {
+            if Tactic::of(tree.path.position()) == Tactic::Open
+                && !(tree.choices().likely - refuted).is_empty()
+            {
                 refutations += usize::from(!refuted.is_empty());
                 assert!(report.score.is_loss() || !refuted.contains(report.best), "{:?}", board.moves());
             }

@@ -5,83 +5,44 @@
 use arrayvec::ArrayVec;
 
 use super::correction::Corrections;
+use super::entry::{Bound, Entry};
 use super::fours;
+use super::history::History;
 use super::limits::LimitTracker;
-use super::ordering::{History, MoveList};
+use super::moves::{Choices, Move, MoveList, Shortlist};
+use super::node::Node;
 use super::params::{PLY, Params};
-use super::table::{Bound, Entry, TranspositionTable};
+use super::path::Path;
+use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use crate::game::{Cell, CellSet, Rules};
-use crate::model::tables::POLICY_ONE;
 use crate::model::{Evaluator, Score};
-use crate::position::{Position, Threats};
 use crate::simd::Simd;
 
 /// A shallower node is too cheap to be worth shortening for want of a known move.
 const UNKNOWN_COST_FROM: i32 = 3 * PLY;
-
-/// The question that a node is asked.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    /// In sixteenths of a ply.
-    pub depth: i32,
-    pub alpha: Score,
-    pub beta: Score,
-    /// Whether a null-window node is expected to fail high.
-    pub cut: bool,
-}
-
-impl Node {
-    fn is_pv(self) -> bool {
-        self.alpha + 1 < self.beta
-    }
-
-    /// The same question, put to the other side after a move that costs `cost`.
-    fn reply(self, cost: i32) -> Node {
-        Node {
-            depth: self.depth - cost,
-            alpha: -self.beta,
-            beta: -self.alpha,
-            cut: !self.is_pv() && !self.cut,
-        }
-    }
-
-    /// Only whether that move beats alpha.
-    fn scout(self, cost: i32, cut: bool) -> Node {
-        Node { depth: self.depth - cost, alpha: -self.alpha - 1, beta: -self.alpha, cut }
-    }
-}
-
-/// The moves that a node may try.
-#[derive(Clone, Copy)]
-pub(super) struct Choices {
-    pub likely: CellSet,
-    /// Tried only when all the likely ones have lost.
-    pub unlikely: CellSet,
-    /// When the node must defend: the score of every move in neither set.
-    pub otherwise: Option<Score>,
-}
 
 /// How a node's moves have fared so far.
 pub(super) struct NodeResult {
     pub score: Score,
     /// The move with that score, if it beat alpha.
     pub best: Option<Cell>,
+    is_defending: bool,
     tried: i32,
+    /// The moves that were tried.
+    cells: CellSet,
     failed: ArrayVec<Cell, 16>,
 }
 
 /// The state of a search. Each thread has its own.
 pub(super) struct Tree {
-    pub position: Position,
+    pub path: Path,
     pub evaluator: Evaluator,
     pub table: TranspositionTable,
     pub history: Box<History>,
     pub corrections: Corrections,
     pub params: Params,
     pub tracker: LimitTracker,
-    /// The number of stones at the root.
-    pub root: usize,
     /// The root's moves that this search has proved lost.
     pub refuted: CellSet,
 }
@@ -95,72 +56,65 @@ impl Tree {
         simd: Simd,
     ) -> Tree {
         Tree {
-            position: Position::new(rules, simd),
+            path: Path::new(rules, simd),
             params,
             evaluator,
             table,
             history: Box::new(History::EMPTY),
             corrections: Corrections::NONE,
             tracker: LimitTracker::default(),
-            root: 0,
             refuted: CellSet::EMPTY,
         }
     }
 
     /// A tree for another thread, with the same table.
     pub fn helper(&self) -> Tree {
-        Tree::new(
-            self.position.rules(),
-            self.evaluator.fork(),
-            self.params,
-            self.table.clone(),
-            self.position.simd(),
-        )
+        Tree::new(self.path.rules(), self.evaluator.fork(), self.params, self.table.clone(), self.path.simd())
     }
 
     fn search(&mut self, mut node: Node) -> Score {
-        let ply = self.ply();
-        match Tactic::of(&self.position) {
-            Tactic::Wins { plies, .. } => return Score::win_in(plies).delayed(ply),
-            Tactic::Loses { .. } => return Score::loss_in(2).delayed(ply),
-            Tactic::MustBlock(block, None) => return self.search_move(block, node.reply(0)),
-            Tactic::MustBlock(block, Some(other)) => return self.search_blocks(node, [block, other]),
-            Tactic::Full => return Score::ZERO,
-            Tactic::Open if node.depth <= 0 => return self.leaf(node.beta),
-            Tactic::Open => {}
+        let (hash, ply) = (self.path.hash(), self.path.ply());
+        if node.depth > 0 {
+            self.table.prefetch_shortlist(hash, self.path.simd());
         }
-
-        let entry = self.table.probe(self.position.hash());
-        let settled = |entry: Entry| {
-            entry.proof(ply).or_else(|| entry.cutoff(node.depth, node.beta, ply).filter(|_| !node.is_pv()))
+        let mut entry = match self.table.probe(hash) {
+            Some(entry) => entry,
+            None => match Tactic::of(self.path.position()) {
+                Tactic::Wins { plies, .. } => return Score::win_in(plies).delayed(ply),
+                Tactic::Loses { .. } => return Score::loss_in(2).delayed(ply),
+                Tactic::Full => return Score::ZERO,
+                Tactic::MustBlock(block, Some(other)) => return self.search_blocks(node, [block, other]),
+                Tactic::MustBlock(block, None) => self.keep(Entry::forced(block)),
+                Tactic::Open => self.evaluate(),
+            },
         };
-        if let Some(score) = entry.and_then(settled) {
+        if let Some(block) = entry.best.filter(|_| entry.is_forced) {
+            return self.search_move(block, node.reply(0));
+        }
+        let cutoff = entry.cutoff(node.depth, node.beta, ply).filter(|_| !node.is_pv());
+        if let Some(score) = entry.proof(ply).or(cutoff) {
             return score;
         }
 
-        let guess = self.guess();
-        let estimate = entry.map_or(guess, |entry| entry.refine(guess));
-        if self.is_far_ahead(node, estimate) {
+        let guess = self.corrections.apply(&self.path, entry.evaluation, self.params.correction);
+        let estimate = entry.refine(guess);
+        if node.is_far_ahead(estimate, entry.is_threatened, &self.params) {
             return estimate;
         }
-        // A position in the table has been searched for fours already.
-        if entry.is_none()
-            && let Some(score) = self.win_by_fours()
-        {
+        if let Some(score) = self.win_by_fours(&mut entry) {
             return score;
         }
-        if self.is_far_behind(node, estimate) {
+        if node.is_far_behind(estimate, &self.params) {
             return estimate;
         }
 
-        let first = entry.and_then(|entry| entry.best());
         let asked = node;
-        if first.is_none() && node.depth >= UNKNOWN_COST_FROM {
+        if entry.best.is_none() && node.depth >= UNKNOWN_COST_FROM {
             node.depth -= self.params.unknown_cost;
         }
-        let choices = self.choices();
-        let result = self.try_moves(node, &choices, first);
-        self.remember(asked, guess, &result);
+        let shortlist = self.shortlist();
+        let result = self.try_moves(node, entry.best, &shortlist, Tree::choices);
+        self.remember(asked, entry, guess, &result);
         result.score
     }
 
@@ -174,139 +128,150 @@ impl Tree {
         score.max(self.search_move(other, Node { alpha, ..node }.reply(0)))
     }
 
-    /// The evaluation, corrected by what this game's searches have found.
-    fn guess(&mut self) -> Score {
-        let score = self.evaluator.score(&self.position);
-        self.corrections.apply(&self.position, score, self.params.correction)
+    /// The entry of a quiet position that is met for the first time.
+    fn evaluate(&mut self) -> Entry {
+        let position = self.path.position();
+        let entry = Entry::quiet(self.evaluator.score(position), position.is_threatened());
+        self.keep(entry)
     }
 
-    /// The evaluation, unless the side to move needs more and can win by fours.
-    fn leaf(&mut self, beta: Score) -> Score {
-        let estimate = self.guess();
-        if estimate >= beta {
-            return estimate;
+    #[inline]
+    fn keep(&self, entry: Entry) -> Entry {
+        self.table.store(self.path.hash(), entry);
+        entry
+    }
+
+    /// Looks for one, unless `entry` says that it was done in vain, and keeps the answer.
+    fn win_by_fours(&mut self, entry: &mut Entry) -> Option<Score> {
+        if entry.lacks_fours {
+            return None;
         }
-        let win = fours::find_win(&mut self.position, &mut self.tracker, self.params.fours_length);
-        win.map_or(estimate, |win| Score::win_in(win.plies).delayed(self.ply()))
+        *entry =
+            match fours::find_likely_win(self.path.position(), &mut self.tracker, self.params.fours_length) {
+                Some(win) => {
+                    let (best, score) = (Some(win.first), Score::win_in(win.plies));
+                    Entry { best, score, bound: Bound::Lower, depth: PLY, ..*entry }
+                }
+                None => Entry { lacks_fours: !self.tracker.is_spent(), ..*entry },
+            };
+        self.keep(*entry).proof(self.path.ply())
     }
 
-    /// Futility pruning: the depth left is unlikely to bring the score back down to beta.
-    fn is_far_ahead(&self, node: Node, estimate: Score) -> bool {
-        let Params { futility_base, futility_slope, futility_pressed, .. } = self.params;
-        let pressed = self.position.is_threatened();
-        let margin =
-            futility_base + futility_slope * node.depth / PLY + futility_pressed * i32::from(pressed);
-        !node.is_pv() && !node.beta.is_loss() && estimate - margin >= node.beta
-    }
-
-    /// Razoring: the depth left is unlikely to bring the score up to alpha.
-    fn is_far_behind(&self, node: Node, estimate: Score) -> bool {
-        let margin = self.params.razor_base + self.params.razor_slope * node.depth / PLY;
-        !node.is_pv() && estimate + margin <= node.alpha
-    }
-
-    fn win_by_fours(&mut self) -> Option<Score> {
-        let win = fours::find_win(&mut self.position, &mut self.tracker, self.params.fours_length)?;
-        let score = Score::win_in(win.plies).delayed(self.ply());
-        self.table.store(self.position.hash(), PLY, self.ply(), Some(win.first), score, Bound::Lower);
-        Some(score)
+    fn shortlist(&mut self) -> Shortlist {
+        self.table.shortlist(self.path.hash()).unwrap_or_else(|| {
+            let choices = self.choices();
+            let shortlist = Shortlist::of(&choices, self.path.position(), &mut self.evaluator);
+            if !self.tracker.is_spent() {
+                self.table.store_shortlist(self.path.hash(), &shortlist);
+            }
+            shortlist
+        })
     }
 
     /// Against a threat to win by fours, the defences; otherwise the cells near the stones.
     pub fn choices(&mut self) -> Choices {
-        let allowed = self.position.empty_cells() - self.position.forbidden_cells();
-        match fours::find_defences(&mut self.position, &mut self.tracker, self.params.fours_length) {
+        let position = self.path.position();
+        let allowed = position.empty_cells() - position.forbidden_cells();
+        match fours::find_defences(position, &mut self.tracker, self.params.fours_length) {
             Some((defences, plies)) => Choices {
                 likely: defences & allowed,
                 unlikely: CellSet::EMPTY,
-                otherwise: Some(Score::loss_in(plies).delayed(self.ply())),
+                otherwise: Some(Score::loss_in(plies)),
             },
             None => {
-                let likely = self.position.near_cells() & allowed;
-                let otherwise = allowed.is_empty().then(|| Score::loss_in(2).delayed(self.ply()));
-                Choices { likely, unlikely: allowed - likely, otherwise }
+                let likely = position.near_cells() & allowed;
+                Choices {
+                    likely,
+                    unlikely: allowed - likely,
+                    otherwise: allowed.is_empty().then(|| Score::loss_in(2)),
+                }
             }
         }
     }
 
-    /// Tries `first`, then the other moves best first, until one fails high or enough have been tried.
-    pub fn try_moves(&mut self, mut node: Node, choices: &Choices, first: Option<Cell>) -> NodeResult {
-        let score = choices.otherwise.unwrap_or(-Score::INFINITE);
-        let mut result = NodeResult { score, best: None, tried: 0, failed: ArrayVec::new() };
-        let defending = choices.otherwise.is_some();
-        let first = first.filter(|&cell| choices.likely.contains(cell) || choices.unlikely.contains(cell));
-        if let Some(cell) = first
-            && self.try_move(&mut node, &mut result, cell, defending, 0)
-        {
-            return result;
+    /// Tries `first`, the `shortlist` and then the other `choices`, until one fails high or enough have been tried.
+    pub fn try_moves(
+        &mut self,
+        mut node: Node,
+        first: Option<Cell>,
+        shortlist: &Shortlist,
+        choices: impl FnOnce(&mut Tree) -> Choices,
+    ) -> NodeResult {
+        let mut result = NodeResult {
+            score: shortlist.otherwise.map_or(-Score::INFINITE, |score| score.delayed(self.path.ply())),
+            best: None,
+            is_defending: shortlist.otherwise.is_some(),
+            tried: 0,
+            cells: CellSet::EMPTY,
+            failed: ArrayVec::new(),
+        };
+        for likely in shortlist.moves().take(4) {
+            self.table.prefetch(self.path.hash_after(likely.cell()), self.path.simd());
+        }
+        if let Some(cell) = first {
+            let listed = shortlist.moves().find(|listed| listed.cell() == cell);
+            let first = listed.unwrap_or_else(|| Move::new(self.path.position(), cell, 0));
+            if self.try_move(&mut node, &mut result, first, 0) {
+                return result;
+            }
         }
 
         let mut moves = MoveList::new();
-        for cells in [choices.likely, choices.unlikely] {
-            moves.fill(cells, &self.position, &mut self.evaluator, &self.history, &self.params);
-            let mut top = None;
-            while let Some((cell, worth)) = moves.next(self.position.simd()) {
-                let behind = *top.get_or_insert(worth) - worth;
-                if Some(cell) == first {
-                    continue;
-                }
-                if self.has_tried_enough(node, &result) {
-                    result.score = result.score.max(-Score::BEST_GUESS);
-                    return result;
-                }
-                let reduction = self.reduction(node, result.tried, behind);
-                if self.try_move(&mut node, &mut result, cell, defending, reduction) {
-                    return result;
-                }
-            }
-            if !result.score.is_loss() {
+        moves.fill(shortlist.moves(), self.history.bonuses(&self.path, &self.params));
+        if self.try_list(&mut node, &mut result, &mut moves)
+            || shortlist.is_whole
+            || self.gives_up(node, &mut result)
+        {
+            return result;
+        }
+        let Choices { likely, unlikely, .. } = choices(self);
+        for cells in [likely, unlikely] {
+            let bonuses = self.history.bonuses(&self.path, &self.params);
+            moves.rate(cells, self.path.position(), &mut self.evaluator, bonuses);
+            if self.try_list(&mut node, &mut result, &mut moves) || !result.score.is_loss() {
                 break;
             }
         }
         result
     }
 
-    /// Move-count pruning. While everything has lost a node looks further, and the root everywhere.
-    fn has_tried_enough(&self, node: Node, result: &NodeResult) -> bool {
-        let width = (self.params.width_base + self.params.width_slope * node.depth / PLY) / 16;
-        if result.score.is_loss() {
-            self.ply() > 0 && result.tried >= width * self.params.width_when_lost
+    /// Tries those of `moves` that are new. True when the node is done.
+    fn try_list(&mut self, node: &mut Node, result: &mut NodeResult, moves: &mut MoveList) -> bool {
+        let simd = self.path.simd();
+        let mut upcoming = moves.next(simd);
+        let top = upcoming.map_or(0, Move::worth);
+        while let Some(next) = upcoming {
+            let behind = top - next.worth();
+            upcoming = moves.next(simd);
+            upcoming.inspect(|after| self.table.prefetch(self.path.hash_after(after.cell()), simd));
+            if !result.cells.contains(next.cell())
+                && (self.gives_up(*node, result)
+                    || self.try_move(node, result, next, node.reduction(result.tried, behind, &self.params)))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Move-count pruning, after which the node is not proved lost. While everything has lost a node
+    /// looks further, and the root everywhere.
+    fn gives_up(&self, node: Node, result: &mut NodeResult) -> bool {
+        let width = node.width(&self.params);
+        let is_enough = if result.score.is_loss() {
+            self.path.ply() > 0 && result.tried >= width * self.params.width_when_lost
         } else {
             result.tried >= width
+        };
+        if is_enough {
+            result.score = result.score.max(-Score::BEST_GUESS);
         }
-    }
-
-    /// The depth that a move is first denied, for its `rank` and for lying `behind` the policy's best.
-    fn reduction(&self, node: Node, rank: i32, behind: i32) -> i32 {
-        let params = &self.params;
-        let per_doubling =
-            4 * 16 * params.reduce_rank + params.reduce_rank_depth * log2(1 + node.depth / PLY);
-        let late = per_doubling * log2(1 + rank) / (4 * 16 * 16);
-        let unlikely = params.reduce_policy * behind / POLICY_ONE;
-        let expected = if node.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(node.cut) };
-        (late + unlikely + expected).max(0)
-    }
-
-    /// The depth that a move takes. Threats and their answers are cheap, so they are followed further.
-    fn cost(&self, cell: Cell, defending: bool) -> i32 {
-        match self.position.threats_at(cell, self.position.to_move()) {
-            made if made.has(Threats::FOUR) => self.params.four_cost,
-            _ if defending => self.params.defence_cost,
-            made if made.has(Threats::THREE) => self.params.three_cost,
-            _ => PLY,
-        }
+        is_enough
     }
 
     /// Searches one move and adds it to the result. True when the node is done.
-    fn try_move(
-        &mut self,
-        node: &mut Node,
-        result: &mut NodeResult,
-        cell: Cell,
-        defending: bool,
-        reduction: i32,
-    ) -> bool {
-        let cost = self.cost(cell, defending);
+    fn try_move(&mut self, node: &mut Node, result: &mut NodeResult, next: Move, reduction: i32) -> bool {
+        let (cell, cost) = (next.cell(), self.params.cost(next.threats(), result.is_defending));
         let score = if result.tried == 0 {
             self.search_move(cell, node.reply(cost))
         } else {
@@ -315,16 +280,17 @@ impl Tree {
         if self.tracker.is_spent() {
             return true;
         }
-        if score.is_loss() && self.ply() == 0 {
+        if score.is_loss() && self.path.ply() == 0 {
             self.refuted.insert(cell);
         }
 
         result.tried += 1;
+        result.cells.insert(cell);
         result.score = result.score.max(score);
         if score > node.alpha {
             result.best = Some(cell);
             if score >= node.beta || score.is_win() {
-                self.history.reward(&self.position, cell, &result.failed, node.depth);
+                self.history.reward(&self.path, cell, &result.failed, node.depth);
                 return true;
             }
             node.alpha = score;
@@ -335,7 +301,7 @@ impl Tree {
 
     /// Searches a later move: reduced, then in full if it beats alpha, then for its exact score.
     fn scout_move(&mut self, cell: Cell, node: Node, cost: i32, reduction: i32) -> Score {
-        self.play(cell, node.depth - cost - reduction);
+        self.play(cell);
         let mut score = -self.search(node.scout(cost + reduction, reduction > 0 || !node.cut));
         if score > node.alpha && !score.is_win() && reduction > 0 && node.depth > cost {
             score = -self.search(node.scout(cost, !node.cut));
@@ -343,19 +309,19 @@ impl Tree {
         if score > node.alpha && !score.is_win() && node.is_pv() {
             score = -self.search(node.reply(cost));
         }
-        self.position.undo();
+        self.path.undo();
         score
     }
 
     fn search_move(&mut self, cell: Cell, reply: Node) -> Score {
-        self.play(cell, reply.depth);
+        self.play(cell);
         let score = -self.search(reply);
-        self.position.undo();
+        self.path.undo();
         score
     }
 
     /// Puts a finished node in the table, and learns from it if it proves its `guess` wrong.
-    fn remember(&mut self, node: Node, guess: Score, result: &NodeResult) {
+    fn remember(&mut self, node: Node, entry: Entry, guess: Score, result: &NodeResult) {
         if self.tracker.is_spent() {
             return;
         }
@@ -364,31 +330,16 @@ impl Tree {
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
-        self.table.store(self.position.hash(), node.depth, self.ply(), result.best, result.score, bound);
+        let (best, score) = (result.best.or(entry.best), result.score.delayed(-self.path.ply()));
+        self.keep(Entry { best, score, bound, depth: node.depth, ..entry });
         if bound.corrects(guess, result.score) {
-            self.corrections.learn(&self.position, result.score.get() - guess.get(), node.depth);
+            self.corrections.learn(&self.path, result.score.get() - guess.get(), node.depth);
         }
     }
 
-    /// Plays a move that is about to be searched to `depth`.
     #[inline]
-    fn play(&mut self, cell: Cell, depth: i32) {
-        if depth > 0 {
-            self.table.prefetch(self.position.hash_after(cell), self.position.simd());
-        }
+    fn play(&mut self, cell: Cell) {
         self.tracker.count_node();
-        self.position.play(cell);
+        self.path.play(cell);
     }
-
-    #[inline]
-    fn ply(&self) -> i32 {
-        (self.position.stone_count() - self.root) as i32
-    }
-}
-
-/// Sixteen times the binary logarithm, straight between powers of two.
-#[inline]
-fn log2(value: i32) -> i32 {
-    let whole = value.ilog2() as i32;
-    16 * (whole - 1) + ((16 * value) >> whole)
 }

@@ -60,13 +60,17 @@ fn version_2_weights_keep_their_meaning() {
 #[test]
 fn a_version_1_run_stopped_during_self_play_keeps_its_games_and_finishes() {
     let shop = with_golden_files();
-    let (run, games) = (shop.json("inspect stopped"), shop.read("stopped/games/gen-0002.games"));
+    let whole_games = || {
+        shop.run("export stopped/games/gen-0002.games --out games.txt --force");
+        shop.read("games.txt")
+    };
+    let (run, games) = (shop.json("inspect stopped"), whole_games());
     assert!(
         run["state"] == "stopped" && run["best_generation"] == 1 && run["elo"]["value"].is_null(),
         "{run}"
     );
     shop.run("train --out stopped");
-    assert!(shop.read("stopped/games/gen-0002.games").starts_with(&games));
+    assert!(games.len() > 200 && whole_games().starts_with(&games));
     let run = shop.json("inspect stopped");
     assert!(run["generations"] == 3 && run["measured"]["weights"] == run["weights"], "{run}");
 }

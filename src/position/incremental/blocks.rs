@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Position, reached};
+use super::Position;
 use crate::game::{Cell, CellSet, Direction, Side};
 use crate::position::Threats;
+use crate::position::rings::reached;
 
 impl Position {
     /// The moves that stop every five of the side that has just moved, which has one to make.
@@ -28,7 +29,7 @@ impl Position {
         let (attacker, mut blocks) = (!self.to_move, self.cells);
         for five in fives.iter() {
             for (direction, (ring, place)) in five.places().into_iter().enumerate() {
-                if self.patterns.shape(self.rings[ring], place, attacker).needs == 0 {
+                if self.patterns.shape(self.rings.0[ring], place, attacker).needs == 0 {
                     blocks = blocks & self.breakers(five, direction..direction + 1, attacker);
                 }
             }
@@ -48,7 +49,7 @@ impl Position {
         let mut blocks = CellSet::from_iter([threat]);
         for direction in directions {
             let (ring, place) = threat.places()[direction];
-            let mut bits = self.patterns.breakers(self.rings[ring], place, attacker);
+            let mut bits = self.patterns.breakers(self.rings.0[ring], place, attacker);
             while bits != 0 {
                 blocks.insert(reached(threat, 16 * direction as u32 + bits.trailing_zeros()));
                 bits &= bits - 1;

@@ -5,8 +5,8 @@
 
 use super::Position;
 use crate::game::{Cell, CellSet, Direction, Side};
-use crate::position::Threats;
 use crate::position::shape::Shape;
+use crate::position::{Rings, Threats};
 
 const BLACK: Side = Side::First;
 
@@ -53,7 +53,7 @@ impl Position {
     /// Whether `cell` is forbidden, and the cells whose lines it took to tell.
     #[inline(never)]
     fn inquire(&self, cell: Cell) -> (bool, CellSet) {
-        let mut inquiry = Inquiry { position: self, rings: self.rings, examined: CellSet::EMPTY };
+        let mut inquiry = Inquiry { position: self, rings: self.rings.clone(), examined: CellSet::EMPTY };
         (inquiry.forbids(cell), inquiry.examined)
     }
 }
@@ -61,7 +61,7 @@ impl Position {
 /// A position, with black stones tried on it.
 struct Inquiry<'a> {
     position: &'a Position,
-    rings: [u64; Cell::LINES],
+    rings: Rings,
     examined: CellSet,
 }
 
@@ -72,11 +72,11 @@ impl Inquiry<'_> {
         if !threats.has(Threats::THREE) || !threats.has(Threats::SUSPECT) {
             return threats.has(Threats::SUSPECT);
         }
-        self.toggle(cell);
+        self.rings.toggle(cell, BLACK);
         let is_three = |shape: Shape| shape.needs == 2 && shape.open;
         let true_threes =
             (0..4).filter(|&line| is_three(shapes[line]) && self.can_open(cell, line)).take(2).count();
-        self.toggle(cell);
+        self.rings.toggle(cell, BLACK);
         true_threes > 1
     }
 
@@ -85,7 +85,8 @@ impl Inquiry<'_> {
         [-1, 1].into_iter().any(|sense| {
             let mut ray =
                 (1..).map_while(|steps| self.position.rules.step(stone, Direction::ALL[line], sense * steps));
-            let Some(gap) = ray.find(|&cell| self.users(cell) != 1).filter(|&cell| self.users(cell) == 3)
+            let Some(gap) =
+                ray.find(|&cell| self.rings.users(cell) != 1).filter(|&cell| self.rings.is_empty(cell))
             else {
                 return false;
             };
@@ -97,15 +98,6 @@ impl Inquiry<'_> {
 
     fn shapes(&mut self, cell: Cell) -> [Shape; 4] {
         self.examined.insert(cell);
-        cell.places().map(|(ring, place)| self.position.patterns.shape(self.rings[ring], place, BLACK))
-    }
-
-    /// A bit for each side that may use `cell`.
-    fn users(&self, cell: Cell) -> u64 {
-        self.rings[cell.y()] >> (2 * cell.x()) & 3
-    }
-
-    fn toggle(&mut self, cell: Cell) {
-        cell.places().into_iter().for_each(|(ring, place)| self.rings[ring] ^= 2 << (2 * place));
+        cell.places().map(|(ring, place)| self.position.patterns.shape(self.rings.0[ring], place, BLACK))
     }
 }

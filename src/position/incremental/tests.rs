@@ -37,7 +37,7 @@ fn incremental_state_equals_a_rebuild_after_every_move_and_undo() {
         let game = random_board(rules, rules.area(), &mut rng);
         let (mut position, mut board) = (Position::new(rules, simd), Board::new(rules));
         for &cell in game.moves() {
-            let hash = position.hash_after(cell);
+            let hash = crate::position::hash_after(position.hash(), cell, position.to_move());
             position.play(cell);
             assert_eq!(position.hash(), hash);
             board.play(cell).unwrap();
@@ -48,6 +48,32 @@ fn incremental_state_equals_a_rebuild_after_every_move_and_undo() {
             check(&position, &board);
         }
     }
+}
+
+#[test]
+fn a_prospect_names_the_threats_of_a_move_and_the_fives_that_it_leaves() {
+    let (mut rng, mut fours) = (rng(35), 0);
+    for rules in all_rules().into_iter().cycle().take(200) {
+        let mut position = Position::new(rules, Simd::detect());
+        position.set(&random_board(rules, rules.area().min(90) / 3, &mut rng));
+        let side = position.to_move();
+        if position.threats(side).has(Threats::FIVE) {
+            continue;
+        }
+        for cell in (position.empty_cells() - position.forbidden_cells()).iter() {
+            let prospect = position.rings().prospect(position.patterns(), cell, side);
+            assert_eq!(prospect.threats, position.threats_at(cell, side));
+            position.play(cell);
+            assert_eq!(
+                prospect.fives.collect::<CellSet>(),
+                position.cells_with(side, Threats::FIVE),
+                "{rules}"
+            );
+            fours += usize::from(prospect.threats.has(Threats::FOUR));
+            position.undo();
+        }
+    }
+    assert!(fours > 100, "only {fours} fours");
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Survey {
         for game in games {
             replay(&mut position, game, |position, step| match step {
                 Step::Moved => {
-                    position.changes().iter().for_each(|change| survey.count(change.seen_by(Side::First)))
+                    position.changes().iter().for_each(|change| survey.count([change.old, change.new]))
                 }
                 Step::Quiet { ply } => {
                     survey.samples[position.to_move()] += 1;
