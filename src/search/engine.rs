@@ -24,7 +24,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine for `rules`, which the weights must fit.
+    /// An engine for `rules`, which the weights must fit. Its tables take `table_bytes` in all.
     pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize) -> Engine {
         Engine::with_simd(rules, weights, table_bytes, Simd::detect())
     }
@@ -32,14 +32,10 @@ impl Engine {
     /// An engine on the given instructions. It plays the same moves on any.
     pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
         debug_assert_eq!(weights.check_fits(rules), Ok(()));
-        let tree = Tree::new(
-            rules,
-            Evaluator::new(&weights),
-            Params::with(&weights.search),
-            TranspositionTable::new(table_bytes),
-            simd,
-        );
-        Engine { tree, helpers: Vec::new(), nodes_searched: 0 }
+        let prover_bytes = table_bytes / 4;
+        let table = TranspositionTable::new(table_bytes - prover_bytes);
+        let tree = Tree::new(rules, Evaluator::new(&weights), Params::with(&weights.search), table, simd);
+        Engine { tree: Tree { prover_bytes, ..tree }, helpers: Vec::new(), nodes_searched: 0 }
     }
 
     /// Searches on this many threads from now on, except under a node limit, which must give the
@@ -50,7 +46,7 @@ impl Engine {
 
     /// A table that holds a few searches of `nodes` and is still quick to clear.
     pub fn table_bytes_for(nodes: u64) -> usize {
-        nodes.saturating_mul(128).clamp(1 << 14, 1 << 24) as usize
+        nodes.saturating_mul(160).clamp(1 << 14, 1 << 24) as usize
     }
 
     /// The rules that it plays.

@@ -1,5 +1,6 @@
 //! What the transposition table keeps of one position.
 
+use super::params::PLY;
 use crate::game::Cell;
 use crate::model::Score;
 
@@ -62,6 +63,14 @@ impl Entry {
     #[inline]
     pub fn forced(block: Cell) -> Entry {
         Entry { is_forced: true, best: Some(block), ..Entry::unpack(0) }
+    }
+
+    /// For a position that is won by `best`, or lost. A longer proof is kept longer.
+    #[inline]
+    pub fn proved(score: Score, best: Option<Cell>) -> Entry {
+        let bound = if score.is_win() { Bound::Lower } else { Bound::Upper };
+        let depth = score.plies_to_end().map_or(0, |plies| plies as i32 * PLY / 4);
+        Entry { best, score, bound, depth, ..Entry::unpack(0) }
     }
 
     /// The score `ply` plies from the root, if it is a proof. Those hold at any depth.

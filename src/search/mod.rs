@@ -1,4 +1,4 @@
-//! Choosing a move: alpha-beta, the search of fours, the exact solver and the clock.
+//! Choosing a move: alpha-beta, the search of fours, the prover, the exact solver and the clock.
 
 mod correction;
 mod engine;
@@ -10,6 +10,7 @@ mod moves;
 mod node;
 mod params;
 mod path;
+mod prover;
 mod root;
 mod sketch;
 pub mod solver;

@@ -69,7 +69,7 @@ impl Node {
 
 /// Sixteen times the binary logarithm, straight between powers of two.
 #[inline]
-fn log2(value: i32) -> i32 {
+pub(super) fn log2(value: i32) -> i32 {
     let whole = value.ilog2() as i32;
     16 * (whole - 1) + ((16 * value) >> whole)
 }

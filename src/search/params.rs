@@ -93,6 +93,8 @@ params! {
     three_cost = 10 in 4..=24;
     /// The most that the evaluation is corrected by what searches found after the same move.
     correction = 160 in 0..=400;
+    /// The share of the nodes, in percent, that the prover gets when a win by threes and fours looks likely.
+    prover_share = 85 in 0..=95;
 }
 
 impl Params {

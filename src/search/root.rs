@@ -8,6 +8,7 @@ use super::limits::{LimitTracker, Limits};
 use super::moves::{Choices, MoveList, Shortlist};
 use super::node::Node;
 use super::params::PLY;
+use super::prover::Prover;
 use super::tactics::Tactic;
 use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Side};
@@ -93,6 +94,7 @@ impl Tree {
         let guess = remembered.filter(|&cell| choices.likely.contains(cell));
         let best = guess.or_else(|| self.ranked(choices.likely, true).next()).expect("a move is likely");
         let score = self.evaluator.score(self.path.position());
+        let shortlist = Shortlist::of(&choices, self.path.position(), &mut self.evaluator);
         let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
 
         // Beyond a few times the empty cells, no reduction hides anything.
@@ -100,10 +102,17 @@ impl Tree {
             if forced { 1 } else { MAX_DEPTH.min(4 * self.path.position().empty_cells().len() as u32) };
         // A hash set would ask Windows for random numbers, by a call that Debian's wine lacks.
         let mut dead_ends = BTreeSet::new();
+        let mut prover =
+            Prover::new(self.path.to_move(), allowed, if forced { 0 } else { self.prover_bytes });
         while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
-            self.iterate(&choices, &mut report);
+            self.iterate(&choices, &shortlist, &mut report);
             if self.path.position().is_restricted(Side::First) && !report.score.is_decisive() {
                 self.try_all_fours(allowed, &mut dead_ends, &mut report);
+            }
+            if !report.score.is_decisive()
+                && let Some(win) = prover.catch_up(self, report.score)
+            {
+                (report.best, report.score) = win;
             }
             // A proof ends the search, and may still be changed by the untried moves.
             let is_news = !self.tracker.is_spent() && !report.score.is_decisive();
@@ -154,7 +163,7 @@ impl Tree {
     }
 
     /// One more ply, in a window around the last score that widens until the score falls inside.
-    fn iterate(&mut self, choices: &Choices, report: &mut Report) {
+    fn iterate(&mut self, choices: &Choices, shortlist: &Shortlist, report: &mut Report) {
         let mut width = if report.depth < FULL_WINDOW_DEPTHS {
             2 * Score::INFINITE.get()
         } else {
@@ -169,9 +178,8 @@ impl Tree {
         let below =
             |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };
         (node.alpha, node.beta) = (below(report.score, width), -below(-report.score, width));
-        let shortlist = Shortlist::of(choices, self.path.position(), &mut self.evaluator);
         loop {
-            let result = self.try_moves(node, Some(report.best), &shortlist, |_| *choices);
+            let result = self.try_moves(node, Some(report.best), shortlist, |_| *choices);
             // That every move so far lost proves nothing of those that the limits left untried.
             if let Some(best) = result.best.filter(|_| !(self.tracker.is_spent() && result.score.is_loss())) {
                 (report.best, report.score) = (best, result.score);

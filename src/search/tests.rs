@@ -4,15 +4,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::limits::LimitTracker;
+use super::prover::Prover;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use super::tree::Tree;
 use super::{Engine, Limits, Params, fours, sketch};
-use crate::game::{Board, CellSet, Outcome, Rules, Side};
-use crate::model::Evaluator;
+use crate::game::{Board, Cell, CellSet, Outcome, Rules, Side};
+use crate::model::{Evaluator, Score, Weights};
+use crate::player::opening_judge;
 use crate::position::Position;
 use crate::simd::Simd;
 use crate::testing::{all_rules, cells, random_board, random_weights, rng};
@@ -53,17 +56,32 @@ fn loses_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
 }
 
 /// The plies of the proof that a search claims, or 0. Minimax must agree with it.
-fn checked_proof(engine: &mut Engine, mut board: Board, limits: &Limits, known: &mut Known) -> u32 {
-    let (report, mover) = (engine.search(&board, limits), board.to_move());
-    assert!(board.allowed_cells().contains(report.best) || board.allowed_cells().is_empty());
-    let Some(plies) = report.score.plies_to_end() else { return 0 };
-    if report.score.is_win() {
-        board.play(report.best).unwrap();
+fn checked_proof(engine: &mut Engine, board: Board, limits: &Limits, known: &mut Known) -> u32 {
+    let report = engine.search(&board, limits);
+    checked_claim(board, report.best, report.score, known)
+}
+
+fn checked_claim(mut board: Board, best: Cell, score: Score, known: &mut Known) -> u32 {
+    assert!(board.allowed_cells().contains(best) || board.allowed_cells().is_empty());
+    let (Some(plies), mover) = (score.plies_to_end(), board.to_move()) else { return 0 };
+    if score.is_win() {
+        board.play(best).unwrap();
     }
     let won = board.outcome() == Some(Outcome::Win(mover));
-    let left = plies - u32::from(report.score.is_win());
+    let left = plies - u32::from(score.is_win());
     assert!(won || loses_within(&mut board, left, known), "{} {:?}", board.rules(), board.moves());
     plies
+}
+
+fn tree(rules: Rules, weights: &Weights) -> Tree {
+    let table = TranspositionTable::new(1 << 18);
+    Tree::new(rules, Evaluator::new(weights), Params::with(&weights.search), table, Simd::detect())
+}
+
+/// What the prover alone finds among the `allowed` moves.
+fn prove(tree: &mut Tree, board: &Board, allowed: CellSet, nodes: u64) -> Option<(Cell, Score)> {
+    tree.begin(board, &Limits::default());
+    Prover::new(board.to_move(), allowed, 1 << 20).work(tree, nodes)
 }
 
 #[test]
@@ -212,14 +230,7 @@ fn a_search_among_some_moves_plays_one_of_them() {
 #[test]
 fn a_search_that_is_cut_off_never_keeps_a_move_that_it_has_refuted() {
     let (mut rng, rules, mut refutations) = (rng(13), Rules::freestyle(12).unwrap(), 0);
-    let weights = Arc::new(random_weights(rules, 1, &mut rng));
-    let mut tree = Tree::new(
-        rules,
-        Evaluator::new(&weights),
-        Params::with(&weights.search),
-        TranspositionTable::new(1 << 16),
-        Simd::detect(),
-    );
+    let mut tree = tree(rules, &random_weights(rules, 1, &mut rng));
     for _ in 0..3000 {
         let board = random_board(rules, rng.random_range(8..24), &mut rng);
         let limits = Limits::nodes(rng.random_range(10..600));
@@ -319,6 +330,57 @@ fn every_proof_under_renju_and_caro_agrees_with_minimax() {
             }
         }
         assert!(proofs > 20, "{rules}: {proofs} proofs");
+    }
+}
+
+#[test]
+fn every_win_of_the_prover_agrees_with_minimax() {
+    let (mut rng, mut counts) = (rng(36), Vec::new());
+    for name in ["mnk:5,5,4", "mnk:6,5,4", "freestyle:6", "standard:6", "caro:6", "renju:15"] {
+        let rules: Rules = name.parse().unwrap();
+        let (mut tree, mut known, mut proofs) =
+            (tree(rules, &random_weights(rules, 1, &mut rng)), Known::new(), 0);
+        for _ in 0..1500 {
+            let board = match rules.area() {
+                area @ ..=36 => random_board(rules, area - rng.random_range(11..15), &mut rng),
+                _ => pocket(rules, &mut rng),
+            };
+            let allowed: CellSet = board.allowed_cells().iter().filter(|_| rng.random_ratio(3, 4)).collect();
+            if board.empty_cells().len() <= 14
+                && let Some((best, score)) = prove(&mut tree, &board, allowed, 3000)
+            {
+                assert!(allowed.contains(best));
+                proofs += usize::from(checked_claim(board, best, score, &mut known) > 3);
+            }
+        }
+        counts.push(proofs);
+    }
+    assert!(!counts.contains(&0) && counts.iter().sum::<usize>() > 50, "{counts:?} proofs needed a search");
+}
+
+#[test]
+fn a_long_win_of_the_prover_holds_against_the_best_defence_and_a_random_one() {
+    let mut rng = rng(37);
+    for rules in ["freestyle:15", "standard:15", "renju:15", "caro:15"].map(|name| name.parse().unwrap()) {
+        let (weights, mut long_wins) = (opening_judge(rules), 0);
+        let (mut tree, mut engine) = (tree(rules, &weights), Engine::new(rules, weights, 1 << 22));
+        while long_wins < 10 {
+            let mut board = random_board(rules, rng.random_range(8..20), &mut rng);
+            let won = prove(&mut tree, &board, board.allowed_cells(), 3000);
+            let Some((first, _)) = won.filter(|(_, score)| score.plies_to_end() > Some(12)) else { continue };
+            let attacker = board.to_move();
+            board.play(first).unwrap();
+            while board.outcome().is_none() {
+                let report = engine.search(&board, &Limits::nodes(300_000));
+                let is_attacking = board.to_move() == attacker;
+                assert!(!is_attacking || report.score.is_win(), "{rules} {:?}", board.moves());
+                let strays = !is_attacking && rng.random_ratio(1, 4);
+                let near = board.stones(attacker).grown() & board.allowed_cells();
+                board.play(near.iter().choose(&mut rng).filter(|_| strays).unwrap_or(report.best)).unwrap();
+            }
+            assert_eq!(board.outcome(), Some(Outcome::Win(attacker)));
+            long_wins += 1;
+        }
     }
 }
 

@@ -43,6 +43,8 @@ pub(super) struct Tree {
     pub corrections: Corrections,
     pub params: Params,
     pub tracker: LimitTracker,
+    /// The memory of the root's prover. A helper has none.
+    pub prover_bytes: usize,
     /// The root's moves that this search has proved lost.
     pub refuted: CellSet,
 }
@@ -63,6 +65,7 @@ impl Tree {
             history: Box::new(History::EMPTY),
             corrections: Corrections::NONE,
             tracker: LimitTracker::default(),
+            prover_bytes: 0,
             refuted: CellSet::EMPTY,
         }
     }
@@ -148,10 +151,7 @@ impl Tree {
         }
         *entry =
             match fours::find_likely_win(self.path.position(), &mut self.tracker, self.params.fours_length) {
-                Some(win) => {
-                    let (best, score) = (Some(win.first), Score::win_in(win.plies));
-                    Entry { best, score, bound: Bound::Lower, depth: PLY, ..*entry }
-                }
+                Some(win) => Entry::proved(Score::win_in(win.plies), Some(win.first)),
                 None => Entry { lacks_fours: !self.tracker.is_spent(), ..*entry },
             };
         self.keep(*entry).proof(self.path.ply())
@@ -338,7 +338,7 @@ impl Tree {
     }
 
     #[inline]
-    fn play(&mut self, cell: Cell) {
+    pub fn play(&mut self, cell: Cell) {
         self.tracker.count_node();
         self.path.play(cell);
     }

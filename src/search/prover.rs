@@ -1,0 +1,286 @@
+//! Wins by threes and fours, by depth-first proof-number search (df-pn).
+//!
+//! Alpha-beta is content with a good score, and spends little on turning it into a proof. The prover wants
+//! nothing else. Its attacker plays only moves that threaten to win by fours, its defender plays every
+//! defence, and it always works where the least seems left to do.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::entry::Entry;
+use super::fours;
+use super::moves::MoveList;
+use super::node::log2;
+use super::tactics::Tactic;
+use super::tree::Tree;
+use crate::game::{Cell, CellSet, Side};
+use crate::model::Score;
+use crate::model::tables::POLICY_ONE;
+use crate::position::Threats;
+
+/// The work of one position that has not been looked at.
+const UNIT: u32 = 64;
+const NEVER: u32 = 1 << 24;
+/// The attacker tries so many of the policy's favourites, and every three and four.
+const FAVOURITES: usize = 24;
+/// An attack that the evaluation rates below this takes more work, with the square of the gap.
+const SURE: i32 = 1000;
+/// What a position takes with its moves, in memory, on average.
+const POSITION_BYTES: usize = 128;
+const EDGES_A_POSITION: usize = 8;
+
+/// The tree has this many nodes to itself, and the prover decides this often whether to go on.
+const TURN_NODES: u64 = 1000;
+/// The share of a search that the most hopeless attack gets, in percent.
+const LEAST_SHARE: i32 = 2;
+/// The share grows to its full size over these scores. Below them every node is worth more to the tree.
+const HOPEFUL: Range<i32> = 250..750;
+/// What it adds to the score that a proof looks half as much work as a disproof.
+const HOPE_OF_HALF: i32 = 100;
+
+/// The work that is left to show that the side to move gets its way, and that it does not.
+#[derive(Clone, Copy)]
+struct Numbers {
+    succeed: u32,
+    fail: u32,
+}
+
+/// A position that the prover has looked at.
+struct Vertex {
+    numbers: Numbers,
+    /// Once it is won for the attacker, how long that takes. Until then, how long the moves without an edge lose in.
+    plies: u16,
+    /// What the evaluation adds to the work of each untried attack.
+    doubt: u16,
+    edges: Range<u32>,
+}
+
+impl Vertex {
+    fn settled(succeeds: bool, plies: u32) -> Vertex {
+        let [succeed, fail] = if succeeds { [0, NEVER] } else { [NEVER, 0] };
+        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, edges: 0..0 }
+    }
+}
+
+/// A move, and where it leads once it has been tried.
+#[derive(Clone, Copy)]
+struct Edge {
+    cell: Cell,
+    /// What choosing it counts as: a [`UNIT`] for each logit that it lies behind the policy's best.
+    toll: u16,
+    /// No move leads to the root, so 0 stands for none.
+    child: u32,
+}
+
+/// The move that a vertex should work on next.
+struct Pick {
+    edge: usize,
+    /// For the other side, who is then to move, with the toll.
+    numbers: Numbers,
+    /// The work that the next best move needs.
+    rival: u32,
+}
+
+/// One attempt to win the root's position. It goes on where it stopped each time that it has a turn.
+pub(super) struct Prover {
+    attacker: Side,
+    /// The root's moves.
+    allowed: CellSet,
+    /// The root is the first.
+    vertices: Vec<Vertex>,
+    edges: Vec<Edge>,
+    by_hash: BTreeMap<u64, u32>,
+    most_positions: usize,
+    /// Its own nodes, and the search's count at which its turn ends.
+    spent: u64,
+    until: u64,
+    win: Option<(Cell, Score)>,
+}
+
+impl Prover {
+    /// A prover that stops for good once it fills `bytes`.
+    pub fn new(attacker: Side, allowed: CellSet, bytes: usize) -> Prover {
+        let (vertices, edges, by_hash) = Default::default();
+        let most_positions = bytes / POSITION_BYTES;
+        Prover { attacker, allowed, vertices, edges, by_hash, most_positions, spent: 0, until: 0, win: None }
+    }
+
+    /// Takes turns until it has had its share of a search that has come to `score`. Returns a winning move.
+    pub fn catch_up(&mut self, tree: &mut Tree, score: Score) -> Option<(Cell, Score)> {
+        let others = tree.tracker.nodes() - self.spent;
+        while others >= TURN_NODES && self.is_open(tree) {
+            let share = self.share(score, tree.params.prover_share);
+            let owed = (others * share / (100 - share)).saturating_sub(self.spent);
+            if owed == 0 {
+                break;
+            }
+            self.work(tree, owed.min(TURN_NODES));
+        }
+        self.win
+    }
+
+    /// Works for about that many `nodes`. All that it proves goes into the tree's table.
+    pub fn work(&mut self, tree: &mut Tree, nodes: u64) -> Option<(Cell, Score)> {
+        let before = tree.tracker.nodes();
+        self.until = before + nodes;
+        if self.vertices.is_empty() {
+            self.vertices.reserve_exact(self.most_positions);
+            self.edges.reserve_exact(self.most_positions * EDGES_A_POSITION);
+        }
+        let root = self.find(tree);
+        self.descend(tree, root, Numbers { succeed: NEVER, fail: NEVER });
+        self.spent += tree.tracker.nodes() - before;
+        self.win
+    }
+
+    /// In percent.
+    fn share(&self, score: Score, full: i32) -> u64 {
+        let ease = |Vertex { numbers, .. }: &Vertex| log2(numbers.fail as i32) - log2(numbers.succeed as i32);
+        let hope = score.get() + HOPE_OF_HALF * self.vertices.first().map_or(0, ease) / 16;
+        (full * (hope - HOPEFUL.start) / HOPEFUL.len() as i32).max(LEAST_SHARE).min(full) as u64
+    }
+
+    fn is_open(&self, tree: &Tree) -> bool {
+        !tree.tracker.is_spent()
+            && self.vertices.first().is_none_or(|root| !root.edges.is_empty())
+            && self.vertices.len() < self.most_positions
+            && self.edges.len() + tree.path.rules().area() < self.most_positions * EDGES_A_POSITION
+    }
+
+    /// The vertex of the position at the end of the tree's path.
+    fn find(&mut self, tree: &mut Tree) -> u32 {
+        let new = self.vertices.len() as u32;
+        let found = *self.by_hash.entry(tree.path.hash()).or_insert(new);
+        if found == new {
+            let vertex = self.expand(tree);
+            self.vertices.push(vertex);
+        }
+        found
+    }
+
+    /// Works below a vertex until one of its numbers reaches the `limit`.
+    fn descend(&mut self, tree: &mut Tree, at: u32, limit: Numbers) {
+        while let Some(Pick { edge, numbers, rival }) = self.update(tree, at)
+            && let own = self.vertices[at as usize].numbers
+            && own.succeed < limit.succeed
+            && own.fail < limit.fail
+            && tree.tracker.nodes() < self.until
+            && self.is_open(tree)
+        {
+            let Edge { cell, toll, child } = self.edges[edge];
+            // Staying somewhat past the rival's number saves going back and forth between the two.
+            let fail = limit.succeed.min(rival + rival / 8 + UNIT).saturating_sub(toll.into());
+            tree.play(cell);
+            let child = if child == 0 { self.find(tree) } else { child };
+            self.edges[edge].child = child;
+            self.descend(tree, child, Numbers { succeed: limit.fail - own.fail + numbers.succeed, fail });
+            tree.path.undo();
+        }
+    }
+
+    /// Takes a vertex's numbers from its children. Unless that settles it, picks its easiest move.
+    fn update(&mut self, tree: &Tree, at: u32) -> Option<Pick> {
+        let vertex = &self.vertices[at as usize];
+        let (mut pick, mut hardest, mut total) = (None::<Pick>, 0, 0);
+        for edge in vertex.edges.start as usize..vertex.edges.end as usize {
+            let numbers = self.numbers(self.edges[edge], vertex.doubt.into());
+            (hardest, total) = (hardest.max(numbers.succeed), total + u64::from(numbers.succeed));
+            pick = Some(match pick {
+                Some(pick) if pick.numbers.fail <= numbers.fail => {
+                    Pick { rival: pick.rival.min(numbers.fail), ..pick }
+                }
+                worse => Pick { edge, numbers, rival: worse.map_or(NEVER, |worse| worse.numbers.fail) },
+            });
+        }
+        let pick = pick?;
+        if pick.numbers.fail == 0 || total == 0 {
+            self.settle(tree, at, (pick.numbers.fail == 0).then_some(self.edges[pick.edge]));
+            return None;
+        }
+        // Moves mostly fail for the same reasons, so all but the hardest count for a part only.
+        let fail = ((5 * u64::from(hardest) + 3 * total) / 8).min(u64::from(NEVER - 1)) as u32;
+        self.vertices[at as usize].numbers = Numbers { succeed: pick.numbers.fail, fail };
+        Some(pick)
+    }
+
+    /// The numbers after a move, with its toll. Until it is tried they are a guess.
+    fn numbers(&self, edge: Edge, doubt: u32) -> Numbers {
+        let toll = u32::from(edge.toll);
+        let Numbers { succeed, fail } = match edge.child {
+            0 => Numbers { succeed: (UNIT * UNIT).div_ceil(UNIT + toll), fail: UNIT + doubt + toll / 2 },
+            child => self.vertices[child as usize].numbers,
+        };
+        Numbers { succeed, fail: if fail == 0 || succeed == 0 { fail } else { (fail + toll).min(NEVER - 1) } }
+    }
+
+    /// Closes a vertex whose mover gets its way by this move, or by none.
+    fn settle(&mut self, tree: &Tree, at: u32, success: Option<Edge>) {
+        let vertex = &self.vertices[at as usize];
+        let plies_after = |edge: &Edge| u32::from(self.vertices[edge.child as usize].plies) + 1;
+        let edges = &self.edges[vertex.edges.start as usize..vertex.edges.end as usize];
+        let longest = || edges.iter().map(plies_after).fold(vertex.plies.into(), u32::max);
+        let plies = success.as_ref().map_or_else(longest, plies_after);
+        if success.is_some() == (tree.path.to_move() == self.attacker) {
+            let best = success.map(|edge| edge.cell);
+            let score = if best.is_some() { Score::win_in(plies) } else { Score::loss_in(plies) };
+            tree.table.store(tree.path.hash(), Entry::proved(score, best));
+            self.win = best.filter(|_| at == 0).map(|cell| (cell, score));
+        }
+        self.vertices[at as usize] = Vertex::settled(success.is_some(), plies);
+    }
+
+    /// The first look at the position at the end of the tree's path.
+    fn expand(&mut self, tree: &mut Tree) -> Vertex {
+        let Tree { path, evaluator, table, tracker, params, .. } = tree;
+        let (is_root, is_attacking) = (path.ply() == 0, path.to_move() == self.attacker);
+        let entry = table.probe(path.hash());
+        if let Some(proof) = entry.and_then(|entry| entry.proof(0)).filter(|_| !is_root) {
+            return Vertex::settled(proof.is_win(), proof.plies_to_end().expect("a proof has an end"));
+        }
+        let position = path.position();
+        let allowed =
+            if is_root { self.allowed } else { position.empty_cells() - position.forbidden_cells() };
+        match Tactic::of(position) {
+            Tactic::Wins { plies, .. } => return Vertex::settled(true, plies),
+            Tactic::Loses { .. } => return Vertex::settled(false, 2),
+            Tactic::Full => return Vertex::settled(!is_attacking, 0),
+            Tactic::MustBlock(block, other) => {
+                let blocks = other.into_iter().chain([block]).filter(|&block| allowed.contains(block));
+                return self.open(blocks.map(|block| (block, 0)), 2, 0);
+            }
+            Tactic::Open => {}
+        }
+        let defences = fours::find_defences(position, tracker, params.fours_length);
+        if defences.is_none() && !is_attacking {
+            return Vertex::settled(true, 0);
+        }
+        let may_have_fours = !is_root && !entry.is_some_and(|entry| entry.lacks_fours);
+        if may_have_fours && let Some(win) = fours::find_likely_win(position, tracker, params.fours_length) {
+            return Vertex::settled(true, win.plies);
+        }
+
+        let (cells, plies) = defences.unwrap_or((position.near_cells(), 0));
+        let mut moves = MoveList::new();
+        moves.rate(cells & allowed, position, evaluator, |_| 0);
+        let best_first = std::iter::from_fn(|| moves.next(position.simd()));
+        if !is_attacking {
+            return self.open(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
+        }
+        let attacks = best_first
+            .enumerate()
+            .filter(|(rank, next)| *rank < FAVOURITES || next.threats().has(Threats::FORCING))
+            .map(|(_, next)| (next.cell(), -next.worth()));
+        let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
+        let gap = (SURE - score.get()).clamp(0, 2 * SURE);
+        self.open(attacks, plies, 12 * UNIT as i32 * gap / SURE * gap / SURE)
+    }
+
+    /// A vertex with these `moves`, each with how far its logit lies behind the best.
+    fn open(&mut self, moves: impl Iterator<Item = (Cell, i32)>, plies: u32, doubt: i32) -> Vertex {
+        let start = self.edges.len() as u32;
+        let toll = |behind| (behind * UNIT as i32 / POLICY_ONE) as u16;
+        self.edges.extend(moves.map(|(cell, behind)| Edge { cell, toll: toll(behind), child: 0 }));
+        // With no moves it stays as it is here, and otherwise its first update gives it its numbers.
+        Vertex { doubt: doubt as u16, edges: start..self.edges.len() as u32, ..Vertex::settled(false, plies) }
+    }
+}
