@@ -13,7 +13,7 @@ const MOST_MARGIN: Duration = Duration::from_millis(250);
 const MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 const LEAST_OVERHEAD: Duration = Duration::from_millis(1);
 /// Most games are decided within this many moves of one side, so a match clock is spread over them.
-const HORIZON: u32 = 18;
+const HORIZON: u32 = 14;
 /// A move "at once": well under a millisecond, and no blunder in one.
 const GLANCE_NODES: u64 = 400;
 
@@ -66,7 +66,7 @@ impl TimeControl {
         let set_aside = overhead + overhead.saturating_sub(increment) * (moves_left - 1);
         let usable = less_margin(game, margin).min(less_margin(game, None)).saturating_sub(set_aside);
         let share = usable / moves_left.min(HORIZON) + increment.saturating_sub(overhead);
-        let hard = (share * 2).min(usable).min(turn.unwrap_or(Duration::MAX));
+        let hard = (share * 3).min(usable).min(turn.unwrap_or(Duration::MAX));
         Some(((share * 3 / 4).min(hard), hard))
     }
 }

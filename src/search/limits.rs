@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::game::Cell;
+use crate::model::Score;
 use crate::stop::Stop;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
@@ -16,14 +18,50 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// No iteration begins later than `soft` after `start`, and the search stops dead at `hard`.
+    /// No iteration begins later than about `soft` after `start`, and the search stops dead at `hard`.
+    /// If the two are equal, all of the time is used.
     pub fn new(start: Instant, soft: Duration, hard: Duration) -> Clock {
         Clock { start, soft, hard }
+    }
+
+    /// How long after the start an iteration may still begin.
+    fn last_start(self, unrest: Unrest) -> Duration {
+        if self.soft < self.hard { self.soft * unrest.percent() / 100 } else { self.hard }
     }
 
     /// When it started, and how long after that the search stops dead.
     pub fn span(self) -> (Instant, Duration) {
         (self.start, self.hard)
+    }
+}
+
+/// How far a search is from having made up its mind.
+#[derive(Clone, Copy)]
+pub(super) struct Unrest {
+    best: Cell,
+    /// The latest iterations that kept that move.
+    steady: usize,
+    /// Those of the last three, the latest last.
+    scores: [Score; 3],
+}
+
+impl Unrest {
+    /// Before the first iteration.
+    pub fn new(best: Cell, score: Score) -> Unrest {
+        Unrest { best, steady: 0, scores: [score; 3] }
+    }
+
+    /// After one more.
+    pub fn after(self, best: Cell, score: Score) -> Unrest {
+        let steady = if best == self.best { self.steady + 1 } else { 0 };
+        Unrest { best, steady, scores: [self.scores[1], self.scores[2], score] }
+    }
+
+    /// Of the usual time.
+    fn percent(self) -> u32 {
+        const BY_STEADINESS: [u32; 7] = [190, 150, 120, 100, 85, 70, 55];
+        let fall = (self.scores[0].get() - self.scores[2].get()).clamp(-20, 70);
+        BY_STEADINESS[self.steady.min(BY_STEADINESS.len() - 1)] * (100 + fall) as u32 / 100
     }
 }
 
@@ -87,11 +125,11 @@ impl LimitTracker {
     }
 
     /// Whether to begin the iteration of this depth.
-    pub fn allows(&self, depth: u32) -> bool {
+    pub fn allows(&self, depth: u32, unrest: Unrest) -> bool {
         let Limits { depth: deepest, clock, .. } = self.limits;
         !self.spent
             && deepest.is_none_or(|deepest| depth <= deepest)
-            && clock.is_none_or(|c| c.start.elapsed() < c.soft)
+            && clock.is_none_or(|clock| clock.start.elapsed() < clock.last_start(unrest))
     }
 
     #[cold]
@@ -102,5 +140,23 @@ impl LimitTracker {
         self.spent |= self.nodes >= most
             || clock.is_some_and(|clock| clock.start.elapsed() >= clock.hard)
             || stop.as_ref().is_some_and(Stop::is_requested);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_clock_gives_a_restless_search_longer_and_a_turn_is_always_used_up() {
+        let [one, other] = [Cell::new(0, 0), Cell::new(1, 1)];
+        let steady = (0..8).fold(Unrest::new(one, Score::ZERO), |unrest, _| unrest.after(one, Score::ZERO));
+        let (falling, changed) = (steady.after(one, Score::new(-90)), steady.after(other, Score::ZERO));
+        let last_starts = |soft, hard| {
+            let clock = Clock::new(Instant::now(), Duration::from_secs(soft), Duration::from_secs(hard));
+            [steady, falling, changed].map(|unrest| clock.last_start(unrest).as_secs())
+        };
+        assert_eq!(last_starts(100, 400), [55, 93, 190]);
+        assert_eq!(last_starts(100, 100), [100; 3]);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::fours;
 use super::history::History;
-use super::limits::{LimitTracker, Limits};
+use super::limits::{LimitTracker, Limits, Unrest};
 use super::moves::{Choices, MoveList, Shortlist};
 use super::node::Node;
 use super::params::PLY;
@@ -102,10 +102,15 @@ impl Tree {
             if forced { 1 } else { MAX_DEPTH.min(4 * self.path.position().empty_cells().len() as u32) };
         // A hash set would ask Windows for random numbers, by a call that Debian's wine lacks.
         let mut dead_ends = BTreeSet::new();
+        let mut unrest = Unrest::new(best, score);
         let mut prover =
             Prover::new(self.path.to_move(), allowed, if forced { 0 } else { self.prover_bytes });
-        while report.depth < deepest && !report.score.is_decisive() && self.tracker.allows(report.depth + 1) {
+        while report.depth < deepest
+            && !report.score.is_decisive()
+            && self.tracker.allows(report.depth + 1, unrest)
+        {
             self.iterate(&choices, &shortlist, &mut report);
+            unrest = unrest.after(report.best, report.score);
             if self.path.position().is_restricted(Side::First) && !report.score.is_decisive() {
                 self.try_all_fours(allowed, &mut dead_ends, &mut report);
             }
