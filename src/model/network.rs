@@ -35,8 +35,8 @@ pub struct Layers<const L: usize> {
 }
 
 impl<const L: usize> Network<L> {
-    pub fn new(weights: &Weights, mover: Side) -> Network<L> {
-        let rows = |table| weights.rows_for(table, mover);
+    pub fn new(weights: &Weights, side: Side) -> Network<L> {
+        let rows = |table| weights.rows_for(table, side);
         let values = |table| rows(table).flatten().copied().collect::<Vec<i32>>();
         let mut move_codes: Box<[_; 2]> = boxed([[0; 2]; Code::SLOTS]);
         for (row, pair) in rows(Table::MoveCodes).enumerate() {
@@ -46,16 +46,16 @@ impl<const L: usize> Network<L> {
         let distances = values(Table::MoveDistances);
         Network {
             classes: Patterns::of(weights.rules().row()),
-            patterns: ByRole::for_owner(weights, Table::Patterns, mover),
+            patterns: ByRole::for_owner(weights, Table::Patterns, side),
             states: vectors(rows(Table::States)),
             move_codes,
             move_distances: std::array::from_fn(|row| distances[row] as i16),
             layers: (weights.lanes() > 1).then(|| Layers {
-                value: Mesh::new(weights, Net::Value, mover),
+                value: Mesh::new(weights, Net::Value, side),
                 head: Table::HEAD.map(|table| Layer::of(&values(table))),
                 head_bias: by_unit(Table::HeadBias),
                 head_output: by_unit(Table::HeadOutput),
-                policy: Mesh::new(weights, Net::Policy, mover),
+                policy: Mesh::new(weights, Net::Policy, side),
                 policy_distances: vectors(rows(Table::PolicyDistances)),
                 policy_states: vectors(rows(Table::PolicyStates)),
             }),

@@ -54,7 +54,7 @@ impl TimeControl {
         }
     }
 
-    /// When to start no new iteration, and when to stop dead. Time saved from a turn limit is lost,
+    /// When an ordinary search starts no new iteration, and when to stop dead. Time saved from a turn limit is lost,
     /// so only a game clock sets the first before the second.
     fn soft_and_hard(self, empty_cells: usize, margin: Option<Duration>) -> Option<(Duration, Duration)> {
         let turn = self.turn.map(|turn| less_margin(turn, margin));

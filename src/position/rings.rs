@@ -14,14 +14,14 @@ pub struct Rings(pub(super) [u64; Cell::LINES]);
 pub struct Prospect {
     pub threats: Threats,
     /// Where one more stone would then make a five with it.
-    pub fives: Star,
+    pub fives: Spokes,
     /// Where one more would make a four, on a line that is no four yet.
-    pub fours: Star,
+    pub fours: Spokes,
 }
 
 /// Some cells on the four lines through a centre: bit `16 * direction + MAX_SPAN + steps` for each.
 #[derive(Clone, Copy)]
-pub struct Star {
+pub struct Spokes {
     pub(super) centre: Cell,
     pub(super) bits: u64,
 }
@@ -60,12 +60,12 @@ impl Rings {
             fives |= u64::from(to_five) << (16 * direction);
             fours |= u64::from(to_four) << (16 * direction);
         }
-        let star = |bits| Star { centre: cell, bits };
-        Prospect { threats: patterns.crux(classes).threats[side], fives: star(fives), fours: star(fours) }
+        let spokes = |bits| Spokes { centre: cell, bits };
+        Prospect { threats: patterns.crux(classes).threats[side], fives: spokes(fives), fours: spokes(fours) }
     }
 }
 
-impl Iterator for Star {
+impl Iterator for Spokes {
     type Item = Cell;
 
     #[inline(always)]
@@ -76,7 +76,7 @@ impl Iterator for Star {
     }
 }
 
-/// For each bit of a [`Star`], how far that cell's index lies.
+/// For each bit of [`Spokes`], how far that cell's index lies.
 const OFFSETS: [i16; 64] = {
     let mut offsets = [0; 64];
     let mut bit = 0;

@@ -8,13 +8,13 @@ use crate::model::Score;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     /// Nothing: the position has not been searched.
-    None,
+    None = 0,
     /// The true score is no higher.
-    Upper,
+    Upper = 0b01,
     /// It is no lower.
-    Lower,
+    Lower = 0b10,
     /// It is this.
-    Exact,
+    Exact = 0b11,
 }
 
 impl Bound {
@@ -39,8 +39,8 @@ pub(super) struct Entry {
     pub evaluation: Score,
     /// See `Position::is_threatened`.
     pub is_threatened: bool,
-    /// The search of fours has found no win here.
-    pub lacks_fours: bool,
+    /// The search of fours has found no victory by consecutive fours (VCF) here.
+    pub has_no_vcf: bool,
     pub best: Option<Cell>,
     /// A proof counts its plies from this position.
     pub score: Score,
@@ -95,7 +95,7 @@ impl Entry {
 
     #[inline]
     pub fn pack(self) -> u64 {
-        let flags = [self.is_forced, self.is_threatened, self.lacks_fours].map(u64::from);
+        let flags = [self.is_forced, self.is_threatened, self.has_no_vcf].map(u64::from);
         let best = self.best.map_or(0, |cell| cell.index() as u64 + 1);
         let [score, evaluation] = [self.score, self.evaluation].map(|score| u64::from(score.get() as u16));
         let small = best | flags[0] << 10 | flags[1] << 11 | flags[2] << 12 | (self.bound as u64) << 13;
@@ -111,7 +111,7 @@ impl Entry {
             best: (small as usize % Cell::SLOTS).checked_sub(1).map(Cell::from_index),
             is_forced: small >> 10 & 1 == 1,
             is_threatened: small >> 11 & 1 == 1,
-            lacks_fours: small >> 12 & 1 == 1,
+            has_no_vcf: small >> 12 & 1 == 1,
             bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][small as usize >> 13 & 3],
             depth: (word >> 48) as i32 & Entry::MOST_DEPTH,
         }
@@ -133,7 +133,7 @@ mod tests {
                 is_forced: rng.random(),
                 evaluation: Score::guess(rng.random_range(-7000..7000)),
                 is_threatened: rng.random(),
-                lacks_fours: rng.random(),
+                has_no_vcf: rng.random(),
                 best: rng
                     .random_bool(0.9)
                     .then(|| Cell::new(rng.random_range(0..22), rng.random_range(0..22))),

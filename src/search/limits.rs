@@ -18,8 +18,8 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// No iteration begins later than about `soft` after `start`, and the search stops dead at `hard`.
-    /// If the two are equal, all of the time is used.
+    /// No iteration begins later than `soft` after `start`, scaled by the search's unrest, and the search
+    /// stops dead at `hard`. If the two are equal, all of the time is used.
     pub fn new(start: Instant, soft: Duration, hard: Duration) -> Clock {
         Clock { start, soft, hard }
     }
@@ -41,7 +41,7 @@ pub(super) struct Unrest {
     best: Cell,
     /// The latest iterations that kept that move.
     steady: usize,
-    /// Those of the last three, the latest last.
+    /// The scores of the last three iterations, the latest last.
     scores: [Score; 3],
 }
 
@@ -57,7 +57,7 @@ impl Unrest {
         Unrest { best, steady, scores: [self.scores[1], self.scores[2], score] }
     }
 
-    /// Of the usual time.
+    /// How much of the usual time the search should take.
     fn percent(self) -> u32 {
         const BY_STEADINESS: [u32; 7] = [190, 150, 120, 100, 85, 70, 55];
         let fall = (self.scores[0].get() - self.scores[2].get()).clamp(-20, 70);
@@ -68,7 +68,7 @@ impl Unrest {
 /// The first limit that is met ends the search; so do a proof and a forced move.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
-    /// Moves played in the search. With no clock, the result is the same on every machine.
+    /// Moves tried in the search. With no clock, the result is the same on every machine.
     pub nodes: Option<u64>,
     /// Iterations. With this, a forced move is searched like any other.
     pub depth: Option<u32>,
@@ -126,10 +126,12 @@ impl LimitTracker {
 
     /// Whether to begin the iteration of this depth.
     pub fn allows(&self, depth: u32, unrest: Unrest) -> bool {
-        let Limits { depth: deepest, clock, .. } = self.limits;
-        !self.spent
-            && deepest.is_none_or(|deepest| depth <= deepest)
-            && clock.is_none_or(|clock| clock.start.elapsed() < clock.last_start(unrest))
+        self.limits.depth.is_none_or(|deepest| depth <= deepest) && self.has_time(unrest)
+    }
+
+    /// Whether to begin any further piece of work.
+    pub fn has_time(&self, unrest: Unrest) -> bool {
+        !self.spent && self.limits.clock.is_none_or(|clock| clock.start.elapsed() < clock.last_start(unrest))
     }
 
     #[cold]

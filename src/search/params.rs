@@ -1,4 +1,4 @@
-//! Every tunable number of the search, each declared once with its range. The defaults come from
+//! The numbers of the search that weights can override, each declared once with its range. The defaults come from
 //! self-play: `rowsmith spsa`, and matches.
 
 use std::collections::BTreeMap;

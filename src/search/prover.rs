@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::entry::Entry;
 use super::fours;
+use super::limits::Unrest;
 use super::moves::MoveList;
 use super::node::log2;
 use super::tactics::Tactic;
@@ -25,6 +26,10 @@ const NEVER: u32 = 1 << 24;
 const FAVOURITES: usize = 24;
 /// An attack that the evaluation rates below this takes more work, with the square of the gap.
 const SURE: i32 = 1000;
+/// The work that a gap of [`SURE`] adds.
+const DOUBT: i32 = 12 * UNIT as i32;
+/// Moves mostly fail for the same reasons, so all but the hardest count for only so many eighths of their work.
+const EIGHTHS_COUNTED: u64 = 3;
 /// What a position takes with its moves, in memory, on average.
 const POSITION_BYTES: usize = 128;
 const EDGES_A_POSITION: usize = 8;
@@ -38,7 +43,7 @@ const HOPEFUL: Range<i32> = 250..750;
 /// What it adds to the score that a proof looks half as much work as a disproof.
 const HOPE_OF_HALF: i32 = 100;
 
-/// The work that is left to show that the side to move gets its way, and that it does not.
+/// The work that is left to show that the side to move gets its way, and that it does not: df-pn's φ and δ.
 #[derive(Clone, Copy)]
 struct Numbers {
     succeed: u32,
@@ -92,7 +97,7 @@ pub(super) struct Prover {
     by_hash: BTreeMap<u64, u32>,
     most_positions: usize,
     /// Its own nodes, and the search's count at which its turn ends.
-    spent: u64,
+    nodes: u64,
     until: u64,
     win: Option<(Cell, Score)>,
 }
@@ -102,15 +107,15 @@ impl Prover {
     pub fn new(attacker: Side, allowed: CellSet, bytes: usize) -> Prover {
         let (vertices, edges, by_hash) = Default::default();
         let most_positions = bytes / POSITION_BYTES;
-        Prover { attacker, allowed, vertices, edges, by_hash, most_positions, spent: 0, until: 0, win: None }
+        Prover { attacker, allowed, vertices, edges, by_hash, most_positions, nodes: 0, until: 0, win: None }
     }
 
     /// Takes turns until it has had its share of a search that has come to `score`. Returns a winning move.
-    pub fn catch_up(&mut self, tree: &mut Tree, score: Score) -> Option<(Cell, Score)> {
-        let others = tree.tracker.nodes() - self.spent;
-        while others >= TURN_NODES && self.is_open(tree) {
+    pub fn catch_up(&mut self, tree: &mut Tree, score: Score, unrest: Unrest) -> Option<(Cell, Score)> {
+        let others = tree.tracker.nodes() - self.nodes;
+        while others >= TURN_NODES && tree.tracker.has_time(unrest) && self.can_go_on(tree) {
             let share = self.share(score, tree.params.prover_share);
-            let owed = (others * share / (100 - share)).saturating_sub(self.spent);
+            let owed = (others * share / (100 - share)).saturating_sub(self.nodes);
             if owed == 0 {
                 break;
             }
@@ -119,7 +124,7 @@ impl Prover {
         self.win
     }
 
-    /// Works for about that many `nodes`. All that it proves goes into the tree's table.
+    /// Works for about that many `nodes`. The wins that take it a search go into the tree's table.
     pub fn work(&mut self, tree: &mut Tree, nodes: u64) -> Option<(Cell, Score)> {
         let before = tree.tracker.nodes();
         self.until = before + nodes;
@@ -129,7 +134,7 @@ impl Prover {
         }
         let root = self.find(tree);
         self.descend(tree, root, Numbers { succeed: NEVER, fail: NEVER });
-        self.spent += tree.tracker.nodes() - before;
+        self.nodes += tree.tracker.nodes() - before;
         self.win
     }
 
@@ -140,7 +145,7 @@ impl Prover {
         (full * (hope - HOPEFUL.start) / HOPEFUL.len() as i32).max(LEAST_SHARE).min(full) as u64
     }
 
-    fn is_open(&self, tree: &Tree) -> bool {
+    fn can_go_on(&self, tree: &Tree) -> bool {
         !tree.tracker.is_spent()
             && self.vertices.first().is_none_or(|root| !root.edges.is_empty())
             && self.vertices.len() < self.most_positions
@@ -165,7 +170,7 @@ impl Prover {
             && own.succeed < limit.succeed
             && own.fail < limit.fail
             && tree.tracker.nodes() < self.until
-            && self.is_open(tree)
+            && self.can_go_on(tree)
         {
             let Edge { cell, toll, child } = self.edges[edge];
             // Staying somewhat past the rival's number saves going back and forth between the two.
@@ -184,7 +189,8 @@ impl Prover {
         let (mut pick, mut hardest, mut total) = (None::<Pick>, 0, 0);
         for edge in vertex.edges.start as usize..vertex.edges.end as usize {
             let numbers = self.numbers(self.edges[edge], vertex.doubt.into());
-            (hardest, total) = (hardest.max(numbers.succeed), total + u64::from(numbers.succeed));
+            (hardest, total) =
+                (u64::max(hardest, numbers.succeed.into()), total + u64::from(numbers.succeed));
             pick = Some(match pick {
                 Some(pick) if pick.numbers.fail <= numbers.fail => {
                     Pick { rival: pick.rival.min(numbers.fail), ..pick }
@@ -197,13 +203,13 @@ impl Prover {
             self.settle(tree, at, (pick.numbers.fail == 0).then_some(self.edges[pick.edge]));
             return None;
         }
-        // Moves mostly fail for the same reasons, so all but the hardest count for a part only.
-        let fail = ((5 * u64::from(hardest) + 3 * total) / 8).min(u64::from(NEVER - 1)) as u32;
+        let fail = (hardest + (total - hardest) * EIGHTHS_COUNTED / 8).min(u64::from(NEVER - 1)) as u32;
         self.vertices[at as usize].numbers = Numbers { succeed: pick.numbers.fail, fail };
         Some(pick)
     }
 
-    /// The numbers after a move, with its toll. Until it is tried they are a guess.
+    /// The numbers after a move, with its toll. Until it is tried they are a guess: the less likely
+    /// a move, the harder it is to make good and the easier to refute.
     fn numbers(&self, edge: Edge, doubt: u32) -> Numbers {
         let toll = u32::from(edge.toll);
         let Numbers { succeed, fail } = match edge.child {
@@ -246,7 +252,7 @@ impl Prover {
             Tactic::Full => return Vertex::settled(!is_attacking, 0),
             Tactic::MustBlock(block, other) => {
                 let blocks = other.into_iter().chain([block]).filter(|&block| allowed.contains(block));
-                return self.open(blocks.map(|block| (block, 0)), 2, 0);
+                return self.with_edges(blocks.map(|block| (block, 0)), 2, 0);
             }
             Tactic::Open => {}
         }
@@ -254,7 +260,7 @@ impl Prover {
         if defences.is_none() && !is_attacking {
             return Vertex::settled(true, 0);
         }
-        let may_have_fours = !is_root && !entry.is_some_and(|entry| entry.lacks_fours);
+        let may_have_fours = !is_root && !entry.is_some_and(|entry| entry.has_no_vcf);
         if may_have_fours && let Some(win) = fours::find_likely_win(position, tracker, params.fours_length) {
             return Vertex::settled(true, win.plies);
         }
@@ -264,7 +270,7 @@ impl Prover {
         moves.rate(cells & allowed, position, evaluator, |_| 0);
         let best_first = std::iter::from_fn(|| moves.next(position.simd()));
         if !is_attacking {
-            return self.open(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
+            return self.with_edges(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
         }
         let attacks = best_first
             .enumerate()
@@ -272,11 +278,11 @@ impl Prover {
             .map(|(_, next)| (next.cell(), -next.worth()));
         let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
         let gap = (SURE - score.get()).clamp(0, 2 * SURE);
-        self.open(attacks, plies, 12 * UNIT as i32 * gap / SURE * gap / SURE)
+        self.with_edges(attacks, plies, DOUBT * gap / SURE * gap / SURE)
     }
 
     /// A vertex with these `moves`, each with how far its logit lies behind the best.
-    fn open(&mut self, moves: impl Iterator<Item = (Cell, i32)>, plies: u32, doubt: i32) -> Vertex {
+    fn with_edges(&mut self, moves: impl Iterator<Item = (Cell, i32)>, plies: u32, doubt: i32) -> Vertex {
         let start = self.edges.len() as u32;
         let toll = |behind| (behind * UNIT as i32 / POLICY_ONE) as u16;
         self.edges.extend(moves.map(|(cell, behind)| Edge { cell, toll: toll(behind), child: 0 }));

@@ -34,7 +34,7 @@ pub struct Report {
     pub score: Score,
     /// The last iteration that finished.
     pub depth: u32,
-    /// Moves played in the search.
+    /// Moves tried in the search.
     pub nodes: u64,
     /// The expected play, starting with `best`.
     pub line: Vec<Cell>,
@@ -115,7 +115,7 @@ impl Tree {
                 self.try_all_fours(allowed, &mut dead_ends, &mut report);
             }
             if !report.score.is_decisive()
-                && let Some(win) = prover.catch_up(self, report.score)
+                && let Some(win) = prover.catch_up(self, report.score, unrest)
             {
                 (report.best, report.score) = win;
             }

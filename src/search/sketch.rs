@@ -98,7 +98,9 @@ impl Sketch<'_> {
 
     /// `pending` are the candidates that stay so, whether or not they are in line with this `four`.
     fn play_four(&mut self, four: Cell, mut prospect: Prospect, pending: u64, length: i32) -> bool {
-        let Some(block) = prospect.fives.next().filter(|_| self.tries > 0) else { return false };
+        let Some(block) = prospect.fives.next().filter(|_| self.tries > 0 && !self.tracker.is_spent()) else {
+            return false;
+        };
         self.tries -= 1;
         self.tracker.count_node();
         let (attacker, known) = (self.attacker, self.fours.len());

@@ -109,6 +109,11 @@ impl TranspositionTable {
             }
         };
         let slot = line(&self.buckets, hash).iter().min_by_key(worth).expect("a bucket has slots");
+        // Another thread may have proved the position while this one searched it.
+        let (found, [old]) = slot.read();
+        if found == hash && Entry::unpack(old).proof(0).is_some() && entry.proof(0).is_none() {
+            return;
+        }
         slot.write(hash, [entry.pack() | self.age << Entry::BITS]);
     }
 
@@ -152,6 +157,13 @@ mod tests {
         assert_eq!(kept(&table), [12, 15, 16, 17]);
         table.clear();
         assert!(kept(&table).is_empty() && table.probe(0).is_none() && table.shortlist(0).is_none());
+    }
+
+    #[test]
+    fn a_guess_never_replaces_the_proof_of_its_position() {
+        let (table, proof) = (TranspositionTable::new(0), Entry::proved(Score::loss_in(8), None));
+        [of_depth(1), proof, of_depth(9)].into_iter().for_each(|entry| table.store(10, entry));
+        assert_eq!(table.probe(10), Some(proof));
     }
 
     #[test]

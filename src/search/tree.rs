@@ -146,13 +146,13 @@ impl Tree {
 
     /// Looks for one, unless `entry` says that it was done in vain, and keeps the answer.
     fn win_by_fours(&mut self, entry: &mut Entry) -> Option<Score> {
-        if entry.lacks_fours {
+        if entry.has_no_vcf {
             return None;
         }
         *entry =
             match fours::find_likely_win(self.path.position(), &mut self.tracker, self.params.fours_length) {
                 Some(win) => Entry::proved(Score::win_in(win.plies), Some(win.first)),
-                None => Entry { lacks_fours: !self.tracker.is_spent(), ..*entry },
+                None => Entry { has_no_vcf: !self.tracker.is_spent(), ..*entry },
             };
         self.keep(*entry).proof(self.path.ply())
     }
