@@ -141,6 +141,9 @@ fn no_command_writes_over_its_input_even_by_force() {
     ] {
         shop.refuses(&format!("{line} --force"), &["input of this command"]);
     }
+    let mut review = shop.command("analyze - --out games.txt --force --nodes 20");
+    let said = review.stdin(std::fs::File::open(shop.path("games.txt")).unwrap()).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("input of this command"));
     assert_eq!(kept(), before);
 }
 

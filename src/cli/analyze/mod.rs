@@ -63,8 +63,12 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Error::input("a program gives one move, so --multipv needs weights"));
     }
     if let Some(out) = &args.out {
-        let inputs: Vec<PathBuf> =
-            args.source.iter().map(PathBuf::from).chain(args.weights.inputs()).collect();
+        let inputs: Vec<PathBuf> = args
+            .source
+            .iter()
+            .map(|source| if source == "-" { "/dev/stdin" } else { source }.into())
+            .chain(args.weights.inputs())
+            .collect();
         files::check_output(out, Format::Sgf.ending(), args.force, &inputs)?;
     }
     let position =

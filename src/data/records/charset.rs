@@ -5,7 +5,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::sgf_tree;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 use crate::files;
 
 /// What a file should be.
@@ -21,16 +21,27 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     for (&(start, charset), end) in parts.iter().zip(ends) {
         let (part, part_flaw) = files::decode(&bytes[start..end], charset);
         // In East Asian charsets a backslash may be half a letter. Read as an escape, it would hide a move.
-        if let Some(charset) = part_flaw.filter(|_| part.contains('\\') && sgf_tree::is_sgf(&part)) {
+        if let Some(charset) = part_flaw.filter(|_| has_doubtful_escape(&part) && sgf_tree::is_sgf(&part)) {
             let place = files::undecoded(&(text + &part), charset);
             return Err(Error::in_file(
                 path,
-                place + "; name its charset, as in CA[Shift_JIS], or save it as UTF-8",
+                place + "; name its charset by a standard label, as in CA[Shift_JIS], or save it as UTF-8",
             ));
         }
         (text, flaw) = (if text.is_empty() { part } else { text + &part }, flaw.or(part_flaw));
     }
+    // A power cut can leave zeros where the end of a file should be.
+    let length = text.trim_end_matches('\0').len();
+    if (1..text.len()).contains(&length) && !text[..length].contains('\0') {
+        warn(path, "ends in zero bytes, so it may be cut short");
+        text.truncate(length);
+    }
     files::check_text(path, &text, flaw, KIND).map(|()| text)
+}
+
+/// Whether a backslash follows what may be the first half of a letter.
+fn has_doubtful_escape(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|two| !two[0].is_ascii() && two[1] == b'\\')
 }
 
 /// Where each run of games in one charset starts. Files that were joined have several.

@@ -148,6 +148,12 @@ fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: Size) -> Result<(Record, &
             text.escape_debug().to_string()
         ));
     }
+    if let [.., (before, _), (last, line)] = body
+        && tail.is_empty()
+        && fields(last).count() < fields(before).count()
+    {
+        return Err(format!("line {line}: the file seems to end inside the move {last}"));
+    }
     // Gomocup's referee stores the move on a taken cell that lost the game.
     if record.moves.split_last().is_some_and(|(last, earlier)| earlier.contains(last)) {
         record.moves.pop();
@@ -175,7 +181,13 @@ fn is_like_a_move(line: &str) -> bool {
     let numbers = fields(line).filter(|field| field.parse::<i32>().is_ok()).take(2).count();
     let starts_with_two = fields(line).take(2).filter(|field| field.parse::<i32>().is_ok()).count() == 2;
     let is_list = line.contains([',', ';']) || line.matches('.').count() == 2;
-    starts_with_two || (!has_word(line) && (numbers == 2 || (is_list && line.contains(char::is_numeric))))
+    let mut after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit()).chars();
+    let starts_as_pair = line.starts_with(|c: char| c.is_ascii_digit())
+        && after_digits.next().is_some_and(|mark| !mark.is_alphanumeric())
+        && after_digits.next().is_some_and(|next| next.is_ascii_digit());
+    starts_with_two
+        || starts_as_pair
+        || (!has_word(line) && (numbers == 2 || (is_list && line.contains(char::is_numeric))))
 }
 
 /// The rules that a line such as `2,Standard1` names. `mnk4` is rowsmith's own, for four in a row.

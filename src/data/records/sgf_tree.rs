@@ -90,7 +90,7 @@ impl Games<'_> {
                 ')' => (depth, on_main_line) = (depth - 1, false),
                 ';' => node += 1,
                 '[' => {
-                    let (line, value) = (self.line, self.value().ok_or(Broken::Cut(start))?);
+                    let (line, value) = (self.line, self.value(start)?);
                     let name = canonical(&name);
                     if let Some((game, _)) =
                         branch.filter(|&(_, root)| node <= root && ROOT_NAMES.contains(&&*name))
@@ -120,12 +120,14 @@ impl Games<'_> {
         }
     }
 
-    fn value(&mut self) -> Option<String> {
+    /// A property's value, in the game that begins on line `start`.
+    fn value(&mut self, start: usize) -> Result<String, Broken> {
         let mut value = String::new();
         loop {
-            match self.next_char()? {
-                ']' => return Some(value),
-                '\\' => value.extend(Some(self.next_char()?).filter(|&escaped| escaped != '\n')),
+            match self.next_char().ok_or(Broken::Cut(start))? {
+                ']' => return Ok(value),
+                '\n' if starts_unquoted_game(self.rest) => return Err(Broken::Unclosed(start)),
+                '\\' => value.extend(self.next_char().filter(|&escaped| escaped != '\n')),
                 other => value.push(other),
             }
         }
@@ -149,6 +151,15 @@ impl Iterator for Games<'_> {
             None => (!rest.is_empty()).then(|| self.main_line().map(|properties| (line, properties))),
         }
     }
+}
+
+/// Whether `text` starts a game. One that a comment quotes has its brackets escaped.
+fn starts_unquoted_game(text: &str) -> bool {
+    let first_mark = || text.chars().take(80).find(|&mark| mark == ']' || mark == '\\');
+    matches!(
+        text.as_bytes(),
+        [b'(', b';', b'A'..=b'Z', b'[', ..] | [b'(', b';', b'A'..=b'Z', b'A'..=b'Z', b'[', ..]
+    ) && first_mark() == Some(']')
 }
 
 /// Whether a node starts as `Bhh]` does.

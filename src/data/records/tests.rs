@@ -115,6 +115,9 @@ fn files_of_other_programs_give_the_same_moves() {
         "D1: h8 i7 #2",
         "Opening #3: 0,0, 1,-1",
         "花月: h8i7",
+        "花月：h8i7",
+        "Game # 1: h8i7",
+        "(;C[as in\n(;B[aa\\])];B[hh];W[ig])",
         "name\tmoves\nLong star\th8i7",
         "\"Long star\",\"h8i7\"",
         "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,120\none.zip\ntwo.zip\n-1\n0,Freestyle15_1",
@@ -206,6 +209,11 @@ fn a_line_that_holds_moves_is_never_passed_over() {
         ("Long star 0,0, 1,1\nh8", "line 1: "),
         ("Direct 1: h8i7oops\nh8", "line 1: cannot read \"oops\""),
         ("h8i7: Direct\nh8", "line 1: cannot read"),
+        ("Name\tMoves\nD1\th8h9h10", "line 2: D1 may be a move or a name"),
+        (&format!("{PSQ}8,8,0\n7,7abc,0"), "line 3: cannot read"),
+        (&format!("{PSQ}8,8,0\n7，7，100\na\nb\n-1"), "line 3: cannot read"),
+        (&format!("{PSQ}8,8,0\n7.7\na\nb\n-1"), "line 3: cannot read"),
+        (&format!("{PSQ}8,8,0\n7,1"), "line 3: the file seems to end inside"),
         ("(;B[hh]\n;B[aa])", "line 2: B[aa] is that colour's second move"),
         ("\n(;B[hh", "line 2: the file ends inside"),
         ("(;B[hh])\n;W[ig])", "line 2: moves outside any game"),
@@ -226,9 +234,30 @@ fn a_line_that_holds_moves_is_never_passed_over() {
 
 #[test]
 fn a_game_that_is_never_closed_does_not_swallow_the_next() {
-    let read = entries("(;GM[4];B[aa]\n(;GM[4];B[bb])\n(;GM[4];B[cc])", Rules::STANDARD);
-    let moves: Vec<_> = read.iter().map(|game| game.as_ref().ok().map(|game| game.moves.clone())).collect();
-    assert_eq!(moves, [None, Some(cells("b2")), Some(cells("c3"))]);
+    for cut in ["(;GM[4];B[aa]", "(;GM[4];B[a", "(;GM[4];B[aa]C[good mo"] {
+        let read = entries(&format!("{cut}\n(;GM[4];B[bb])\n(;GM[4];B[cc])"), Rules::STANDARD);
+        let moves: Vec<_> =
+            read.iter().map(|game| game.as_ref().ok().map(|game| game.moves.clone())).collect();
+        assert_eq!(moves, [None, Some(cells("b2")), Some(cells("c3"))], "{cut}");
+    }
+}
+
+#[test]
+fn a_title_that_may_hold_moves_is_named() {
+    for (title, is_named) in [
+        ("Direct-h8h9h10", true),
+        ("Direct.h8h9h10", true),
+        ("Direct/h8/h9/h10", true),
+        ("Directh8h9h10", true),
+        ("Opening A: 12,12, 13,13", true),
+        ("My openings, 15x15", false),
+        ("Board size: 15", false),
+    ] {
+        let (text, named) = (format!("{title}\nh8i9"), std::cell::Cell::new(false));
+        let has_error =
+            text::parse(&text, Rules::STANDARD.size(), |_| named.set(true)).any(|game| game.is_err());
+        assert_eq!(has_error || named.get(), is_named, "{title}");
+    }
 }
 
 #[test]
@@ -242,6 +271,9 @@ fn each_game_is_decoded_by_its_own_label() {
     let read: Vec<_> = games.map(|game| (game.players[0].clone(), game.moves.len())).collect();
     assert_eq!(read, [("ソ表".into(), 2), ("Zoë".into(), 1), ("Žofie".into(), 1)]);
     assert_eq!(only(&decode("\u{feff}(;CA[Latin1]PB[é])".as_bytes()).unwrap()).players[0], "é");
+    for cut in [b"(;C[a\\]b];B[hh])\n(;B[hh])\n(;PB[\xe9\xbb".as_slice(), b"(;B[hh])\n(;B[hh])\n(;B\0\0\0"] {
+        assert_eq!(entries(&decode(cut).unwrap(), Rules::STANDARD).iter().flatten().count(), 2);
+    }
     let unlabelled = decode(b"\n(;B[hh]C[\x94\\];W[ig])").unwrap_err();
     assert!(unlabelled.to_string().contains("line 2 is not valid UTF-8; name its charset"));
 }

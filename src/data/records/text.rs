@@ -14,7 +14,7 @@ pub fn parse(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<It
     let games =
         lines.filter(|(text, _)| text.contains(char::is_alphanumeric)).skip_while(move |(text, line)| {
             let is_title = is_title(text) && without_label(text).is_none();
-            if is_title && count_moves(text) > 0 {
+            if is_title && may_hold_moves(text) {
                 doubt(format!(
                     "line {line}: took \"{:.40}\" for a title",
                     text.trim().escape_debug().to_string()
@@ -23,6 +23,9 @@ pub fn parse(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<It
             is_title
         });
     games.map(move |(whole, line)| {
+        if let Some(name) = doubtful_name(whole) {
+            return Err(format!("line {line}: {name} may be a move or a name; a label ends in a colon"));
+        }
         let text = without_label(whole).unwrap_or(whole);
         // Pos notation means the same on every board, so its size is checked when the game is replayed.
         let size = if text.contains(char::is_alphabetic) { Size::LARGEST } else { size };
@@ -38,14 +41,14 @@ fn without_comment(line: &str) -> &str {
     // In `Opening #3: h8i7` the first mark is part of a label.
     let label_marks = line
         .split_once('#')
-        .filter(|(before, after)| after.starts_with(char::is_numeric) && is_title(before));
+        .filter(|(before, after)| after.trim_start().starts_with(char::is_numeric) && is_title(before));
     line.match_indices('#').nth(label_marks.iter().count()).map_or(line, |(at, _)| &line[..at])
 }
 
 /// The moves after a label. One that ends in a colon may be anything short of a list of moves, such as
 /// `D1`. One that ends as a spreadsheet's cell does must have a word in it, so that a typo is no label.
 fn without_label(line: &str) -> Option<&str> {
-    let by_colon = line.split_once(':').filter(|(label, rest)| {
+    let by_colon = line.split_once([':', '：']).filter(|(label, rest)| {
         let (before, after) = (count_moves(label), count_moves(rest));
         before < 2 && after > before
     });
@@ -55,6 +58,29 @@ fn without_label(line: &str) -> Option<&str> {
             .then_some(rest)
     };
     by_colon.map(|(_, rest)| rest).filter(|rest| !has_word(rest) || count_moves(rest) > 1).or_else(by_cell)
+}
+
+/// A first column of one cell before a column of several. Renju's openings have names such as `D1`.
+fn doubtful_name(line: &str) -> Option<&str> {
+    let (name, rest) = line.trim().split_once(['\t', ',', ';'])?;
+    let next = rest.split(['\t', ',', ';']).next()?;
+    (count_moves(name) == 1 && leading_cells(name.trim_matches('"')) == Some(1) && count_moves(next) > 1)
+        .then_some(name)
+}
+
+/// Whether a title has anything like moves in it, behind whatever marks or letters.
+fn may_hold_moves(title: &str) -> bool {
+    let plain = title.replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    let cells = |word: &str| {
+        word.as_bytes()
+            .windows(2)
+            .filter(|two| two[0].is_ascii_alphabetic() && two[1].is_ascii_digit())
+            .count()
+    };
+    count_moves(title).max(count_moves(&plain)) > 0
+        || words.iter().any(|word| cells(word) > 2)
+        || words.windows(4).any(|four| four.iter().all(|word| word.len() <= 2 && word.parse::<u8>().is_ok()))
 }
 
 /// Whether a line has a word in it, does not start as moves do, and holds no list of them.
@@ -75,7 +101,7 @@ pub fn has_word(text: &str) -> bool {
 /// The most moves that follow each other in `text`, in either notation, whatever else it holds.
 pub fn count_moves(text: &str) -> usize {
     let (mut most, mut cells, mut offsets) = (0, 0, 0);
-    for word in notation::words(text).flat_map(|word| word.split([':', '='])) {
+    for word in notation::words(text).flat_map(|word| word.split([':', '：', '='])) {
         cells =
             if word.ends_with('.') { cells } else { leading_cells(word).map_or(0, |count| cells + count) };
         let offset = word.replace(['−', '–'], "-").parse::<i8>();
