@@ -72,6 +72,8 @@ impl<'a> Supervisor<'a> {
             // The queue comes first: the file of a shard that had left it by then is final.
             let queued = backoff.is_due().then(|| self.client.queued());
             let has_room = self.count_games();
+            // The user's other jobs may have ended meanwhile.
+            self.submit_limit = self.submit_limit.map(|limit| limit + usize::from(has_room));
             let done = self.tasks.iter().map(|task| task.games).sum();
             bar(done);
             if done == job.games {
