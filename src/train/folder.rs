@@ -83,15 +83,30 @@ impl RunFolder {
 
     /// The config that the run was last started with.
     pub fn config(&self) -> Result<Config> {
-        Ok(ConfigFile::load(&self.config_path())?.config(None))
+        Ok(ConfigFile::load_stored(&self.config_path())?.config(None))
+    }
+
+    /// Records `config`. A file that means the same is left as it is, since it may be the user's own.
+    pub fn save_config(&self, config: &Config) -> Result<()> {
+        if self.config().is_ok_and(|found| found == *config) {
+            return Ok(());
+        }
+        ConfigFile::store(&self.config_path(), &config.to_toml())
     }
 
     /// What decides the weights, as the latest sound candidate records it under its checksum.
     pub fn learned_config(&self) -> Option<Config> {
-        self.candidates().into_iter().rev().find_map(|generation| {
-            let recipe = Weights::load(&self.weights_path(generation)).ok()?.origin.remove("config")?;
-            Some(ConfigFile::parse(&recipe).ok()?.config(None))
-        })
+        let recipe =
+            |weights: Weights| Some(ConfigFile::parse(weights.origin.get("config")?).ok()?.config(None));
+        let of_best = || {
+            let (best, (history, _)) = (Weights::load(&self.best_path()).ok()?, self.history().ok()?);
+            let id = best.id();
+            history.iter().any(|done| done.weights == id).then(|| recipe(best))?
+        };
+        let mut latest_first = self.candidates().into_iter().rev();
+        latest_first
+            .find_map(|generation| recipe(Weights::load(&self.weights_path(generation)).ok()?))
+            .or_else(of_best)
     }
 
     /// Copies a generation's weights to `path`, byte for byte.

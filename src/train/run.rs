@@ -90,7 +90,7 @@ impl<'a> Run<'a> {
             progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
         }
         repair(&state, progress, stop)?;
-        files::write_if_changed(&folder.config_path(), state.config.to_toml().as_bytes())?;
+        folder.save_config(&state.config)?;
         let run = Run { best: state.weights(state.best())?, state, reference, progress };
         run.publish_best()?;
         run.bound_disk().map(|()| run)

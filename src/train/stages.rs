@@ -27,7 +27,9 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
     }
     let root = &request.root;
     let (_lock, (mut done, to_do)) = JobKind::Stages.lock(root, || accept(request))?;
-    files::write_if_changed(&config_path(root), request.config.to_toml().as_bytes())?;
+    if ConfigFile::load_stored(&config_path(root)).as_ref() != Ok(&request.config) {
+        ConfigFile::store(&config_path(root), &request.config.to_toml())?;
+    }
     let start =
         if begun(root).is_empty() { Some(to_do[0].accept()?.start) } else { start(root).map(Arc::new) };
     if let Some(start) = start {
@@ -45,7 +47,7 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
         let Some(limited) = within_span(&stage, &done) else { break };
         let (outcome, best) = (run::train(&limited, observer, stop), RunFolder::new(&stage.root).best_path());
         if matches!(outcome, Ok(_) | Err(Error::Interrupted)) && best.exists() {
-            files::write_if_changed(&RunFolder::new(root).best_path(), &fs::read(&best).at(&best)?)?;
+            publish(root, &best, observer)?;
         }
         let (mut run, own) = (outcome?, stage.config.config(None));
         (run.config.generations, run.config.minutes) = (own.generations, own.minutes);
@@ -59,6 +61,27 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
         measure(root, &stage, run, observer, stop)?;
     }
     Ok(done)
+}
+
+/// Makes a stage's `best` the whole run's. Weights there that no stage knows, such as those of a deleted one, are kept.
+fn publish(root: &Path, best: &Path, observer: &dyn Observer) -> Result<()> {
+    let path = RunFolder::new(root).best_path();
+    let is_known = |id: &String| {
+        folders(root).iter().any(|stage| {
+            stage.history().is_ok_and(|(history, _)| history.iter().any(|done| done.weights == *id))
+                || Weights::load(&stage.weights_path(0)).is_ok_and(|start| start.id() == *id)
+        })
+    };
+    if let Some(id) = Weights::load(&path).ok().map(|found| found.id()).filter(|id| !is_known(id)) {
+        let kept = root.join(format!("kept-{id}.weights"));
+        files::write_if_changed(&kept, &fs::read(&path).at(&path)?)?;
+        observer.warn(&format!(
+            "no stage has a record of {}; it is kept as {}",
+            path.display(),
+            kept.display()
+        ));
+    }
+    files::write_if_changed(&path, &fs::read(best).at(best)?)
 }
 
 /// The weights that the whole run in `root` started from, unless they are lost.
@@ -196,8 +219,8 @@ pub fn stored_config(root: &Path) -> Result<Option<ConfigFile>> {
     let stored = match JobKind::in_folder(root) {
         // Nothing here says which weights it was to start from.
         Some(JobKind::Stages) if begun(root).is_empty() => Err(Error::in_file(root, "has no stage")),
-        Some(JobKind::Stages) => ConfigFile::load(&config_path(root)),
-        Some(JobKind::Run) => ConfigFile::load(&RunFolder::new(root).config_path()),
+        Some(JobKind::Stages) => ConfigFile::load_stored(&config_path(root)),
+        Some(JobKind::Run) => ConfigFile::load_stored(&RunFolder::new(root).config_path()),
         _ => return Ok(None),
     };
     stored

@@ -14,6 +14,7 @@ use super::metrics::Generation;
 use super::openings::ListedOpenings;
 use super::selfplay::{SelfPlay, Shard};
 use super::strength::Strength;
+use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::model::Weights;
 
@@ -67,7 +68,9 @@ impl RunState {
         let weights = BTreeSet::from([run.best(), run.latest()])
             .into_iter()
             .map(|generation| run.weights(generation).err());
-        let faults = weights.chain([fault]).flatten().map(|cause| cause.to_string());
+        let games = (1..=run.latest()).map(|generation| run.folder.games_path(generation));
+        let games = games.filter(|path| path.exists()).map(|path| GameReader::check_whole(&path).err());
+        let faults = weights.chain(games).chain([fault]).flatten().map(|cause| cause.to_string());
         let faults: Vec<String> = run.lost_records().into_iter().chain(faults).collect();
         run.damage.extend(faults);
         Ok(run)

@@ -125,18 +125,60 @@ fn a_folder_with_any_work_in_it_is_never_taken_for_new() {
 }
 
 #[test]
+fn a_stored_config_that_is_cut_at_any_line_is_refused_and_one_with_comments_is_left_alone() {
+    let shop = with_whole_run();
+    config(&shop, "staged.toml", &STAGES);
+    shop.run("train staged.toml --out stages --generations 1");
+    for (run, file) in [("whole", "whole/config.toml"), ("stages", "stages/stages.toml")] {
+        let text = String::from_utf8(shop.read(file)).unwrap();
+        for (end, _) in text.trim_end().match_indices('\n') {
+            shop.write(file, &text[..=end]);
+            shop.refuses(&format!("train --out {run}"), &[file, "name the config"]);
+        }
+        shop.write(file, text + "# mine\n");
+        shop.run(&format!("train {file} --out {run}"));
+        assert!(shop.read(file).ends_with(b"# mine\n"));
+    }
+}
+
+#[test]
+fn strange_best_weights_in_a_run_of_stages_are_kept() {
+    let shop = with_whole_run();
+    config(&shop, "staged.toml", &STAGES);
+    shop.run("train staged.toml --out stages --seed 77");
+    let (own, strange) = (shop.read("stages/best.weights"), shop.read("whole/weights/gen-0003.weights"));
+    shop.write("stages/best.weights", &strange);
+    let id = shop.json("inspect stages/best.weights")["weights"].as_str().unwrap().to_owned();
+    shop.run("train --out stages");
+    assert!(
+        shop.read(&format!("stages/kept-{id}.weights")) == strange && shop.read("stages/best.weights") == own
+    );
+}
+
+#[test]
+fn best_weights_alone_tell_a_wrong_seed_before_any_game_is_played() {
+    let shop = with_whole_run();
+    ["weights", "games"].iter().for_each(|name| fs::remove_dir_all(shop.path("whole").join(name)).unwrap());
+    fs::remove_file(shop.path("whole/config.toml")).unwrap();
+    let before = snapshot(&shop, "whole");
+    shop.refuses("train tiny.toml --out whole --seed 99", &["seed was"]);
+    assert_eq!(snapshot(&shop, "whole"), before);
+}
+
+#[test]
 fn inspect_and_report_show_what_is_whole() {
     let shop = with_whole_run();
     let metrics = shop.read("whole/metrics.jsonl");
     shop.write("whole/metrics.jsonl", &metrics[..metrics.len() - 9]);
     shop.write("whole/weights/gen-0002.weights", "");
+    shop.write("whole/games/gen-0001.games", "");
     fs::remove_file(shop.path("whole/config.toml")).unwrap();
     let run = shop.json("inspect whole");
     assert!(run["generations"] == 2 && run["rules"] == "freestyle:9" && run["games"] == 66, "{run}");
     shop.run("report whole");
     for shown in [run["damage"].to_string(), String::from_utf8(shop.read("whole/report.html")).unwrap()] {
         assert!(
-            ["line 3 is cut", "gen-0002.weights", "whole/config.toml"]
+            ["line 3 is cut", "gen-0002.weights", "gen-0001.games", "whole/config.toml"]
                 .iter()
                 .all(|fault| shown.contains(fault)),
             "{shown}"

@@ -38,6 +38,8 @@ fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
 
     fs::remove_dir_all(shop.path("steps/stage-2")).unwrap();
     shop.run("train --out steps");
+    let id = shop.json("inspect whole/best.weights")["weights"].as_str().unwrap().to_owned();
+    fs::remove_file(shop.path(&format!("steps/kept-{id}.weights"))).unwrap();
     assert_equals_whole(&shop, "steps");
 
     shop.run("train staged.toml --out late --stage 2 --from one/best.weights");
