@@ -1,11 +1,15 @@
 //! `--resume`: matches that go on, the rating list, and its page.
 
 use std::process::Stdio;
+use std::time::Instant;
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::matches::{UNEQUAL, without_times};
-use crate::runs::wait_until;
+use crate::runs::{Job, size_from, wait_until};
 use crate::support::Workshop;
 
 const GOLDEN: &str = include_str!("../golden/v1/list.jsonl");
@@ -47,6 +51,27 @@ fn a_killed_sprt_ends_as_an_unbroken_one_with_each_game_saved_once() {
     assert_eq!(shop.run("export games.sgf --format text"), shop.run("export whole.sgf --format text"));
     let kept = shop.read("kept");
     assert_eq!((&shop.json(&line)["pairs_played"], shop.read("kept")), (&json!(0), kept));
+}
+
+#[test]
+fn kills_at_random_moments_change_nothing_in_a_match() {
+    let (shop, mut rng, began) = (Workshop::new(), ChaCha8Rng::seed_from_u64(2), Instant::now());
+    let line = |name: &str| format!("{UNEQUAL} --pairs 40 --threads 2 --resume {name} --out {name}.sgf");
+    let whole = lasting(shop.json(&line("whole")));
+    let games = |name: &str| shop.run(&format!("export {name}.sgf --format text"));
+    let (mut length, mut kills, mut jobs) = (began.elapsed(), 0, 0);
+    while kills < size_from("ROWSMITH_KILLS", 15) / 3 {
+        let (name, before) = (format!("job{jobs}"), kills);
+        for _ in 0..3 {
+            let job = Job::start(&shop, &line(&name));
+            std::thread::sleep(length.mul_f64(rng.random_range(0.0..0.5)));
+            kills += usize::from(job.end_by(Signal::KILL).0.is_none());
+        }
+        assert_eq!(lasting(shop.json(&line(&name))), whole);
+        assert_eq!(games(&name), games("whole"));
+        (length, jobs) = (if kills == before { length / 2 } else { length }, jobs + 1);
+    }
+    println!("{kills} kills in {jobs} matches, all with the same result and games");
 }
 
 #[test]
