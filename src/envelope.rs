@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// No record is longer, so a damaged length cannot ask for more memory than this.
-const MAX_RECORD: usize = 1 << 21;
+const MAX_RECORD: usize = 1 << 22;
 
 const WEIGHTS: [u8; 8] = *b"ROWSMWTS";
 const GAMES: [u8; 8] = *b"ROWSMGMS";

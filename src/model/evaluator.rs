@@ -6,15 +6,17 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::accumulator::Accumulator;
+use super::crossings::{CrossingLog, crossing_changes};
 use super::features::RecentMoves;
-use super::mesh::{LineSums, Lines, Mesh};
-use super::network::{Layers, Network};
+use super::mesh::{Lines, Mesh, Site};
+use super::network::Network;
 use super::score::Score;
+use super::signals::Field;
 use super::tables::{colours, with_width};
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Change, Position, Spot, Threats};
-use crate::simd::{Pair, Simd};
+use crate::simd::{Lanes, Simd};
 
 /// Moves, each with its logit in [`super::tables::POLICY_ONE`]s.
 pub type RatedMoves = ArrayVec<(Cell, i32), { Cell::MAX_SIZE * Cell::MAX_SIZE }>;
@@ -57,78 +59,104 @@ pub trait Evaluate: Send + Sync {
     fn score(&mut self, position: &Position) -> Score;
     /// Replaces `moves` with `cells`, as the policy rates them for the side to move.
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves);
-    /// From scratch, the score of a board that has only these `spots` as `mover` sees them, in this threat `state`.
-    fn score_of(&self, mover: Side, spots: &[(Cell, Spot)], state: usize) -> Score;
+    /// From scratch, the score of a board that has only these `sites` as `mover` sees them, in this threat `state`.
+    fn score_of(&self, mover: Side, sites: &[Site], state: usize) -> Score;
     /// An evaluator for another thread, which shares the weights.
     fn fork(&self) -> Evaluator;
 }
 
-/// Each sum is kept for both movers at once, so a move is applied to it only once.
+/// Most positions are leaves, which are wanted for one mover only. So each mover has its own sums.
 struct Accumulators<const L: usize> {
-    networks: [Arc<Network<L>>; 2],
-    patterns: Accumulator<Pair<L>>,
-    value_lines: Option<Accumulator<LineSums<L>>>,
-    policy_lines: Option<Accumulator<LineSums<L>>>,
+    views: [View<L>; 2],
+    log: CrossingLog,
+    field: Field<L>,
+}
+
+/// The weights and sums for one side to move.
+struct View<const L: usize> {
+    network: Arc<Network<L>>,
+    patterns: Accumulator<Lanes<L>>,
+    value_lines: Option<Accumulator<Lines<L>>>,
+    policy_lines: Option<Accumulator<Lines<L>>>,
 }
 
 impl<const L: usize> Accumulators<L> {
     fn new(networks: [Arc<Network<L>>; 2]) -> Accumulators<L> {
-        let lines = |meshes: Option<_>| meshes.map(Mesh::empty_board).map(Accumulator::new);
-        Accumulators {
-            patterns: Accumulator::new(Pair::ZERO),
-            value_lines: lines(meshes(&networks, |layers| &layers.value)),
-            policy_lines: lines(meshes(&networks, |layers| &layers.policy)),
-            networks,
-        }
+        let view = |network: Arc<Network<L>>| {
+            let layers = network.layers.as_ref();
+            View {
+                patterns: Accumulator::new(Lanes::ZERO),
+                value_lines: layers.map(|layers| Accumulator::new(layers.value.empty_board())),
+                policy_lines: layers.map(|layers| Accumulator::new(layers.policy.empty_board())),
+                network,
+            }
+        };
+        Accumulators { views: networks.map(view), log: CrossingLog::new(), field: Field::new() }
     }
 }
 
 impl<const L: usize> Evaluate for Accumulators<L> {
     fn score(&mut self, position: &Position) -> Score {
-        let (Accumulators { networks, patterns, value_lines, .. }, mover) = (self, position.to_move());
+        let (mover, log) = (position.to_move(), &mut self.log);
+        let View { network, patterns, value_lines, .. } = &mut self.views[mover];
+        let mesh = network.layers.as_ref().map(|layers| &layers.value);
         position.simd().run(
             #[inline(always)]
             |simd| {
                 let sum = patterns.catch_up(
                     position,
                     #[inline(always)]
-                    |sum, changes| Network::update([&networks[0], &networks[1]], sum, changes, simd),
+                    |sum, ply| network.update(sum, mover, position.frames()[ply].changes(), simd),
                 );
-                let lines = lines(value_lines, meshes(networks, |layers| &layers.value), position, simd);
+                let lines = lines(value_lines, mesh, log, position, simd);
                 let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
-                let forcing = forcing.iter().map(|cell| (cell, position.spot(cell)));
-                networks[mover].score(sum.half(mover as usize), position.threat_state(), lines, forcing, simd)
+                network.score(
+                    *sum,
+                    position.threat_state(),
+                    lines,
+                    forcing,
+                    #[inline(always)]
+                    |cell| Site::of(position, cell),
+                    simd,
+                )
             },
         )
     }
 
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves) {
-        let Accumulators { networks, policy_lines, .. } = self;
-        let (network, recent) = (&*networks[position.to_move()], RecentMoves::of(position));
+        let Accumulators { views, log, field } = self;
+        let View { network, policy_lines, .. } = &mut views[position.to_move()];
+        let (layers, recent) = (network.layers.as_ref(), RecentMoves::of(position));
         let threats = (position.threat_state(), position.is_threatened());
         moves.clear();
         position.simd().run(
             #[inline(always)]
             |simd| {
-                let lines = lines(policy_lines, meshes(networks, |layers| &layers.policy), position, simd);
+                let lines = lines(policy_lines, layers.map(|layers| &layers.policy), log, position, simd);
+                if let Some((layers, lines)) = layers.zip(lines) {
+                    field.fill((&layers.policy, lines), layers.signals.as_ref(), position, cells, simd);
+                }
                 for cell in cells.iter() {
-                    let (place, distances) = ((cell, position.spot(cell)), recent.distances(cell).into());
-                    moves.push((cell, network.move_logit(place, distances, threats, lines, simd)));
+                    let (spot, distances) = (position.spot(cell), recent.distances(cell).into());
+                    moves.push((cell, network.move_logit(spot, distances, threats, field.at(cell), simd)));
                 }
             },
         );
     }
 
-    fn score_of(&self, mover: Side, spots: &[(Cell, Spot)], state: usize) -> Score {
-        let (network, simd, mut sum) = (&*self.networks[mover], Simd::Portable, Pair::ZERO);
-        let arrival =
-            |&(cell, spot): &(Cell, Spot)| Change { cell, old: Spot::default(), new: spot.seen_by(mover) };
-        let changes: Vec<Change> = spots.iter().map(arrival).collect();
-        Network::update([&self.networks[0], &self.networks[1]], &mut sum, &changes, simd);
-        let sums = meshes(&self.networks, |layers| &layers.value).map(|meshes| {
-            let mut sums = Mesh::empty_board(meshes);
-            Mesh::update(meshes, &mut sums, network.classes, &changes, simd);
-            sums
+    fn score_of(&self, mover: Side, sites: &[Site], state: usize) -> Score {
+        let (network, simd, mut sum) = (&*self.views[mover].network, Simd::Portable, Lanes::ZERO);
+        // Sites have the mover first, as a position's changes have the first player.
+        let arrivals =
+            sites.iter().map(|site| Change { cell: site.cell, old: Spot::default(), new: site.spot });
+        network.update(&mut sum, Side::First, &arrivals.collect::<Vec<_>>(), simd);
+        let lines = network.layers.as_ref().map(|layers| {
+            let mut lines = layers.value.empty_board();
+            for &Site { cell, spot, .. } in sites {
+                let (changes, count) = crossing_changes(cell, [0; 8], spot.crossings(network.classes), simd);
+                layers.value.update(&mut lines, Side::First, &changes[..count], simd);
+            }
+            lines
         });
         let is_forcing = |spot: Spot| {
             spot.codes
@@ -136,43 +164,31 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                 .zip([mover, !mover])
                 .any(|(code, side)| network.classes.threats(code, side).has(Threats::FORCING))
         };
-        network.score(
-            sum.half(mover as usize),
-            state,
-            sums.as_ref().map(|sums| Lines(sums, mover)),
-            spots.iter().copied().filter(|&(_, spot)| is_forcing(spot)),
-            simd,
-        )
+        let forcing = sites.iter().filter(|site| is_forcing(site.spot)).map(|site| site.cell).collect();
+        let site = |cell| *sites.iter().find(|site| site.cell == cell).expect("it is among them");
+        network.score(sum, state, lines.as_ref(), forcing, site, simd)
     }
 
     fn fork(&self) -> Evaluator {
-        Evaluator(Box::new(Accumulators::new(self.networks.clone())))
+        Evaluator(Box::new(Accumulators::new(self.views.each_ref().map(|view| Arc::clone(&view.network)))))
     }
 }
 
-/// Both sides' meshes of one net, if the weights have any.
-#[inline(always)]
-fn meshes<const L: usize>(
-    [first, second]: &[Arc<Network<L>>; 2],
-    of_net: impl Fn(&Layers<L>) -> &Mesh<L>,
-) -> Option<[&Mesh<L>; 2]> {
-    Some([of_net(first.layers.as_ref()?), of_net(second.layers.as_ref()?)])
-}
-
+/// The lines of `mesh` for the side to move, if the weights have one.
 #[inline(always)]
 fn lines<'a, const L: usize>(
-    accumulator: &'a mut Option<Accumulator<LineSums<L>>>,
-    meshes: Option<[&Mesh<L>; 2]>,
+    accumulator: &'a mut Option<Accumulator<Lines<L>>>,
+    mesh: Option<&Mesh<L>>,
+    log: &mut CrossingLog,
     position: &Position,
     simd: Simd,
-) -> Option<Lines<'a, L>> {
-    let meshes = meshes?;
-    let sums = accumulator.as_mut()?.catch_up(
+) -> Option<&'a Lines<L>> {
+    let mesh = mesh?;
+    Some(accumulator.as_mut()?.catch_up(
         position,
         #[inline(always)]
-        |sums, changes| Mesh::update(meshes, sums, position.patterns(), changes, simd),
-    );
-    Some(Lines(sums, position.to_move()))
+        |lines, ply| mesh.update(lines, position.to_move(), log.of(position, ply, simd), simd),
+    ))
 }
 
 #[cfg(test)]
@@ -208,10 +224,10 @@ mod tests {
                 let paths = others.len();
                 let (other, cells) = (&mut others[round % paths], board.empty_cells());
                 [&mut position, other].into_iter().for_each(|position| position.set(&board));
-                let spots: Vec<_> = cells.iter().map(|cell| (cell, position.spot(cell))).collect();
+                let sites: Vec<_> = cells.iter().map(|cell| Site::of(&position, cell)).collect();
                 assert_eq!(
                     evaluator.score(&position),
-                    evaluator.score_of(position.to_move(), &spots, position.threat_state())
+                    evaluator.score_of(position.to_move(), &sites, position.threat_state())
                 );
                 let [mut kept, mut afresh] = Default::default();
                 evaluator.rate(&position, &cells, &mut kept);

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::evaluator::Evaluator;
+use super::mesh::Site;
 use super::score::Score;
 use super::weights::Weights;
 use crate::game::{Board, Cell, Side};
-use crate::position::{Code, Patterns, Position, Spot};
+use crate::position::{Code, Patterns, Position};
 use crate::simd::Simd;
 
 /// One pattern's part in a score.
@@ -29,9 +30,9 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
     let patterns = Patterns::of(board.rules().row());
     let mut position = Position::new(board.rules(), Simd::detect());
     position.set(board);
-    let spots: Vec<_> = position.empty_cells().iter().map(|cell| (cell, position.spot(cell))).collect();
+    let sites: Vec<_> = position.empty_cells().iter().map(|cell| Site::of(&position, cell)).collect();
     let (evaluator, state) = (Evaluator::new(weights), position.threat_state());
-    let whole = evaluator.score_of(board.to_move(), &spots, state);
+    let whole = evaluator.score_of(board.to_move(), &sites, state);
 
     let mut terms = Vec::new();
     for side in Side::BOTH {
@@ -42,10 +43,11 @@ pub fn explain(weights: &Weights, board: &Board) -> Vec<Term> {
             .for_each(|cell| places.entry(position.code(cell, side)).or_default().push(cell));
         for (code, cells) in places.into_iter().filter(|&(code, _)| !patterns.is_blank(code)) {
             let place = usize::from(side != board.to_move());
-            let cleared = |&(cell, spot): &(Cell, Spot)| {
-                (cell, if spot.codes[place] == code { spot.without(patterns, place) } else { spot })
+            let cleared = |&site: &Site| match site.spot {
+                spot if spot.codes[place] == code => Site { spot: spot.without(patterns, place), ..site },
+                _ => site,
             };
-            let without: Vec<_> = spots.iter().map(cleared).collect();
+            let without: Vec<_> = sites.iter().map(cleared).collect();
             let worth =
                 Score::guess(whole.get() - evaluator.score_of(board.to_move(), &without, state).get());
             terms.push(Term { side, code, cells, worth });

@@ -182,6 +182,19 @@ mod tests {
     }
 
     #[test]
+    fn the_largest_weights_fit_a_file() {
+        let mut weights = Weights::zero_with_lanes(Rules::RENJU, 64);
+        for table in Table::ALL {
+            let [_, width] = weights.shape(table);
+            let rows = weights[table].chunks_mut(width).enumerate();
+            rows.filter(|&(row, _)| !table.is_blank(Rules::RENJU.row(), row))
+                .for_each(|(_, row)| row.fill(-30_000));
+        }
+        let bytes = weights.to_bytes();
+        assert!(bytes.len() < MAX_BYTES && Weights::from_bytes(&bytes).unwrap() == weights);
+    }
+
+    #[test]
     fn no_cut_changed_or_extended_file_is_accepted() {
         let mut rng = rng(7);
         let bytes = random_weights(Rules::toto(4, 3).unwrap(), 1, &mut rng).to_bytes();

@@ -1,89 +1,87 @@
-//! The mesh, through which patterns on one line of the board learn of each other.
-//!
-//! A code says what one stone would make. An attack is made of several stones, each forcing on one
-//! line while it builds on another. So every line of the board sums the weights of its cells'
-//! crossings, and a cell can then read the sums of its four lines.
-
+use super::crossings::CrossingChange;
 use super::rows::{ByRole, vectors};
 use super::tables::Net;
 use super::weights::Weights;
 use crate::game::{Cell, Side};
-use crate::position::{Change, Code, Patterns, Spot};
-use crate::simd::{Lanes, Pair, Simd};
+use crate::position::{Code, Position, Spot, Strip};
+use crate::simd::{Aligned, Lanes, Simd};
 
-/// Each line's sum, by the side to move.
-pub type LineSums<const L: usize> = [Pair<L>; Cell::LINES];
+/// Each line's sum, for one side to move.
+pub type Lines<const L: usize> = Aligned<[Lanes<L>; Cell::LINES]>;
 
-/// The sums as one mover sees them.
+/// An empty cell, as the mover sees it.
 #[derive(Clone, Copy)]
-pub struct Lines<'a, const L: usize>(pub &'a LineSums<L>, pub Side);
+pub struct Site {
+    pub cell: Cell,
+    pub spot: Spot,
+    pub strips: [Strip; 4],
+}
 
-/// One side's weights of a mesh. The evaluation has one and the policy another.
+impl Site {
+    #[inline(always)]
+    pub fn of(position: &Position, cell: Cell) -> Site {
+        Site { cell, spot: position.spot(cell), strips: position.strips(cell) }
+    }
+}
+
+/// A mesh's weights for one side to move. The evaluation has one mesh and the policy another.
 pub struct Mesh<const L: usize> {
     bias: Lanes<L>,
     crossings: ByRole<L, 256>,
     codes: ByRole<L, { Code::SLOTS }>,
+    strips: Option<Box<[Lanes<L>; Strip::SLOTS]>>,
     gates: Box<[Lanes<L>; 256]>,
 }
 
 impl<const L: usize> Mesh<L> {
-    pub fn new(weights: &Weights, net: Net, side: Side) -> Mesh<L> {
-        let (tables, rows) = (net.mesh(), |table| weights.rows_for(table, side));
+    pub fn new(weights: &Weights, net: Net, mover: Side) -> Mesh<L> {
+        let (tables, rows) = (net.mesh(), |table| weights.rows_for(table, mover));
         Mesh {
             bias: rows(tables.bias).next().map_or(Lanes::ZERO, Lanes::of),
-            crossings: ByRole::for_owner(weights, tables.crossings, side),
-            codes: ByRole::for_mover(weights, tables.codes, side),
+            crossings: ByRole::new(rows(tables.crossings)),
+            codes: ByRole::new(rows(tables.codes)),
+            strips: weights.uses(tables.strips).then(|| vectors(rows(tables.strips))),
             gates: vectors(rows(tables.gates)),
         }
     }
 
     /// The sums of the empty board.
-    pub fn empty_board([first, second]: [&Mesh<L>; 2]) -> LineSums<L> {
-        [Pair([first.bias.0, second.bias.0]); _]
+    pub fn empty_board(&self) -> Lines<L> {
+        Aligned([self.bias; _])
     }
 
-    /// Brings `sums` up to date with `changes`.
+    /// Brings the `lines` of `mover` up to date with `changes`.
     #[inline(always)]
-    pub fn update(
-        meshes: [&Mesh<L>; 2],
-        sums: &mut LineSums<L>,
-        patterns: &Patterns,
-        changes: &[Change],
-        simd: Simd,
-    ) {
-        let tables = [meshes[0].crossings.pairs(), meshes[1].crossings.pairs()];
-        for change in changes {
-            let (old, new, lines) =
-                (change.old.crossings(patterns), change.new.crossings(patterns), change.cell.lines());
-            for direction in 0..4 {
-                let gain = |side: usize| {
-                    let [old, new] = [usize::from(old[side][direction]), usize::from(new[side][direction])];
-                    simd.subtract_pairs(tables[side][new], tables[side][old])
-                };
-                let sum = &mut sums[lines[direction]];
-                *sum = simd.add_pairs(*sum, simd.add_pairs(gain(0), gain(1).swapped()));
-            }
+    pub fn update(&self, lines: &mut Lines<L>, mover: Side, changes: &[CrossingChange], simd: Simd) {
+        for &[line, side, goes, comes] in changes {
+            let (sum, role) = (&mut lines.0[usize::from(line)], usize::from(side & 1) ^ mover as usize);
+            let gain =
+                simd.subtract(self.crossings.get(comes.into(), role), self.crossings.get(goes.into(), role));
+            *sum = simd.add(*sum, gain);
         }
     }
 
     /// The total of the lines' rectified sums, less that of the empty board.
     #[inline(always)]
-    pub fn pool_lines(&self, Lines(sums, mover): Lines<'_, L>, simd: Simd) -> Lanes<L> {
+    pub fn pool_lines(&self, lines: &Lines<L>, simd: Simd) -> Lanes<L> {
         let mut total = Lanes::ZERO;
-        for [one, other] in sums.as_chunks::<2>().0 {
-            let [one, other] = [one.half(mover as usize), other.half(mover as usize)];
+        for &[one, other] in lines.0.as_chunks::<2>().0 {
             total = simd.saturating_add(total, simd.saturating_add(simd.rectify(one), simd.rectify(other)));
         }
         simd.subtract(total, simd.multiply(simd.rectify(self.bias), Lanes([Cell::LINES as i16; L])))
     }
 
-    /// The vector of a cell that the mover sees as `spot`: its codes, and its lines through their gates.
+    /// The vector of a cell: its codes, its strips, and its lines through their gates.
     #[inline(always)]
-    pub fn cell(&self, Lines(sums, mover): Lines<'_, L>, cell: Cell, spot: Spot, simd: Simd) -> Lanes<L> {
+    pub fn cell(&self, lines: &Lines<L>, &Site { cell, spot, strips }: &Site, simd: Simd) -> Lanes<L> {
         let mut vector = self.codes.sum(spot.code_indices(), simd);
+        if let Some(table) = &self.strips {
+            for strip in strips {
+                vector = simd.add(vector, table[strip.index()]);
+            }
+        }
         for (&line, &pair) in cell.lines().iter().zip(&spot.class_pairs()) {
-            vector =
-                simd.add(vector, simd.gate(simd.rectify(sums[line].half(mover as usize)), self.gates[pair]));
+            vector = simd.add(vector, simd.gate(simd.rectify(lines.0[line]), self.gates[pair]));
         }
         vector
     }

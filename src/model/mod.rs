@@ -4,6 +4,7 @@
 //! for vector instructions, and keeps their sums current as a position changes.
 
 mod accumulator;
+pub mod crossings;
 mod evaluator;
 mod explain;
 pub mod features;
@@ -13,6 +14,7 @@ mod mesh;
 mod network;
 mod rows;
 mod score;
+mod signals;
 pub mod tables;
 mod weights;
 mod worth;

@@ -2,14 +2,15 @@
 //!
 //! Sums wrap, so no weights can make this panic.
 
-use super::mesh::{Lines, Mesh};
+use super::mesh::{Lines, Mesh, Site};
 use super::rows::{ByRole, vectors};
 use super::score::Score;
+use super::signals::Signals;
 use super::tables::{HEAD_ONE, HIDDEN, MESH_ONE, Net, POLICY_ONE, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
-use crate::game::{Cell, Side};
+use crate::game::{Cell, CellSet, Side};
 use crate::position::{Change, Code, Patterns, Spot, Threats, boxed};
-use crate::simd::{Lanes, Layer, Pair, Simd};
+use crate::simd::{Lanes, Layer, Simd};
 
 /// One side's weights, ready to play with. Only in renju do the two sides' differ.
 pub struct Network<const L: usize> {
@@ -30,6 +31,7 @@ pub struct Layers<const L: usize> {
     head_bias: [i32; HIDDEN],
     head_output: [i32; HIDDEN],
     pub policy: Mesh<L>,
+    pub signals: Option<Signals<L>>,
     policy_distances: Box<[Lanes<L>; 256]>,
     policy_states: Box<[Lanes<L>; Threats::STATES]>,
 }
@@ -46,7 +48,7 @@ impl<const L: usize> Network<L> {
         let distances = values(Table::MoveDistances);
         Network {
             classes: Patterns::of(weights.rules().row()),
-            patterns: ByRole::for_owner(weights, Table::Patterns, side),
+            patterns: ByRole::new(rows(Table::Patterns)),
             states: vectors(rows(Table::States)),
             move_codes,
             move_distances: std::array::from_fn(|row| distances[row] as i16),
@@ -56,38 +58,35 @@ impl<const L: usize> Network<L> {
                 head_bias: by_unit(Table::HeadBias),
                 head_output: by_unit(Table::HeadOutput),
                 policy: Mesh::new(weights, Net::Policy, side),
+                signals: Signals::new(weights, side),
                 policy_distances: vectors(rows(Table::PolicyDistances)),
                 policy_states: vectors(rows(Table::PolicyStates)),
             }),
         }
     }
 
-    /// Brings the `sum` of the patterns, by the side to move, up to date with `changes`.
+    /// Brings the `sum` of the patterns that `mover` sees up to date with `changes`.
     #[inline(always)]
-    pub fn update(networks: [&Network<L>; 2], sum: &mut Pair<L>, changes: &[Change], simd: Simd) {
-        let (tables, mut gains) =
-            ([networks[0].patterns.pairs(), networks[1].patterns.pairs()], [Pair::ZERO; 2]);
+    pub fn update(&self, sum: &mut Lanes<L>, mover: Side, changes: &[Change], simd: Simd) {
+        let mut gain = Lanes::ZERO;
         for Change { old, new, .. } in changes {
-            for side in 0..2 {
-                let gain = simd.subtract_pairs(
-                    tables[side][new.codes[side].index()],
-                    tables[side][old.codes[side].index()],
-                );
-                gains[side] = simd.add_pairs(gains[side], gain);
-            }
+            let goes = self.patterns.sum(old.seen_by(mover).code_indices(), simd);
+            let comes = self.patterns.sum(new.seen_by(mover).code_indices(), simd);
+            gain = simd.add(gain, simd.subtract(comes, goes));
         }
-        *sum = simd.add_pairs(*sum, simd.add_pairs(gains[0], gains[1].swapped()));
+        *sum = simd.add(*sum, gain);
     }
 
     /// The score of a position from the `sum` of its patterns and its threat `state`, and with vector
-    /// lanes, from the value mesh's `lines` and the `forcing` cells.
+    /// lanes, from the value mesh's `lines` and the `site` of each `forcing` cell.
     #[inline(always)]
     pub fn score(
         &self,
         sum: Lanes<L>,
         state: usize,
-        lines: Option<Lines<'_, L>>,
-        forcing: impl Iterator<Item = (Cell, Spot)>,
+        lines: Option<&Lines<L>>,
+        forcing: CellSet,
+        site: impl Fn(Cell) -> Site,
         simd: Simd,
     ) -> Score {
         const POOL_SHIFT: u32 = (POOL_DIVISOR * MESH_ONE / VALUE_ONE).ilog2();
@@ -95,8 +94,8 @@ impl<const L: usize> Network<L> {
         let mut total = i32::from(sum.0[0]);
         if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
             let mut cells = Lanes::ZERO;
-            for (cell, spot) in forcing {
-                cells = simd.saturating_add(cells, simd.rectify(layers.value.cell(lines, cell, spot, simd)));
+            for cell in forcing.iter() {
+                cells = simd.saturating_add(cells, simd.rectify(layers.value.cell(lines, &site(cell), simd)));
             }
             let lines = layers.value.pool_lines(lines, simd);
             let mut units = layers.head_bias;
@@ -111,23 +110,23 @@ impl<const L: usize> Network<L> {
         Score::guess(total * Score::PER_LOGIT / VALUE_ONE)
     }
 
-    /// The logit of playing on a cell at these `distances` from the last moves. With vector lanes the
-    /// policy mesh's `lines` give the cell a vector, whose even lanes speak for the move and odd ones against.
+    /// The logit of playing on a cell at these `distances` from the last moves. With vector lanes it
+    /// has a `vector`, whose even lanes speak for the move and odd ones against.
     #[inline(always)]
     pub fn move_logit(
         &self,
-        (cell, spot): (Cell, Spot),
+        spot: Spot,
         distances: usize,
         (state, threatened): (usize, bool),
-        lines: Option<Lines<'_, L>>,
+        vector: Lanes<L>,
         simd: Simd,
     ) -> i32 {
         let ([own, other], codes) = (spot.code_indices(), &self.move_codes[usize::from(threatened)]);
         let mut logit =
             i32::from(codes[own][0]) + i32::from(codes[other][1]) + i32::from(self.move_distances[distances]);
-        if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
+        if let Some(layers) = &self.layers {
             let setting = simd.add(layers.policy_distances[distances], layers.policy_states[state]);
-            let vector = simd.add(layers.policy.cell(lines, cell, spot, simd), setting);
+            let vector = simd.add(vector, setting);
             logit += simd.alternating_sum(simd.rectify(vector)) >> (MESH_ONE / POLICY_ONE).ilog2();
         }
         logit

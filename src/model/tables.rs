@@ -1,7 +1,7 @@
 //! The model, declared once. The weights file, the optimiser, quantising and `inspect` follow from it.
 
 use crate::game::{Row, RowKind};
-use crate::position::{Code, Patterns, Threats};
+use crate::position::{Arm, Code, Patterns, REACH, Strip, Threats};
 
 /// The widths that weights come in. One lane is a plain sum of pattern weights.
 pub const LANE_COUNTS: [usize; 4] = [1, 16, 32, 64];
@@ -44,6 +44,10 @@ pub enum Key {
     Crossing,
     /// Sixteen times the mover's class on a line, plus the other side's.
     ClassPair,
+    /// A strip, read either way.
+    Strip,
+    /// Four times an arm, plus the steps along it, less one.
+    Step,
     /// Who holds which threats.
     ThreatState,
     /// A move's distances to the last two moves.
@@ -119,6 +123,8 @@ tables! {
     ValueCrossings "value.mesh.crossings" = Value[Crossing] { start: Uniform(0.03), step: 10.0 }
     /// What a cell's codes add to its vector.
     ValueCodes "value.mesh.codes" = Value[Code] { step: 6.0 }
+    /// What each of its strips adds.
+    ValueStrips "value.mesh.strips" = Value[Strip] { step: 4.0 }
     /// How much of a line's sum a cell takes in.
     ValueGates "value.mesh.gates" = Value[ClassPair] { scale: GATE_ONE, start: Uniform(0.2), step: 4.0, bound: FRACTION }
     /// The hidden units' weights for the sum of the patterns...
@@ -144,12 +150,18 @@ tables! {
     PolicyCrossings "policy.mesh.crossings" = Policy[Crossing] { start: Uniform(0.03), step: 3.0 }
     /// As [`Table::ValueCodes`].
     PolicyCodes "policy.mesh.codes" = Policy[Code] { step: 1.2 }
+    /// As [`Table::ValueStrips`].
+    PolicyStrips "policy.mesh.strips" = Policy[Strip] { step: 1.2 }
     /// As [`Table::ValueGates`].
     PolicyGates "policy.mesh.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.1), step: 4.0, bound: FRACTION }
     /// What a move's distances add to its vector.
     PolicyDistances "policy.mesh.distances" = Policy[Distances] { step: 4.0 }
     /// What the threat state adds to it.
     PolicyStates "policy.mesh.states" = Policy[ThreatState] { step: 4.0 }
+    /// How much of its vector a forcing cell signals along a line...
+    SignalGates "policy.signal.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.7), step: 4.0, bound: FRACTION }
+    /// ...and how much of that reaches each cell of an arm.
+    SignalArms "policy.signal.arms" = Policy[Step] { scale: GATE_ONE, step: 4.0, bound: FRACTION }
 }
 
 /// The tables of one mesh.
@@ -158,6 +170,7 @@ pub struct MeshTables {
     pub bias: Table,
     pub crossings: Table,
     pub codes: Table,
+    pub strips: Table,
     pub gates: Table,
 }
 
@@ -173,11 +186,11 @@ impl Net {
     /// The tables of its mesh.
     pub const fn mesh(self) -> MeshTables {
         use Table::*;
-        let (bias, crossings, codes, gates) = match self {
-            Net::Value => (ValueBias, ValueCrossings, ValueCodes, ValueGates),
-            Net::Policy => (PolicyBias, PolicyCrossings, PolicyCodes, PolicyGates),
+        let (bias, crossings, codes, strips, gates) = match self {
+            Net::Value => (ValueBias, ValueCrossings, ValueCodes, ValueStrips, ValueGates),
+            Net::Policy => (PolicyBias, PolicyCrossings, PolicyCodes, PolicyStrips, PolicyGates),
         };
-        MeshTables { bias, crossings, codes, gates }
+        MeshTables { bias, crossings, codes, strips, gates }
     }
 }
 
@@ -221,6 +234,8 @@ impl Table {
             Key::Code | Key::Pattern => 2 * Patterns::of(row).code_count(),
             Key::Crossing => 2 * 256,
             Key::ClassPair | Key::Distances => 256,
+            Key::Strip => Strip::COUNT,
+            Key::Step => REACH * Arm::COUNT,
             Key::ThreatState => Threats::STATES,
             Key::Unit => HIDDEN,
         };

@@ -1,6 +1,7 @@
 //! What each pattern is worth, for people to read.
 
 use super::evaluator::Evaluator;
+use super::mesh::Site;
 use super::weights::Weights;
 use crate::game::Side;
 use crate::position::{Code, Patterns, Spot, Threats};
@@ -27,9 +28,13 @@ impl Worth {
         let evaluator = Evaluator::new(weights);
         let calm = Threats::state(Threats::default(), Threats::default());
         let gain = |spot: Spot, mover| {
-            let score = |spots: &[_]| evaluator.score_of(mover, spots, calm).get();
-            let cell = [(weights.rules().centre(), spot.seen_by(mover))];
-            score(&cell) - score(&[])
+            let score = |sites: &[_]| evaluator.score_of(mover, sites, calm).get();
+            let site = Site {
+                cell: weights.rules().centre(),
+                spot: spot.seen_by(mover),
+                strips: Default::default(),
+            };
+            score(&[site]) - score(&[])
         };
         let blanks = patterns.codes().filter(|&code| patterns.is_blank(code));
         let open = blanks.map(|code| patterns.lines_of(code)[3]).max().unwrap_or(0);

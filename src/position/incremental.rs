@@ -5,6 +5,7 @@ mod forbidden;
 #[cfg(test)]
 mod tests;
 
+use super::arms::{Strip, Strips};
 use super::patterns::{MAX_SPAN, boxed};
 use super::rings::{Rings, reached};
 use super::{Code, Patterns, Spot, Threats, shape};
@@ -22,9 +23,6 @@ pub struct Change {
     pub new: Spot,
 }
 
-/// Room for a move's own cell and all that it reaches.
-const MAX_CHANGES: usize = 64;
-
 /// One move, with what it takes to undo it.
 #[derive(Clone)]
 pub struct Frame {
@@ -35,10 +33,13 @@ pub struct Frame {
     /// The hash of the stones after the move.
     pub hash: u64,
     len: usize,
-    changes: [Change; MAX_CHANGES],
+    changes: [Change; Frame::MAX_CHANGES],
 }
 
 impl Frame {
+    /// Room for a move's own cell and all that it reaches.
+    pub const MAX_CHANGES: usize = 64;
+
     #[inline]
     pub fn changes(&self) -> &[Change] {
         &self.changes[..self.len]
@@ -56,6 +57,7 @@ pub struct Position {
     cells: CellSet,
     stones: CellSet,
     rings: Rings,
+    strips: Strips,
     spots: Box<[Spot; Cell::SLOTS]>,
     threat_maps: Box<[ByteRows; 2]>,
     /// Frame 0 is the empty board; frame `count` is the latest move.
@@ -81,7 +83,7 @@ pub fn hash_after(hash: u64, cell: Cell, side: Side) -> u64 {
 impl Position {
     /// The empty board.
     pub fn new(rules: Rules, simd: Simd) -> Position {
-        let changes = [Change::default(); MAX_CHANGES];
+        let changes = [Change::default(); Frame::MAX_CHANGES];
         let frame = Frame {
             cell: Cell::default(),
             side: Side::First,
@@ -99,6 +101,7 @@ impl Position {
             cells: rules.cells(),
             stones: CellSet::EMPTY,
             rings: Rings([0; _]),
+            strips: Strips::new(rules),
             spots: boxed(Spot::default()),
             threat_maps: boxed(ByteRows::ZERO),
             frames: vec![frame; rules.area() + 1],
@@ -135,6 +138,7 @@ impl Position {
             #[inline(always)]
             |_| {
                 self.rings.toggle(cell, side);
+                self.strips.change(cell, side, u16::wrapping_add);
                 self.stones.insert(cell);
                 let hash = self.frames[self.count].hash ^ stone_key(cell, side);
                 self.count += 1;
@@ -155,6 +159,7 @@ impl Position {
         }
         let (cell, side) = (frame.cell, frame.side);
         self.rings.toggle(cell, side);
+        self.strips.change(cell, side, u16::wrapping_sub);
         self.stones.remove(cell);
         self.count -= 1;
         self.to_move = side;
@@ -224,6 +229,12 @@ impl Position {
     #[inline(always)]
     pub fn spot(&self, cell: Cell) -> Spot {
         self.spots[cell.index()].seen_by(self.to_move)
+    }
+
+    /// The strips through `cell`, as the side to move sees them.
+    #[inline(always)]
+    pub fn strips(&self, cell: Cell) -> [Strip; 4] {
+        self.strips.through(cell, self.to_move)
     }
 
     /// Who holds which threats, as an index; see `Threats::state`.
@@ -326,7 +337,7 @@ impl Position {
             spots[cell.index()] = new;
             threat_maps[0].0[cell.index()] = first.threats[Side::First].0;
             threat_maps[1].0[cell.index()] = second.threats[Side::Second].0;
-            frame.changes[len % MAX_CHANGES] = Change { cell, old, new };
+            frame.changes[len % Frame::MAX_CHANGES] = Change { cell, old, new };
             len += usize::from(new.classes != old.classes);
         }
         frame.len = len;

@@ -3,6 +3,7 @@
 //! [`shape`] says what a stone would make on one line, [`Patterns`] turns a cell's four shapes into a
 //! [`Code`], and a [`Position`] updates every cell's codes and [`Threats`] move by move.
 
+mod arms;
 mod incremental;
 mod patterns;
 mod rings;
@@ -10,7 +11,8 @@ mod shape;
 mod spot;
 mod threats;
 
-pub use incremental::{Change, Position, hash_after};
+pub use arms::{Arm, REACH, Strip};
+pub use incremental::{Change, Frame, Position, hash_after};
 pub use patterns::{Code, Patterns, boxed};
 pub use rings::{Prospect, Rings};
 pub use spot::Spot;

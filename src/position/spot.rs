@@ -47,8 +47,10 @@ impl Spot {
 
     /// For each side and direction, the cell's crossing.
     #[inline(always)]
-    pub fn crossings(self, patterns: &Patterns) -> [&[u8; 4]; 2] {
-        [&patterns.crux(self.classes as u16).crossings, &patterns.crux((self.classes >> 16) as u16).crossings]
+    pub fn crossings(self, patterns: &Patterns) -> [u8; 8] {
+        let [first, second] =
+            [patterns.crux(self.classes as u16), patterns.crux((self.classes >> 16) as u16)];
+        bytemuck::cast([first.crossings, second.crossings])
     }
 
     /// For each direction, sixteen times one side's class plus the other's.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::entry::Entry;
 use super::moves::Shortlist;
 use super::params::PLY;
-use crate::simd::Simd;
+use crate::simd::{Aligned, Simd};
 
 /// The searches that are told apart.
 const AGES: u64 = 1 << (u64::BITS - Entry::BITS);
@@ -43,10 +43,6 @@ impl<const N: usize> Slot<N> {
         self.write(1, [0; N]);
     }
 }
-
-/// One cache line.
-#[repr(align(64))]
-struct Aligned<T>(T);
 
 /// A new position replaces the oldest or shallowest of these.
 type Bucket = Aligned<[Slot<1>; 4]>;

@@ -44,46 +44,14 @@ impl<const L: usize> std::ops::Shr<u32> for Lanes<L> {
     }
 }
 
-/// Two vectors side by side. With 16 lanes they fill one cache line, and one AVX-512 register.
+/// A value that starts a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Pair<const L: usize>(pub [[i16; L]; 2]);
-
-impl<const L: usize> Pair<L> {
-    pub const ZERO: Pair<L> = Pair([[0; L]; 2]);
-
-    #[inline(always)]
-    pub fn half(&self, which: usize) -> Lanes<L> {
-        Lanes(self.0[which])
-    }
-
-    #[inline(always)]
-    pub fn swapped(self) -> Pair<L> {
-        Pair([self.0[1], self.0[0]])
-    }
-
-    /// Combines two pairs 32 lanes at a time.
-    #[inline(always)]
-    pub(super) fn zip(
-        mut self,
-        other: Pair<L>,
-        combine: impl Fn(Lanes<32>, Lanes<32>) -> Lanes<32>,
-    ) -> Pair<L> {
-        let (own, other) =
-            (self.0.as_flattened_mut().as_chunks_mut().0, other.0.as_flattened().as_chunks().0);
-        for register in 0..2 * L / 32 {
-            own[register] = combine(Lanes(own[register]), Lanes(other[register])).0;
-        }
-        self
-    }
-}
+pub struct Aligned<T>(pub T);
 
 /// The weights of `N` units for one vector, as `[lane / 2][unit][lane % 2]`: lanes go in pairs, as the
 /// multiply-add instructions take them. `N` is a multiple of 16.
-pub struct Layer<const N: usize>(Box<[PairWeights<N>]>);
-
-#[repr(align(64))]
-struct PairWeights<const N: usize>([[i16; 2]; N]);
+pub struct Layer<const N: usize>(Box<[Aligned<[[i16; 2]; N]>]>);
 
 impl<const N: usize> Layer<N> {
     /// From one row of lanes for each unit.
@@ -91,7 +59,7 @@ impl<const N: usize> Layer<N> {
         let lanes = rows.len() / N;
         let pair =
             |first| std::array::from_fn(|unit| [0, 1].map(|lane| rows[unit * lanes + first + lane] as i16));
-        Layer((0..lanes).step_by(2).map(|first| PairWeights(pair(first))).collect())
+        Layer((0..lanes).step_by(2).map(|first| Aligned(pair(first))).collect())
     }
 
     /// Adds `input` to `sums`. `add` takes `R` sums, a pair of lanes, and those units' weights for the pair.
@@ -129,11 +97,6 @@ impl ByteRows {
     /// The bits that are set in any byte.
     #[inline(always)]
     pub fn union(&self) -> u8 {
-        let mut all = [0; 8];
-        for rows in self.0[..Cell::MAX_SIZE * Cell::STRIDE].as_chunks::<64>().0 {
-            all.iter_mut().zip(cast::<_, [u64; 8]>(*rows)).for_each(|(all, word)| *all |= word);
-        }
-        let word = all.into_iter().fold(0, |any, word| any | word);
-        [32, 16, 8].into_iter().fold(word, |word, half| word | word >> half) as u8
+        self.0[..Cell::MAX_SIZE * Cell::STRIDE].iter().fold(0, |any, byte| any | byte)
     }
 }

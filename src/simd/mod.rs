@@ -15,7 +15,7 @@ use pulp::x86::V3 as Avx2;
 
 use crate::error::{Error, Result};
 use crate::game::CellSet;
-pub use layout::{ByteRows, Lanes, Layer, Pair};
+pub use layout::{Aligned, ByteRows, Lanes, Layer};
 
 #[cfg(target_arch = "x86_64")]
 pulp::simd_type! {
@@ -229,28 +229,8 @@ impl Simd {
         max: _mm256_max_epi16, _mm512_max_epi16, vmaxq_s16, i16::max;
         /// The low half of the product.
         multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, vmulq_s16, i16::wrapping_mul;
-        /// The first, which is not negative, times the second, a fraction in 15 bits, rounded to the nearest.
+        /// The first, which is not the lowest of all numbers, times the second, a fraction in 15 bits, rounded to the nearest.
         gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, vqrdmulhq_s16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
-    }
-
-    /// [`Simd::add`] for two vectors at once.
-    #[inline(always)]
-    pub fn add_pairs<const L: usize>(self, a: Pair<L>, b: Pair<L>) -> Pair<L> {
-        a.zip(
-            b,
-            #[inline(always)]
-            |a, b| self.add(a, b),
-        )
-    }
-
-    /// The same for [`Simd::subtract`].
-    #[inline(always)]
-    pub fn subtract_pairs<const L: usize>(self, a: Pair<L>, b: Pair<L>) -> Pair<L> {
-        a.zip(
-            b,
-            #[inline(always)]
-            |a, b| self.subtract(a, b),
-        )
     }
 
     /// Negative lanes become zero.

@@ -148,14 +148,14 @@ fn a_run_starts_from_given_weights() {
 #[test]
 fn disk_mb_bounds_a_run_and_changes_no_weights() {
     let shop = Workshop::new();
-    let changes = ["generations = 12", "tune.lanes = 16", "tune.window = 1", "gate.pairs = 0", "disk_mb = 1"];
+    let changes = ["generations = 12", "tune.lanes = 16", "tune.window = 1", "gate.pairs = 0", "disk_mb = 2"];
     config(&shop, "free.toml", &changes[..4]);
     config(&shop, "bounded.toml", &changes);
     shop.run("train free.toml --out free");
     shop.run("train bounded.toml --out bounded --generations 11");
     shop.run("train bounded.toml --out bounded");
     let bytes = |run: &str| shop.json(&format!("inspect {run}"))["bytes"].as_u64().unwrap();
-    assert!(bytes("bounded") <= 1 << 20 && bytes("free") > 1 << 20);
+    assert!(bytes("bounded") <= 2 << 20 && bytes("free") > 2 << 20);
     assert!(!shop.path("bounded/games/gen-0001.games").exists());
     for file in ["best.weights", "weights/gen-0012.weights"] {
         assert!(shop.read(&format!("bounded/{file}")) == shop.read(&format!("free/{file}")));

@@ -66,10 +66,13 @@ impl<const L: usize> Lines<L> {
         }
     }
 
-    /// A cell's vector: its codes, and its rectified lines through their gates.
+    /// A cell's vector: its codes, its strips, and its rectified lines through their gates.
     #[inline(always)]
     pub fn cell(&self, pass: &Pass<'_, L>, tables: MeshTables, cell: &CellRows) -> Vector<L> {
         let mut vector = pass.weight(tables.codes, cell.codes[0]) + pass.weight(tables.codes, cell.codes[1]);
+        for strip in cell.strips {
+            vector += pass.weight(tables.strips, strip.index());
+        }
         for (&line, &gate) in cell.lines.iter().zip(&cell.gates) {
             vector += self.0[usize::from(line)].value.rectified() * pass.weight(tables.gates, gate);
         }
@@ -85,6 +88,9 @@ impl<const L: usize> Lines<L> {
         cell: &CellRows,
         slope: Vector<L>,
     ) {
+        for strip in cell.strips {
+            *pass.slope(tables.strips, strip.index()) += slope;
+        }
         for &code in &cell.codes {
             *pass.slope(tables.codes, code) += slope;
         }

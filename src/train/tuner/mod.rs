@@ -18,6 +18,7 @@ mod reference;
 mod samples;
 mod scale;
 mod sharing;
+mod signals;
 mod survey;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use super::gradient::Pass;
 use super::loss::Losses;
 use super::mesh::Lines;
 use super::samples::{MAX_MOVES, Sequence};
+use super::signals::Signals;
 use super::vector::{Vector, exp, ones};
 use crate::model::Table;
 use crate::model::tables::{MeshTables, Net};
@@ -25,19 +26,27 @@ pub fn run<const L: usize>(
     // A vector's even lanes speak for the move, and its odd ones against.
     let (pass, signs) = (&mut pass, Vector(std::array::from_fn(|lane| [1.0, -1.0][lane % 2])));
     let (mut lines, mut vectors) = (Lines::new(pass, MESH), [Vector::<L>::ZERO; MAX_MOVES]);
+    let mut signals = Signals::default();
     for at in 0..=sequence.samples.len() {
         lines.advance(pass, MESH, sequence, at);
         let Some(sample) = sequence.samples.get(at) else { break };
 
         let (moves, column) = (sequence.moves.of(at), usize::from(sample.threatened));
         let (mut logits, mut top) = (Vector([f32::MIN; MAX_MOVES]), f32::MIN);
-        for ((cell, logit), vector) in moves.iter().zip(&mut logits.0).zip(&mut vectors) {
+        let senders = (sequence.forcing.of(at), sequence.links.of(at));
+        if pass.has_layers {
+            let by_state = pass.weight(Table::PolicyStates, sample.state);
+            for (cell, vector) in moves.iter().zip(&mut vectors) {
+                *vector = lines.cell(pass, MESH, cell)
+                    + pass.weight(Table::PolicyDistances, cell.distances)
+                    + by_state;
+            }
+            signals.forward(pass, &lines, senders, &mut vectors);
+        }
+        for ((cell, logit), vector) in moves.iter().zip(&mut logits.0).zip(&vectors) {
             let by_code = |role: usize| pass.weight_at(Table::MoveCodes, cell.codes[role], column);
             *logit = by_code(0) + by_code(1) + pass.weight_at(Table::MoveDistances, cell.distances, 0);
             if pass.has_layers {
-                let setting = pass.weight(Table::PolicyDistances, cell.distances)
-                    + pass.weight(Table::PolicyStates, sample.state);
-                *vector = lines.cell(pass, MESH, cell) + setting;
                 *logit += simd.sum((vector.rectified() * signs).0);
             }
             top = if *logit > top { *logit } else { top };
@@ -54,9 +63,9 @@ pub fn run<const L: usize>(
         }
 
         let (slopes, mut by_state) = ((chances - Vector::FIRST).0, Vector::ZERO);
-        for nth in
-            ones((0..MAX_MOVES).fold(0, |bits, nth| bits | u64::from(slopes[nth].abs() >= NEGLIGIBLE) << nth))
-        {
+        let learning =
+            (0..MAX_MOVES).fold(0, |bits, nth| bits | u64::from(slopes[nth].abs() >= NEGLIGIBLE) << nth);
+        for nth in ones(learning) {
             let (cell, slope) = (&moves[nth], slopes[nth]);
             for &code in &cell.codes {
                 pass.slope(Table::MoveCodes, code).0[column] += slope;
@@ -67,10 +76,12 @@ pub fn run<const L: usize>(
                 lines.learn_cell(pass, MESH, cell, by_vector);
                 *pass.slope(Table::PolicyDistances, cell.distances) += by_vector;
                 by_state += by_vector;
+                vectors[nth] = by_vector;
             }
         }
         if pass.has_layers {
             *pass.slope(Table::PolicyStates, sample.state) += by_state;
+            signals.backward(pass, &mut lines, senders, (learning, &vectors));
         }
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! The engine's incremental integers and the tuner's fast gradients are both tested against it.
 
-use crate::game::{Cell, Side};
+use crate::game::{Cell, Direction, Side};
 use crate::model::features::RecentMoves;
 use crate::model::tables::{HIDDEN, MESH_ONE, Net, POOL_DIVISOR};
 use crate::model::{Table, Weights};
-use crate::position::Position;
+use crate::position::{Position, REACH};
 
 type Vector = Vec<f64>;
 
@@ -66,6 +66,7 @@ impl Reference {
                 let setting = [
                     self.row(Table::PolicyDistances, distances),
                     self.row(Table::PolicyStates, position.threat_state()),
+                    self.signals(position, lines, cell),
                 ];
                 self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]))
             });
@@ -80,8 +81,7 @@ impl Reference {
     fn lines(&self, net: Net, position: &Position) -> Vec<Vector> {
         let mut lines = vec![self.row(net.mesh().bias, 0); Cell::LINES];
         for cell in position.empty_cells().iter() {
-            for (role, crossings) in
-                position.spot(cell).crossings(position.patterns()).into_iter().enumerate()
+            for (role, crossings) in position.spot(cell).crossings(position.patterns()).chunks(4).enumerate()
             {
                 for (line, &crossing) in cell.lines().into_iter().zip(crossings) {
                     lines[line] =
@@ -92,13 +92,40 @@ impl Reference {
         lines
     }
 
-    /// A cell's vector: its codes, plus its four rectified lines through their gates.
+    /// A cell's vector: its codes and its four strips, plus its four rectified lines through their gates.
     fn cell(&self, net: Net, position: &Position, lines: &[Vector], cell: Cell) -> Vector {
         let gated = |(line, pair): (usize, usize)| {
             zip(&lines[line], &self.row(net.mesh().gates, pair), |sum, gate| sum.max(0.0) * gate)
         };
         let gated = cell.lines().into_iter().zip(position.spot(cell).class_pairs()).map(gated);
-        self.sum(gated.chain([self.by_codes(net.mesh().codes, position, cell)]))
+        let strips = position.strips(cell);
+        let strips = strips.map(|strip| self.row(net.mesh().strips, strip.index()));
+        self.sum(gated.chain(strips).chain([self.by_codes(net.mesh().codes, position, cell)]))
+    }
+
+    /// What reaches `cell` from the forcing cells in line with it: their rectified vectors, each through two gates.
+    fn signals(&self, position: &Position, lines: &[Vector], cell: Cell) -> Vector {
+        let mut signals = Vec::new();
+        for sender in position
+            .forcing_cells()
+            .iter()
+            .filter(|&sender| sender != cell && sender.is_in_line(cell, REACH + 1))
+        {
+            let (dx, dy) = (cell.x() as i32 - sender.x() as i32, cell.y() as i32 - sender.y() as i32);
+            let (vector, steps) = (self.cell(Net::Policy, position, lines, sender), dx.abs().max(dy.abs()));
+            for (direction, way) in (0..4).flat_map(|direction| [(direction, 0), (direction, 1)]) {
+                if sender.along(Direction::ALL[direction], [-steps, steps][way]) == cell {
+                    let arm = position.strips(sender)[direction].arms()[way];
+                    let gates = zip(
+                        &self.row(Table::SignalGates, position.spot(sender).class_pairs()[direction]),
+                        &self.row(Table::SignalArms, REACH * arm.index() + steps as usize - 1),
+                        |line, step| line * step,
+                    );
+                    signals.push(zip(&vector, &gates, |lane, gate| lane.max(0.0) * gate));
+                }
+            }
+        }
+        self.sum(signals.into_iter())
     }
 
     /// The total of some rectified vectors, up to a limit, as the head reads it.

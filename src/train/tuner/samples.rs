@@ -3,15 +3,15 @@
 //! A position has hundreds of patterns and crossings, but a move changes a few dozen. So samples come
 //! in sequences, and each lists only what differs from the one before.
 
-use bytemuck::cast;
-
 use super::loss::{Target, result_for};
+use super::signals::{Link, Linker};
 use crate::data::games::Game;
 use crate::game::{Board, Cell, CellSet, Rules, Side};
+use crate::model::crossings::{CrossingChange, crossing_changes};
 use crate::model::features::RecentMoves;
-use crate::position::{Code, Patterns, Position, Spot, Threats, boxed};
+use crate::position::{Code, Patterns, Position, Spot, Strip, Threats, boxed};
 use crate::search::is_quiet;
-use crate::simd::{Simd, nonzero_bytes};
+use crate::simd::Simd;
 
 /// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
 /// the rest has the same optimum as softmax over all, at a fraction of the time.
@@ -65,9 +65,6 @@ impl<T: Copy> Lists<T> {
     }
 }
 
-/// A change of one cell's crossing: its line, its role, the crossing that goes and the one that comes.
-pub type CrossingChange = [u8; 4];
-
 /// The rows that one empty cell uses.
 #[derive(Clone, Copy, Default)]
 pub struct CellRows {
@@ -75,6 +72,7 @@ pub struct CellRows {
     pub codes: [u16; 2],
     pub lines: [u8; 4],
     pub gates: [u8; 4],
+    pub strips: [Strip; 4],
     pub distances: u8,
 }
 
@@ -100,6 +98,8 @@ pub struct Sequence {
     pub forcing: Lists<CellRows>,
     /// The played move, then its rivals.
     pub moves: Lists<CellRows>,
+    /// The signals from those cells to those moves.
+    pub links: Lists<Link>,
 }
 
 /// A list that is filled with no branch: every item is written, and only those that are wanted are counted.
@@ -121,9 +121,9 @@ impl<T: Copy + Default> Buffer<T> {
 
     /// Adds the first `count` of `items`.
     #[inline(always)]
-    fn push_some(&mut self, count: u32, items: [T; 8]) {
+    fn push_some(&mut self, count: usize, items: [T; 8]) {
         self.items[self.len % 4096..][..8].copy_from_slice(&items);
-        self.len += count as usize;
+        self.len += count;
     }
 
     #[inline(always)]
@@ -153,6 +153,7 @@ struct Buffers {
     crossings: Buffer<CrossingChange>,
     candidates: Buffer<Cell>,
     cells: Buffer<CellRows>,
+    linker: Linker,
 }
 
 impl Extractor {
@@ -168,6 +169,7 @@ impl Extractor {
                 crossings,
                 candidates: Buffer::new(),
                 cells: Buffer::new(),
+                linker: Linker::new(),
             },
         }
     }
@@ -175,13 +177,14 @@ impl Extractor {
     /// Replaces `sequences` with each side's in `game`. Each `draw` gives the played moves other rivals.
     pub fn extract(&mut self, game: &Game, target: Target, draw: u32, sequences: &mut [Sequence; 2]) {
         let (Extractor { position, snapshots, buffers }, targets) = (self, target.of(game));
-        for (Sequence { mover, samples, patterns, crossings, forcing, moves }, side) in
+        for (Sequence { mover, samples, patterns, crossings, forcing, moves, links }, side) in
             sequences.iter_mut().zip(Side::BOTH)
         {
             *mover = side;
             samples.clear();
             patterns.clear();
             crossings.clear();
+            links.clear();
             [forcing, moves].into_iter().for_each(Lists::clear);
         }
         position.simd().run(
@@ -242,13 +245,12 @@ impl Buffers {
         simd: Simd,
     ) {
         for cell in std::mem::take(&mut snapshot.changed).iter() {
-            let (new, lines) = (spot_at(cell), bytes(cell.lines()));
-            let comes = cast([*new.crossings(patterns)[0], *new.crossings(patterns)[1]]);
+            let new = spot_at(cell);
+            let comes = new.crossings(patterns);
             let (old_codes, goes) = std::mem::replace(&mut snapshot.cells[cell.index()], (new.codes, comes));
             if self.has_meshes {
-                let differ = nonzero_bytes(u64::from_le_bytes(goes) ^ u64::from_le_bytes(comes));
-                let changes = simd.interleave([cast([lines; 2]), [0, 0, 0, 0, 1, 1, 1, 1], goes, comes]);
-                self.crossings.push_some(differ.count_ones(), cast(simd.compress(changes, differ)));
+                let (changes, count) = crossing_changes(cell, goes, comes, simd);
+                self.crossings.push_some(count, changes);
             }
             for role in 0..2 {
                 // Blank codes weigh nothing, and are the ones with no crossing.
@@ -291,6 +293,8 @@ impl Buffers {
             );
         }
         sequence.moves.push(self.cells.take());
+        let at = sequence.samples.len();
+        sequence.links.push(self.linker.link(sequence.forcing.of(at), sequence.moves.of(at)));
     }
 }
 
@@ -300,11 +304,13 @@ impl CellRows {
         let spot = position.spot(cell);
         let [own, other] = spot.code_indices();
         let (lines, gates) = (bytes(cell.lines()), bytes(spot.class_pairs()));
+        let strips = position.strips(cell);
         CellRows {
             cell,
             codes: [2 * own as u16, 2 * other as u16 + 1],
             lines,
             gates,
+            strips,
             distances: recent.distances(cell),
         }
     }

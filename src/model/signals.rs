@@ -1,0 +1,94 @@
+//! Signals, through which the policy learns which cells a move lies in line with.
+//!
+//! A mesh's line is one sum, wherever on it a cell lies. But the best moves build on, or break up, a forcing
+//! move a step or two away. So each cell that has one sends its vector along its eight arms.
+
+use super::mesh::{Lines, Mesh, Site};
+use super::rows::vectors;
+use super::tables::Table;
+use super::weights::Weights;
+use crate::game::{Cell, CellSet, Direction, Side};
+use crate::position::{Arm, Position, REACH, boxed};
+use crate::simd::{Lanes, Simd};
+
+/// How far past the board's cells a signal can land.
+const MARGIN: usize = REACH * (Cell::STRIDE + 1);
+
+/// The weights of the signals, for one side to move.
+pub struct Signals<const L: usize> {
+    gates: Box<[Lanes<L>; 256]>,
+    arms: Box<[Lanes<L>; REACH * Arm::SLOTS]>,
+}
+
+/// The policy's vectors for the moves of one position.
+pub struct Field<const L: usize> {
+    /// By cell, with room around the board for the signals that miss it.
+    vectors: Box<[Lanes<L>; Cell::SLOTS + 2 * MARGIN]>,
+    /// The forcing cells, with their vectors before any signal.
+    senders: Vec<(Site, Lanes<L>)>,
+}
+
+impl<const L: usize> Field<L> {
+    pub fn new() -> Field<L> {
+        Field { vectors: boxed(Lanes::ZERO), senders: Vec::new() }
+    }
+
+    /// Works out the vectors of `cells`. Those of other cells then mean nothing.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        (mesh, lines): (&Mesh<L>, &Lines<L>),
+        signals: Option<&Signals<L>>,
+        position: &Position,
+        cells: &CellSet,
+        simd: Simd,
+    ) {
+        let forcing = if signals.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
+        for cell in (*cells - forcing).iter() {
+            self.vectors[MARGIN + cell.index()] = mesh.cell(lines, &Site::of(position, cell), simd);
+        }
+        let Some(signals) = signals else { return };
+        self.senders.clear();
+        for cell in forcing.iter() {
+            let site = Site::of(position, cell);
+            let vector = mesh.cell(lines, &site, simd);
+            self.vectors[MARGIN + cell.index()] = vector;
+            self.senders.push((site, vector));
+        }
+        for (site, vector) in &self.senders {
+            signals.send(site, *vector, &mut self.vectors[site.cell.index()..][..=2 * MARGIN], simd);
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, cell: Cell) -> Lanes<L> {
+        self.vectors[MARGIN + cell.index()]
+    }
+}
+
+impl<const L: usize> Signals<L> {
+    /// None for weights that send none.
+    pub fn new(weights: &Weights, mover: Side) -> Option<Signals<L>> {
+        weights.uses(Table::SignalArms).then(|| Signals {
+            gates: vectors(weights.rows_for(Table::SignalGates, mover)),
+            arms: vectors(weights.rows_for(Table::SignalArms, mover)),
+        })
+    }
+
+    /// Adds the rectified `vector` of `site` to its arms, through a gate for the line and one for the step.
+    /// The site lies in the middle of the vectors `around` it.
+    #[inline(always)]
+    fn send(&self, site: &Site, vector: Lanes<L>, around: &mut [Lanes<L>], simd: Simd) {
+        let (signal, pairs) = (simd.rectify(vector), site.spot.class_pairs());
+        for (direction, (dx, dy)) in Direction::ALL.map(Direction::delta).into_iter().enumerate() {
+            let (along, step) =
+                (simd.gate(signal, self.gates[pairs[direction]]), dy * Cell::STRIDE as i32 + dx);
+            for (arm, step) in site.strips[direction].arms().into_iter().zip([-step, step]) {
+                for nth in 0..REACH {
+                    let sum = &mut around[(MARGIN as i32 + (nth as i32 + 1) * step) as usize];
+                    *sum = simd.add(*sum, simd.gate(along, self.arms[REACH * arm.index() + nth]));
+                }
+            }
+        }
+    }
+}
