@@ -18,6 +18,10 @@ use crate::model::Weights;
 use crate::player::TimeControl;
 use crate::stop::Stop;
 
+/// The best weights played the games that they are validated on, so they foresee those moves and scores better than
+/// an equal player would. A candidate's loss may be this many times theirs.
+const LOSS_ALLOWANCE: f64 = 1.03;
+
 /// What the steps of one generation share.
 #[derive(Clone, Copy)]
 pub struct Steps<'a> {
@@ -131,7 +135,7 @@ impl Steps<'_> {
         (record.pairs, record.elo) = (pairs, pairs.elo());
         (record.decided_by, record.promoted) = match (verdict, pairs.score()) {
             (_, score) if score.is_none() || pairs.all_split() => {
-                (Judge::Loss, record.validation.total() < tuner.validate(best)?.total())
+                (Judge::Loss, record.validation.total() < LOSS_ALLOWANCE * tuner.validate(best)?.total())
             }
             (Some(verdict @ (Verdict::H0 | Verdict::H1)), _) => (Judge::Match, verdict == Verdict::H1),
             (_, score) => (Judge::Match, score > Some(0.5)),
