@@ -10,6 +10,12 @@ use crate::simd::{Simd, nonzero_bytes};
 /// A change of one cell's crossing: its line, which of two sides holds it, what goes and what comes.
 pub type CrossingChange = [u8; 4];
 
+/// A byte for each direction.
+#[inline(always)]
+pub fn bytes([a, b, c, d]: [usize; 4]) -> [u8; 4] {
+    [a as u8, b as u8, c as u8, d as u8]
+}
+
 /// What differs between two sets of a cell's crossings, and how many of those eight changes are meant.
 #[inline(always)]
 pub fn crossing_changes(
@@ -18,14 +24,12 @@ pub fn crossing_changes(
     comes: [u8; 8],
     simd: Simd,
 ) -> ([CrossingChange; 8], usize) {
-    let [a, b, c, d] = cell.lines();
-    let lines = [a as u8, b as u8, c as u8, d as u8];
     let differ = nonzero_bytes(u64::from_le_bytes(goes) ^ u64::from_le_bytes(comes));
-    let all = simd.interleave([cast([lines; 2]), [0, 0, 0, 0, 1, 1, 1, 1], goes, comes]);
+    let all = simd.interleave([cast([bytes(cell.lines()); 2]), [0, 0, 0, 0, 1, 1, 1, 1], goes, comes]);
     (cast(simd.compress(all, differ)), differ.count_ones() as usize)
 }
 
-/// The changes of each recent move. Under half of a changed cell's crossings differ, so it pays to list them once
+/// The changes of each recent move. Only some of a changed cell's crossings differ, so it pays to list them once
 /// for both meshes and both movers.
 pub(super) struct CrossingLog(Box<[Listed; PLIES]>);
 

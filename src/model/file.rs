@@ -177,7 +177,7 @@ mod tests {
     #[test]
     fn weights_that_fill_their_records_still_have_an_id() {
         let mut weights = random_weights(Rules::CONNECT5, 16, &mut rng(8));
-        weights.search.insert("x".repeat(1_900_000), 1);
+        weights.search.insert("x".repeat(3_900_000), 1);
         assert_eq!(Weights::from_bytes(&weights.to_bytes()).unwrap().id(), weights.id());
     }
 

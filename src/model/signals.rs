@@ -86,7 +86,7 @@ impl<const L: usize> Signals<L> {
             for (arm, step) in site.strips[direction].arms().into_iter().zip([-step, step]) {
                 for nth in 0..REACH {
                     let sum = &mut around[(MARGIN as i32 + (nth as i32 + 1) * step) as usize];
-                    *sum = simd.add(*sum, simd.gate(along, self.arms[REACH * arm.index() + nth]));
+                    *sum = simd.add(*sum, simd.gate(along, self.arms[arm.step_index(nth)]));
                 }
             }
         }

@@ -28,6 +28,12 @@ impl Arm {
     pub fn index(self) -> usize {
         usize::from(self.0) % Arm::SLOTS
     }
+
+    /// The place of its `nth` cell, from 0, in a table by step.
+    #[inline(always)]
+    pub fn step_index(self, nth: usize) -> usize {
+        REACH * self.index() + nth
+    }
 }
 
 /// The two arms of a cell along one line.

@@ -8,6 +8,7 @@ mod adam;
 mod dataset;
 mod descent;
 mod gradient;
+mod links;
 mod loss;
 mod mesh;
 mod optimiser;

@@ -3,11 +3,11 @@
 //! A position has hundreds of patterns and crossings, but a move changes a few dozen. So samples come
 //! in sequences, and each lists only what differs from the one before.
 
+use super::links::{Link, Linker};
 use super::loss::{Target, result_for};
-use super::signals::{Link, Linker};
 use crate::data::games::Game;
 use crate::game::{Board, Cell, CellSet, Rules, Side};
-use crate::model::crossings::{CrossingChange, crossing_changes};
+use crate::model::crossings::{CrossingChange, bytes, crossing_changes};
 use crate::model::features::RecentMoves;
 use crate::position::{Code, Patterns, Position, Spot, Strip, Threats, boxed};
 use crate::search::is_quiet;
@@ -294,7 +294,9 @@ impl Buffers {
         }
         sequence.moves.push(self.cells.take());
         let at = sequence.samples.len();
-        sequence.links.push(self.linker.link(sequence.forcing.of(at), sequence.moves.of(at)));
+        let senders = sequence.forcing.of(at).iter().map(|rows| (rows.cell, rows.strips));
+        let targets = sequence.moves.of(at).iter().map(|rows| rows.cell);
+        sequence.links.push(if self.has_meshes { self.linker.link(senders, targets) } else { &[] });
     }
 }
 
@@ -314,9 +316,4 @@ impl CellRows {
             distances: recent.distances(cell),
         }
     }
-}
-
-#[inline(always)]
-fn bytes([a, b, c, d]: [usize; 4]) -> [u8; 4] {
-    [a as u8, b as u8, c as u8, d as u8]
 }
