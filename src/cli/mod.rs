@@ -1,5 +1,6 @@
 //! The `rowsmith` command line: one file a command, each with its `Args` and a `run`.
 
+mod adapt;
 mod adviser;
 mod analyze;
 mod arena;
@@ -51,6 +52,8 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Fits weights to game files
     Tune(tune::Args),
+    /// Turns weights for one kind of five into a start for training on another
+    Adapt(adapt::Args),
     /// Describes weights, games or a run, or compares two sets of weights
     Inspect(inspect::Args),
     /// Writes a run, several runs, a sweep or a rating list as one HTML page
@@ -87,6 +90,7 @@ impl Command {
             Command::Selfplay(args) => selfplay::run(args),
             Command::Spsa(args) => spsa::run(args),
             Command::Tune(args) => tune::run(args),
+            Command::Adapt(args) => adapt::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Report(args) => report::run(args),
             Command::Bench(args) => bench::run(args),

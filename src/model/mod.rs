@@ -4,6 +4,7 @@
 //! for vector instructions, and keeps their sums current as a position changes.
 
 mod accumulator;
+mod adapt;
 pub mod crossings;
 mod evaluator;
 mod explain;

@@ -37,7 +37,7 @@ impl Code {
     }
 
     /// Numbers the multisets of four classes without gaps (the combinatorial number system).
-    fn of(mut classes: [usize; 4]) -> Code {
+    pub fn of(mut classes: [usize; 4]) -> Code {
         classes.sort_unstable();
         let [a, b, c, d] = classes;
         Code::from_index(
@@ -155,6 +155,24 @@ impl Patterns {
     /// The number of line classes.
     pub fn class_count(&self) -> usize {
         self.shapes.len()
+    }
+
+    /// For each class, that of `other` whose shape is most like it. A forbidden line is like a dead one.
+    pub fn nearest_classes(&self, other: &Patterns) -> Vec<usize> {
+        let nearest = |&shape: &Shape| {
+            let own = if shape.forbidden && !other.shapes.contains(&shape) { Shape::DEAD } else { shape };
+            let distance = |&class: &usize| {
+                let Shape { needs, open, spare, forbidden } = other.shapes[class];
+                (
+                    forbidden != own.forbidden,
+                    needs.abs_diff(own.needs),
+                    open != own.open,
+                    spare.abs_diff(own.spare),
+                )
+            };
+            (0..other.class_count()).min_by_key(distance).expect("there are classes")
+        };
+        self.shapes.iter().map(nearest).collect()
     }
 
     /// The number of codes.

@@ -1,0 +1,38 @@
+//! `rowsmith adapt`.
+
+use std::path::PathBuf;
+
+use super::output::say;
+use crate::arena::PlayerSpec;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::game::Rules;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The weights to adapt: a file, a run folder, or embedded for the stock freestyle ones
+    #[arg(value_name = "PLAYER", default_value = "embedded")]
+    weights: PlayerSpec,
+    /// The rules to adapt them to, with a row of the same length, such as standard:15 or renju:15
+    #[arg(long)]
+    rules: Rules,
+    /// The weights file to write
+    #[arg(long, value_name = "W", default_value = "adapted.weights")]
+    out: PathBuf,
+    /// Replace W if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(Args { weights: player, rules, out, force }: Args) -> Result<()> {
+    let weights = player.weights(PlayerSpec::default_rules([&player])?)?;
+    let own = weights.rules();
+    let mut adapted = weights.adapted_to(rules).ok_or_else(|| {
+        let [has, wanted] = [own, rules].map(|rules| rules.row().length);
+        Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))
+    })?;
+    files::check_output(&out, "weights", force, &player.inputs())?;
+    adapted.origin = [("parent".into(), weights.id()), ("adapted".into(), format!("from {own}"))].into();
+    files::write(&out, &adapted.to_bytes())?;
+    say(format!("wrote {}; train --from it, so that it learns where {rules} differs", out.display()))
+}
