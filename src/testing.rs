@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::data::games::{Game, ScoredMove, Variation};
 use crate::game::{Board, Cell, CellSet, Rules};
 use crate::model::tables::Start;
 use crate::model::{Table, Weights};
@@ -40,7 +41,21 @@ pub fn cells(text: &str) -> Vec<Cell> {
 
 /// An unfinished game of up to `stones` random moves, which cluster as real ones do.
 pub fn random_board(rules: Rules, stones: usize, rng: &mut ChaCha8Rng) -> Board {
-    let mut board = Board::new(rules);
+    with_random_moves(Board::new(rules), stones, rng)
+}
+
+/// Up to six random moves from somewhere in `game`, which is unfinished.
+pub fn random_variation(game: &Game, rules: Rules, rng: &mut ChaCha8Rng) -> Variation {
+    let stones: Vec<Cell> = game.cells().collect();
+    let from = rng.random_range(0..=stones.len());
+    let board = with_random_moves(Board::from_moves(rules, &stones[..from]).unwrap(), from + 6, rng);
+    let (path, rest) = board.moves()[from..].split_at(rng.random_range(0..=board.moves().len() - from));
+    let moves = rest.iter().map(|&cell| ScoredMove { cell, score: rng.random_range(-500..500) });
+    Variation { from, path: path.to_vec(), moves: moves.collect() }
+}
+
+fn with_random_moves(mut board: Board, stones: usize, rng: &mut ChaCha8Rng) -> Board {
+    let rules = board.rules();
     while board.moves().len() < stones.min(rules.area() - 1) {
         let near = board.moves().iter().copied().collect::<CellSet>().grown();
         let pool = if near.is_empty() { rules.cells() } else { near };

@@ -36,6 +36,9 @@ pub struct Args {
     /// Searched moves after which a game is cut short
     #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().max_moves)]
     max_moves: u32,
+    /// Play a few more moves from this many leaves of each game's searches, for the tuner to learn from
+    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().variations)]
+    variations: u32,
     /// The fewest and most random stones to start from [default: 4,9; on small boards 1 to the size]
     #[arg(long, value_name = "MIN,MAX", value_parser = stone_range)]
     opening_stones: Option<[u32; 2]>,
@@ -80,7 +83,7 @@ fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { games, nodes, max_moves, opening_stones, balance, .. } = args;
+    let Args { games, nodes, max_moves, variations, opening_stones, balance, .. } = args;
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
     let config = Config {
         rules,
@@ -88,6 +91,7 @@ pub fn run(args: Args) -> Result<()> {
             games,
             nodes,
             max_moves,
+            variations,
             opening_stones,
             balance,
             ..SelfPlayConfig::default()

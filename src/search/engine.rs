@@ -5,6 +5,7 @@ use std::thread;
 
 use super::correction::Corrections;
 use super::history::History;
+use super::leaves::{Leaf, LeafSample};
 use super::limits::Limits;
 use super::params::Params;
 use super::root::{Listener, Report};
@@ -65,6 +66,13 @@ impl Engine {
         for tree in self.helpers.iter_mut().chain([&mut self.tree]) {
             (*tree.history, tree.corrections) = (History::EMPTY, Corrections::NONE);
         }
+    }
+
+    /// Does `work`, and gives a sample of up to `most` leaves of its searches.
+    pub fn sampling_leaves<T>(&mut self, most: usize, work: impl FnOnce(&mut Engine) -> T) -> (T, Vec<Leaf>) {
+        self.tree.leaves = LeafSample::of(most);
+        let result = work(self);
+        (result, self.tree.leaves.take().map_or_else(Vec::new, LeafSample::into_leaves))
     }
 
     /// The static score for the side to move.

@@ -5,6 +5,7 @@ mod engine;
 mod entry;
 mod fours;
 mod history;
+mod leaves;
 mod limits;
 mod moves;
 mod node;
@@ -21,6 +22,7 @@ mod tests;
 mod tree;
 
 pub use engine::Engine;
+pub use leaves::Leaf;
 pub use limits::{Clock, Limits};
 pub use params::Params;
 pub use root::Report;

@@ -92,6 +92,11 @@ impl Path {
     }
 
     /// The moves since the root.
+    pub fn moves(&self) -> impl Iterator<Item = Cell> {
+        self.steps[ROOT_STEPS..].iter().filter_map(|step| step.cell)
+    }
+
+    /// How many they are.
     #[inline]
     pub fn ply(&self) -> i32 {
         (self.steps.len() - ROOT_STEPS) as i32

@@ -8,6 +8,7 @@ use super::correction::Corrections;
 use super::entry::{Bound, Entry};
 use super::fours;
 use super::history::History;
+use super::leaves::LeafSample;
 use super::limits::LimitTracker;
 use super::moves::{Choices, Move, MoveList, Shortlist};
 use super::node::Node;
@@ -47,6 +48,8 @@ pub(super) struct Tree {
     pub prover_bytes: usize,
     /// The root's moves that this search has proved lost.
     pub refuted: CellSet,
+    /// Only self-play asks for one.
+    pub leaves: Option<LeafSample>,
 }
 
 impl Tree {
@@ -67,6 +70,7 @@ impl Tree {
             tracker: LimitTracker::default(),
             prover_bytes: 0,
             refuted: CellSet::EMPTY,
+            leaves: None,
         }
     }
 
@@ -100,6 +104,9 @@ impl Tree {
         }
 
         let guess = self.corrections.apply(&self.path, entry.evaluation, self.params.correction);
+        if let Some(leaves) = &mut self.leaves {
+            leaves.offer(&self.path, node, guess);
+        }
         let estimate = entry.refine(guess);
         if node.is_far_ahead(estimate, entry.is_threatened, &self.params) {
             return estimate;

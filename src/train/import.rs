@@ -129,7 +129,7 @@ fn game_of(record: Record, rules: Rules, number: u64) -> Result<Game, String> {
         ScoredMove { cell, score: score.get() as i16 }
     };
     let moves = cells.iter().enumerate().skip(given).map(scored).collect();
-    Ok(Game { number, opening: cells[..given].to_vec(), moves, end })
+    Ok(Game { number, opening: cells[..given].to_vec(), moves, end, variations: Vec::new() })
 }
 
 /// Gives each move the score of the position before it. The last comes first, so that each search

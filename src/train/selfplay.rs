@@ -1,6 +1,7 @@
 //! Self-play. Game number `i` depends on the job and on `i` alone, so any threads, shards or
 //! restarts give the same games.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
@@ -14,13 +15,16 @@ use serde::{Deserialize, Serialize};
 use super::config::SelfPlayConfig;
 use super::openings::ListedOpenings;
 use crate::arena::balance::{OpeningSpec, balanced_opening};
-use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
+use crate::data::games::{End, Game, GameWriter, Header, ScoredMove, Variation};
 use crate::error::{Error, Result};
-use crate::game::{Board, Outcome, Rules, Side};
+use crate::game::{Board, Cell, Outcome, Rules, Side};
 use crate::model::Weights;
 use crate::ordered;
-use crate::search::{Engine, Limits};
+use crate::search::{Engine, Leaf, Limits};
 use crate::stop::Stop;
+
+/// The searched moves of a variation. The later ones make the first one's target deeper.
+const VARIATION_MOVES: usize = 6;
 
 /// Every `count`th game of a job, starting with game `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +72,7 @@ impl FromStr for Shard {
 pub struct GameCounts {
     /// Games.
     pub games: u64,
-    /// Searched moves.
+    /// Searched moves, those of variations included.
     pub positions: u64,
     /// Games that the first player won.
     pub first_wins: u64,
@@ -89,7 +93,7 @@ impl GameCounts {
     /// Counts one more game.
     pub fn add(&mut self, game: &Game) {
         self.games += 1;
-        self.positions += game.moves.len() as u64;
+        self.positions += game.positions() as u64;
         *match game.end {
             End::Won(Side::First) => &mut self.first_wins,
             End::Won(Side::Second) => &mut self.second_wins,
@@ -126,6 +130,8 @@ pub struct SelfPlay {
     pub nodes: u64,
     /// Searched moves after which a game is cut short.
     pub max_moves: usize,
+    /// The most variations of a game.
+    pub variations: usize,
     /// How games start, unless their openings are listed.
     pub opening: OpeningSpec,
     /// The list, and the order in which games go round it.
@@ -145,13 +151,14 @@ impl SelfPlay {
         seed: u64,
         shard: Shard,
     ) -> SelfPlay {
-        let SelfPlayConfig { games, nodes, max_moves, .. } = *config;
+        let SelfPlayConfig { games, nodes, max_moves, variations, .. } = *config;
         SelfPlay {
             rules,
             weights,
             games,
             nodes,
             max_moves: max_moves as usize,
+            variations: variations as usize,
             opening: config.opening(rules),
             listed: None,
             seed,
@@ -183,7 +190,9 @@ impl SelfPlay {
             ("seed", self.seed.to_string()),
             ("shard", self.shard.to_string()),
         ];
-        Header { rules: self.rules, origin: origin.map(|(key, value)| (key.to_owned(), value)).into() }
+        let variations = (self.variations > 0).then(|| (Header::VARIATIONS, self.variations.to_string()));
+        let origin = origin.into_iter().chain(variations).map(|(key, value)| (key.to_owned(), value));
+        Header { rules: self.rules, origin: origin.collect() }
     }
 
     /// Plays the games that the file at `path` lacks, on all of rayon's threads, and appends them
@@ -238,7 +247,7 @@ impl SelfPlay {
         Ok(Totals { repeats: counts.games - distinct.len() as u64, counts, nodes })
     }
 
-    /// Plays one game, up to the first proved result.
+    /// Plays one game, up to the first proved result, and then its variations.
     pub fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
@@ -249,7 +258,32 @@ impl SelfPlay {
             }
             None => balanced_opening(engine, &self.opening, &mut rng),
         };
-        let mut board = Board::from_moves(self.rules, &opening).expect("openings are legal");
+        let mut play_on =
+            |engine: &mut Engine, stones: &[Cell], most| self.play_on(engine, stones, most, &mut rng, stop);
+        let (played, mut leaves) =
+            engine.sampling_leaves(self.variations, |engine| play_on(engine, &opening, self.max_moves));
+        let (moves, end) = played?;
+        let game = Game { number, opening, moves, end, variations: Vec::new() };
+
+        // In this order a replay takes each of the game's stones back only once.
+        leaves.sort_by_key(|leaf| Reverse(leaf.root_stones));
+        let variation = |Leaf { root_stones: from, path }| {
+            let stones: Vec<Cell> = game.cells().take(from).chain(path.iter().copied()).collect();
+            Ok(Variation { from, path, moves: play_on(engine, &stones, VARIATION_MOVES)?.0 })
+        };
+        Ok(Game { variations: leaves.into_iter().map(variation).collect::<Result<_>>()?, ..game })
+    }
+
+    /// Searches and plays up to `most` moves after `stones`.
+    fn play_on(
+        &self,
+        engine: &mut Engine,
+        stones: &[Cell],
+        most: usize,
+        rng: &mut ChaCha8Rng,
+        stop: &Stop,
+    ) -> Result<(Vec<ScoredMove>, End)> {
+        let mut board = Board::from_moves(self.rules, stones).expect("openings and leaves are legal");
         let mut limits = Limits { stop: Some(stop.clone()), ..Limits::default() };
         let mut moves = Vec::new();
         let end = loop {
@@ -264,10 +298,47 @@ impl SelfPlay {
                 Some(Outcome::Draw) => break End::Drawn,
                 None if report.score.is_win() => break End::Won(mover),
                 None if report.score.is_loss() => break End::Won(!mover),
-                None if moves.len() >= self.max_moves => break End::CutShort,
+                None if moves.len() >= most => break End::CutShort,
                 None => {}
             }
         };
-        Ok(Game { number, opening, moves, end })
+        Ok((moves, end))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::Position;
+    use crate::search::is_quiet;
+    use crate::simd::Simd;
+    use crate::testing::{all_rules, random_weights, rng};
+
+    #[test]
+    fn variations_are_legal_distinct_and_start_where_the_evaluation_was_asked() {
+        let (mut rng, mut count) = (rng(37), 0);
+        for rules in all_rules() {
+            let config =
+                SelfPlayConfig { nodes: 150, max_moves: 30, variations: 5, ..SelfPlayConfig::default() };
+            let job =
+                SelfPlay::new(rules, &config, Arc::new(random_weights(rules, 1, &mut rng)), 1, Shard::ALL);
+            let mut engine = Engine::new(rules, Arc::clone(&job.weights), 1 << 14);
+            let game = job.play(&mut engine, 0, &Stop::default()).unwrap();
+            let (mut position, mut starts) = (Position::new(rules, Simd::detect()), HashSet::new());
+            for Variation { from, path, moves } in &game.variations {
+                let stones: Vec<Cell> = game.cells().take(*from).chain(path.iter().copied()).collect();
+                let mut board = Board::from_moves(rules, &stones).unwrap();
+                position.set(&board);
+                assert!(
+                    !path.is_empty() && is_quiet(&position) && starts.insert(position.hash()),
+                    "{game:?}"
+                );
+                assert!((1..=VARIATION_MOVES).contains(&moves.len()));
+                moves.iter().for_each(|played| board.play(played.cell).unwrap());
+            }
+            assert!(starts.len() <= 5);
+            count += starts.len();
+        }
+        assert!(count > 100, "{count}");
     }
 }

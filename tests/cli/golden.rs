@@ -97,3 +97,15 @@ fn version_3_weights_keep_their_meaning() {
         assert!(found["weights"] == "4be15582" && found["static_score"] == score, "{found}");
     }
 }
+
+#[test]
+fn version_2_games_open_with_their_variations() {
+    let shop = Workshop::new();
+    shop.write("variations.games", include_bytes!("../golden/v2/variations.games"));
+    let games = shop.json("inspect variations.games");
+    assert!(
+        games["games"] == 6 && games["positions"] == 324 && games["digest"] == "2c2317c07a8c8706",
+        "{games}"
+    );
+    assert_eq!(shop.json("tune variations.games --epochs 1")["training_positions"], 144);
+}

@@ -198,7 +198,7 @@ fn contents(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 /// The golden weights and games of each version, and what the commands write today.
 fn checksummed() -> Vec<Trial> {
     let shop = Workshop::new();
-    shop.run("selfplay --rules toto:5,4 --games 40 --nodes 20 --out new.games");
+    shop.run("selfplay --rules toto:5,4 --games 40 --nodes 20 --variations 2 --out new.games");
     shop.run("tune new.games --epochs 1 --lanes 1 --out plain.weights");
     shop.run("tune new.games --epochs 1 --out new.weights");
     let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");

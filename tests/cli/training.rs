@@ -31,6 +31,41 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
 }
 
 #[test]
+fn variations_add_positions_to_the_same_games_at_any_thread_count() {
+    let shop = Workshop::new();
+    let plain = shop.json(&format!("{QUICK_GAMES} --games 40 --out plain.games"));
+    shop.run(&format!("{QUICK_GAMES} --games 15 --variations 5 --threads 1 --out resumed.games"));
+    shop.refuses(
+        &format!("{QUICK_GAMES} --games 40 --out resumed.games --resume"),
+        &["variations is 5, not unset"],
+    );
+    shop.run(&format!("{QUICK_GAMES} --games 40 --variations 5 --threads 1 --out resumed.games --resume"));
+    let varied =
+        shop.json(&format!("{QUICK_GAMES} --games 40 --variations 5 --threads 3 --out varied.games"));
+    assert!(shop.read("resumed.games") == shop.read("varied.games"));
+    assert_eq!(shop.run("export plain.games --format text"), shop.run("export varied.games --format text"));
+
+    let added = varied["positions"].as_u64().unwrap() - plain["positions"].as_u64().unwrap();
+    assert!((40 * 5..=40 * 5 * 6).contains(&added), "{added}");
+    let tuned = shop.json("tune varied.games --epochs 1");
+    assert!(tuned["positions"] == varied["positions"], "{tuned}");
+    assert!(tuned["training_positions"].as_u64() > plain["positions"].as_u64(), "{tuned}");
+}
+
+#[test]
+fn adapted_weights_play_other_fives_at_once() {
+    let shop = Workshop::new();
+    shop.run("adapt --rules renju:15 --out renju.weights");
+    assert!(shop.json("match renju.weights zero --nodes 200 --pairs 10")["score"].as_f64() > Some(0.8));
+    assert_eq!(
+        shop.json("inspect renju.weights")["origin"]["parent"],
+        shop.json("inspect embedded")["weights"]
+    );
+    shop.refuses("adapt --rules caro:15 --out renju.weights", &["renju.weights", "--force"]);
+    shop.refuses("adapt renju.weights --rules toto:4,4", &["renju.weights", "rows of 5", "rows of 4"]);
+}
+
+#[test]
 fn two_seeds_share_no_game() {
     let shop = Workshop::new();
     for seed in [1, 2] {

@@ -1,5 +1,6 @@
 //! Game files: whole self-play games, appended one checksummed record at a time.
 
+mod packed;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -9,11 +10,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Cell, CellSet, Rules, Side};
+use crate::game::{Cell, Rules, Side};
 pub use reader::GameReader;
 pub use writer::GameWriter;
 
-const VERSION: u16 = 1;
+const LATEST_VERSION: u16 = 2;
 
 /// What a game file says of all its games.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,16 @@ pub struct Header {
     pub rules: Rules,
     /// The settings that made them, by name.
     pub origin: BTreeMap<String, String>,
+}
+
+impl Header {
+    /// The setting that says how many variations a game may have.
+    pub const VARIATIONS: &str = "variations";
+
+    /// A file with no variations stays readable to programs that know only the first version.
+    fn version(&self) -> u16 {
+        if self.origin.contains_key(Header::VARIATIONS) { LATEST_VERSION } else { 1 }
+    }
 }
 
 /// How a self-play game ended.
@@ -35,6 +46,14 @@ pub enum End {
     CutShort,
 }
 
+impl End {
+    const ALL: [End; 4] = [End::Won(Side::First), End::Won(Side::Second), End::Drawn, End::CutShort];
+
+    fn code(self) -> u8 {
+        End::ALL.iter().position(|&known| known == self).expect("all four are listed") as u8
+    }
+}
+
 /// A move that a search chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ScoredMove {
@@ -42,6 +61,30 @@ pub struct ScoredMove {
     pub cell: Cell,
     /// The search's score, for the side that made the move.
     pub score: i16,
+}
+
+/// A few searched moves from a position that one of a game's searches only evaluated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// The stones of the game that it starts from.
+    pub from: usize,
+    /// The moves from there to that position.
+    pub path: Vec<Cell>,
+    /// The searched moves after those.
+    pub moves: Vec<ScoredMove>,
+}
+
+/// A game itself, or one of its variations.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub is_variation: bool,
+    /// The stones of the game that it starts from.
+    pub from: usize,
+    /// The opening, or the variation's path.
+    pub unscored: &'a [Cell],
+    pub moves: &'a [ScoredMove],
+    /// A variation is always cut short.
+    pub end: End,
 }
 
 /// One self-play game.
@@ -55,10 +98,30 @@ pub struct Game {
     pub moves: Vec<ScoredMove>,
     /// Its result.
     pub end: End,
+    /// Only the tuner has a use for these.
+    pub variations: Vec<Variation>,
 }
 
 impl Game {
-    /// Every stone, in the order of play.
+    /// The game itself, then its variations.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let own =
+            Line { is_variation: false, from: 0, unscored: &self.opening, moves: &self.moves, end: self.end };
+        [own].into_iter().chain(self.variations.iter().map(|Variation { from, path, moves }| Line {
+            is_variation: true,
+            from: *from,
+            unscored: path,
+            moves,
+            end: End::CutShort,
+        }))
+    }
+
+    /// The searched moves of all its lines.
+    pub fn positions(&self) -> usize {
+        self.lines().map(|line| line.moves.len()).sum()
+    }
+
+    /// Its own stones, in the order of play.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.opening.iter().copied().chain(self.moves.iter().map(|played| played.cell))
     }
@@ -66,84 +129,10 @@ impl Game {
     /// A hash of its stones and its end, the same in every release. Repeats of a game share it.
     pub fn fingerprint(&self) -> u64 {
         let words =
-            [self.opening.len(), end_code(self.end).into()].into_iter().chain(self.cells().map(Cell::index));
+            [self.opening.len(), self.end.code().into()].into_iter().chain(self.cells().map(Cell::index));
         words.fold(0x243F_6A88_85A3_08D3, |hash: u64, word| {
             let mixed = (hash ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             mixed ^ mixed >> 29
         })
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-enum Record {
-    Game(Packed),
-    /// The last record, so that a file cut between two games is known to be cut.
-    End {
-        games: u64,
-    },
-}
-
-/// A game as stored. A cell is `22 y + x`; a move is 24 bits, its cell in the low nine.
-#[derive(Serialize, Deserialize)]
-struct Packed {
-    number: u64,
-    end: u8,
-    opening: Vec<[u8; 2]>,
-    moves: Vec<[u8; 3]>,
-}
-
-const ENDS: [End; 4] = [End::Won(Side::First), End::Won(Side::Second), End::Drawn, End::CutShort];
-
-fn end_code(end: End) -> u8 {
-    ENDS.iter().position(|&known| known == end).expect("all four are listed") as u8
-}
-
-/// No score lies between the estimates and the proofs, so closing that gap fits both in 15 bits.
-const LARGEST_ESTIMATE: i32 = 8_191;
-const PROOF_GAP: i32 = 14_000;
-
-/// Moves a proof `by` further from zero, and leaves an estimate.
-fn shift_proof(score: i32, by: i32) -> i32 {
-    if score.abs() > LARGEST_ESTIMATE { score + score.signum() * by } else { score }
-}
-
-impl Packed {
-    fn of(game: &Game) -> Packed {
-        let number = |cell: Cell| (cell.y() * Cell::MAX_SIZE + cell.x()) as u16;
-        let pack = |played: &ScoredMove| {
-            let [a, b, c, _] = (shift_proof(played.score.into(), -PROOF_GAP) << 9
-                | i32::from(number(played.cell)))
-            .to_le_bytes();
-            [a, b, c]
-        };
-        Packed {
-            number: game.number,
-            end: end_code(game.end),
-            opening: game.opening.iter().map(|&cell| number(cell).to_le_bytes()).collect(),
-            moves: game.moves.iter().map(pack).collect(),
-        }
-    }
-
-    /// The game, unless it has a stone off the board or on another stone, or an unknown end.
-    fn unpack(self, rules: Rules) -> Option<Game> {
-        let mut taken = CellSet::EMPTY;
-        let mut place = |number: i64| {
-            let size = Cell::MAX_SIZE as i64;
-            let cell = rules.cell(number % size, number / size).filter(|&cell| !taken.contains(cell))?;
-            taken.insert(cell);
-            Some(cell)
-        };
-        let opening = self
-            .opening
-            .into_iter()
-            .map(|bytes| place(u16::from_le_bytes(bytes).into()))
-            .collect::<Option<_>>()?;
-        let unpack = |[a, b, c]: [u8; 3]| {
-            let bits = i32::from_le_bytes([0, a, b, c]) >> 8;
-            let score = shift_proof(bits >> 9, PROOF_GAP).clamp(-30_000, 30_000) as i16;
-            Some(ScoredMove { cell: place((bits & 511).into())?, score })
-        };
-        let moves = self.moves.into_iter().map(unpack).collect::<Option<_>>()?;
-        Some(Game { number: self.number, opening, moves, end: *ENDS.get(usize::from(self.end))? })
     }
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::{Game, Header, Record, VERSION};
+use super::packed::Record;
+use super::{Game, Header, LATEST_VERSION};
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{AtPath, Error, Result};
 use crate::game::Rules;
@@ -38,7 +39,7 @@ impl GameReader {
     pub(super) fn of(file: File, path: &Path) -> Result<GameReader> {
         let mut input = BufReader::new(file);
         let (_, header, offset) =
-            envelope::read_header(&mut input, Kind::Games, VERSION).map_err(|fault| match fault {
+            envelope::read_header(&mut input, Kind::Games, LATEST_VERSION).map_err(|fault| match fault {
                 Fault::Io(cause) => Error::io(path, cause),
                 Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),
                 _ => Error::in_file(path, fault),
@@ -138,7 +139,8 @@ enum Entry {
 fn read_entry(input: &mut impl Read, rules: Rules) -> Result<(Entry, u64), Fault> {
     let (record, size) = envelope::read_record(input)?;
     let entry = match record {
-        Record::Game(packed) => packed.unpack(rules).map(Entry::Game),
+        Record::Game(packed) => packed.unpack(Vec::new(), rules).map(Entry::Game),
+        Record::WithVariations(packed, variations) => packed.unpack(variations, rules).map(Entry::Game),
         Record::End { games } => Some(Entry::End { games }),
     };
     Ok((entry.ok_or_else(|| Fault::Damaged("a game has an illegal move or an unknown end".into()))?, size))

@@ -7,10 +7,10 @@ use rand::RngExt;
 
 use super::*;
 use crate::error::Result;
-use crate::testing::{all_rules, random_board, rng};
+use crate::testing::{all_rules, cells, random_board, random_variation, rng};
 
 fn header(rules: Rules) -> Header {
-    Header { rules, origin: [("seed".into(), "1".into())].into() }
+    Header { rules, origin: [(Header::VARIATIONS.into(), "2".into())].into() }
 }
 
 /// Writes five random games, and gives them.
@@ -23,7 +23,17 @@ fn write_sample(path: &Path, rules: Rules) -> Vec<Game> {
         let scores = [0, -1, 6000, -6000, 29_999, -29_998, 29_516, 123];
         let moves =
             rest.iter().map(|&cell| ScoredMove { cell, score: scores[rng.random_range(0..8)] }).collect();
-        Game { number, opening: opening.to_vec(), moves, end: ENDS[number as usize % 4] }
+        let game = Game {
+            number,
+            opening: opening.to_vec(),
+            moves,
+            end: End::ALL[number as usize % 4],
+            variations: Vec::new(),
+        };
+        Game {
+            variations: (0..number % 3).map(|_| random_variation(&game, rules, &mut rng)).collect(),
+            ..game
+        }
     };
     let games: Vec<Game> = (0..5).map(game).collect();
     games.iter().for_each(|game| writer.append(game).unwrap());
@@ -86,7 +96,20 @@ fn any_changed_byte_is_an_error_that_names_the_file() {
 }
 
 #[test]
-fn a_stone_on_a_stone_is_refused() {
-    let game = Game { number: 0, opening: vec![Cell::new(1, 1); 2], moves: Vec::new(), end: End::Drawn };
-    assert_eq!(Packed::of(&game).unpack(Rules::CONNECT5), None);
+fn a_stone_on_a_stone_and_a_variation_beyond_the_game_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sample.games");
+    for (opening, from, stones, is_sound) in [
+        ("a1 b2", 1, "c3 b2", true),
+        ("a1 b2", 2, "c3", true),
+        ("a1 a1", 0, "c3", false),
+        ("a1 b2", 1, "c3 a1", false),
+        ("a1 b2", 3, "c3", false),
+    ] {
+        let variations = vec![Variation { from, path: cells(stones), moves: Vec::new() }];
+        let game =
+            Game { number: 0, opening: cells(opening), moves: Vec::new(), end: End::Drawn, variations };
+        GameWriter::create(&path, &header(Rules::CONNECT5)).unwrap().append(&game).unwrap();
+        assert_eq!(read(&path).is_ok(), is_sound, "{game:?}");
+    }
 }

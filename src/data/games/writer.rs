@@ -4,7 +4,8 @@ use std::fs::{File, OpenOptions};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Game, GameReader, Header, Packed, Record, VERSION};
+use super::packed::Record;
+use super::{Game, GameReader, Header};
 use crate::envelope::{self, Kind};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -19,7 +20,7 @@ pub struct GameWriter {
 impl GameWriter {
     /// Starts a file, replacing any at `path`.
     pub fn create(path: &Path, header: &Header) -> Result<GameWriter> {
-        files::write(path, &envelope::write_header(Kind::Games, VERSION, header))?;
+        files::write(path, &envelope::write_header(Kind::Games, header.version(), header))?;
         let mut writer = GameWriter::lock(path)?;
         writer.file.seek(SeekFrom::End(0)).at(path)?;
         Ok(writer)
@@ -72,7 +73,7 @@ impl GameWriter {
 
     /// Adds a game.
     pub fn append(&mut self, game: &Game) -> Result<()> {
-        self.write(&Record::Game(Packed::of(game)))?;
+        self.write(&Record::of(game))?;
         self.games += 1;
         Ok(())
     }

@@ -49,6 +49,9 @@ pub struct SelfPlayConfig {
     pub nodes: u64,
     /// Searched moves after which a game is cut short.
     pub max_moves: u32,
+    /// The leaves of a game's searches that are played on from.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub variations: u32,
     /// The fewest and most stones of an opening. The default depends on the rules.
     #[serde(deserialize_with = "two")]
     pub opening_stones: Option<[u32; 2]>,
@@ -134,6 +137,11 @@ fn two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Option
     Vec::deserialize(list)?.try_into().map(Some).map_err(refuse)
 }
 
+/// A later key is left out while it has no effect, so that a config's recipe stays as earlier releases recorded it.
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
 impl Default for SlurmConfig {
     fn default() -> SlurmConfig {
         SlurmConfig {
@@ -175,6 +183,7 @@ impl Default for SelfPlayConfig {
             first_games: 100,
             nodes: 1200,
             max_moves: 80,
+            variations: 0,
             opening_stones: None,
             balance: None,
             openings: None,

@@ -73,6 +73,7 @@ impl Array<'_> {
         let lines: Vec<String> = options
             .into_iter()
             .chain(stones)
+            .chain((job.variations > 0).then(|| format!("--variations {}", job.variations)))
             .chain(settings.balance.map(|most| format!("--balance {most}")))
             // By now this is the name of the run's own copy.
             .chain(settings.openings.iter().map(|copy| format!("--openings {copy}")))

@@ -95,7 +95,7 @@ impl Dataset {
                 places.push(Place {
                     fingerprint: game.fingerprint(),
                     file,
-                    positions: game.moves.len() as u32,
+                    positions: game.positions() as u32,
                     offset,
                 });
                 offset = reader.offset();
@@ -196,5 +196,7 @@ impl Dataset {
 
 /// The memory that `game` takes, with the allocator's share.
 fn bytes_of(game: &Game) -> usize {
-    size_of::<Game>() + 2 * game.opening.capacity() + 4 * game.moves.capacity() + 48
+    let of_line = |unscored: usize, moves: usize| size_of::<Game>() + 2 * unscored + 4 * moves + 48;
+    let variations = game.variations.iter().map(|line| of_line(line.path.capacity(), line.moves.capacity()));
+    of_line(game.opening.capacity(), game.moves.capacity()) + variations.sum::<usize>()
 }

@@ -6,12 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::vector::sigmoid;
-use crate::data::games::{End, Game};
+use crate::data::games::{End, Game, Line};
 use crate::game::Side;
 
-/// How `game` ended for `side`: 1, a half or 0; none if it was cut short.
-pub fn result_for(side: Side, game: &Game) -> Option<f32> {
-    match game.end {
+/// What `end` is to `side`: 1, a half or 0; none for a game that was cut short.
+pub fn result_for(side: Side, end: End) -> Option<f32> {
+    match end {
         End::Won(winner) => Some(f32::from(winner == side)),
         End::Drawn => Some(0.5),
         End::CutShort => None,
@@ -30,14 +30,18 @@ pub struct Target {
 }
 
 impl Target {
-    /// One for each searched move.
+    /// One for each searched move, line by line.
     pub fn of(self, game: &Game) -> Vec<f32> {
-        let (mut targets, mut next) = (vec![0.0; game.moves.len()], None);
-        for (ply, played) in game.moves.iter().enumerate().rev() {
+        game.lines().flat_map(|line| self.along(line)).collect()
+    }
+
+    fn along(self, line: Line<'_>) -> Vec<f32> {
+        let (mut targets, mut next) = (vec![0.0; line.moves.len()], None);
+        for (ply, played) in line.moves.iter().enumerate().rev() {
             let blend =
                 |own: f32, other: Option<f32>, share| other.map_or(own, |other| own + share * (other - own));
             let searched = blend(sigmoid(f32::from(played.score) / self.scale), next, self.lookahead);
-            let result = result_for(Side::after(game.opening.len() + ply), game);
+            let result = result_for(Side::after(line.from + line.unscored.len() + ply), line.end);
             (targets[ply], next) = (blend(searched, result, self.result_share), Some(1.0 - searched));
         }
         targets

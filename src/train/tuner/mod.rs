@@ -16,6 +16,7 @@ mod parameters;
 mod policy;
 #[cfg(test)]
 mod reference;
+mod replay;
 mod samples;
 mod scale;
 mod sharing;

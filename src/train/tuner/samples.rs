@@ -4,41 +4,18 @@
 //! in sequences, and each lists only what differs from the one before.
 
 use super::links::{Link, Linker};
-use super::loss::{Target, result_for};
+use super::loss::Target;
+use super::replay::{Step, replay};
 use crate::data::games::Game;
-use crate::game::{Board, Cell, CellSet, Rules, Side};
+use crate::game::{Cell, CellSet, Rules, Side};
 use crate::model::crossings::{CrossingChange, bytes, crossing_changes};
 use crate::model::features::RecentMoves;
 use crate::position::{Code, Patterns, Position, Spot, Strip, Threats, boxed};
-use crate::search::is_quiet;
 use crate::simd::Simd;
 
 /// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
 /// the rest has the same optimum as softmax over all, at a fraction of the time.
 pub const MAX_MOVES: usize = 32;
-
-/// What a replay has come to.
-pub enum Step {
-    /// A stone was just played.
-    Moved,
-    /// Searched move number `ply` is about to be played, and nothing is forced or already won.
-    Quiet { ply: usize },
-}
-
-/// Plays `game` through the engine's own position, so that the tuner sees what the search saw.
-#[inline(always)]
-pub fn replay(position: &mut Position, game: &Game, mut visit: impl FnMut(&Position, Step)) {
-    position.set(&Board::new(position.rules()));
-    for (stone, cell) in game.cells().enumerate() {
-        if let Some(ply) = stone.checked_sub(game.opening.len()).filter(|_| is_quiet(position)) {
-            visit(position, Step::Quiet { ply });
-        }
-        if stone + 1 < game.opening.len() + game.moves.len() {
-            position.play(cell);
-            visit(position, Step::Moved);
-        }
-    }
-}
 
 /// One list for each sample, end to end.
 #[derive(Default)]
@@ -85,7 +62,7 @@ pub struct Sample {
     pub threatened: bool,
 }
 
-/// The quiet positions that one side met in one game.
+/// The quiet positions that one side met in one game and its variations.
 #[derive(Default)]
 pub struct Sequence {
     pub mover: Side,
@@ -196,7 +173,7 @@ impl Extractor {
                     game,
                     #[inline(always)]
                     |position, step| match step {
-                        Step::Moved => {
+                        Step::Played | Step::Undoing => {
                             let changed: CellSet =
                                 position.changes().iter().map(|change| change.cell).collect();
                             snapshots
@@ -204,7 +181,7 @@ impl Extractor {
                                 .for_each(|snapshot| snapshot.changed = snapshot.changed | changed);
                             ever_changed = ever_changed | changed;
                         }
-                        Step::Quiet { ply } => {
+                        Step::Quiet { nth, next, result } => {
                             let side = position.to_move();
                             let (snapshot, sequence) = (&mut snapshots[side], &mut sequences[side]);
                             buffers.list_changes(
@@ -214,10 +191,10 @@ impl Extractor {
                                 sequence,
                                 simd,
                             );
-                            buffers.list_cells(position, game.moves[ply].cell, draw, sequence);
+                            buffers.list_cells(position, next.cell, draw, sequence);
                             sequence.samples.push(Sample {
-                                target: targets[ply],
-                                result: result_for(side, game),
+                                target: targets[nth],
+                                result,
                                 state: position.threat_state(),
                                 threatened: position.is_threatened(),
                             });

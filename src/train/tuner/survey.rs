@@ -1,7 +1,6 @@
 //! What some games hold, as far as the tuner must know before it starts.
 
-use super::loss::result_for;
-use super::samples::{Step, replay};
+use super::replay::{Step, replay};
 use super::scale::Outcomes;
 use crate::data::games::Game;
 use crate::game::{Rules, Side};
@@ -25,14 +24,15 @@ impl Survey {
             Survey { outcomes: Outcomes::new(), samples: [0; 2], uses: vec![0; 2 * Code::SLOTS] };
         for game in games {
             replay(&mut position, game, |position, step| match step {
-                Step::Moved => {
+                Step::Played => {
                     position.changes().iter().for_each(|change| survey.count([change.old, change.new]))
                 }
-                Step::Quiet { ply } => {
+                Step::Undoing => {
+                    position.changes().iter().for_each(|change| survey.count([change.new, change.old]))
+                }
+                Step::Quiet { next, result, .. } => {
                     survey.samples[position.to_move()] += 1;
-                    survey
-                        .outcomes
-                        .add(Score::new(game.moves[ply].score.into()), result_for(position.to_move(), game));
+                    survey.outcomes.add(Score::new(next.score.into()), result);
                 }
             });
             for cell in position.empty_cells().iter() {

@@ -6,7 +6,8 @@
 use super::descent::run;
 use super::loss::{Losses, Target};
 use super::parameters::Parameters;
-use super::samples::{Extractor, Sequence, Step, replay};
+use super::replay::{Step, replay};
+use super::samples::{Extractor, Sequence};
 use crate::data::games::Game;
 use crate::game::{CellSet, Rules};
 use crate::model::tables::POLICY_ONE;

@@ -1,18 +1,37 @@
 //! The engine's integers and the tuner's floats and gradients, against the reference model.
 
+use std::collections::BTreeMap;
+
 use super::*;
+use crate::search::is_quiet;
 
 /// Each sample of `game` that `side` met: its position, and the moves that the policy weighs there.
 fn samples_of(game: &Game, rules: Rules, side: Side, sequence: &Sequence) -> Vec<(Position, Vec<Cell>)> {
-    let (stones, mut samples): (Vec<Cell>, _) = (game.cells().collect(), Vec::new());
-    replay(&mut Position::new(rules, Simd::detect()), game, |seen, step| {
-        if matches!(step, Step::Quiet { .. }) && seen.to_move() == side {
+    let mut samples = Vec::new();
+    for line in game.lines() {
+        let mut stones: Vec<Cell> =
+            game.cells().take(line.from).chain(line.unscored.iter().copied()).collect();
+        for played in line.moves {
             let mut position = Position::new(rules, Simd::detect());
-            position.set(&Board::from_moves(rules, &stones[..seen.stone_count()]).unwrap());
-            samples.push((position, sequence.moves.of(samples.len()).iter().map(|rows| rows.cell).collect()));
+            position.set(&Board::from_moves(rules, &stones).unwrap());
+            stones.push(played.cell);
+            if is_quiet(&position) && position.to_move() == side {
+                let moves: Vec<Cell> =
+                    sequence.moves.of(samples.len()).iter().map(|rows| rows.cell).collect();
+                assert_eq!(moves[0], played.cell);
+                samples.push((position, moves));
+            }
         }
-    });
+    }
+    assert_eq!(samples.len(), sequence.samples.len());
     samples
+}
+
+/// `games` with three variations each, in any order.
+fn varied(games: Vec<Game>, rules: Rules, rng: &mut ChaCha8Rng) -> Vec<Game> {
+    let vary =
+        |game| Game { variations: (0..3).map(|_| random_variation(&game, rules, rng)).collect(), ..game };
+    games.into_iter().map(vary).collect()
 }
 
 /// The furthest that the engine with `weights`, and then the tuner with `nets`, lie from each mover's reference.
@@ -60,7 +79,7 @@ fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
     for rules in [Rules::CONNECT5, Rules::RENJU, Rules::toto(7, 6).unwrap()] {
         for lanes in LANE_COUNTS {
             let weights = random_weights(rules, lanes, &mut rng);
-            let games = games_scored_by(&weights, 3, 30, &mut rng);
+            let games = varied(games_scored_by(&weights, 3, 30, &mut rng), rules, &mut rng);
             let [engine, tuner] = with_width!(lanes, L => {
                 let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_lanes(rules, lanes));
                 nets.iter().for_each(|net| net.quantise(&mut again).unwrap());
@@ -70,6 +89,28 @@ fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
             assert!(engine < 0.06 && tuner < 1e-4, "{rules}, {lanes} lanes: off by {engine} and {tuner}");
         }
     }
+}
+
+#[test]
+fn the_survey_counts_the_patterns_of_every_sample() {
+    let (mut rng, rules) = (rng(34), Rules::freestyle(11).unwrap());
+    let games = varied(games_scored_by(&Weights::zero(rules), 6, 16, &mut rng), rules, &mut rng);
+    let (mut uses, mut samples) = (BTreeMap::<usize, f32>::new(), 0.0);
+    for game in &games {
+        for (side, sequence) in Side::BOTH.into_iter().zip(&sequences_of(game, rules)) {
+            for (position, _) in samples_of(game, rules, side, sequence) {
+                samples += 1.0;
+                for [own, other] in
+                    position.empty_cells().iter().map(|cell| position.spot(cell).code_indices())
+                {
+                    [2 * own, 2 * other + 1].into_iter().for_each(|row| *uses.entry(row).or_default() += 1.0);
+                }
+            }
+        }
+    }
+    uses.retain(|&row, _| !Table::Patterns.is_blank(rules.row(), row));
+    let survey = survey::Survey::of(rules, &games);
+    assert!(uses.len() > 100 && uses.iter().all(|(&row, count)| survey.mean_uses(row) == count / samples));
 }
 
 #[test]
@@ -102,7 +143,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
     const STEP: f64 = 1e-8;
     let rules = Rules::freestyle(11).unwrap();
     let weights = random_weights(rules, lanes, rng);
-    let game = games_scored_by(&weights, 1, 18, rng).remove(0);
+    let game = varied(games_scored_by(&weights, 1, 14, rng), rules, rng).remove(0);
     let sequence = &sequences_of(&game, rules)[Side::First];
     let samples = samples_of(&game, rules, Side::First, sequence);
     // Off the integers, so that no sum lies exactly on a rectifier's corner.

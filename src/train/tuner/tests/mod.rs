@@ -11,16 +11,17 @@ use super::gradient::{DenseGradient, STRETCH, SparseGradient};
 use super::loss::Losses;
 use super::optimiser::Optimiser;
 use super::reference::Reference;
-use super::samples::{Extractor, Sequence, Step, replay};
+use super::replay::{Step, replay};
+use super::samples::{Extractor, Sequence};
 use super::vector::Vector;
 use super::*;
-use crate::data::games::{End, Game, GameWriter, Header, ScoredMove};
+use crate::data::games::{End, Game, GameWriter, Header, ScoredMove, Variation};
 use crate::game::{Board, Cell, Rules, Side};
 use crate::model::tables::{LANE_COUNTS, POLICY_ONE};
 use crate::model::{RatedMoves, Score, Table};
 use crate::position::Position;
 use crate::simd::Simd;
-use crate::testing::{cells, random_board, random_weights, rng};
+use crate::testing::{cells, random_board, random_variation, random_weights, rng};
 
 const TARGET: Target = Target { result_share: 0.4, lookahead: 0.5, scale: 200.0 };
 
@@ -42,7 +43,7 @@ fn games_scored_by(weights: &Weights, count: u64, stones: usize, rng: &mut ChaCh
         let moves: Vec<ScoredMove> = rest.iter().map(score).collect();
         let last_mover_wins = rng.random_bool(Score::new(moves[moves.len() - 1].score.into()).probability());
         let end = End::Won(if last_mover_wins { !board.to_move() } else { board.to_move() });
-        Game { number, opening: opening.to_vec(), moves, end }
+        Game { number, opening: opening.to_vec(), moves, end, variations: Vec::new() }
     };
     (0..count).map(game).collect()
 }
@@ -81,10 +82,14 @@ fn all_rows<const L: usize>(sparse: &SparseGradient<L>, rows: usize) -> Vec<Vect
 fn a_target_looks_ahead_from_the_other_sides_point_of_view() {
     let moves = cells("b1 c1 d1").into_iter().zip([0, 0, 20_000]);
     let moves = moves.map(|(cell, score)| ScoredMove { cell, score }).collect();
-    let mut game = Game { number: 0, opening: cells("a1"), moves, end: End::CutShort };
+    let mut game =
+        Game { number: 0, opening: cells("a1"), moves, end: End::CutShort, variations: Vec::new() };
     assert_eq!(TARGET.of(&game), [0.625, 0.25, 1.0]);
     game.end = End::Won(Side::Second);
     assert_eq!(Target { result_share: 0.5, ..TARGET }.of(&game), [0.8125, 0.125, 1.0]);
+    // A variation learns nothing from the game's scores or result.
+    game.variations.push(Variation { from: 1, path: cells("k9"), moves: game.moves[1..].to_vec() });
+    assert_eq!(Target { result_share: 0.5, ..TARGET }.of(&game), [0.8125, 0.125, 1.0, 0.25, 1.0]);
 }
 
 #[test]
@@ -217,8 +222,13 @@ fn labels_are_the_movers_for_odd_and_even_openings_and_skip_forced_moves() {
     for (opening, expected) in [(4, vec![4, 5, 6, 8, 9]), (5, vec![5, 6, 8, 9])] {
         let moves =
             (opening..stones.len()).map(|ply| ScoredMove { cell: stones[ply], score: ply as i16 }).collect();
-        let mut game =
-            Game { number: 0, opening: stones[..opening].to_vec(), moves, end: End::Won(Side::Second) };
+        let mut game = Game {
+            number: 0,
+            opening: stones[..opening].to_vec(),
+            moves,
+            end: End::Won(Side::Second),
+            variations: Vec::new(),
+        };
         let check = |game: &Game, first_players: Option<f32>| {
             let targets = TARGET.of(game);
             for (side, sequence) in sequences_of(game, Rules::CONNECT5).iter().enumerate() {
