@@ -10,7 +10,7 @@ use crate::game::Rules;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The weights to adapt: a file, a run folder, or embedded for the stock freestyle ones
+    /// The weights to adapt: a file, a run folder, or embedded for the stock freestyle ones. Of renju's, black's are used
     #[arg(value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// The rules to adapt them to, with a row of the same length, such as standard:15 or renju:15
@@ -27,6 +27,11 @@ pub struct Args {
 pub fn run(Args { weights: player, rules, out, force }: Args) -> Result<()> {
     let weights = player.weights(PlayerSpec::default_rules([&player])?)?;
     let own = weights.rules();
+    if player == PlayerSpec::Zero || weights.check_fits(rules).is_ok() {
+        return Err(Error::input(format!(
+            "{player}: these weights already fit {rules}, so use them as they are"
+        )));
+    }
     let mut adapted = weights.adapted_to(rules).ok_or_else(|| {
         let [has, wanted] = [own, rules].map(|rules| rules.row().length);
         Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))

@@ -75,8 +75,7 @@ impl Cell {
     /// The cell `steps` along `direction`, which the caller knows to be on the board.
     #[inline]
     pub const fn along(self, direction: Direction, steps: i32) -> Cell {
-        let (dx, dy) = direction.delta();
-        Cell((self.0 as i32 + steps * (dy * Cell::STRIDE as i32 + dx)) as u16)
+        Cell((self.0 as i32 + steps * direction.index_step()) as u16)
     }
 }
 
@@ -120,5 +119,12 @@ impl Direction {
             Direction::Falling => (1, 1),
             Direction::Rising => (1, -1),
         }
+    }
+
+    /// The change in a cell's index of one step.
+    #[inline]
+    pub const fn index_step(self) -> i32 {
+        let (dx, dy) = self.delta();
+        dy * Cell::STRIDE as i32 + dx
     }
 }

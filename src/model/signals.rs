@@ -80,9 +80,8 @@ impl<const L: usize> Signals<L> {
     #[inline(always)]
     fn send(&self, site: &Site, vector: Lanes<L>, around: &mut [Lanes<L>], simd: Simd) {
         let (signal, pairs) = (simd.rectify(vector), site.spot.class_pairs());
-        for (direction, (dx, dy)) in Direction::ALL.map(Direction::delta).into_iter().enumerate() {
-            let (along, step) =
-                (simd.gate(signal, self.gates[pairs[direction]]), dy * Cell::STRIDE as i32 + dx);
+        for (direction, step) in Direction::ALL.map(Direction::index_step).into_iter().enumerate() {
+            let along = simd.gate(signal, self.gates[pairs[direction]]);
             for (arm, step) in site.strips[direction].arms().into_iter().zip([-step, step]) {
                 for nth in 0..REACH {
                     let sum = &mut around[(MARGIN as i32 + (nth as i32 + 1) * step) as usize];

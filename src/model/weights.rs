@@ -20,10 +20,17 @@ pub struct Weights {
 
 /// Weights were offered for rules with another row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("weights for {own} ({}) do not fit {wanted} ({})", own.row(), wanted.row())]
+#[error("weights for {own} ({}) do not fit {wanted} ({}){}", own.row(), wanted.row(), self.remedy())]
 pub struct Misfit {
     own: Rules,
     wanted: Rules,
+}
+
+impl Misfit {
+    fn remedy(self) -> &'static str {
+        let can_adapt = self.own.row().length == self.wanted.row().length;
+        if can_adapt { "; `rowsmith adapt` makes some that do" } else { "" }
+    }
 }
 
 impl Weights {

@@ -157,10 +157,14 @@ impl Patterns {
         self.shapes.len()
     }
 
-    /// For each class, that of `other` whose shape is most like it. A forbidden line is like a dead one.
+    /// For each class, that of `other` whose shape is most like it. A forbidden line is like a dead one, and one
+    /// whose spare ways are not told apart is like the middle grade.
     pub fn nearest_classes(&self, other: &Patterns) -> Vec<usize> {
         let nearest = |&shape: &Shape| {
-            let own = if shape.forbidden && !other.shapes.contains(&shape) { Shape::DEAD } else { shape };
+            let mut own = if shape.forbidden && !other.shapes.contains(&shape) { Shape::DEAD } else { shape };
+            if self.grades(own) == 1 {
+                own.spare = other.grades(own) / 2;
+            }
             let distance = |&class: &usize| {
                 let Shape { needs, open, spare, forbidden } = other.shapes[class];
                 (
@@ -173,6 +177,11 @@ impl Patterns {
             (0..other.class_count()).min_by_key(distance).expect("there are classes")
         };
         self.shapes.iter().map(nearest).collect()
+    }
+
+    /// The classes that differ from `shape` in nothing but their spare ways.
+    fn grades(&self, shape: Shape) -> u8 {
+        self.shapes.iter().filter(|&&known| Shape { spare: shape.spare, ..known } == shape).count() as u8
     }
 
     /// The number of codes.

@@ -81,8 +81,7 @@ const OFFSETS: [i16; 64] = {
     let mut offsets = [0; 64];
     let mut bit = 0;
     while bit < 64 {
-        let (dx, dy) = Direction::ALL[bit / 16].delta();
-        offsets[bit] = ((bit as i32 % 16 - MAX_SPAN) * (dy * Cell::STRIDE as i32 + dx)) as i16;
+        offsets[bit] = ((bit as i32 % 16 - MAX_SPAN) * Direction::ALL[bit / 16].index_step()) as i16;
         bit += 1;
     }
     offsets

@@ -48,6 +48,7 @@ fn a_sweep_is_ordinary_runs_and_can_grow_but_not_change() {
 
     shop.run(&format!("{} --out grown", SWEEP.replace("1,2", "2")));
     assert_eq!(shop.json(&format!("{SWEEP} --out grown")), whole);
+    assert_eq!(shop.json("sweep --vary tune.epochs=1,2 --seeds 2 --pairs 12 --out grown"), whole);
     let before = snapshot(&shop, "grown");
     for (more, cause) in [
         ("--set tune.batch=32", "tune.batch was 64 and is now 32"),

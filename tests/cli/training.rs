@@ -47,7 +47,8 @@ fn variations_add_positions_to_the_same_games_at_any_thread_count() {
 
     let added = varied["positions"].as_u64().unwrap() - plain["positions"].as_u64().unwrap();
     assert!((40 * 5..=40 * 5 * 6).contains(&added), "{added}");
-    let tuned = shop.json("tune varied.games --epochs 1");
+    assert_eq!(shop.json("inspect plain.games varied.games")["positions"], varied["positions"]);
+    let tuned = shop.json("tune plain.games varied.games --epochs 1");
     assert!(tuned["positions"] == varied["positions"], "{tuned}");
     assert!(tuned["training_positions"].as_u64() > plain["positions"].as_u64(), "{tuned}");
 }
@@ -63,6 +64,9 @@ fn adapted_weights_play_other_fives_at_once() {
     );
     shop.refuses("adapt --rules caro:15 --out renju.weights", &["renju.weights", "--force"]);
     shop.refuses("adapt renju.weights --rules toto:4,4", &["renju.weights", "rows of 5", "rows of 4"]);
+    shop.refuses("adapt --rules freestyle:15", &["already fit freestyle:15"]);
+    shop.refuses("adapt zero --rules caro:15", &["zero", "already fit"]);
+    shop.refuses("train --from renju.weights --set rules=caro:15", &["do not fit", "rowsmith adapt"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Game files: counts, balance and a digest, over their distinct games.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::PathBuf;
 
@@ -14,7 +15,7 @@ use crate::train::selfplay::GameCounts;
 
 pub fn describe(paths: &[PathBuf]) -> Result<Description> {
     let first = GameReader::open(&paths[0])?.header().clone();
-    let (mut counts, mut seen, mut origin) = (GameCounts::default(), HashSet::new(), first.origin);
+    let (mut counts, mut seen, mut origin) = (GameCounts::default(), HashMap::new(), first.origin);
     let (mut repeats, mut cut_files, mut bytes) = (0_u64, 0_u64, 0);
     for path in paths {
         let mut reader = GameReader::open(path)?;
@@ -27,7 +28,18 @@ pub fn describe(paths: &[PathBuf]) -> Result<Description> {
         }
         origin.retain(|key, value| reader.header().origin.get(key) == Some(value));
         while let Some(game) = reader.next().transpose()? {
-            if seen.insert(game.fingerprint()) { counts.add(&game) } else { repeats += 1 }
+            match seen.entry(game.fingerprint()) {
+                Entry::Vacant(new) => {
+                    new.insert(game.positions());
+                    counts.add(&game);
+                }
+                // As in the tuner, the copy with the most positions counts.
+                Entry::Occupied(mut known) => {
+                    let more = game.positions().saturating_sub(*known.get());
+                    *known.get_mut() += more;
+                    (counts.positions, repeats) = (counts.positions + more as u64, repeats + 1);
+                }
+            }
         }
         if let Some(cut) = reader.warning() {
             note(format!("warning: {cut}"));
@@ -35,7 +47,7 @@ pub fn describe(paths: &[PathBuf]) -> Result<Description> {
         }
         bytes += fs::metadata(path).at(path)?.len();
     }
-    let digest = format!("{:016x}", seen.into_iter().fold(0, u64::wrapping_add));
+    let digest = format!("{:016x}", seen.into_keys().fold(0, u64::wrapping_add));
 
     let share = |games: u64| format!("{games} ({:.1}%)", 100.0 * games as f64 / counts.games.max(1) as f64);
     let rows = [

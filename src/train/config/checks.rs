@@ -47,7 +47,8 @@ impl Config {
         within("selfplay.first_games", selfplay.first_games, 1..=1_000_000_000)?;
         within("selfplay.nodes", selfplay.nodes, 1..=1_000_000_000)?;
         within("selfplay.max_moves", selfplay.max_moves, 1..=484)?;
-        within("selfplay.variations", selfplay.variations, 0..=1000)?;
+        // The tuner never splits a game, and holds some thousands at once whatever its memory budget.
+        within("selfplay.variations", selfplay.variations, 0..=64)?;
         within("selfplay.balance", selfplay.balance, 0..=6000)?;
         if let Some([fewest, most]) = selfplay.opening_stones {
             within("selfplay.opening_stones", most, 0..=self.rules.area() as u32 / 2)?;

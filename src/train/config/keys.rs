@@ -50,7 +50,6 @@ pub struct SelfPlayConfig {
     /// Searched moves after which a game is cut short.
     pub max_moves: u32,
     /// The leaves of a game's searches that are played on from.
-    #[serde(skip_serializing_if = "is_zero")]
     pub variations: u32,
     /// The fewest and most stones of an opening. The default depends on the rules.
     #[serde(deserialize_with = "two")]
@@ -135,11 +134,6 @@ pub struct SlurmConfig {
 fn two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Option<[T; 2]>, D::Error> {
     let refuse = |list: Vec<T>| D::Error::custom(format!("must have 2 entries, not {}", list.len()));
     Vec::deserialize(list)?.try_into().map(Some).map_err(refuse)
-}
-
-/// A later key is left out while it has no effect, so that a config's recipe stays as earlier releases recorded it.
-fn is_zero(count: &u32) -> bool {
-    *count == 0
 }
 
 impl Default for SlurmConfig {
@@ -272,7 +266,8 @@ impl Config {
         Some(format!("{key} was {} and is now {}", show(&own), show(&others)))
     }
 
-    fn learning_keys(&self) -> BTreeMap<String, Value> {
+    /// Those of [`Config::keys`] that decide the weights.
+    pub fn learning_keys(&self) -> BTreeMap<String, Value> {
         let mut keys = self.keys();
         keys.retain(|key, _| {
             !LOGISTICS.iter().any(|&name| key == name || key.split('.').next() == Some(name))

@@ -4,11 +4,13 @@ mod conclusion;
 mod record;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::config::{Config, ConfigFile, Override};
+use super::folder::RunFolder;
 use super::lock::JobKind;
 use super::request::Request;
 use super::run::Observer;
@@ -45,6 +47,21 @@ impl FromStr for Vary {
             _ => parts.map(|value| format!("{key}={value}").parse()).collect::<Result<_, _>>().map(Vary),
         }
     }
+}
+
+/// The config that the sweep in `root` started from, if it has no stages. The built-in one may have changed since.
+pub fn own_config(root: &Path) -> Option<ConfigFile> {
+    let record = SweepRecord::load(root).ok()?;
+    let ([recipe], first) = (&record.recipes[..], &record.settings[0]) else { return None };
+    // Only a run records its limits.
+    let mut config =
+        ConfigFile::load_stored(&RunFolder::new(&first.run_path(root, record.seeds[0])).config_path())
+            .ok()?;
+    first.set.keys().for_each(|key| config.unset(key));
+    for (key, value) in ConfigFile::parse(recipe).ok()?.config(None).learning_keys() {
+        config.set(&Override { key, value }).ok()?;
+    }
+    Some(config)
 }
 
 /// A sweep, as the user asks for it.

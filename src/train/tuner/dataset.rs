@@ -1,6 +1,7 @@
 //! The games to tune on: an index of the files, and as many of their games as memory allows.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -22,8 +23,8 @@ const WORKING_BYTES: usize = 96 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
     fingerprint: u64,
+    positions: Reverse<u32>,
     file: u32,
-    positions: u32,
     offset: u64,
 }
 
@@ -35,7 +36,7 @@ struct Part {
 }
 
 /// Distinct games, in an order that does not depend on their files, split into training and
-/// validation by game. Of games with the same stones and end, the first one's scores are used.
+/// validation by game. Of games with the same stones and end, the first with the most positions is used.
 pub struct Dataset {
     rules: Rules,
     paths: Vec<PathBuf>,
@@ -95,7 +96,7 @@ impl Dataset {
                 places.push(Place {
                     fingerprint: game.fingerprint(),
                     file,
-                    positions: game.positions() as u32,
+                    positions: Reverse(game.positions() as u32),
                     offset,
                 });
                 offset = reader.offset();
@@ -158,7 +159,7 @@ impl Dataset {
 
     /// Their searched moves, quiet or not.
     pub fn positions(&self) -> u64 {
-        self.parts.iter().flat_map(|part| &part.games).map(|place| u64::from(place.positions)).sum()
+        self.parts.iter().flat_map(|part| &part.games).map(|place| u64::from(place.positions.0)).sum()
     }
 
     /// The quiet positions that are trained on.
