@@ -11,7 +11,6 @@ use super::gradient::{DenseGradient, STRETCH, SparseGradient};
 use super::loss::Losses;
 use super::optimiser::Optimiser;
 use super::reference::Reference;
-use super::replay::{Step, replay};
 use super::samples::{Extractor, Sequence};
 use super::vector::Vector;
 use super::*;
