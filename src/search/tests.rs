@@ -371,7 +371,8 @@ fn a_long_win_of_the_prover_holds_against_the_best_defence_and_a_random_one() {
             let attacker = board.to_move();
             board.play(first).unwrap();
             while board.outcome().is_none() {
-                let report = engine.search(&board, &Limits::nodes(300_000));
+                // Without a depth, a forced block is played at once and proves nothing.
+                let report = engine.search(&board, &Limits { depth: Some(100), ..Limits::nodes(300_000) });
                 let is_attacking = board.to_move() == attacker;
                 assert!(!is_attacking || report.score.is_win(), "{rules} {:?}", board.moves());
                 let strays = !is_attacking && rng.random_ratio(1, 4);
