@@ -38,11 +38,13 @@ pub use cli::workshop_main;
 #[cfg(feature = "workshop")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::arena::quick_pair;
+    pub use crate::arena::stats::PairCounts;
     pub use crate::game::{Board, Rules};
     pub use crate::model::Evaluator;
     pub use crate::player::embedded_weights as weights_for;
     pub use crate::position::Position;
-    pub use crate::search::{Engine, Limits};
+    pub use crate::search::{Engine, Limits, Params};
     pub use crate::simd::Simd;
     pub use crate::stop::Stop;
     pub use crate::train::config::{SelfPlayConfig, TuneConfig};

@@ -10,7 +10,7 @@ use crate::position::{Code, Patterns};
 impl Weights {
     /// These weights for `rules`, if their row is as long. Each class of line gets the weights of the one most like it.
     pub fn adapted_to(&self, rules: Rules) -> Option<Weights> {
-        if rules.row().length != self.rules().row().length {
+        if self.check_fits(rules).is_err_and(|misfit| !misfit.is_mendable()) {
             return None;
         }
         let (known, wanted) = (Patterns::of(self.rules().row()), Patterns::of(rules.row()));

@@ -27,9 +27,13 @@ pub struct Misfit {
 }
 
 impl Misfit {
+    /// Whether [`Weights::adapted_to`] can mend it.
+    pub(super) fn is_mendable(self) -> bool {
+        self.own.row().length == self.wanted.row().length
+    }
+
     fn remedy(self) -> &'static str {
-        let can_adapt = self.own.row().length == self.wanted.row().length;
-        if can_adapt { "; `rowsmith adapt` makes some that do" } else { "" }
+        if self.is_mendable() { "; `rowsmith adapt` makes some that do" } else { "" }
     }
 }
 

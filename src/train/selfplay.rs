@@ -268,7 +268,7 @@ impl SelfPlay {
         // In this order a replay takes each of the game's stones back only once.
         leaves.sort_by_key(|leaf| Reverse(leaf.root_stones));
         let variation = |Leaf { root_stones: from, path }| {
-            let stones: Vec<Cell> = game.cells().take(from).chain(path.iter().copied()).collect();
+            let stones: Vec<Cell> = game.cells_via(from, &path).collect();
             Ok(Variation { from, path, moves: play_on(engine, &stones, VARIATION_MOVES)?.0 })
         };
         Ok(Game { variations: leaves.into_iter().map(variation).collect::<Result<_>>()?, ..game })
@@ -326,7 +326,7 @@ mod tests {
             let game = job.play(&mut engine, 0, &Stop::default()).unwrap();
             let (mut position, mut starts) = (Position::new(rules, Simd::detect()), HashSet::new());
             for Variation { from, path, moves } in &game.variations {
-                let stones: Vec<Cell> = game.cells().take(*from).chain(path.iter().copied()).collect();
+                let stones: Vec<Cell> = game.cells_via(*from, path).collect();
                 let mut board = Board::from_moves(rules, &stones).unwrap();
                 position.set(&board);
                 assert!(

@@ -12,10 +12,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::arena::balance::{OpeningSpec, balanced_opening};
+use crate::arena::quick_pair;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::game::{Board, Rules};
+use crate::game::Rules;
 use crate::model::Weights;
 use crate::search::{Engine, Limits, Params};
 use crate::stop::Stop;
@@ -28,8 +28,6 @@ const REACH: f64 = 1.0 / 8.0;
 const GAIN: f64 = 0.012;
 /// The pairs after which the gain has halved.
 const HALF_LIFE: f64 = 4000.0;
-/// A game that lasts this many moves is nearly always drawn, and is scored so.
-const MAX_MOVES: usize = 80;
 
 /// What a job's result depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,27 +139,8 @@ impl Spsa {
             Engine::new(rules, Arc::new(weights), Engine::table_bytes_for(nodes))
         });
 
-        let opening = balanced_opening(&mut engines[0], &OpeningSpec::for_rules(rules), &mut rng);
-        let start = Board::from_moves(rules, &opening).expect("openings are legal");
-        let limits = Limits { stop: Some(stop.clone()), ..Limits::nodes(nodes) };
-        let [plus, minus] = &mut engines;
-        let lead = play([plus, minus], start.clone(), &limits) - play([minus, plus], start, &limits);
+        let limits = || Limits { stop: Some(stop.clone()), ..Limits::nodes(nodes) };
+        let lead = quick_pair(&mut engines, &mut rng, &limits);
         stop.check().map(|()| (shifts, lead))
     }
-}
-
-/// 1 if the first of `engines`, which is to move, wins; -1 if it loses; 0 for a draw.
-fn play(mut engines: [&mut Engine; 2], mut board: Board, limits: &Limits) -> i32 {
-    engines.iter_mut().for_each(|engine| engine.new_game());
-    for (turn, sign) in [(0, 1), (1, -1)].into_iter().cycle().take(MAX_MOVES) {
-        let report = engines[turn].search(&board, limits);
-        if report.score.is_decisive() {
-            return sign * report.score.get().signum();
-        }
-        board.play(report.best).expect("the engine's moves are legal");
-        if board.outcome().is_some() {
-            break;
-        }
-    }
-    0
 }

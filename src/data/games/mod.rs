@@ -76,8 +76,7 @@ pub struct Variation {
 
 /// A game itself, or one of its variations.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub is_variation: bool,
+pub struct Branch<'a> {
     /// The stones of the game that it starts from.
     pub from: usize,
     /// The opening, or the variation's path.
@@ -104,11 +103,9 @@ pub struct Game {
 
 impl Game {
     /// The game itself, then its variations.
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        let own =
-            Line { is_variation: false, from: 0, unscored: &self.opening, moves: &self.moves, end: self.end };
-        [own].into_iter().chain(self.variations.iter().map(|Variation { from, path, moves }| Line {
-            is_variation: true,
+    pub fn branches(&self) -> impl Iterator<Item = Branch<'_>> {
+        let own = Branch { from: 0, unscored: &self.opening, moves: &self.moves, end: self.end };
+        [own].into_iter().chain(self.variations.iter().map(|Variation { from, path, moves }| Branch {
             from: *from,
             unscored: path,
             moves,
@@ -116,14 +113,19 @@ impl Game {
         }))
     }
 
-    /// The searched moves of all its lines.
+    /// The searched moves of all its branches.
     pub fn positions(&self) -> usize {
-        self.lines().map(|line| line.moves.len()).sum()
+        self.branches().map(|branch| branch.moves.len()).sum()
     }
 
     /// Its own stones, in the order of play.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.opening.iter().copied().chain(self.moves.iter().map(|played| played.cell))
+    }
+
+    /// The first `from` of those, and then `path`.
+    pub fn cells_via(&self, from: usize, path: &[Cell]) -> impl Iterator<Item = Cell> {
+        self.cells().take(from).chain(path.iter().copied())
     }
 
     /// A hash of its stones and its end, the same in every release. Repeats of a game share it.

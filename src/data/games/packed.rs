@@ -17,27 +17,28 @@ pub(super) enum Record {
         games: u64,
     },
     /// Each variation follows the number of the game's stones that it starts from.
-    WithVariations(PackedGame, Vec<(u16, PackedLine)>),
+    WithVariations(PackedGame, Vec<(u16, PackedBranch)>),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct PackedGame {
     number: u64,
     end: u8,
-    line: PackedLine,
+    branch: PackedBranch,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct PackedLine {
+pub(super) struct PackedBranch {
     unscored: Vec<[u8; 2]>,
     moves: Vec<[u8; 3]>,
 }
 
 impl Record {
     pub fn of(game: &Game) -> Record {
-        let line = PackedLine::of(&game.opening, &game.moves);
-        let packed = PackedGame { number: game.number, end: game.end.code(), line };
-        let pack = |Variation { from, path, moves }: &Variation| (*from as u16, PackedLine::of(path, moves));
+        let branch = PackedBranch::of(&game.opening, &game.moves);
+        let packed = PackedGame { number: game.number, end: game.end.code(), branch };
+        let pack =
+            |Variation { from, path, moves }: &Variation| (*from as u16, PackedBranch::of(path, moves));
         match &game.variations[..] {
             [] => Record::Game(packed),
             some => Record::WithVariations(packed, some.iter().map(pack).collect()),
@@ -47,21 +48,21 @@ impl Record {
 
 impl PackedGame {
     /// The game, unless it has a stone off the board or on another stone, an unknown end, or a variation beyond its end.
-    pub fn unpack(self, variations: Vec<(u16, PackedLine)>, rules: Rules) -> Option<Game> {
+    pub fn unpack(self, variations: Vec<(u16, PackedBranch)>, rules: Rules) -> Option<Game> {
         let ((opening, moves), end) =
-            (self.line.unpack(CellSet::EMPTY, rules)?, *End::ALL.get(usize::from(self.end))?);
+            (self.branch.unpack(CellSet::EMPTY, rules)?, *End::ALL.get(usize::from(self.end))?);
         let game = Game { number: self.number, opening, moves, end, variations: Vec::new() };
-        let unpack = |(from, line): (u16, PackedLine)| {
+        let unpack = |(from, branch): (u16, PackedBranch)| {
             let from = Some(from.into()).filter(|&from| from <= game.opening.len() + game.moves.len())?;
-            let (path, moves) = line.unpack(game.cells().take(from).collect(), rules)?;
+            let (path, moves) = branch.unpack(game.cells().take(from).collect(), rules)?;
             Some(Variation { from, path, moves })
         };
         Some(Game { variations: variations.into_iter().map(unpack).collect::<Option<_>>()?, ..game })
     }
 }
 
-impl PackedLine {
-    fn of(unscored: &[Cell], moves: &[ScoredMove]) -> PackedLine {
+impl PackedBranch {
+    fn of(unscored: &[Cell], moves: &[ScoredMove]) -> PackedBranch {
         let number = |cell: Cell| (cell.y() * Cell::MAX_SIZE + cell.x()) as u16;
         let pack = |played: &ScoredMove| {
             let [a, b, c, _] = (shift_proof(played.score.into(), -PROOF_GAP) << 9
@@ -69,7 +70,7 @@ impl PackedLine {
             .to_le_bytes();
             [a, b, c]
         };
-        PackedLine {
+        PackedBranch {
             unscored: unscored.iter().map(|&cell| number(cell).to_le_bytes()).collect(),
             moves: moves.iter().map(pack).collect(),
         }

@@ -150,6 +150,12 @@ impl ConfigFile {
         }
     }
 
+    /// With the keys of `over` in place of its own. Neither has stages.
+    pub fn overlaid(mut self, over: &ConfigFile) -> ConfigFile {
+        overlay(&mut self.shared, &over.shared);
+        self
+    }
+
     /// Refuses the first bad value, and gives the index of its stage.
     pub fn check(&self) -> Result<(), (usize, BadValue)> {
         let stages = self.stages();

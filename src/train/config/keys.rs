@@ -267,7 +267,7 @@ impl Config {
     }
 
     /// Those of [`Config::keys`] that decide the weights.
-    pub fn learning_keys(&self) -> BTreeMap<String, Value> {
+    fn learning_keys(&self) -> BTreeMap<String, Value> {
         let mut keys = self.keys();
         keys.retain(|key, _| {
             !LOGISTICS.iter().any(|&name| key == name || key.split('.').next() == Some(name))

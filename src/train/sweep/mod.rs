@@ -58,10 +58,7 @@ pub fn own_config(root: &Path) -> Option<ConfigFile> {
         ConfigFile::load_stored(&RunFolder::new(&first.run_path(root, record.seeds[0])).config_path())
             .ok()?;
     first.set.keys().for_each(|key| config.unset(key));
-    for (key, value) in ConfigFile::parse(recipe).ok()?.config(None).learning_keys() {
-        config.set(&Override { key, value }).ok()?;
-    }
-    Some(config)
+    Some(config.overlaid(&ConfigFile::parse(recipe).ok()?))
 }
 
 /// A sweep, as the user asks for it.

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::vector::sigmoid;
-use crate::data::games::{End, Game, Line};
+use crate::data::games::{Branch, End, Game};
 use crate::game::Side;
 
 /// What `end` is to `side`: 1, a half or 0; none for a game that was cut short.
@@ -30,18 +30,18 @@ pub struct Target {
 }
 
 impl Target {
-    /// One for each searched move, line by line.
+    /// One for each searched move, branch by branch.
     pub fn of(self, game: &Game) -> Vec<f32> {
-        game.lines().flat_map(|line| self.along(line)).collect()
+        game.branches().flat_map(|branch| self.along(branch)).collect()
     }
 
-    fn along(self, line: Line<'_>) -> Vec<f32> {
-        let (mut targets, mut next) = (vec![0.0; line.moves.len()], None);
-        for (ply, played) in line.moves.iter().enumerate().rev() {
+    fn along(self, branch: Branch<'_>) -> Vec<f32> {
+        let (mut targets, mut next) = (vec![0.0; branch.moves.len()], None);
+        for (ply, played) in branch.moves.iter().enumerate().rev() {
             let blend =
                 |own: f32, other: Option<f32>, share| other.map_or(own, |other| own + share * (other - own));
             let searched = blend(sigmoid(f32::from(played.score) / self.scale), next, self.lookahead);
-            let result = result_for(Side::after(line.from + line.unscored.len() + ply), line.end);
+            let result = result_for(Side::after(branch.from + branch.unscored.len() + ply), branch.end);
             (targets[ply], next) = (blend(searched, result, self.result_share), Some(1.0 - searched));
         }
         targets

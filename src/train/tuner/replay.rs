@@ -26,27 +26,27 @@ pub enum Step {
 #[inline(always)]
 pub fn replay(position: &mut Position, game: &Game, mut visit: impl FnMut(&Position, Step)) {
     position.set(&Board::new(position.rules()));
-    // The stones on the board that are the game's own, and the searched moves of the lines before.
+    // The stones on the board that are the game's own, and the searched moves of the branches before.
     let (mut shared, mut before) = (0, 0);
-    for line in game.lines() {
-        while position.stone_count() > line.from.min(shared) {
+    for (index, branch) in game.branches().enumerate() {
+        while position.stone_count() > branch.from.min(shared) {
             visit(position, Step::Undoing);
             position.undo();
         }
-        let start = line.from + line.unscored.len();
-        let own = line.unscored.iter().copied().chain(line.moves.iter().map(|played| played.cell));
-        let cells = game.cells().take(line.from).chain(own);
+        let start = branch.from + branch.unscored.len();
+        let searched = branch.moves.iter().map(|played| played.cell);
+        let cells = game.cells_via(branch.from, branch.unscored).chain(searched);
         for (stone, cell) in cells.enumerate().skip(position.stone_count()) {
             if let Some(ply) = stone.checked_sub(start).filter(|_| is_quiet(position)) {
-                let result = result_for(position.to_move(), line.end);
-                visit(position, Step::Quiet { nth: before + ply, next: line.moves[ply], result });
+                let result = result_for(position.to_move(), branch.end);
+                visit(position, Step::Quiet { nth: before + ply, next: branch.moves[ply], result });
             }
-            if stone + 1 < start + line.moves.len() {
+            if stone + 1 < start + branch.moves.len() {
                 position.play(cell);
                 visit(position, Step::Played);
             }
         }
-        shared = if line.is_variation { line.from } else { position.stone_count() };
-        before += line.moves.len();
+        shared = if index == 0 { position.stone_count() } else { branch.from };
+        before += branch.moves.len();
     }
 }

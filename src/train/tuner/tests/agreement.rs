@@ -8,10 +8,9 @@ use crate::search::is_quiet;
 /// Each sample of `game` that `side` met: its position, and the moves that the policy weighs there.
 fn samples_of(game: &Game, rules: Rules, side: Side, sequence: &Sequence) -> Vec<(Position, Vec<Cell>)> {
     let mut samples = Vec::new();
-    for line in game.lines() {
-        let mut stones: Vec<Cell> =
-            game.cells().take(line.from).chain(line.unscored.iter().copied()).collect();
-        for played in line.moves {
+    for branch in game.branches() {
+        let mut stones: Vec<Cell> = game.cells_via(branch.from, branch.unscored).collect();
+        for played in branch.moves {
             let mut position = Position::new(rules, Simd::detect());
             position.set(&Board::from_moves(rules, &stones).unwrap());
             stones.push(played.cell);
