@@ -1,6 +1,7 @@
-//! What each step of the search is worth: `cargo bench --bench steps [-- NAME…]`.
+//! What each step of the search is worth: `cargo bench --bench steps -- NAME…`.
 //!
-//! The whole search plays one that lacks the step, with the stock weights and at equal time.
+//! The whole search plays one that lacks the step, with the stock weights and at equal time. `all` takes
+//! most of a core-hour, so a step runs only when it is named.
 
 use std::time::Duration;
 
@@ -43,13 +44,13 @@ const STEPS: [Step; 14] = [
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for word in &wanted {
-        assert!(STEPS.iter().any(|step| step.0 == word), "no step is called {word}");
+    let chosen = |name: &str| wanted.iter().any(|word| word == name || word == "all");
+    let steps: Vec<Step> = STEPS.into_iter().filter(|step| chosen(step.0)).collect();
+    if steps.is_empty() {
+        println!("name some steps, or all: {}", STEPS.map(|step| step.0).join(", "));
     }
-    for (name, pairs, take_out) in STEPS {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
-            println!("{name:<14} {} Elo in {pairs} pairs", play(pairs, take_out).elo());
-        }
+    for (name, pairs, take_out) in steps {
+        println!("{name:<14} {} Elo in {pairs} pairs", play(pairs, take_out).elo());
     }
 }
 
