@@ -255,10 +255,29 @@ fn the_sigmoid_scale_is_fitted_to_the_results() {
     assert_eq!(outcomes.fit_scale(), 200.0);
     for _ in 0..50_000 {
         let score = rng.random_range(-900..900);
-        let result = Some(rng.random_bool(vector::sigmoid(score as f32 / 330.0).into()).into());
+        let result = rng.random_bool(vector::sigmoid(score as f32 / 330.0).into()).into();
         outcomes.add(Score::new(score), result);
     }
     assert!((outcomes.fit_scale() - 330.0).abs() < 15.0, "{}", outcomes.fit_scale());
+}
+
+#[test]
+fn games_that_were_cut_short_leave_true_scores_their_scale() {
+    // Two leads in three are won. The rest are cut short with the other side as far ahead.
+    let lead = 220;
+    let game = |number: u64, leader: Side| {
+        let (end, last) = if number % 3 == 0 { (End::CutShort, -lead) } else { (End::Won(leader), 29_000) };
+        let sign = if leader == Side::First { 1 } else { -1 };
+        let moves = cells("a1 i9 a9").into_iter().zip([lead, -lead, last]);
+        let moves = moves.map(|(cell, score)| ScoredMove { cell, score: sign * score }).collect();
+        Game { number, opening: cells("e5 i1"), moves, end, variations: Vec::new() }
+    };
+    for leader in Side::BOTH {
+        let games: Vec<Game> = (0..300).map(|number| game(number, leader)).collect();
+        let scale = survey::Survey::of(Rules::freestyle(9).unwrap(), &games).outcomes.fit_scale();
+        // The lead promises 3/4 of a point, and brings 2/3 + 1/3 * 1/4.
+        assert!((scale - 200.0).abs() <= 4.0, "{scale}");
+    }
 }
 
 #[test]
