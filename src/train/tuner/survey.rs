@@ -1,7 +1,7 @@
 //! What some games hold, as far as the tuner must know before it starts.
 
 use super::replay::{Step, replay};
-use super::scale::{Outcomes, points_for};
+use super::scale::{Outcomes, promise_for};
 use crate::data::games::Game;
 use crate::game::{Rules, Side};
 use crate::model::Score;
@@ -23,7 +23,7 @@ impl Survey {
         let mut survey =
             Survey { outcomes: Outcomes::new(), samples: [0; 2], uses: vec![0; 2 * Code::SLOTS] };
         for game in games {
-            let points = Side::BOTH.map(|side| points_for(side, game));
+            let promises = Side::BOTH.map(|side| promise_for(side, game));
             replay(&mut position, game, |position, step| match step {
                 Step::Played => {
                     position.changes().iter().for_each(|change| survey.count([change.old, change.new]))
@@ -31,10 +31,14 @@ impl Survey {
                 Step::Undoing => {
                     position.changes().iter().for_each(|change| survey.count([change.new, change.old]))
                 }
-                Step::Quiet { nth, next, .. } => {
+                Step::Quiet { nth, next, result } => {
                     survey.samples[position.to_move()] += 1;
                     if nth < game.moves.len() {
-                        survey.outcomes.add(Score::new(next.score.into()), points[position.to_move()]);
+                        survey.outcomes.add(
+                            Score::new(next.score.into()),
+                            result,
+                            promises[position.to_move()],
+                        );
                     }
                 }
             });

@@ -255,8 +255,8 @@ fn the_sigmoid_scale_is_fitted_to_the_results() {
     assert_eq!(outcomes.fit_scale(), 200.0);
     for _ in 0..50_000 {
         let score = rng.random_range(-900..900);
-        let result = rng.random_bool(vector::sigmoid(score as f32 / 330.0).into()).into();
-        outcomes.add(Score::new(score), result);
+        let result = Some(rng.random_bool(vector::sigmoid(score as f32 / 330.0).into()).into());
+        outcomes.add(Score::new(score), result, 0.5);
     }
     assert!((outcomes.fit_scale() - 330.0).abs() < 15.0, "{}", outcomes.fit_scale());
 }
@@ -266,7 +266,8 @@ fn games_that_were_cut_short_leave_true_scores_their_scale() {
     // Two leads in three are won. The rest are cut short with the other side as far ahead.
     let lead = 220;
     let game = |number: u64, leader: Side| {
-        let (end, last) = if number % 3 == 0 { (End::CutShort, -lead) } else { (End::Won(leader), 29_000) };
+        let (end, last) =
+            if number.is_multiple_of(3) { (End::CutShort, -lead) } else { (End::Won(leader), 29_000) };
         let sign = if leader == Side::First { 1 } else { -1 };
         let moves = cells("a1 i9 a9").into_iter().zip([lead, -lead, last]);
         let moves = moves.map(|(cell, score)| ScoredMove { cell, score: sign * score }).collect();
