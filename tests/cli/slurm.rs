@@ -26,12 +26,11 @@ fn cluster(shop: &Workshop, prelude: &str, more: &[&str]) {
     );
 }
 
-/// The tasks in `state` that work under the workshop's folder.
-fn tasks(shop: &Workshop, state: &str) -> usize {
-    let listed = Command::new("squeue").args(["--noheader", "--array", "--format=%T %Z"]).output().unwrap();
+/// Whether any job in the queue works under the workshop's folder.
+fn has_jobs(shop: &Workshop) -> bool {
+    let listed = Command::new("squeue").args(["--noheader", "--format=%Z"]).output().unwrap();
     assert!(listed.status.success());
-    let own = format!("{state} {}", shop.path("").canonicalize().unwrap().display());
-    String::from_utf8_lossy(&listed.stdout).matches(&own).count()
+    String::from_utf8_lossy(&listed.stdout).contains(shop.path("").canonicalize().unwrap().to_str().unwrap())
 }
 
 #[test]
@@ -58,19 +57,20 @@ fn slurm_jobs_end_with_a_stop_or_at_the_start_after_a_kill() {
     for (run, signal, then) in
         [("a", Signal::TERM, "tiny"), ("b", Signal::KILL, "tiny"), ("c", Signal::KILL, "cluster")]
     {
-        cluster(&shop, "exec sleep 300", &[]);
+        cluster(&shop, &format!("touch ../{run}-$SLURM_ARRAY_TASK_ID; exec sleep 300"), &[]);
         let job = Job::start(&shop, &format!("train cluster.toml --out {run}"));
-        wait_until("the shards run", || tasks(&shop, "RUNNING") == 3);
+        // Slurm says RUNNING before a task has read its program, which is about to be replaced.
+        wait_until("the shards sleep", || (0..3).all(|index| shop.path(&format!("{run}-{index}")).exists()));
         let (_, said) = job.end_by(signal);
         // A controller that is slow to answer is given up on, with a warning.
         let cancelled = signal == Signal::TERM && !said.contains("jobs may be left");
         if cancelled {
-            wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+            wait_until("the jobs are gone", || !has_jobs(&shop));
         }
         cluster(&shop, "", &["slurm.threads = 2"]);
         let (code, said) = outcome(&mut shop.command(&format!("train {then}.toml --out {run}")));
         assert!(code == Some(0) && (signal == Signal::TERM || said.contains("left Slurm jobs")), "{said}");
-        wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+        wait_until("the jobs are gone", || !has_jobs(&shop));
         assert_equals_whole(&shop, run);
     }
 }
@@ -101,7 +101,7 @@ fn slurm_jobs_that_can_never_start_end_the_run() {
         cluster(&shop, "", &[&format!("slurm.options = ['{option}']")]);
         let (code, said) = outcome(&mut shop.command("train cluster.toml --out run"));
         assert!(code == Some(1) && said.contains(&format!("PENDING ({reason}")), "{said}");
-        wait_until("the jobs are gone", || tasks(&shop, "") == 0);
+        wait_until("the jobs are gone", || !has_jobs(&shop));
     }
 }
 
