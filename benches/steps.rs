@@ -3,6 +3,7 @@
 //! The whole search plays one that lacks the step, with the stock weights and at equal time. `all` takes
 //! most of a core-hour, so a step runs only when it is named.
 
+use std::process::ExitCode;
 use std::time::Duration;
 
 use rand::SeedableRng;
@@ -15,8 +16,6 @@ const MOVE_TIME: Duration = Duration::from_millis(4);
 const TABLE_BYTES: usize = 1 << 20;
 /// A margin, a window or a width that nothing reaches.
 const OUT_OF_REACH: i32 = 30_000;
-/// The depth that a quiet move costs.
-const PLY: i32 = 16;
 
 /// A step's name, the pairs that show its worth, and how to take it out.
 type Step = (&'static str, u64, fn(&mut Params));
@@ -42,16 +41,22 @@ const STEPS: [Step; 14] = [
     ("prover", 1000, |params| params.prover_share = 0),
 ];
 
-fn main() {
+fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let chosen = |name: &str| wanted.iter().any(|word| word == name || word == "all");
-    let steps: Vec<Step> = STEPS.into_iter().filter(|step| chosen(step.0)).collect();
-    if steps.is_empty() {
-        println!("name some steps, or all: {}", STEPS.map(|step| step.0).join(", "));
+    let names = STEPS.map(|step| step.0);
+    if let Some(unknown) = wanted.iter().find(|word| *word != "all" && !names.contains(&word.as_str())) {
+        eprintln!("there is no step {unknown}; the steps are {}", names.join(", "));
+        return ExitCode::FAILURE;
     }
-    for (name, pairs, take_out) in steps {
-        println!("{name:<14} {} Elo in {pairs} pairs", play(pairs, take_out).elo());
+    if wanted.is_empty() {
+        println!("name some steps, or all: {}", names.join(", "));
     }
+    for (name, pairs, take_out) in STEPS {
+        if wanted.iter().any(|word| word == name || word == "all") {
+            println!("{name:<14} {} Elo in {pairs} pairs", play(pairs, take_out).elo());
+        }
+    }
+    ExitCode::SUCCESS
 }
 
 fn play(pairs: u64, take_out: fn(&mut Params)) -> PairCounts {

@@ -44,7 +44,7 @@ pub mod internals {
     pub use crate::model::Evaluator;
     pub use crate::player::embedded_weights as weights_for;
     pub use crate::position::Position;
-    pub use crate::search::{Engine, Limits, Params};
+    pub use crate::search::{Engine, Limits, PLY, Params};
     pub use crate::simd::Simd;
     pub use crate::stop::Stop;
     pub use crate::train::config::{SelfPlayConfig, TuneConfig};

@@ -24,6 +24,6 @@ mod tree;
 pub use engine::Engine;
 pub use leaves::Leaf;
 pub use limits::{Clock, Limits};
-pub use params::Params;
+pub use params::{PLY, Params};
 pub use root::Report;
 pub use tactics::is_quiet;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::position::Threats;
 
 /// Depths are counted in sixteenths of a ply, so that a move can cost a fraction of one.
-pub(super) const PLY: i32 = 16;
+pub const PLY: i32 = 16;
 
 /// A parameter's name and range.
 #[derive(Clone, Copy, Debug)]
