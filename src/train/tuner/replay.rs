@@ -17,6 +17,7 @@ pub enum Step {
         /// Its place among the game's searched moves, which those of each variation follow.
         nth: usize,
         next: ScoredMove,
+        in_variation: bool,
         /// For the side to move. A variation has none.
         result: Option<f32>,
     },
@@ -33,20 +34,20 @@ pub fn replay(position: &mut Position, game: &Game, mut visit: impl FnMut(&Posit
             visit(position, Step::Undoing);
             position.undo();
         }
-        let start = branch.from + branch.unscored.len();
+        let (start, in_variation) = (branch.from + branch.unscored.len(), index > 0);
         let searched = branch.moves.iter().map(|played| played.cell);
         let cells = game.cells_via(branch.from, branch.unscored).chain(searched);
         for (stone, cell) in cells.enumerate().skip(position.stone_count()) {
             if let Some(ply) = stone.checked_sub(start).filter(|_| is_quiet(position)) {
-                let result = result_for(position.to_move(), branch.end);
-                visit(position, Step::Quiet { nth: before + ply, next: branch.moves[ply], result });
+                let (next, result) = (branch.moves[ply], result_for(position.to_move(), branch.end));
+                visit(position, Step::Quiet { nth: before + ply, next, in_variation, result });
             }
             if stone + 1 < start + branch.moves.len() {
                 position.play(cell);
                 visit(position, Step::Played);
             }
         }
-        shared = if index == 0 { position.stone_count() } else { branch.from };
+        shared = if in_variation { branch.from } else { position.stone_count() };
         before += branch.moves.len();
     }
 }

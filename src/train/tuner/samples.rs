@@ -181,7 +181,7 @@ impl Extractor {
                                 .for_each(|snapshot| snapshot.changed = snapshot.changed | changed);
                             ever_changed = ever_changed | changed;
                         }
-                        Step::Quiet { nth, next, result } => {
+                        Step::Quiet { nth, next, result, .. } => {
                             let side = position.to_move();
                             let (snapshot, sequence) = (&mut snapshots[side], &mut sequences[side]);
                             buffers.list_changes(

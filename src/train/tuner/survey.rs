@@ -31,9 +31,9 @@ impl Survey {
                 Step::Undoing => {
                     position.changes().iter().for_each(|change| survey.count([change.new, change.old]))
                 }
-                Step::Quiet { nth, next, result } => {
+                Step::Quiet { next, in_variation, result, .. } => {
                     survey.samples[position.to_move()] += 1;
-                    if nth < game.moves.len() {
+                    if !in_variation {
                         survey.outcomes.add(
                             Score::new(next.score.into()),
                             result,
