@@ -260,6 +260,11 @@ pub fn colours(row: Row) -> usize {
     if row.kind == RowKind::Renju { 2 } else { 1 }
 }
 
+/// How many times the memory of 16 lanes for one colour is taken by weights of `lanes` for `row`, at most.
+pub fn bulk(row: Row, lanes: usize) -> usize {
+    lanes.div_ceil(16) * colours(row)
+}
+
 /// Evaluates `$work` with the constant `$L` set to the vector width that holds `$lanes`.
 macro_rules! with_width {
     ($lanes:expr, $L:ident => $work:expr) => {

@@ -160,6 +160,7 @@ impl<'a> Session<'a> {
 
     /// Plays the best move. A `count` of best moves is searched for and named first.
     fn make_move(&mut self, mut position: Stones, count: Option<usize>, line: &Line, voice: Voice) -> Answer {
+        let is_first = self.player.is_none();
         let (Yixin { is_spoken, blocked }, show_detail) = (self.yixin, self.settings.show_detail);
         let mut listener = |lines: &[Report]| {
             let messages = is_spoken.then(|| yixin::messages(lines)).into_iter().flatten();
@@ -170,6 +171,9 @@ impl<'a> Session<'a> {
             Some(player.think_aloud(board, allowed, count.unwrap_or(1), limits, &mut listener))
         })?;
         let lines = lines.ok_or("every empty cell is blocked")?;
+        if is_first && let Some(why) = self.lack_of_memory(position.size) {
+            voice(format!("MESSAGE {why}"));
+        }
         if count.is_some() && !is_spoken {
             yixin::messages(&lines).into_iter().for_each(voice);
         } else if self.settings.messages {
@@ -215,10 +219,15 @@ impl<'a> Session<'a> {
         Ok(decision)
     }
 
+    fn lack_of_memory(&self, size: Size) -> Option<String> {
+        let rules = self.settings.rules(size).ok()?;
+        self.settings.lack_of_memory(rules, self.slots.lanes_for(rules).ok()?)
+    }
+
     /// The player is made at the first move, when the rule and `max_memory` are known.
     fn player(&mut self, rules: Rules) -> Answer<&mut Player> {
         let lanes = self.slots.lanes_for(rules).map_err(|why| why.to_string())?;
-        let (table_bytes, threads) = self.settings.table_bytes_and_threads(lanes)?;
+        let (table_bytes, threads) = self.settings.table_bytes_and_threads(rules, lanes)?;
         let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
         let kept = self.player.take().filter(|(made_for, _)| *made_for == shape);

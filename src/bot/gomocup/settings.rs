@@ -6,6 +6,7 @@ use super::command::Answer;
 use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
 use crate::game::{Board, RowKind, Rules, Size};
+use crate::model::tables::bulk;
 use crate::player::{TABLE_BYTES, TimeControl};
 use crate::search::Limits;
 
@@ -13,15 +14,14 @@ use crate::search::Limits;
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A time this long, in milliseconds, is no limit.
 const UNLIMITED: i64 = i32::MAX as i64;
-/// Memory for all but the transposition table: code, weights, pattern tables and stacks.
-/// This and [`HELPER_MEMORY`] are for up to 16 lanes.
+/// Memory for code, pattern tables and stacks.
 const BASE_MEMORY: usize = 7 << 20;
-/// What every further 16 lanes add to that.
-const WIDTH_MEMORY: usize = 4 << 20;
+/// Memory for each unit of the weights' [`bulk`], while they are laid out for the engine.
+const WEIGHTS_MEMORY: usize = 4 << 20;
 const LEAST_TABLE: usize = 1 << 20;
 /// The most that `hash_size` can ask for.
 pub const LARGEST_TABLE: usize = 1 << 30;
-/// Memory for each thread after the first.
+/// Memory for each thread after the first, for each unit of bulk.
 const HELPER_MEMORY: usize = 2 << 20;
 
 /// The manager's settings, within those of the command line.
@@ -125,20 +125,29 @@ impl Settings<'_> {
     }
 
     /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.
-    pub fn table_bytes_and_threads(&self, lanes: usize) -> Answer<(usize, usize)> {
-        let width = lanes.div_ceil(16);
-        let base = BASE_MEMORY + (width - 1) * WIDTH_MEMORY;
-        let allowed = self.max_memory.map_or(usize::MAX, |bytes| bytes.try_into().unwrap_or(usize::MAX));
-        let room = allowed.checked_sub(base).filter(|&room| room >= LEAST_TABLE);
-        let least = base + LEAST_TABLE;
-        let room =
-            room.ok_or_else(|| format!("max_memory {allowed} is too little: the bot needs {least}"))?;
+    pub fn table_bytes_and_threads(&self, rules: Rules, lanes: usize) -> Answer<(usize, usize)> {
+        let allowed = self.allowed_memory();
+        // Above this a manager may not be counting, and the bot would rather play than forfeit.
+        if let Some(why) = self.lack_of_memory(rules, lanes).filter(|_| allowed < BASE_MEMORY + LEAST_TABLE) {
+            return Err(why);
+        }
+        let room = allowed.saturating_sub(least_memory(rules, lanes)) + LEAST_TABLE;
         let is_fast = self.control().turn.is_some_and(|turn| turn < Duration::from_secs(1));
         let asked = self.hash_size.map(|kb| (kb.min(LARGEST_TABLE as u64 >> 10) as usize) << 10);
         let table =
             asked.unwrap_or(if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }).min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
-        Ok((table, threads.min(1 + (room - table) / (width * HELPER_MEMORY))))
+        Ok((table, threads.min(1 + (room - table) / (bulk(rules.row(), lanes) * HELPER_MEMORY))))
+    }
+
+    /// Says so, if weights of these `lanes` do not fit `max_memory` even with the smallest table.
+    pub fn lack_of_memory(&self, rules: Rules, lanes: usize) -> Option<String> {
+        let (allowed, least) = (self.allowed_memory(), least_memory(rules, lanes));
+        (allowed < least).then(|| format!("max_memory {allowed} is too little: the bot needs {least}"))
+    }
+
+    fn allowed_memory(&self) -> usize {
+        self.max_memory.map_or(usize::MAX, |bytes| bytes.try_into().unwrap_or(usize::MAX))
     }
 
     /// The most threads that `thread_num` can get.
@@ -181,6 +190,10 @@ impl Settings<'_> {
     }
 }
 
+fn least_memory(rules: Rules, lanes: usize) -> usize {
+    BASE_MEMORY + bulk(rules.row(), lanes) * WEIGHTS_MEMORY + LEAST_TABLE
+}
+
 fn duration(ms: i64) -> Option<Duration> {
     (ms < UNLIMITED).then(|| Duration::from_millis(ms.max(0) as u64))
 }
@@ -212,22 +225,31 @@ mod tests {
     fn the_table_leaves_room_for_the_rest_of_the_bot() {
         let options = Options::default();
         let mut settings = Settings::new(&options);
-        for (max_memory, table) in
-            [("0", 32), ("367001600", 32), ("20000000", 8), ("18446744073709551615", 32)]
-        {
+        for (max_memory, table) in [
+            ("0", 32),
+            ("367001600", 32),
+            ("20000000", 8),
+            ("16000000", 4),
+            ("9000000", 1),
+            ("18446744073709551615", 32),
+        ] {
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads(16), Ok((table << 20, 1)));
+            assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
         for (hash_size, max_memory, table) in
             [("2048", "0", 2), ("262144", "20000000", 8), ("99999999999", "0", 1024)]
         {
             settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads(16), Ok((table << 20, 1)));
+            assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
         settings.set("max_memory", "1000");
-        assert!(settings.table_bytes_and_threads(16).unwrap_err().contains("too little"));
-        assert!(settings.table_bytes_and_threads(64).unwrap_err().contains(&(20 << 20).to_string()));
+        for (rules, lanes, least) in
+            [(Rules::CONNECT5, 16, 12), (Rules::CONNECT5, 64, 24), (Rules::RENJU, 16, 16)]
+        {
+            let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
+            assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
+        }
     }
 
     #[test]
@@ -246,7 +268,11 @@ mod tests {
             let mut settings = Settings::new(&options);
             settings.set("thread_num", thread_num);
             settings.set("max_memory", max_memory);
-            assert_eq!(settings.table_bytes_and_threads(16).unwrap().1, threads, "{flag:?} {thread_num}");
+            assert_eq!(
+                settings.table_bytes_and_threads(Rules::CONNECT5, 16).unwrap().1,
+                threads,
+                "{flag:?} {thread_num}"
+            );
             assert_eq!(settings.check(), Ok(()));
         }
     }
