@@ -23,16 +23,16 @@ impl Solver {
             Value::Win { plies } => {
                 plies > 1
                     && matches!(
-                        self.prover.attack_at(position, square, reach(plies.div_ceil(2))),
+                        self.search.attack_at(position, square, reach(plies.div_ceil(2))),
                         Ok(Some(_))
                     )
             }
             Value::Draw => {
-                matches!(self.prover.attack(position, Reach::UNLIMITED), Ok(None))
+                matches!(self.search.attack(position, Reach::UNLIMITED), Ok(None))
                     && self.survives(position, square, Reach::UNLIMITED) == Ok(true)
             }
             Value::Loss { plies } => {
-                matches!(self.prover.defend(position.swapped(), reach(plies / 2)), Ok(Defence::Fails(_)))
+                matches!(self.search.defend(position.swapped(), reach(plies / 2)), Ok(Defence::Fails(_)))
             }
         }
     }
@@ -40,7 +40,7 @@ impl Solver {
     /// A move that wins in at most `moves` of one's own.
     pub fn win_within(&mut self, board: &Board, moves: u8) -> Option<Cell> {
         let position = self.begin(board, Effort::UNLIMITED);
-        let win = (1..=moves).find_map(|moves| self.prover.attack(position, Reach::moves(moves)).ok()?)?;
+        let win = (1..=moves).find_map(|moves| self.search.attack(position, Reach::moves(moves)).ok()?)?;
         Some(cell_of(win.square))
     }
 

@@ -18,7 +18,7 @@ use std::time::Instant;
 use crate::game::{Board, Cell, CellSet, Rules};
 use grid::{Grid, cell_of, square_of};
 use line_state::LineState;
-use proof::{Defence, Prover, Reach, Spent};
+use proof::{Defence, ProofSearch, Reach, Spent};
 use table::ProofTable;
 use threats::Win;
 
@@ -90,26 +90,26 @@ impl Effort {
 
 /// Solves unfinished boards of one Toto variant, and remembers its proofs from one to the next.
 pub struct Solver {
-    prover: Prover,
+    search: ProofSearch,
 }
 
 impl Solver {
     /// A solver for `rules`, which must be Toto's. Its table takes at most 16 MiB.
     pub fn new(rules: Rules) -> Solver {
         let table = ProofTable::new(rules.area().clamp(12, 20));
-        Solver { prover: Prover::new(Grid::new(rules), table) }
+        Solver { search: ProofSearch::new(Grid::new(rules), table) }
     }
 
     /// The nodes searched so far.
     pub fn nodes(&self) -> u64 {
-        self.prover.nodes
+        self.search.nodes
     }
 
     /// Sets the order, favourite first, in which to try and to choose moves that look equally good.
     pub fn prefer(&mut self, ranked: &[Cell]) {
-        self.prover.preference = [0; 64];
+        self.search.preference = [0; 64];
         for (rank, &cell) in ranked.iter().rev().enumerate() {
-            self.prover.preference[square_of(cell)] = rank as u8 + 1;
+            self.search.preference[square_of(cell)] = rank as u8 + 1;
         }
     }
 
@@ -122,13 +122,13 @@ impl Solver {
         // A safe move comes first: it is the one to play if the search for a win does not finish.
         let (mut candidates, mut safe) = (board.empty_cells(), Cell::default());
         for reach in Reach::UNLIMITED.narrower().into_iter().chain([Reach::UNLIMITED]) {
-            match self.prover.defend(position.swapped(), reach).map_err(|Spent| Unsolved { candidates })? {
+            match self.search.defend(position.swapped(), reach).map_err(|Spent| Unsolved { candidates })? {
                 Defence::Holds(square) => safe = cell_of(square),
                 Defence::Fails(win) => return Ok(Solution::lost(win)),
             }
             candidates = [safe].into_iter().collect();
         }
-        match self.prover.attack(position, Reach::UNLIMITED) {
+        match self.search.attack(position, Reach::UNLIMITED) {
             Ok(win) => Ok(win.map_or(Solution { cell: safe, value: Value::Draw }, Solution::won)),
             Err(Spent) => Err(Unsolved { candidates }),
         }
@@ -150,23 +150,23 @@ impl Solver {
     /// Sets the limits, and returns the position with the side to move as the attacker.
     fn begin(&mut self, board: &Board, effort: Effort) -> LineState {
         debug_assert!(board.outcome().is_none());
-        self.prover.node_limit = self.prover.nodes.saturating_add(effort.nodes);
-        self.prover.deadline = effort.deadline;
-        LineState::new(&self.prover.grid, board, board.to_move())
+        self.search.node_limit = self.search.nodes.saturating_add(effort.nodes);
+        self.search.deadline = effort.deadline;
+        LineState::new(&self.search.grid, board, board.to_move())
     }
 
     /// Runs `job` on at most `nodes` of those that are left.
     fn within<T>(&mut self, nodes: u64, job: impl FnOnce(&mut Solver) -> T) -> T {
-        let limit = self.prover.node_limit;
-        self.prover.node_limit = limit.min(self.prover.nodes.saturating_add(nodes));
+        let limit = self.search.node_limit;
+        self.search.node_limit = limit.min(self.search.nodes.saturating_add(nodes));
         let result = job(self);
-        self.prover.node_limit = limit;
+        self.search.node_limit = limit;
         result
     }
 
     fn shortest_win(&mut self, position: LineState) -> Result<Option<Win>, Spent> {
         (1..=position.turns())
-            .find_map(|moves| self.prover.attack(position, Reach::moves(moves)).transpose())
+            .find_map(|moves| self.search.attack(position, Reach::moves(moves)).transpose())
             .transpose()
     }
 }

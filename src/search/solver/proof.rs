@@ -70,7 +70,7 @@ pub enum Defence {
 }
 
 /// The state of a proof search for one variant.
-pub struct Prover {
+pub struct ProofSearch {
     pub grid: Grid,
     table: ProofTable,
     /// Between squares of equal weight, the higher preference is tried first.
@@ -81,9 +81,17 @@ pub struct Prover {
     next_poll: u64,
 }
 
-impl Prover {
-    pub fn new(grid: Grid, table: ProofTable) -> Prover {
-        Prover { grid, table, preference: [0; 64], nodes: 0, node_limit: 0, deadline: None, next_poll: 0 }
+impl ProofSearch {
+    pub fn new(grid: Grid, table: ProofTable) -> ProofSearch {
+        ProofSearch {
+            grid,
+            table,
+            preference: [0; 64],
+            nodes: 0,
+            node_limit: 0,
+            deadline: None,
+            next_poll: 0,
+        }
     }
 
     /// A win within `reach` for the attacker, who is to move.

@@ -43,12 +43,12 @@ impl Solver {
         mut moves: u8,
         best: &mut Solution,
     ) -> Result<(), Spent> {
-        while let Some(win) = self.prover.attack(position, Reach::moves(moves - 1))? {
+        while let Some(win) = self.search.attack(position, Reach::moves(moves - 1))? {
             (moves, *best) = (win.moves, Solution::won(win));
         }
         if moves > 1 {
             for square in self.in_order(position) {
-                if let Some(win) = self.prover.attack_at(position, square, Reach::moves(moves))? {
+                if let Some(win) = self.search.attack_at(position, square, Reach::moves(moves))? {
                     *best = Solution::won(win);
                     break;
                 }
@@ -67,8 +67,8 @@ impl Solver {
                     return Ok(());
                 };
                 if self
-                    .prover
-                    .attack(position.defended(&self.prover.grid, square), Reach::moves(moves))?
+                    .search
+                    .attack(position.defended(&self.search.grid, square), Reach::moves(moves))?
                     .is_none()
                 {
                     best.cell = cell_of(square);
@@ -87,8 +87,8 @@ impl Solver {
         nodes: u64,
         best: &mut Solution,
     ) -> Result<(), Spent> {
-        let lines = Survey::new(&self.prover.grid, &position.attacker, position.empty);
-        let threats = position.gaps(&self.prover.grid, position.attacker.lacking(2));
+        let lines = Survey::new(&self.search.grid, &position.attacker, position.empty);
+        let threats = position.gaps(&self.search.grid, position.attacker.lacking(2));
         let trap = |square: Square| {
             let growth = if threats >> square & 1 == 1 { 0 } else { lines.weights[square] };
             Trap { square, safe: position.empty & !(1 << square), bait: 0, growth }
@@ -116,7 +116,7 @@ impl Solver {
             }
         }
         for trap in traps {
-            let after = position.attacked(&self.prover.grid, trap.square);
+            let after = position.attacked(&self.search.grid, trap.square);
             let safe = self.safe_replies(after, trap.safe, Reach::moves(moves))?;
             trap.bait += overlooked * (trap.safe & !safe).count_ones();
             trap.safe = safe;
@@ -132,13 +132,13 @@ impl Solver {
         reach: Reach,
     ) -> Result<Squares, Spent> {
         // A reply is never worse than a pass, and only those in the zone of a win can be better.
-        let Some(threat) = self.prover.attack(position, reach)? else { return Ok(replies) };
+        let Some(threat) = self.search.attack(position, reach)? else { return Ok(replies) };
         replies &= threat.zone;
         let mut safe = 0;
         while replies != 0 {
             let reply = first(replies);
             replies &= !(1 << reply);
-            match self.prover.attack(position.defended(&self.prover.grid, reply), reach)? {
+            match self.search.attack(position.defended(&self.search.grid, reply), reach)? {
                 Some(win) => replies &= win.zone,
                 None => safe |= 1 << reply,
             }
@@ -153,17 +153,17 @@ impl Solver {
         square: Square,
         reach: Reach,
     ) -> Result<bool, Spent> {
-        Ok(self.prover.attack(position.attacked(&self.prover.grid, square).swapped(), reach)?.is_none())
+        Ok(self.search.attack(position.attacked(&self.search.grid, square).swapped(), reach)?.is_none())
     }
 
     /// The empty squares, the preferred first, less mirror images of earlier ones.
     fn in_order(&self, position: LineState) -> Vec<Square> {
         let mut squares: Vec<Square> = members(position.empty).collect();
-        squares.sort_by_key(|&square| Reverse(self.prover.preference[square]));
+        squares.sort_by_key(|&square| Reverse(self.search.preference[square]));
         let mut seen = 0;
         squares.retain(|&square| {
             let fresh = seen >> square & 1 == 0;
-            seen |= self.prover.grid.orbit(square, position.symmetries);
+            seen |= self.search.grid.orbit(square, position.symmetries);
             fresh
         });
         squares
