@@ -29,7 +29,7 @@ const POSITIONS: [&str; 12] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Five-in-a-row weights: a file, embedded or zero
+    /// Five-in-a-row weights: a file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// Iterations for each position

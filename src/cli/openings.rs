@@ -19,7 +19,7 @@ pub struct Args {
     /// How many to write
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// The weights that judge balance: a file, embedded or zero
+    /// The weights that judge balance: a file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// One seed gives the same openings here and in a match

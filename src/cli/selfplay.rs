@@ -24,7 +24,7 @@ pub struct Args {
     /// [default: the weights file's, or connect5]
     #[arg(long)]
     rules: Option<Rules>,
-    /// The player of both sides: a weights file, embedded or zero
+    /// The player of both sides: a weights file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// Games, over all shards

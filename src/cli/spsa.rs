@@ -15,7 +15,7 @@ use crate::train::spsa::{Job, Spsa};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The weights whose search to tune: a file, embedded or zero
+    /// The weights whose search to tune: a file, a run folder, embedded or zero
     #[arg(value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
     /// The job's folder; the same command resumes it

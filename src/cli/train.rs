@@ -7,7 +7,6 @@ use super::output::say;
 use super::progress::Bars;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
-use crate::model::Weights;
 use crate::stop::Stop;
 use crate::train::config::{Config, ConfigFile, Override};
 use crate::train::folder::RunFolder;
@@ -113,9 +112,8 @@ impl RunOptions {
             self.set.iter().find(|set| set.key == "rules").and_then(|set| set.value.as_str()?.parse().ok());
         let rules = given.map_or_else(|| PlayerSpec::default_rules([from]), Ok)?;
         let start = from.weights(rules)?;
-        let from_zero = start.id() == Weights::zero(rules).id();
-        let mut config = ConfigFile::built_in(from_zero);
-        if !from_zero {
+        let mut config = ConfigFile::built_in(start.is_zero());
+        if !start.is_zero() {
             config.set(&Override::new("tune.lanes", start.lanes() as i64)).map_err(Error::input)?;
         }
         if given.is_some() || start.check_fits(config.config(None).rules).is_err() {

@@ -21,7 +21,7 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, value_name = "W", default_value = "tuned.weights")]
     out: PathBuf,
-    /// The weights to start from: a file, embedded or zero
+    /// The weights to start from: a file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "zero")]
     from: PlayerSpec,
     /// 1 for a plain sum of weights, or 16, 32 or 64 for vectors with a head and meshes [default: as in --from; from zero, 16]
@@ -69,8 +69,7 @@ pub struct Args {
 impl Args {
     fn config(&self, start: &Weights) -> Result<TuneConfig> {
         let usual = TuneConfig::default();
-        let is_zero = start.id() == Weights::zero(start.rules()).id();
-        let lanes = self.lanes.unwrap_or(if is_zero { usual.lanes } else { start.lanes() as u32 });
+        let lanes = self.lanes.unwrap_or(if start.is_zero() { usual.lanes } else { start.lanes() as u32 });
         let tune = TuneConfig {
             lanes,
             epochs: self.epochs,
@@ -104,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
     let imported = corpus.origin();
     let (game_files, _scratch) = corpus.into_game_files(&stop)?;
     let data = Dataset::open(&game_files, &config, &stop)?;
-    data.cuts.iter().for_each(|cut| note(format!("warning: {cut}")));
+    data.cuts.iter().chain(&data.over_budget).for_each(|warning| note(format!("warning: {warning}")));
     if data.repeats > 0 {
         note(format!("warning: {} games are repeats, and count once", data.repeats));
     }

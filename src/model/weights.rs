@@ -86,6 +86,11 @@ impl Weights {
             .take(self.shape(table)[0] / colours(self.rules.row()))
     }
 
+    /// Whether these are [`Weights::zero`]: one lane that has learned nothing, and the usual search.
+    pub fn is_zero(&self) -> bool {
+        self.lanes == 1 && self.search.is_empty() && !Table::ALL.into_iter().any(|table| self.uses(table))
+    }
+
     /// Whether `table` has any effect.
     pub fn uses(&self, table: Table) -> bool {
         self[table].iter().any(|&value| value != 0)

@@ -89,6 +89,11 @@ impl<'a> Run<'a> {
             stop.check()?;
             progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
         }
+        let (had, lanes) = (start.lanes(), state.config.tune.lanes as usize);
+        if had > lanes && state.latest() == 0 {
+            progress
+                .warn(&format!("the starting weights have {had} lanes, of which tune.lanes keeps {lanes}"));
+        }
         repair(&state, progress, stop)?;
         folder.save_config(&state.config)?;
         let run = Run { best: state.weights(state.best())?, state, reference, progress };

@@ -42,9 +42,16 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
             over.latest()
         ));
     }
-    let mut latest = None;
+    let (mut latest, stages) = (None, done.len() + to_do.len());
     for stage in to_do {
-        let Some(limited) = within_span(&stage, &done) else { break };
+        let Some(limited) = within_span(&stage, &done) else {
+            let past = read(&stage.root).unwrap_or_default().pop().filter(|run| run.latest() > 0);
+            if past.is_some() {
+                observer.note(&format!("{} is already past that limit", root.display()));
+            }
+            done.extend(past);
+            break;
+        };
         let (outcome, best) = (run::train(&limited, observer, stop), RunFolder::new(&stage.root).best_path());
         if matches!(outcome, Ok(_) | Err(Error::Interrupted)) && best.exists() {
             publish(root, &best, observer)?;
@@ -60,7 +67,18 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
     if let Some((stage, run)) = latest.zip(done.last()) {
         measure(root, &stage, run, observer, stop)?;
     }
+    if done.get(stages - 1).is_some_and(RunState::is_finished) && has_room(request, &done) {
+        observer.note(
+            "the last stage is over, and --generations and --minutes lengthen none; add a [[stage]] to go on",
+        );
+    }
     Ok(done)
+}
+
+/// Whether there are limits on all stages, of which those that are `done` have left something.
+fn has_room(request: &Request, done: &[RunState]) -> bool {
+    (request.span.generations.is_some() || request.span.minutes.is_some())
+        && within_span(request, done).is_some()
 }
 
 /// Makes a stage's `best` the whole run's. Weights there that no stage knows, such as those of a deleted one, are kept.
@@ -187,6 +205,9 @@ fn accept(request: &Request) -> Result<(Vec<RunState>, Vec<Request>)> {
                 stage.find_start(&config)?;
             }
             over.push(RunState::read(folder, config)?);
+        } else if number == first && stage.from.is_some() {
+            // Its folder is gone, but the whole run has a copy of its start.
+            Request { root: root.clone(), ..stage.clone() }.find_start(&stage.config.config(None))?;
         }
         to_do.extend((number >= current).then_some(stage));
     }
@@ -233,6 +254,7 @@ pub fn read(root: &Path) -> Result<Vec<RunState>> {
     fs::metadata(root).at(root)?;
     let roots = match JobKind::in_folder(root) {
         Some(JobKind::Run) => vec![root.to_owned()],
+        Some(JobKind::Stages) if begun(root).is_empty() => return Err(Error::in_file(root, "has no stage")),
         Some(JobKind::Stages) => begun(root).into_iter().map(|number| stage_path(root, number)).collect(),
         Some(other) => {
             return Err(Error::in_file(root, format!("is no run folder: it holds {}", other.name())));

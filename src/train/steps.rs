@@ -95,6 +95,7 @@ impl Steps<'_> {
         let paths: Vec<_> =
             self.run.window(self.generation).map(|old| self.run.folder.games_path(old)).collect();
         let data = Dataset::open(&paths, &self.run.config.tune, self.stop)?;
+        data.over_budget.iter().for_each(|warning| self.progress.warn(warning));
         match data.cuts.first() {
             Some(cut) => Err(Error::input(format!("{cut}, but a finished generation must have them all"))),
             None => Ok(data),

@@ -30,7 +30,11 @@ fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
         shop.run(&format!("train staged.toml --out steps --generations {limit}"));
         let run = shop.json("inspect steps");
         assert!(run["stage"] == stage && run["generations"] == generations && run["state"] == state, "{run}");
+        assert_eq!(run["seconds_left"] == 0.0, limit > 1, "{run}");
     }
+    let (_, said) = outcome(&mut shop.command("train --out steps --generations 9"));
+    assert!(said.contains("add a [[stage]]"), "{said}");
+    assert!(shop.run("train --out steps --generations 1").contains("stage-2: the best of 1 generations"));
     assert_equals_whole(&shop, "steps");
     shop.refuses("train staged.toml --out steps --set tune.epochs=1", &["tune.epochs was 2 and is now 1"]);
     shop.refuses("train --out steps --from embedded", &["it started from weights"]);
@@ -48,6 +52,7 @@ fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
         !shop.path("late/stage-1").exists()
             && shop.read("late/best.weights") == shop.read("whole/best.weights")
     );
+    shop.refuses("train --out late --from embedded", &["it started from weights"]);
     shop.refuses("train staged.toml --out far --stage 3 --from zero", &["stage 3 is not among"]);
     shop.refuses("train tiny.toml --out far --stage 1 --from zero", &["--stage needs"]);
 }
@@ -96,6 +101,19 @@ fn with_no_config_the_settings_suit_the_start() {
         shop.json("inspect embedded --rules toto:3,3")["lanes"].as_i64()
     );
     assert_eq!(config_of("--from c/start.weights", "d")["rules"].as_str(), Some("toto:3,3"));
+}
+
+#[test]
+fn lanes_that_are_dropped_and_a_memory_budget_that_cannot_be_kept_are_named() {
+    let shop = Workshop::new();
+    config(&shop, "tiny.toml", &["generations = 1"]);
+    let (_, said) = outcome(&mut shop.command("train tiny.toml --out run --from embedded"));
+    assert!(said.contains("have 16 lanes, of which tune.lanes keeps 1"), "{said}");
+    for (lanes, is_over) in [(16, false), (64, true)] {
+        let line = format!("tune run/games/gen-0001.games --out {lanes}.weights --lanes {lanes} --epochs 1");
+        let (code, said) = outcome(&mut shop.command(&format!("{line} --memory-mb 128")));
+        assert!(code == Some(0) && said.contains("not the 128 MB given") == is_over, "{said}");
+    }
 }
 
 #[test]

@@ -7,21 +7,22 @@ use serde_json::json;
 use super::{Description, facts};
 use crate::cli::output::clock;
 use crate::error::Result;
-use crate::train::config::ConfigFile;
 use crate::train::lock::is_locked;
 use crate::train::stages;
-use crate::train::state::RunState;
 
 pub fn describe(root: &Path) -> Result<Description> {
-    let (stages, stage) = (stages::read(root)?, stages::begun(root).pop());
-    let (run, planned) = (&stages[stages.len() - 1], stage.and_then(|_| stages::stored_config(root).ok()?));
-    let planned = planned.map(|config| config.stages());
+    let (mut run, stage) = (stages::read(root)?.pop().expect("a run has a stage"), stages::begun(root).pop());
+    let mut is_last = true;
     // A stage's own config may be cut down to a limit on all stages.
-    let is_whole = |plan: &ConfigFile| RunState { config: plan.config(None), ..run.clone() }.is_finished();
-    let is_finished = match stage.zip(planned.as_ref()) {
-        Some((stage, plans)) => stage as usize == plans.len() && is_whole(&plans[plans.len() - 1]),
-        None => run.is_finished(),
-    };
+    if let Some((stage, Ok(Some(config)))) = stage.map(|stage| (stage as usize, stages::stored_config(root)))
+    {
+        let plans = config.stages();
+        if let Some(plan) = plans.get(stage - 1).map(|plan| plan.config(None)) {
+            (run.config.generations, run.config.minutes) = (plan.generations, plan.minutes);
+        }
+        is_last = stage == plans.len();
+    }
+    let (is_finished, run) = (is_last && run.is_finished(), &run);
     let state = match (is_finished, is_locked(root)) {
         (true, _) => "finished",
         (false, true) => "running",

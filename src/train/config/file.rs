@@ -112,7 +112,9 @@ impl ConfigFile {
         }
         let stages = match top.remove(STAGE).map(|found| (found.span().start, found.into_inner())) {
             None => Vec::new(),
-            Some((_, DeValue::Array(stages))) => stages.iter().cloned().collect(),
+            Some((_, DeValue::Array(stages))) if stages.iter().all(|stage| stage.get_ref().is_table()) => {
+                stages.iter().cloned().collect()
+            }
             Some((offset, _)) => return Err(on_line(offset, "each stage must be a [[stage]] table")),
         };
         let top = Spanned::new(0..0, DeValue::Table(top));

@@ -45,6 +45,7 @@ fn unknown_keys_and_bad_values_are_refused_with_their_line() {
         ("[[stage]]\n[[stage]]\nrules = 'toto:3,3'", 3, "must fit the weights of the first stage"),
         ("[[stage]]\nsede = 2", 2, "unknown field `sede`"),
         ("\nstage = 2", 2, "[[stage]]"),
+        ("\nstage = [1]", 2, "[[stage]]"),
     ] {
         let message = parse(text).unwrap_err();
         assert!(

@@ -10,14 +10,17 @@ use super::survey::Survey;
 use crate::data::games::{Game, GameReader};
 use crate::error::{Error, Result};
 use crate::game::Rules;
+use crate::model::tables::bulk;
 use crate::stop::Stop;
 use crate::train::config::TuneConfig;
 
 const GAMES_IN_PIECE: usize = 64;
 /// Pieces that are shuffled together, and so must be in memory at once.
 pub const WINDOW: usize = 64;
-/// Of the memory budget, what the model, its gradients and the samples in use may need.
-const WORKING_BYTES: usize = 96 << 20;
+/// Of the memory budget, what the samples in use may need.
+const SAMPLES_BYTES: usize = 80 << 20;
+/// What each unit of the model's [`bulk`] needs, with its gradients.
+const MODEL_BYTES: usize = 24 << 20;
 
 /// Where a game is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +50,8 @@ pub struct Dataset {
     pub cuts: Vec<String>,
     /// Games that were left out because they came before.
     pub repeats: usize,
+    /// A warning, if the memory budget is less than tuning takes with no game kept.
+    pub over_budget: Option<String>,
 }
 
 impl Dataset {
@@ -60,11 +65,21 @@ impl Dataset {
             surveys: [(); 2].map(|()| Survey::of(rules, &[])),
             cuts: Vec::new(),
             repeats: 0,
+            over_budget: None,
         };
-        let places = data.index(stop)?;
+        let (places, window_bytes) = data.index(stop)?;
         data.split(&places, config.validation_percent);
-        let budget = (config.memory_mb as usize) << 20;
-        data.survey(budget.saturating_sub(WORKING_BYTES + 2 * size_of_val(&*places)), stop)?;
+        let model_bytes = bulk(rules.row(), config.lanes as usize) * MODEL_BYTES;
+        let least = SAMPLES_BYTES + model_bytes + window_bytes + 2 * size_of_val(&*places);
+        let room = ((config.memory_mb as usize) << 20).checked_sub(least);
+        data.over_budget = room.is_none().then(|| {
+            let (least, budget) = (least.div_ceil(1 << 20), config.memory_mb);
+            format!(
+                "tuning {} lanes on these games may take {least} MB, not the {budget} MB given",
+                config.lanes
+            )
+        });
+        data.survey(room.unwrap_or(0), stop)?;
         let samples = data.surveys.each_ref().map(Survey::samples);
         if samples.contains(&0) {
             return Err(Error::input(format!(
@@ -78,9 +93,9 @@ impl Dataset {
         Ok(data)
     }
 
-    /// One place for each distinct game.
-    fn index(&mut self, stop: &Stop) -> Result<Vec<Place>> {
-        let mut places = Vec::new();
+    /// One place for each distinct game, and the memory that a window of them takes.
+    fn index(&mut self, stop: &Stop) -> Result<(Vec<Place>, usize)> {
+        let (mut places, mut bytes) = (Vec::new(), 0);
         for (file, path) in (0..).zip(&self.paths) {
             let mut reader = GameReader::open(path)?;
             if reader.rules() != self.rules {
@@ -99,7 +114,7 @@ impl Dataset {
                     positions: Reverse(game.positions() as u32),
                     offset,
                 });
-                offset = reader.offset();
+                (offset, bytes) = (reader.offset(), bytes + bytes_of(&game));
             }
             self.cuts.extend(reader.warning());
         }
@@ -107,7 +122,8 @@ impl Dataset {
         places.par_sort_unstable();
         places.dedup_by_key(|place| place.fingerprint);
         self.repeats = all - places.len();
-        Ok(places)
+        let window_bytes = bytes / all.max(1) * places.len().min(WINDOW * GAMES_IN_PIECE);
+        Ok((places, window_bytes))
     }
 
     /// Holds out the games with the lowest fingerprints, so a game stays on its side as others come and go.

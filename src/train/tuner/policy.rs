@@ -3,7 +3,7 @@
 use super::gradient::Pass;
 use super::loss::Losses;
 use super::mesh::Lines;
-use super::samples::{MAX_MOVES, Sequence};
+use super::samples::{MOST_WEIGHED, Sequence};
 use super::signals::Signals;
 use super::vector::{Vector, exp, ones};
 use crate::model::Table;
@@ -25,14 +25,14 @@ pub fn run<const L: usize>(
 ) {
     // A vector's even lanes speak for the move, and its odd ones against.
     let (pass, signs) = (&mut pass, Vector(std::array::from_fn(|lane| [1.0, -1.0][lane % 2])));
-    let (mut lines, mut vectors) = (Lines::new(pass, MESH), [Vector::<L>::ZERO; MAX_MOVES]);
+    let (mut lines, mut vectors) = (Lines::new(pass, MESH), [Vector::<L>::ZERO; MOST_WEIGHED]);
     let mut signals = Signals::default();
     for at in 0..=sequence.samples.len() {
         lines.advance(pass, MESH, sequence, at);
         let Some(sample) = sequence.samples.get(at) else { break };
 
         let (moves, column) = (sequence.moves.of(at), usize::from(sample.threatened));
-        let (mut logits, mut top) = (Vector([f32::MIN; MAX_MOVES]), f32::MIN);
+        let (mut logits, mut top) = (Vector([f32::MIN; MOST_WEIGHED]), f32::MIN);
         let senders = (sequence.forcing.of(at), sequence.links.of(at));
         if pass.has_layers {
             let by_state = pass.weight(Table::PolicyStates, sample.state);
@@ -64,7 +64,7 @@ pub fn run<const L: usize>(
 
         let (slopes, mut by_state) = ((chances - Vector::FIRST).0, Vector::ZERO);
         let learning =
-            (0..MAX_MOVES).fold(0, |bits, nth| bits | u64::from(slopes[nth].abs() >= NEGLIGIBLE) << nth);
+            (0..MOST_WEIGHED).fold(0, |bits, nth| bits | u64::from(slopes[nth].abs() >= NEGLIGIBLE) << nth);
         for nth in ones(learning) {
             let (cell, slope) = (&moves[nth], slopes[nth]);
             for &code in &cell.codes {

@@ -15,7 +15,7 @@ use crate::simd::Simd;
 
 /// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
 /// the rest has the same optimum as softmax over all, at a fraction of the time.
-pub const MAX_MOVES: usize = 32;
+pub const MOST_WEIGHED: usize = 32;
 
 /// One list for each sample, end to end.
 #[derive(Default)]
@@ -39,6 +39,11 @@ impl<T: Copy> Lists<T> {
     fn clear(&mut self) {
         self.items.clear();
         self.ends.clear();
+    }
+
+    /// Gives back the memory of a much longer game. Otherwise every sequence would come to hold the longest.
+    fn trim(&mut self) {
+        self.items.shrink_to(self.items.len() * 5 / 4);
     }
 }
 
@@ -77,6 +82,16 @@ pub struct Sequence {
     pub moves: Lists<CellRows>,
     /// The signals from those cells to those moves.
     pub links: Lists<Link>,
+}
+
+impl Sequence {
+    fn trim(&mut self) {
+        self.patterns.trim();
+        self.crossings.trim();
+        self.forcing.trim();
+        self.moves.trim();
+        self.links.trim();
+    }
 }
 
 /// A list that is filled with no branch: every item is written, and only those that are wanted are counted.
@@ -204,6 +219,7 @@ impl Extractor {
                 for (snapshot, sequence) in snapshots.iter_mut().zip(sequences) {
                     snapshot.changed = ever_changed;
                     buffers.list_changes(snapshot, position.patterns(), |_| Spot::default(), sequence, simd);
+                    sequence.trim();
                 }
             },
         );
@@ -261,7 +277,8 @@ impl Buffers {
         // Evenly spaced from a random start: each is as likely to be kept as any other.
         let rivals = self.candidates.take();
         let total = rivals.len() as u32;
-        let (kept, start) = (total.min(MAX_MOVES as u32 - 1), (position.hash() as u32 ^ draw) % total.max(1));
+        let (kept, start) =
+            (total.min(MOST_WEIGHED as u32 - 1), (position.hash() as u32 ^ draw) % total.max(1));
         self.cells.push_if(true, CellRows::of(position, played, recent));
         for nth in 0..kept {
             self.cells.push_if(

@@ -3,7 +3,7 @@
 use super::gradient::Pass;
 use super::links::Link;
 use super::mesh::{Lines, Sum};
-use super::samples::{CellRows, MAX_MOVES};
+use super::samples::{CellRows, MOST_WEIGHED};
 use super::vector::Vector;
 use crate::model::Table;
 use crate::model::tables::{MeshTables, Net};
@@ -27,7 +27,7 @@ impl<const L: usize> Signals<L> {
         pass: &Pass<'_, L>,
         lines: &Lines<L>,
         (forcing, links): (&[CellRows], &[Link]),
-        vectors: &mut [Vector<L>; MAX_MOVES],
+        vectors: &mut [Vector<L>; MOST_WEIGHED],
     ) {
         self.senders.clear();
         self.beams.clear();
@@ -51,7 +51,7 @@ impl<const L: usize> Signals<L> {
         pass: &mut Pass<'_, L>,
         lines: &mut Lines<L>,
         (forcing, links): (&[CellRows], &[Link]),
-        (learning, slopes): (u64, &[Vector<L>; MAX_MOVES]),
+        (learning, slopes): (u64, &[Vector<L>; MOST_WEIGHED]),
     ) {
         for &Link { beam, row, target } in links {
             if learning >> target & 1 == 1 {
