@@ -17,7 +17,7 @@ const UNLIMITED: i64 = i32::MAX as i64;
 /// Memory for code, pattern tables and stacks.
 const BASE_MEMORY: usize = 7 << 20;
 /// Memory for each unit of the weights' [`bulk`], while they are laid out for the engine.
-const WEIGHTS_MEMORY: usize = 4 << 20;
+const WEIGHTS_MEMORY: usize = 5 << 20;
 const LEAST_TABLE: usize = 1 << 20;
 /// The most that `hash_size` can ask for.
 pub const LARGEST_TABLE: usize = 1 << 30;
@@ -228,8 +228,8 @@ mod tests {
         for (max_memory, table) in [
             ("0", 32),
             ("367001600", 32),
-            ("20000000", 8),
-            ("16000000", 4),
+            ("21000000", 8),
+            ("20000000", 4),
             ("9000000", 1),
             ("18446744073709551615", 32),
         ] {
@@ -237,7 +237,7 @@ mod tests {
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
         for (hash_size, max_memory, table) in
-            [("2048", "0", 2), ("262144", "20000000", 8), ("99999999999", "0", 1024)]
+            [("2048", "0", 2), ("262144", "21000000", 8), ("99999999999", "0", 1024)]
         {
             settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
@@ -245,7 +245,7 @@ mod tests {
         }
         settings.set("max_memory", "1000");
         for (rules, lanes, least) in
-            [(Rules::CONNECT5, 16, 12), (Rules::CONNECT5, 64, 24), (Rules::RENJU, 16, 16)]
+            [(Rules::CONNECT5, 16, 13), (Rules::CONNECT5, 64, 28), (Rules::RENJU, 16, 18)]
         {
             let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
             assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
