@@ -18,9 +18,9 @@ const GAMES_IN_PIECE: usize = 64;
 /// Pieces that are shuffled together, and so must be in memory at once.
 pub const WINDOW: usize = 64;
 /// Of the memory budget, what the samples in use may need.
-const SAMPLES_BYTES: usize = 80 << 20;
+const SAMPLES_BYTES: usize = 96 << 20;
 /// What each unit of the model's [`bulk`] needs, with its gradients.
-const MODEL_BYTES: usize = 24 << 20;
+const MODEL_BYTES: usize = 20 << 20;
 
 /// Where a game is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,8 @@
 //! The two nets share no weights, so each descends by itself, and needs nothing from the other's core.
 //! Meanwhile the next games are turned into samples. Further threads share out the chunks of a batch.
 
+use std::cmp::Reverse;
+use std::mem;
 use std::sync::Mutex;
 
 use rand::seq::SliceRandom;
@@ -154,6 +156,13 @@ impl<'a, const L: usize> Descent<'a, L> {
     /// Puts the sequences of `games` at the start of `sequences`, whose memory is used again.
     fn extract(&self, games: &[&Game], draw: u32, sequences: &mut Vec<[Sequence; 2]>) {
         sequences.resize_with(games.len().max(sequences.len()), Default::default);
+        // The longest game gets the most room. Otherwise every place would grow to hold the longest.
+        let mut spare: Vec<_> = sequences.iter_mut().map(mem::take).collect();
+        spare.sort_by_key(|both| Reverse(samples(both)));
+        let mut places: Vec<usize> = (0..sequences.len()).collect();
+        places.sort_by_cached_key(|&place| Reverse(games.get(place).map(|game| game.positions())));
+        places.into_iter().zip(spare).for_each(|(place, both)| sequences[place] = both);
+
         games.par_iter().zip(sequences).with_max_len(1).for_each(|(game, both)| {
             self.with_scratch(|scratch| scratch.extractor.extract(game, self.target, draw, both));
         });
@@ -217,10 +226,13 @@ impl<'a, const L: usize> Descent<'a, L> {
     }
 }
 
+fn samples([first, second]: &[Sequence; 2]) -> usize {
+    first.samples.len() + second.samples.len()
+}
+
 /// Cuts `games` into equal parts of about `size` samples each. A game's two sides stay together: what
 /// luck adds to one's errors it takes from the other's, so their gradients have less noise as a pair.
 fn split(games: &[[Sequence; 2]], size: usize) -> Vec<&[[Sequence; 2]]> {
-    let samples = |[first, second]: &[Sequence; 2]| first.samples.len() + second.samples.len();
     let total: usize = games.iter().map(samples).sum();
     let (parts, mut passed) = (((total + size / 2) / size).max(1), 0);
     // A game goes to the part in which its middle lies.

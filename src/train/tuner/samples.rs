@@ -40,11 +40,6 @@ impl<T: Copy> Lists<T> {
         self.items.clear();
         self.ends.clear();
     }
-
-    /// Gives back the memory of a much longer game. Otherwise every sequence would come to hold the longest.
-    fn trim(&mut self) {
-        self.items.shrink_to(self.items.len() * 5 / 4);
-    }
 }
 
 /// The rows that one empty cell uses.
@@ -82,16 +77,6 @@ pub struct Sequence {
     pub moves: Lists<CellRows>,
     /// The signals from those cells to those moves.
     pub links: Lists<Link>,
-}
-
-impl Sequence {
-    fn trim(&mut self) {
-        self.patterns.trim();
-        self.crossings.trim();
-        self.forcing.trim();
-        self.moves.trim();
-        self.links.trim();
-    }
 }
 
 /// A list that is filled with no branch: every item is written, and only those that are wanted are counted.
@@ -219,7 +204,6 @@ impl Extractor {
                 for (snapshot, sequence) in snapshots.iter_mut().zip(sequences) {
                     snapshot.changed = ever_changed;
                     buffers.list_changes(snapshot, position.patterns(), |_| Spot::default(), sequence, simd);
-                    sequence.trim();
                 }
             },
         );
