@@ -8,7 +8,7 @@ use super::options::{Options, usable_threads};
 use super::output::reply;
 use crate::error::Result;
 use crate::game::{Board, Cell, Rules, Side};
-use crate::player::{Player, Slots, Style, TABLE_BYTES, TimeControl};
+use crate::player::{Player, Slots, Style, TimeControl};
 
 /// The contest names no limit.
 const MOVE_TIME: Duration = Duration::from_secs(2);
@@ -32,7 +32,7 @@ pub fn run(
     let turn = options.move_time.or(options.nodes.is_none().then_some(MOVE_TIME));
     let control = TimeControl { nodes: options.nodes, turn, ..TimeControl::default() };
     let style = if options.no_fours { Style::SearchOnly } else { Style::Contest };
-    let mut player = Player::new(rules, slots.weights_for(rules)?, TABLE_BYTES, style);
+    let mut player = Player::new(rules, slots.weights_for(rules)?, control.table_bytes(), style);
     player.engine.set_threads(usable_threads(options.threads));
     let mut board = Board::new(rules);
     while board.outcome().is_none() {

@@ -8,7 +8,7 @@ use crate::arena::{NoMove, PlayerSpec, Seat};
 use crate::error::{Error, Result};
 use crate::game::{Board, CellSet, Outcome, Rules};
 use crate::model::Weights;
-use crate::player::{Choice, Player, Style, TABLE_BYTES, TimeControl, embedded_weights};
+use crate::player::{Choice, Player, Style, TimeControl, embedded_weights};
 use crate::search::Limits;
 use crate::stop::Stop;
 
@@ -64,7 +64,7 @@ impl Adviser {
         } else {
             (spec.weights(rules)?, None)
         };
-        let player = Player::new(rules, Arc::clone(&weights), 2 * TABLE_BYTES, Style::Contest);
+        let player = Player::new(rules, Arc::clone(&weights), control.table_bytes(), Style::Contest);
         Ok(Adviser { weights, player, control, program, stop: stop.clone() })
     }
 

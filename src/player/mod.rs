@@ -19,10 +19,8 @@ use crate::search::{Engine, Limits, Report};
 use budget::Budget;
 pub use choice::{Choice, Source};
 pub use slots::{Slot, Slots, embedded_weights, opening_judge};
-pub use time::{TimeControl, less_margin};
+pub use time::{TABLE_BYTES, TimeControl, less_margin};
 
-/// The transposition table of a player with seconds to think.
-pub const TABLE_BYTES: usize = 16 << 20;
 /// The Toto solver's time in an analysis that has no clock.
 const SOLVER_TIME: Duration = Duration::from_secs(10);
 

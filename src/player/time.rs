@@ -17,6 +17,11 @@ const HORIZON: u32 = 14;
 /// A move "at once": well under a millisecond, and no blunder in one.
 const GLANCE_NODES: u64 = 400;
 
+/// The transposition table for moves of under a second, and what each second of a longer move fills.
+pub const TABLE_BYTES: usize = 16 << 20;
+/// A table grows with the time up to so many seconds' worth, which fits the tournament's 350 MB.
+const MOST_TABLE_SECONDS: u64 = 16;
+
 /// What a player may spend. Every limit that is given applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimeControl {
@@ -51,6 +56,18 @@ impl TimeControl {
                 let clock = times.map(|(soft, hard)| Clock::new(start, soft, hard));
                 Limits { nodes: self.nodes, clock, ..Limits::default() }
             }
+        }
+    }
+
+    /// The table that suits its moves. A larger one takes longer to set up and to reach into.
+    pub fn table_bytes(self) -> usize {
+        let share = self.game.map(|game| game / HORIZON + self.increment.unwrap_or_default());
+        match self.turn.into_iter().chain(share).min().map(|time| time.as_secs()) {
+            Some(0) => TABLE_BYTES,
+            Some(seconds) if self.nodes.is_none() => {
+                TABLE_BYTES << seconds.clamp(2, MOST_TABLE_SECONDS).ilog2()
+            }
+            _ => 2 * TABLE_BYTES,
         }
     }
 
@@ -103,6 +120,21 @@ mod tests {
         let board = Board::new(crate::game::Rules::CONNECT5);
         assert_eq!(turn(0).limits(Instant::now(), &board, None).nodes, Some(GLANCE_NODES));
         assert_eq!(TimeControl::default().soft_and_hard(300, None), None);
+    }
+
+    #[test]
+    fn the_table_grows_with_the_time_of_a_move() {
+        for (turn, game, megabytes) in [
+            (200, 120_000, 16),
+            (1000, 120_000, 32),
+            (5000, 120_000, 64),
+            (30_000, 180_000, 128),
+            (300_000, 1_000_000, 256),
+        ] {
+            let control = TimeControl { game: Some(ms(game)), ..TimeControl::per_move(ms(turn)) };
+            assert_eq!(control.table_bytes(), megabytes << 20);
+            assert_eq!(TimeControl { nodes: Some(9), ..control }.table_bytes(), megabytes.min(32) << 20);
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
 use crate::game::{Board, RowKind, Rules, Size};
 use crate::model::tables::bulk;
-use crate::player::{TABLE_BYTES, TimeControl};
+use crate::player::TimeControl;
 use crate::search::Limits;
 
 /// The limit of a move when nobody has set any: that of the tournament's fastest league.
@@ -33,6 +33,8 @@ pub struct Settings<'a> {
     time_increment: Option<i64>,
     /// The match clock as announced for the coming move.
     time_left: Option<i64>,
+    /// The most that it was ever announced as.
+    most_left: Option<i64>,
     /// The match clock by the bot's own count, for a manager that does not announce it.
     counted_left: Option<Duration>,
     max_memory: Option<u64>,
@@ -57,6 +59,7 @@ impl Settings<'_> {
             timeout_match: None,
             time_increment: None,
             time_left: None,
+            most_left: None,
             counted_left: None,
             max_memory: None,
             max_node: None,
@@ -81,7 +84,9 @@ impl Settings<'_> {
                 |settings, ms| (settings.timeout_match, settings.counted_left) = (Some(ms), None)
             }
             "time_increment" => |settings, ms| settings.time_increment = Some(ms),
-            "time_left" => |settings, ms| settings.time_left = Some(ms),
+            "time_left" => |settings, ms| {
+                (settings.time_left, settings.most_left) = (Some(ms), settings.most_left.max(Some(ms)))
+            },
             "max_memory" => |settings, bytes| settings.max_memory = limit(bytes),
             "max_node" => |settings, nodes| settings.max_node = limit(nodes),
             "max_depth" => |settings, depth| settings.max_depth = limit(depth),
@@ -132,10 +137,12 @@ impl Settings<'_> {
             return Err(why);
         }
         let room = allowed.saturating_sub(least_memory(rules, lanes)) + LEAST_TABLE;
-        let is_fast = self.control().turn.is_some_and(|turn| turn < Duration::from_secs(1));
+        // The whole clock counts, so that the table is not made again as it runs down.
+        let game =
+            self.most_left.or(self.timeout_match).filter(|&ms| ms > 0 || self.timeout_match != Some(0));
+        let usual = TimeControl { game: game.and_then(duration), ..self.control() }.table_bytes();
         let asked = self.hash_size.map(|kb| (kb.min(LARGEST_TABLE as u64 >> 10) as usize) << 10);
-        let table =
-            asked.unwrap_or(if is_fast { TABLE_BYTES } else { 2 * TABLE_BYTES }).min(1 << room.ilog2());
+        let table = asked.unwrap_or(usual).min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
         Ok((table, threads.min(1 + (room - table) / (bulk(rules.row(), lanes) * HELPER_MEMORY))))
     }
@@ -226,12 +233,12 @@ mod tests {
         let options = Options::default();
         let mut settings = Settings::new(&options);
         for (max_memory, table) in [
-            ("0", 32),
-            ("367001600", 32),
+            ("0", 64),
+            ("367001600", 64),
             ("21000000", 8),
             ("20000000", 4),
             ("9000000", 1),
-            ("18446744073709551615", 32),
+            ("18446744073709551615", 64),
         ] {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
@@ -249,6 +256,17 @@ mod tests {
         {
             let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
             assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
+        }
+    }
+
+    #[test]
+    fn the_table_suits_the_longest_clock_that_was_announced() {
+        let options = Options::default();
+        let mut settings = Settings::new(&options);
+        settings.set("timeout_match", "1000000");
+        for (time_left, table) in [("50", 16), ("1000000", 256), ("50", 256)] {
+            settings.set("time_left", time_left);
+            assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
     }
 
