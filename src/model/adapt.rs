@@ -27,9 +27,8 @@ impl Weights {
                 Key::Code | Key::Pattern => Some(2 * code(row / 2) + row % 2),
                 Key::Crossing => Some(2 * pair(row / 2)? + row % 2),
                 Key::ClassPair => pair(row),
-                Key::Single | Key::Strip | Key::Step | Key::ThreatState | Key::Distances | Key::Unit => {
-                    Some(row)
-                }
+                Key::Single | Key::Strip | Key::Step | Key::ThreatState | Key::Distances => Some(row),
+                Key::Unit | Key::StateUnits | Key::Lane => Some(row),
             };
             let ([rows, width], colours) = (adapted.shape(table), colours(rules.row()));
             for mover in Side::BOTH.into_iter().take(colours) {

@@ -127,18 +127,29 @@ impl<const L: usize> Evaluate for Accumulators<L> {
         let Accumulators { views, log, field } = self;
         let View { network, policy_lines, .. } = &mut views[position.to_move()];
         let (layers, recent) = (network.layers.as_ref(), RecentMoves::of(position));
-        let threats = (position.threat_state(), position.is_threatened());
+        let threatened = position.is_threatened();
         moves.clear();
         position.simd().run(
             #[inline(always)]
             |simd| {
                 let lines = lines(policy_lines, layers.map(|layers| &layers.policy), log, position, simd);
+                let mut context = None;
                 if let Some((layers, lines)) = layers.zip(lines) {
-                    field.fill((&layers.policy, lines), layers.signals.as_ref(), position, cells, simd);
+                    let peak =
+                        field.fill((&layers.policy, lines), layers.signals.as_ref(), position, cells, simd);
+                    context = Some(layers.contexts.of(position.threat_state(), peak, simd));
                 }
                 for cell in cells.iter() {
                     let (spot, distances) = (position.spot(cell), recent.distances(cell).into());
-                    moves.push((cell, network.move_logit(spot, distances, threats, field.at(cell), simd)));
+                    let logit = network.move_logit(
+                        spot,
+                        distances,
+                        threatened,
+                        field.at(cell),
+                        context.as_ref(),
+                        simd,
+                    );
+                    moves.push((cell, logit));
                 }
             },
         );

@@ -5,11 +5,13 @@
 
 mod accumulator;
 mod adapt;
+mod context;
 pub mod crossings;
 mod evaluator;
 mod explain;
 pub mod features;
 mod file;
+mod head;
 mod legacy;
 mod mesh;
 mod network;

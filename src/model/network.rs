@@ -2,15 +2,17 @@
 //!
 //! Sums wrap, so no weights can make this panic.
 
+use super::context::{Context, Contexts};
+use super::head::Head;
 use super::mesh::{Lines, Mesh, Site};
 use super::rows::{ByRole, vectors};
 use super::score::Score;
 use super::signals::Signals;
-use super::tables::{HEAD_ONE, HIDDEN, MESH_ONE, Net, POLICY_ONE, POOL_DIVISOR, Table, VALUE_ONE};
+use super::tables::{MESH_ONE, Net, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Change, Code, Patterns, Spot, Threats, boxed};
-use crate::simd::{Lanes, Layer, Simd};
+use crate::simd::{Lanes, Simd};
 
 /// One side's weights, ready to play with. Only in renju do the two sides' differ.
 pub struct Network<const L: usize> {
@@ -27,25 +29,21 @@ pub struct Network<const L: usize> {
 /// All that vector lanes add to the plain sums.
 pub struct Layers<const L: usize> {
     pub value: Mesh<L>,
-    head: [Layer<HIDDEN>; Table::HEAD.len()],
-    head_bias: [i32; HIDDEN],
-    head_output: [i32; HIDDEN],
+    head: Head,
     pub policy: Mesh<L>,
     pub signals: Option<Signals<L>>,
     policy_distances: Box<[Lanes<L>; 256]>,
-    policy_states: Box<[Lanes<L>; Threats::STATES]>,
+    pub contexts: Contexts<L>,
 }
 
 impl<const L: usize> Network<L> {
     pub fn new(weights: &Weights, side: Side) -> Network<L> {
         let rows = |table| weights.rows_for(table, side);
-        let values = |table| rows(table).flatten().copied().collect::<Vec<i32>>();
         let mut move_codes: Box<[_; 2]> = boxed([[0; 2]; Code::SLOTS]);
         for (row, pair) in rows(Table::MoveCodes).enumerate() {
             move_codes.iter_mut().zip(pair).for_each(|(to, &from)| to[row / 2][row % 2] = from as i16);
         }
-        let by_unit = |table| values(table).try_into().expect("there is a value for each unit");
-        let distances = values(Table::MoveDistances);
+        let distances: Vec<i32> = rows(Table::MoveDistances).flatten().copied().collect();
         Network {
             classes: Patterns::of(weights.rules().row()),
             patterns: ByRole::new(rows(Table::Patterns)),
@@ -54,13 +52,11 @@ impl<const L: usize> Network<L> {
             move_distances: std::array::from_fn(|row| distances[row] as i16),
             layers: (weights.lanes() > 1).then(|| Layers {
                 value: Mesh::new(weights, Net::Value, side),
-                head: Table::HEAD.map(|table| Layer::of(&values(table))),
-                head_bias: by_unit(Table::HeadBias),
-                head_output: by_unit(Table::HeadOutput),
+                head: Head::new(weights, side),
                 policy: Mesh::new(weights, Net::Policy, side),
                 signals: Signals::new(weights, side),
                 policy_distances: vectors(rows(Table::PolicyDistances)),
-                policy_states: vectors(rows(Table::PolicyStates)),
+                contexts: Contexts::new(weights, side),
             }),
         }
     }
@@ -93,41 +89,34 @@ impl<const L: usize> Network<L> {
         let sum = simd.add(sum, self.states[state]);
         let mut total = i32::from(sum.0[0]);
         if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
-            let mut cells = Lanes::ZERO;
+            let (mut cells, mut peak) = (Lanes::ZERO, Lanes::ZERO);
             for cell in forcing.iter() {
-                cells = simd.saturating_add(cells, simd.rectify(layers.value.cell(lines, &site(cell), simd)));
+                let vector = simd.rectify(layers.value.cell(lines, &site(cell), simd));
+                (cells, peak) = (simd.saturating_add(cells, vector), simd.max(peak, vector));
             }
             let lines = layers.value.pool_lines(lines, simd);
-            let mut units = layers.head_bias;
-            for (layer, input) in layers.head.iter().zip([sum, lines >> POOL_SHIFT, cells >> POOL_SHIFT]) {
-                units = simd.feed(units, layer, input);
-            }
-            let share =
-                |(&unit, &weight): (&i32, &i32)| (unit.max(0) >> HEAD_ONE.ilog2()).wrapping_mul(weight);
-            total += units.iter().zip(&layers.head_output).map(share).fold(0, i32::wrapping_add)
-                >> HEAD_ONE.ilog2();
+            total += layers.head.share([sum, lines >> POOL_SHIFT, cells >> POOL_SHIFT, peak], state, simd);
         }
         Score::guess(total * Score::PER_LOGIT / VALUE_ONE)
     }
 
     /// The logit of playing on a cell at these `distances` from the last moves. With vector lanes it
-    /// has a `vector`, whose even lanes speak for the move and odd ones against.
+    /// has a `vector`, and the position a `context`.
     #[inline(always)]
     pub fn move_logit(
         &self,
         spot: Spot,
         distances: usize,
-        (state, threatened): (usize, bool),
+        threatened: bool,
         vector: Lanes<L>,
+        context: Option<&Context<L>>,
         simd: Simd,
     ) -> i32 {
         let ([own, other], codes) = (spot.code_indices(), &self.move_codes[usize::from(threatened)]);
         let mut logit =
             i32::from(codes[own][0]) + i32::from(codes[other][1]) + i32::from(self.move_distances[distances]);
-        if let Some(layers) = &self.layers {
-            let setting = simd.add(layers.policy_distances[distances], layers.policy_states[state]);
-            let vector = simd.add(vector, setting);
-            logit += simd.alternating_sum(simd.rectify(vector)) >> (MESH_ONE / POLICY_ONE).ilog2();
+        if let Some((layers, context)) = self.layers.as_ref().zip(context) {
+            logit += context.share(simd.add(vector, layers.policy_distances[distances]), simd);
         }
         logit
     }

@@ -33,7 +33,7 @@ impl<const L: usize> Field<L> {
         Field { vectors: boxed(Lanes::ZERO), senders: Vec::new() }
     }
 
-    /// Works out the vectors of `cells`. Those of other cells then mean nothing.
+    /// Works out the vectors of `cells`, and gives the peak of the signals. Other cells' vectors then mean nothing.
     #[inline(always)]
     pub fn fill(
         &mut self,
@@ -42,22 +42,25 @@ impl<const L: usize> Field<L> {
         position: &Position,
         cells: &CellSet,
         simd: Simd,
-    ) {
+    ) -> Lanes<L> {
         let forcing = if signals.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
         for cell in (*cells - forcing).iter() {
             self.vectors[MARGIN + cell.index()] = mesh.cell(lines, &Site::of(position, cell), simd);
         }
-        let Some(signals) = signals else { return };
+        let mut peak = Lanes::ZERO;
+        let Some(signals) = signals else { return peak };
         self.senders.clear();
         for cell in forcing.iter() {
             let site = Site::of(position, cell);
             let vector = mesh.cell(lines, &site, simd);
             self.vectors[MARGIN + cell.index()] = vector;
             self.senders.push((site, vector));
+            peak = simd.max(peak, vector);
         }
         for (site, vector) in &self.senders {
             signals.send(site, *vector, &mut self.vectors[site.cell.index()..][..=2 * MARGIN], simd);
         }
+        peak
     }
 
     #[inline(always)]
@@ -67,9 +70,10 @@ impl<const L: usize> Field<L> {
 }
 
 impl<const L: usize> Signals<L> {
-    /// None for weights that send none.
+    /// None for weights that read neither the signals nor their peak.
     pub fn new(weights: &Weights, mover: Side) -> Option<Signals<L>> {
-        weights.uses(Table::SignalArms).then(|| Signals {
+        let readers = [Table::SignalArms, Table::PeakShift, Table::PeakOutput];
+        readers.into_iter().any(|table| weights.uses(table)).then(|| Signals {
             gates: vectors(weights.rows_for(Table::SignalGates, mover)),
             arms: vectors(weights.rows_for(Table::SignalArms, mover)),
         })

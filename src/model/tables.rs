@@ -9,6 +9,10 @@ pub const LANE_COUNTS: [usize; 4] = [1, 16, 32, 64];
 pub const HIDDEN: usize = 32;
 /// The head reads the mesh's totals divided by this, which brings them to the size of the patterns' sum.
 pub const POOL_DIVISOR: i32 = 8;
+/// A mesh's peak is read divided by this, which makes its integers those of the patterns' sum.
+pub const PEAK_DIVISOR: i32 = VALUE_ONE / MESH_ONE;
+/// The hidden units in one row of a table by [`Key::StateUnits`].
+pub const UNITS_IN_ROW: usize = 16;
 
 /// The integer that stands for one logit in the sum of the patterns.
 pub const VALUE_ONE: i32 = 512;
@@ -54,6 +58,10 @@ pub enum Key {
     Distances,
     /// A hidden unit of the head.
     Unit,
+    /// The threat state, and then some of the hidden units.
+    StateUnits,
+    /// A lane of the vector that the table gives.
+    Lane,
 }
 
 /// The values of a table that has never been tuned.
@@ -112,6 +120,7 @@ macro_rules! tables {
 }
 
 // The head reads only a fraction of the value mesh, so that one takes longer steps than the policy's.
+// A line adds up dozens of crossings: with longer steps, whole lanes fall below zero and never learn again.
 tables! {
     /// What each empty cell adds to the sum of the patterns. Lane 0 of that sum goes straight to the score.
     Patterns "value.patterns" = Value[Pattern] { scale: VALUE_ONE, step: 1.0, one_lane_step: Some(1.0) }
@@ -120,7 +129,7 @@ tables! {
     /// The sum of a line with no crossings.
     ValueBias "value.mesh.bias" = Value[Single] { step: 1.0, bound: FRACTION }
     /// What a crossing adds to its line.
-    ValueCrossings "value.mesh.crossings" = Value[Crossing] { start: Uniform(0.03), step: 10.0 }
+    ValueCrossings "value.mesh.crossings" = Value[Crossing] { start: Uniform(0.03), step: 3.0 }
     /// What a cell's codes add to its vector.
     ValueCodes "value.mesh.codes" = Value[Code] { step: 6.0 }
     /// What each of its strips adds.
@@ -131,12 +140,18 @@ tables! {
     HeadPatterns "value.head.patterns" = Value[Unit] { scale: HEAD_ONE, start: Mirrored(0.4), step: 1.5 }
     /// ...for the total of the mesh's lines...
     HeadLines "value.head.lines" = Value[Unit] { scale: HEAD_ONE, start: Uniform(0.3), step: 1.5 }
-    /// ...and for the total of the cells where a forcing move could be made.
+    /// ...for the total of the cells where a forcing move could be made...
     HeadCells "value.head.cells" = Value[Unit] { scale: HEAD_ONE, start: Uniform(0.3), step: 1.5 }
+    /// ...and for the peak of those cells.
+    HeadPeak "value.head.peak" = Value[Unit] { scale: HEAD_ONE, step: 1.5 }
     /// Their biases.
     HeadBias "value.head.bias" = Value[Unit] { width: Some(1), scale: VALUE_ONE * HEAD_ONE, step: 1.5 }
     /// Their shares of the score.
     HeadOutput "value.head.output" = Value[Unit] { width: Some(1), scale: HEAD_ONE, start: Signs(0.25), step: 1.5 }
+    /// What the threat state adds to their biases...
+    StateBias "value.head.states.bias" = Value[StateUnits] { width: Some(UNITS_IN_ROW), scale: VALUE_ONE, step: 2.0 }
+    /// ...and to their shares.
+    StateOutput "value.head.states.output" = Value[StateUnits] { width: Some(UNITS_IN_ROW), scale: HEAD_ONE, step: 1.0 }
 
     /// What a cell's codes add to the logit of playing there: when the mover is free, and when it is threatened.
     MoveCodes "policy.codes" = Policy[Code] { width: Some(2), scale: POLICY_ONE, step: 1.5, one_lane_step: Some(4.0) }
@@ -147,21 +162,27 @@ tables! {
     /// As [`Table::ValueBias`].
     PolicyBias "policy.mesh.bias" = Policy[Single] { step: 1.0, bound: FRACTION }
     /// As [`Table::ValueCrossings`].
-    PolicyCrossings "policy.mesh.crossings" = Policy[Crossing] { start: Uniform(0.03), step: 3.0 }
+    PolicyCrossings "policy.mesh.crossings" = Policy[Crossing] { start: Uniform(0.03), step: 2.0 }
     /// As [`Table::ValueCodes`].
-    PolicyCodes "policy.mesh.codes" = Policy[Code] { step: 1.2 }
+    PolicyCodes "policy.mesh.codes" = Policy[Code] { step: 1.8 }
     /// As [`Table::ValueStrips`].
-    PolicyStrips "policy.mesh.strips" = Policy[Strip] { step: 1.2 }
+    PolicyStrips "policy.mesh.strips" = Policy[Strip] { step: 1.8 }
     /// As [`Table::ValueGates`].
-    PolicyGates "policy.mesh.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.1), step: 4.0, bound: FRACTION }
+    PolicyGates "policy.mesh.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.1), step: 6.0, bound: FRACTION }
     /// What a move's distances add to its vector.
     PolicyDistances "policy.mesh.distances" = Policy[Distances] { step: 4.0 }
     /// What the threat state adds to it.
     PolicyStates "policy.mesh.states" = Policy[ThreatState] { step: 4.0 }
     /// How much of its vector a forcing cell signals along a line...
-    SignalGates "policy.signal.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.7), step: 4.0, bound: FRACTION }
+    SignalGates "policy.signal.gates" = Policy[ClassPair] { scale: GATE_ONE, start: Uniform(0.7), step: 6.0, bound: FRACTION }
     /// ...and how much of that reaches each cell of an arm.
-    SignalArms "policy.signal.arms" = Policy[Step] { scale: GATE_ONE, step: 4.0, bound: FRACTION }
+    SignalArms "policy.signal.arms" = Policy[Step] { scale: GATE_ONE, step: 6.0, bound: FRACTION }
+    /// What the peak of the forcing cells adds to every move's vector...
+    PeakShift "policy.peak.shift" = Policy[Lane] { scale: HEAD_ONE, step: 1.2 }
+    /// ...and to the lanes' shares of a move's logit, which are otherwise 1 and -1 in turn.
+    PeakOutput "policy.peak.output" = Policy[Lane] { scale: HEAD_ONE, step: 0.6 }
+    /// What the threat state adds to those shares.
+    PolicyOutput "policy.output" = Policy[ThreatState] { scale: HEAD_ONE, step: 1.8 }
 }
 
 /// The tables of one mesh.
@@ -222,7 +243,7 @@ impl Spec {
 
 impl Table {
     /// The head's layers, in the order of its inputs.
-    pub const HEAD: [Table; 3] = [Table::HeadPatterns, Table::HeadLines, Table::HeadCells];
+    pub const HEAD: [Table; 4] = [Table::HeadPatterns, Table::HeadLines, Table::HeadCells, Table::HeadPeak];
 
     /// Its rows and their width, in weights of `lanes` for `row`. It has no rows in weights that lack it.
     /// With two [`colours`], those for black to move come first and then those for white.
@@ -238,6 +259,8 @@ impl Table {
             Key::Step => REACH * Arm::COUNT,
             Key::ThreatState => Threats::STATES,
             Key::Unit => HIDDEN,
+            Key::StateUnits => Threats::STATES * HIDDEN / UNITS_IN_ROW,
+            Key::Lane => lanes,
         };
         [rows * colours(row), spec.width.unwrap_or(lanes)]
     }

@@ -19,6 +19,16 @@ impl<const L: usize> Lanes<L> {
         lanes
     }
 
+    /// The low 16 bits of `sums` over `divisor`, a power of two, to the nearest.
+    #[inline(always)]
+    pub fn narrowed(sums: [i32; L], divisor: i32) -> Lanes<L> {
+        let mut lanes = Lanes::ZERO;
+        for (lane, sum) in lanes.0.iter_mut().zip(sums) {
+            *lane = (sum.wrapping_add(divisor / 2) >> divisor.ilog2()) as i16;
+        }
+        lanes
+    }
+
     /// Combines two vectors one register of `N` lanes at a time.
     #[inline(always)]
     pub(super) fn zip<const N: usize>(

@@ -239,19 +239,19 @@ impl Simd {
         self.max(lanes, Lanes::ZERO)
     }
 
-    /// The even lanes less the odd ones.
+    /// The sum of the lanes' products, which wraps.
     #[inline(always)]
-    pub fn alternating_sum<const L: usize>(self, lanes: Lanes<L>) -> i32 {
+    pub fn dot<const L: usize>(self, a: Lanes<L>, b: Lanes<L>) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
-            let mut sums = cast([0; 8]);
-            for &lanes in lanes.0.as_chunks::<16>().0 {
+            let (mut sums, [a, b]) = (cast([0; 8]), [a.0.as_chunks::<16>().0, b.0.as_chunks::<16>().0]);
+            for register in 0..L / 16 {
                 sums =
-                    avx2._mm256_add_epi32(sums, avx2._mm256_madd_epi16(cast(lanes), cast([[1_i16, -1]; 8])));
+                    avx2._mm256_add_epi32(sums, avx2._mm256_madd_epi16(cast(a[register]), cast(b[register])));
             }
-            return cast::<_, [i32; 8]>(sums).into_iter().sum();
+            return cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add);
         }
-        lanes.0.as_chunks::<2>().0.iter().map(|&[even, odd]| i32::from(even) - i32::from(odd)).sum()
+        a.0.iter().zip(&b.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add)
     }
 
     /// The sum of some floats, whose number is a multiple of 16. Every path adds them in the same order.

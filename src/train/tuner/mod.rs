@@ -5,14 +5,17 @@
 //! are summed in fixed chunks in a fixed order, and no arithmetic comes from the platform's libm.
 
 mod adam;
+mod context;
 mod dataset;
 mod descent;
 mod gradient;
+mod head;
 mod links;
 mod loss;
 mod mesh;
 mod optimiser;
 mod parameters;
+mod peak;
 mod policy;
 #[cfg(test)]
 mod reference;

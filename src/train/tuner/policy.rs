@@ -1,8 +1,10 @@
 //! The policy in floats, forwards and backwards.
 
+use super::context::Context;
 use super::gradient::Pass;
 use super::loss::Losses;
 use super::mesh::Lines;
+use super::peak::Peak;
 use super::samples::{MOST_WEIGHED, Sequence};
 use super::signals::Signals;
 use super::vector::{Vector, exp, ones};
@@ -23,8 +25,7 @@ pub fn run<const L: usize>(
     all_logits: &mut Vec<f32>,
     simd: Simd,
 ) {
-    // A vector's even lanes speak for the move, and its odd ones against.
-    let (pass, signs) = (&mut pass, Vector(std::array::from_fn(|lane| [1.0, -1.0][lane % 2])));
+    let pass = &mut pass;
     let (mut lines, mut vectors) = (Lines::new(pass, MESH), [Vector::<L>::ZERO; MOST_WEIGHED]);
     let mut signals = Signals::default();
     for at in 0..=sequence.samples.len() {
@@ -34,20 +35,20 @@ pub fn run<const L: usize>(
         let (moves, column) = (sequence.moves.of(at), usize::from(sample.threatened));
         let (mut logits, mut top) = (Vector([f32::MIN; MOST_WEIGHED]), f32::MIN);
         let senders = (sequence.forcing.of(at), sequence.links.of(at));
+        let (mut peak, mut context) = (Peak::NONE, Context::ZERO);
         if pass.has_layers {
-            let by_state = pass.weight(Table::PolicyStates, sample.state);
             for (cell, vector) in moves.iter().zip(&mut vectors) {
-                *vector = lines.cell(pass, MESH, cell)
-                    + pass.weight(Table::PolicyDistances, cell.distances)
-                    + by_state;
+                *vector = lines.cell(pass, MESH, cell) + pass.weight(Table::PolicyDistances, cell.distances);
             }
-            signals.forward(pass, &lines, senders, &mut vectors);
+            peak = signals.forward(pass, &lines, senders, &mut vectors);
+            context = Context::of(pass, sample.state, peak.input(), simd);
         }
-        for ((cell, logit), vector) in moves.iter().zip(&mut logits.0).zip(&vectors) {
+        for ((cell, logit), vector) in moves.iter().zip(&mut logits.0).zip(&mut vectors) {
             let by_code = |role: usize| pass.weight_at(Table::MoveCodes, cell.codes[role], column);
             *logit = by_code(0) + by_code(1) + pass.weight_at(Table::MoveDistances, cell.distances, 0);
             if pass.has_layers {
-                *logit += simd.sum((vector.rectified() * signs).0);
+                *vector = (*vector + context.shift).rectified();
+                *logit += simd.sum((*vector * context.output).0);
             }
             top = if *logit > top { *logit } else { top };
         }
@@ -62,9 +63,8 @@ pub fn run<const L: usize>(
             continue;
         }
 
-        let (slopes, mut by_state) = ((chances - Vector::FIRST).0, Vector::ZERO);
-        let learning =
-            (0..MOST_WEIGHED).fold(0, |bits, nth| bits | u64::from(slopes[nth].abs() >= NEGLIGIBLE) << nth);
+        let (slopes, mut by_context) = (slopes(chances, simd), Context::ZERO);
+        let learning = (0..MOST_WEIGHED).fold(0, |bits, nth| bits | u64::from(slopes[nth] != 0.0) << nth);
         for nth in ones(learning) {
             let (cell, slope) = (&moves[nth], slopes[nth]);
             for &code in &cell.codes {
@@ -72,16 +72,27 @@ pub fn run<const L: usize>(
             }
             pass.slope(Table::MoveDistances, cell.distances).0[0] += slope;
             if pass.has_layers {
-                let by_vector = (signs * slope).where_positive(vectors[nth]);
+                let by_vector = (context.output * slope).where_positive(vectors[nth]);
                 lines.learn_cell(pass, MESH, cell, by_vector);
                 *pass.slope(Table::PolicyDistances, cell.distances) += by_vector;
-                by_state += by_vector;
+                by_context.shift += by_vector;
+                by_context.output += vectors[nth] * slope;
                 vectors[nth] = by_vector;
             }
         }
         if pass.has_layers {
-            *pass.slope(Table::PolicyStates, sample.state) += by_state;
-            signals.backward(pass, &mut lines, senders, (learning, &vectors));
+            let by_peak = peak.backward(by_context.backward(pass, sample.state, peak.input()));
+            signals.backward(pass, &mut lines, senders, (learning, &vectors), by_peak);
         }
     }
+}
+
+/// The loss's slope in each move's logit, without the [`NEGLIGIBLE`] rivals. They must still add up to zero:
+/// otherwise every weight that all moves share is pushed one way for ever.
+#[inline(always)]
+fn slopes(chances: Vector<MOST_WEIGHED>, simd: Simd) -> [f32; MOST_WEIGHED] {
+    let mut slopes = chances.map(|chance| if chance < NEGLIGIBLE { 0.0 } else { chance }).0;
+    slopes[0] = 0.0;
+    slopes[0] = -simd.sum(slopes);
+    slopes
 }

@@ -4,7 +4,7 @@
 
 use crate::game::{Cell, Direction, Side};
 use crate::model::features::RecentMoves;
-use crate::model::tables::{HIDDEN, MESH_ONE, Net, POOL_DIVISOR};
+use crate::model::tables::{HIDDEN, MESH_ONE, Net, PEAK_DIVISOR, POOL_DIVISOR, UNITS_IN_ROW};
 use crate::model::{Table, Weights};
 use crate::position::{Position, REACH};
 
@@ -43,35 +43,43 @@ impl Reference {
             self.pool(
                 position.forcing_cells().iter().map(|cell| self.cell(Net::Value, position, &lines, cell)),
             ),
+            self.peak(Net::Value, position, &lines),
         ];
         let unit = |unit: usize| {
             let products = Table::HEAD
                 .iter()
                 .zip(&inputs)
                 .flat_map(|(&table, input)| zip(&self.row(table, unit), input, |a, b| a * b));
-            (self.row(Table::HeadBias, unit)[0] + products.sum::<f64>()).max(0.0)
-                * self.row(Table::HeadOutput, unit)[0]
+            let at = position.threat_state() * HIDDEN + unit;
+            let both = |own, by_state| {
+                self.row(own, unit)[0] + self.row(by_state, at / UNITS_IN_ROW)[at % UNITS_IN_ROW]
+            };
+            (both(Table::HeadBias, Table::StateBias) + products.sum::<f64>()).max(0.0)
+                * both(Table::HeadOutput, Table::StateOutput)
         };
         patterns[0] + (0..HIDDEN).map(unit).sum::<f64>()
     }
 
     /// The logit of playing on each of `cells`.
     pub fn policy(&self, position: &Position, cells: &[Cell]) -> Vec<f64> {
-        let lines = (self.lanes > 1).then(|| self.lines(Net::Policy, position));
+        let mesh = (self.lanes > 1).then(|| {
+            let lines = self.lines(Net::Policy, position);
+            (self.context(position, &lines), lines)
+        });
         let logit = |&cell: &Cell| {
             let distances = RecentMoves::of(position).distances(cell).into();
             let by_codes =
                 self.by_codes(Table::MoveCodes, position, cell)[usize::from(position.is_threatened())];
-            let vector = lines.iter().flat_map(|lines| {
+            let by_mesh = mesh.as_ref().map_or(0.0, |([shift, output], lines)| {
                 let setting = [
                     self.row(Table::PolicyDistances, distances),
-                    self.row(Table::PolicyStates, position.threat_state()),
+                    shift.clone(),
                     self.signals(position, lines, cell),
                 ];
-                self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]))
+                let vector =
+                    self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]));
+                zip(&vector, output, |lane, share| lane.max(0.0) * share).iter().sum()
             });
-            let by_mesh: f64 =
-                vector.zip([1.0, -1.0].into_iter().cycle()).map(|(lane, sign)| sign * lane.max(0.0)).sum();
             by_codes + self.row(Table::MoveDistances, distances)[0] + by_mesh
         };
         cells.iter().map(logit).collect()
@@ -126,6 +134,27 @@ impl Reference {
             }
         }
         self.sum(signals.into_iter())
+    }
+
+    /// What is added to every move's vector, and each lane's share of its logit.
+    fn context(&self, position: &Position, lines: &[Vector]) -> [Vector; 2] {
+        let peak = self.peak(Net::Policy, position, lines);
+        let both = |by_state, by_peak| {
+            let lane = |lane| zip(&self.row(by_peak, lane), &peak, |a, b| a * b).iter().sum();
+            add(&self.row(by_state, position.threat_state()), &(0..self.lanes).map(lane).collect::<Vector>())
+        };
+        let signs = [1.0, -1.0].repeat(self.lanes / 2);
+        [
+            both(Table::PolicyStates, Table::PeakShift),
+            add(&signs, &both(Table::PolicyOutput, Table::PeakOutput)),
+        ]
+    }
+
+    /// In each lane, the largest of the forcing cells' rectified vectors, as a layer reads it.
+    fn peak(&self, net: Net, position: &Position, lines: &[Vector]) -> Vector {
+        let raise = |peak: Vector, cell| zip(&peak, &self.cell(net, position, lines, cell), f64::max);
+        let peak = position.forcing_cells().iter().fold(vec![0.0; self.lanes], raise);
+        peak.iter().map(|lane| lane / f64::from(PEAK_DIVISOR)).collect()
     }
 
     /// The total of some rectified vectors, up to a limit, as the head reads it.

@@ -3,6 +3,7 @@
 use super::gradient::Pass;
 use super::links::Link;
 use super::mesh::{Lines, Sum};
+use super::peak::{Peak, PeakSlope};
 use super::samples::{CellRows, MOST_WEIGHED};
 use super::vector::Vector;
 use crate::model::Table;
@@ -20,7 +21,7 @@ pub struct Signals<const L: usize> {
 }
 
 impl<const L: usize> Signals<L> {
-    /// Adds the signals to the moves' `vectors`.
+    /// Adds the signals to the moves' `vectors`, and gives their peak.
     #[inline(always)]
     pub fn forward(
         &mut self,
@@ -28,12 +29,14 @@ impl<const L: usize> Signals<L> {
         lines: &Lines<L>,
         (forcing, links): (&[CellRows], &[Link]),
         vectors: &mut [Vector<L>; MOST_WEIGHED],
-    ) {
+    ) -> Peak<L> {
+        let mut peak = Peak::NONE;
         self.senders.clear();
         self.beams.clear();
         for cell in forcing {
             let signal = lines.cell(pass, MESH, cell).rectified();
             self.senders.push(signal);
+            peak.raise(signal);
             for gate in cell.gates {
                 self.beams.push(Sum::new(signal * pass.weight(Table::SignalGates, gate)));
             }
@@ -42,9 +45,10 @@ impl<const L: usize> Signals<L> {
             vectors[usize::from(target)] +=
                 self.beams[usize::from(beam)].value * pass.weight(Table::SignalArms, row);
         }
+        peak
     }
 
-    /// Passes back the loss's `slopes` in the vectors of the moves that have a bit in `learning`.
+    /// Passes back the loss's `slopes` in the vectors of the moves that have a bit in `learning`, and in the peak.
     #[inline(always)]
     pub fn backward(
         &mut self,
@@ -52,6 +56,7 @@ impl<const L: usize> Signals<L> {
         lines: &mut Lines<L>,
         (forcing, links): (&[CellRows], &[Link]),
         (learning, slopes): (u64, &[Vector<L>; MOST_WEIGHED]),
+        mut by_peak: PeakSlope<L>,
     ) {
         for &Link { beam, row, target } in links {
             if learning >> target & 1 == 1 {
@@ -61,7 +66,7 @@ impl<const L: usize> Signals<L> {
             }
         }
         for ((cell, &signal), beams) in forcing.iter().zip(&self.senders).zip(self.beams.as_chunks::<4>().0) {
-            let mut by_signal = Vector::ZERO;
+            let mut by_signal = by_peak.take(signal);
             for (&gate, beam) in cell.gates.iter().zip(beams) {
                 by_signal += beam.slopes * pass.weight(Table::SignalGates, gate);
                 *pass.slope(Table::SignalGates, gate) += beam.slopes * signal;

@@ -182,10 +182,11 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
                         let (logits, after) =
                             (reference.policy(position, moves), moved.policy(position, moves));
                         let total: f64 = logits.iter().map(|logit| logit.exp()).sum();
-                        let slopes = (0..moves.len())
-                            .map(|nth| (nth, logits[nth].exp() / total - f64::from(nth == 0)));
-                        let telling = slopes.filter(|(_, slope)| slope.abs() >= policy::NEGLIGIBLE.into());
-                        telling.map(|(nth, slope)| (after[nth] - logits[nth]) * slope).sum()
+                        // Only a rival's gain on the played move counts, so raising all alike changes nothing.
+                        let gain = |nth: usize| (after[nth] - logits[nth]) - (after[0] - logits[0]);
+                        let chances = (1..moves.len()).map(|nth| (nth, logits[nth].exp() / total));
+                        let telling = chances.filter(|&(_, chance)| chance >= policy::NEGLIGIBLE.into());
+                        telling.map(|(nth, chance)| gain(nth) * chance).sum()
                     }
                 };
             samples.iter().zip(&sequence.samples).map(of_sample).sum()
