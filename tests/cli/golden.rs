@@ -99,6 +99,17 @@ fn version_3_weights_keep_their_meaning() {
 }
 
 #[test]
+fn weights_with_strips_and_peaks_keep_their_meaning() {
+    let shop = Workshop::new();
+    shop.write("peaks.weights", include_bytes!("../golden/v3/peaks.weights"));
+    assert_eq!(shop.json("inspect peaks.weights")["tables"].as_array().unwrap().len(), 29);
+    for (moves, score) in [("a1", -191), ("a1d3", 947), ("c3b2", 504)] {
+        let found = shop.json(&format!("analyze {moves} --weights peaks.weights --nodes 1"));
+        assert!(found["weights"] == "36cf6dfd" && found["static_score"] == score, "{found}");
+    }
+}
+
+#[test]
 fn version_2_games_open_with_their_variations() {
     let shop = Workshop::new();
     shop.write("variations.games", include_bytes!("../golden/v2/variations.games"));
