@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::vector::Vector;
 use crate::error::{Error, Result};
 use crate::game::Side;
-use crate::model::tables::{Net, Start};
+use crate::model::tables::{Net, Start, colours};
 use crate::model::{Table, Weights};
 
 /// Where each table's rows start. Those of the other net take no room.
@@ -69,12 +69,18 @@ impl<const L: usize> Parameters<L> {
 pub fn with_lanes(weights: &Weights, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
     let mut resized = Weights::zero_with_lanes(weights.rules(), lanes);
     resized.search.clone_from(&weights.search);
+    let colours = colours(weights.rules().row());
     for table in Table::ALL {
         let (spec, [rows, width]) = (table.spec(), resized.shape(table));
-        let values = &mut resized[table];
-        for (to, from) in values.chunks_mut(width).zip(weights.rows(table)) {
-            to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+        // Some tables have a row for each lane, so the second colour's rows may move.
+        for mover in Side::BOTH.into_iter().take(colours) {
+            let first = resized.first_row(table, mover);
+            let own = resized[table].chunks_mut(width).skip(first).take(rows / colours);
+            for (to, from) in own.zip(weights.rows_for(table, mover)) {
+                to.iter_mut().zip(from).for_each(|(to, &from)| *to = from);
+            }
         }
+        let values = &mut resized[table];
         for lane in 0..width {
             if (0..rows).any(|row| values[row * width + lane] != 0) {
                 continue;

@@ -206,6 +206,20 @@ fn widening_keeps_the_old_lanes_and_starts_the_new_ones() {
 }
 
 #[test]
+fn each_colour_of_renju_keeps_its_own_weights_at_another_width() {
+    let mut rng = rng(37);
+    for (from, to) in [(16, 32), (32, 16)] {
+        let before = random_weights(Rules::RENJU, from, &mut rng);
+        let after = parameters::with_lanes(&before, to, &mut rng);
+        for (table, mover) in Table::ALL.into_iter().flat_map(|table| Side::BOTH.map(|mover| (table, mover)))
+        {
+            let mut rows = before.rows_for(table, mover).zip(after.rows_for(table, mover));
+            assert!(rows.all(|(old, new)| old.starts_with(new) || new.starts_with(old)), "{table:?}");
+        }
+    }
+}
+
+#[test]
 fn promotion_by_loss_adds_two_cross_entropies() {
     let [mut value, mut policy] = [Losses::default(); 2];
     value.add_value(3.0_f32.ln(), 0.0, None);
