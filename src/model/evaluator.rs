@@ -209,7 +209,7 @@ mod tests {
     use super::*;
     use crate::game::{Board, Symmetry};
     use crate::model::tables::LANE_COUNTS;
-    use crate::testing::{all_rules, random_board, random_weights, rng};
+    use crate::testing::{all_rules, cells, random_board, random_weights, rng};
 
     #[test]
     fn the_incremental_score_and_policy_equal_a_rebuild() {
@@ -246,6 +246,16 @@ mod tests {
                 assert!(kept == afresh && kept.len() == cells.len());
             }
         }
+    }
+
+    /// No command prints the policy, so the other checks of the golden files cannot see it.
+    #[test]
+    fn stored_weights_keep_their_policy() {
+        let weights = Weights::from_bytes(include_bytes!("../../tests/golden/v3/peaks.weights")).unwrap();
+        let (mut position, mut rated) = (Position::new(weights.rules(), Simd::detect()), RatedMoves::new());
+        position.set(&Board::from_moves(weights.rules(), &cells("c3 b2")).unwrap());
+        Evaluator::new(&weights).rate(&position, &cells("a1 d2 c4 e5").into_iter().collect(), &mut rated);
+        assert_eq!(rated.iter().map(|&(_, logit)| logit).collect::<Vec<_>>(), [-498, -267, -106, -571]);
     }
 
     #[test]

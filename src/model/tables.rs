@@ -119,7 +119,7 @@ macro_rules! tables {
     };
 }
 
-// The head reads only a fraction of the value mesh, so that one takes longer steps than the policy's.
+// The head reads only a fraction of the value mesh, so its codes and strips take longer steps than the policy's.
 // A line adds up dozens of crossings: with longer steps, whole lanes fall below zero and never learn again.
 tables! {
     /// What each empty cell adds to the sum of the patterns. Lane 0 of that sum goes straight to the score.
