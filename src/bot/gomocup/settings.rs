@@ -14,8 +14,10 @@ use crate::search::Limits;
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A time this long, in milliseconds, is no limit.
 const UNLIMITED: i64 = i32::MAX as i64;
-/// Memory for code, pattern tables and stacks.
-const BASE_MEMORY: usize = 7 << 20;
+/// Memory for pattern tables, stacks and the whole executable: the system may map the other slots' weights too.
+const BASE_MEMORY: usize = 9 << 20;
+/// A `max_memory` below this is refused. Above it a manager may not be counting, and the bot would rather play than forfeit.
+const LEAST_ALLOWED: usize = 8 << 20;
 /// Memory for each unit of the weights' [`bulk`], while they are laid out for the engine.
 const WEIGHTS_MEMORY: usize = 5 << 20;
 const LEAST_TABLE: usize = 1 << 20;
@@ -132,8 +134,7 @@ impl Settings<'_> {
     /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.
     pub fn table_bytes_and_threads(&self, rules: Rules, lanes: usize) -> Answer<(usize, usize)> {
         let allowed = self.allowed_memory();
-        // Above this a manager may not be counting, and the bot would rather play than forfeit.
-        if let Some(why) = self.lack_of_memory(rules, lanes).filter(|_| allowed < BASE_MEMORY + LEAST_TABLE) {
+        if let Some(why) = self.lack_of_memory(rules, lanes).filter(|_| allowed < LEAST_ALLOWED) {
             return Err(why);
         }
         let room = allowed.saturating_sub(least_memory(rules, lanes)) + LEAST_TABLE;
@@ -235,8 +236,9 @@ mod tests {
         for (max_memory, table) in [
             ("0", 64),
             ("367001600", 64),
-            ("21000000", 8),
-            ("20000000", 4),
+            ("23100000", 8),
+            ("23000000", 4),
+            ("16777216", 2),
             ("9000000", 1),
             ("18446744073709551615", 64),
         ] {
@@ -244,7 +246,7 @@ mod tests {
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
         for (hash_size, max_memory, table) in
-            [("2048", "0", 2), ("262144", "21000000", 8), ("99999999999", "0", 1024)]
+            [("2048", "0", 2), ("262144", "23100000", 8), ("99999999999", "0", 1024)]
         {
             settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
@@ -252,7 +254,7 @@ mod tests {
         }
         settings.set("max_memory", "1000");
         for (rules, lanes, least) in
-            [(Rules::CONNECT5, 16, 13), (Rules::CONNECT5, 64, 28), (Rules::RENJU, 16, 18)]
+            [(Rules::CONNECT5, 16, 15), (Rules::CONNECT5, 64, 30), (Rules::RENJU, 16, 20)]
         {
             let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
             assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
