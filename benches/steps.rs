@@ -20,7 +20,7 @@ const OUT_OF_REACH: i32 = 30_000;
 /// A step's name, the pairs that show its worth, and how to take it out.
 type Step = (&'static str, u64, fn(&mut Params));
 
-const STEPS: [Step; 14] = [
+const STEPS: [Step; 15] = [
     ("reductions", 200, |params| {
         (params.reduce_rank, params.reduce_rank_depth, params.reduce_policy, params.reduce_cut) = (0, 0, 0, 0)
     }),
@@ -30,6 +30,7 @@ const STEPS: [Step; 14] = [
         (params.four_cost, params.three_cost, params.defence_cost) = (PLY, PLY, PLY)
     }),
     ("fours", 400, |params| params.fours_length = 2),
+    ("wider-when-lost", 400, |params| params.width_when_lost = 1),
     ("razoring", 1000, |params| params.razor_base = OUT_OF_REACH),
     ("aspiration", 1000, |params| params.aspiration = OUT_OF_REACH),
     ("unknown-cost", 1000, |params| params.unknown_cost = 0),
