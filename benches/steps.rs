@@ -1,7 +1,7 @@
 //! What each step of the search is worth: `cargo bench --bench steps -- NAME…`.
 //!
 //! The whole search plays one that lacks the step, with the stock weights and at equal time. `all` takes
-//! most of a core-hour, so a step runs only when it is named.
+//! about a core-hour, so a step runs only when it is named.
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -20,7 +20,7 @@ const OUT_OF_REACH: i32 = 30_000;
 /// A step's name, the pairs that show its worth, and how to take it out.
 type Step = (&'static str, u64, fn(&mut Params));
 
-const STEPS: [Step; 15] = [
+const STEPS: [Step; 16] = [
     ("reductions", 200, |params| {
         (params.reduce_rank, params.reduce_rank_depth, params.reduce_policy, params.reduce_cut) = (0, 0, 0, 0)
     }),
@@ -39,6 +39,10 @@ const STEPS: [Step; 15] = [
     ("killers", 1000, |params| params.killer_bonus = 0),
     ("counter-moves", 1000, |params| params.counter_bonus = 0),
     ("follow-ups", 1000, |params| params.follow_up_weight = 0),
+    ("all-histories", 1500, |params| {
+        (params.history_weight, params.follow_up_weight) = (0, 0);
+        (params.killer_bonus, params.counter_bonus) = (0, 0);
+    }),
     ("prover", 1000, |params| params.prover_share = 0),
 ];
 
