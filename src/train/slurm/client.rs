@@ -14,6 +14,40 @@ use crate::train::config::SlurmConfig;
 /// What a command may take after a stop. Two in a row must fit in two seconds.
 const GRACE: Duration = Duration::from_millis(800);
 
+/// Parts of the names of final reasons, by Slurm's `job_state_reason.c`.
+///
+/// Left out are those that may pass: `PartitionNodeLimit`, which nodes that are down give, `InvalidAccount`,
+/// `Constraints`, and the limits for a user, an account or a group, which other jobs fill.
+const FINAL_NAMES: [&str; 15] = [
+    "BadConstraints",
+    "BurstBufferOperation",
+    "DependencyNeverSatisfied",
+    "InvalidQOS",
+    "JobHeld",
+    "JobHoldMaxRequeue",
+    "MaxMemPerLimit",
+    "NotAllowed",
+    "PartitionConfig",
+    "PartitionTimeLimit",
+    "PerJob",
+    "PerNode",
+    "QOSMin",
+    "ReservationDeleted",
+    "ReservationInvalid",
+];
+
+/// Parts of the sentences that `squeue` prints in place of some of those names.
+const FINAL_SENTENCES: [&str; 8] = [
+    " was deleted",
+    " is invalid",
+    " permitted to use this partition",
+    " can't use this partition",
+    " requeued held",
+    " requeued in held state",
+    " requeued in special exit state",
+    "Invalid burst buffer spec",
+];
+
 /// A task in the queue, in `squeue`'s words.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Status {
@@ -27,13 +61,12 @@ impl Status {
     }
 
     /// Whether the task will not start until someone changes it, or the cluster's limits.
-    ///
-    /// `PartitionNodeLimit` and `InvalidAccount` are left out: nodes that are down give the one, and
-    /// the other passes by itself.
     pub fn is_final(&self) -> bool {
-        const FINAL: &str = "PartitionTimeLimit PartitionConfig BadConstraints DependencyNeverSatisfied InvalidQOS \
-                             NotAllowed JobHeld JobHoldMaxRequeue held PerJob PerNode QOSMin";
-        self.is_waiting() && FINAL.split(' ').any(|words| self.reason.contains(words))
+        let reason = self.reason.as_str();
+        // Slurm's sentences quote the names of nodes and the like, which may be spelt like any reason.
+        let is_name = reason.chars().all(char::is_alphanumeric);
+        let signs: &[&str] = if is_name { &FINAL_NAMES } else { &FINAL_SENTENCES };
+        self.is_waiting() && signs.iter().any(|sign| reason.contains(sign))
     }
 }
 
@@ -170,6 +203,52 @@ impl<'a> Client<'a> {
             Ok(text)
         } else {
             Err(io::Error::other(format!("{} ({status})", text.trim().replace('\n', "; "))))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_final(state: &str, reason: &str) -> bool {
+        Status { state: state.into(), reason: reason.into() }.is_final()
+    }
+
+    #[test]
+    fn a_reason_is_final_by_its_name_or_by_the_sentence_in_its_place() {
+        for reason in [
+            "MaxMemPerLimit",
+            "ReservationDeleted",
+            "Reservation night was deleted",
+            "Reservation night is invalid",
+            "QOSNotAllowed",
+            "Job's QOS not permitted to use this partition (short allows fast not normal)",
+            "Job's account not known, so it can't use this partition (short allows physics)",
+            "uid 1000 not in group permitted to use this partition (short). groups allowed: staff",
+            "launch failed requeued held",
+            "AssocMaxMemPerNode",
+            "QOSMinCpuNotSatisfied",
+        ] {
+            assert!(is_final("PENDING", reason) && !is_final("RUNNING", reason), "{reason}");
+        }
+        assert!(is_final("RESV_DEL_HOLD", "Reservation night was deleted"));
+    }
+
+    #[test]
+    fn a_reason_that_may_pass_is_not_final_whatever_it_quotes() {
+        for reason in [
+            "Priority",
+            "Reservation",
+            "Constraints",
+            "PartitionNodeLimit",
+            "QOSMaxNodePerUserLimit",
+            "MaxMemoryPerAccount",
+            "ReqNodeNotAvail, UnavailableNodes:sheldon[1-4]",
+            "ReqNodeNotAvail, UnavailableNodes:PerNode1",
+            "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions",
+        ] {
+            assert!(!is_final("PENDING", reason), "{reason}");
         }
     }
 }
