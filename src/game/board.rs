@@ -9,7 +9,8 @@ use super::{Cell, CellSet, Direction, RowKind, Rules, Side, Symmetry};
 pub enum Outcome {
     /// This side made a winning row, or the other a forbidden move.
     Win(Side),
-    /// The board filled with no winning row. Connect Five then counts [`Board::fours`].
+    /// The board filled, or its stone limit was reached, with no winning row.
+    /// Connect Five then counts [`Board::fours`].
     Draw,
 }
 
@@ -32,12 +33,14 @@ pub struct Board {
     moves: Vec<Cell>,
     to_move: Side,
     outcome: Option<Outcome>,
+    stone_limit: Option<usize>,
 }
 
 impl Board {
     /// The empty board.
     pub fn new(rules: Rules) -> Board {
-        Board { rules, stones: [CellSet::EMPTY; 2], moves: Vec::new(), to_move: Side::First, outcome: None }
+        let stones = [CellSet::EMPTY; 2];
+        Board { rules, stones, moves: Vec::new(), to_move: Side::First, outcome: None, stone_limit: None }
     }
 
     /// The board after `moves`, played in turn.
@@ -62,6 +65,18 @@ impl Board {
         board.to_move = to_move;
         board.outcome = board.judge_whole_board();
         Ok(board)
+    }
+
+    /// The same game, drawn once it has `limit` stones and no winner. The last of them may still win.
+    pub fn with_stone_limit(mut self, limit: Option<usize>) -> Board {
+        self.stone_limit = limit.filter(|&limit| limit < self.rules.area());
+        self.outcome = self.outcome.filter(|&end| end != Outcome::Draw).or_else(|| self.draw_if_full());
+        self
+    }
+
+    /// The number of stones that draws the game, if that comes before the board is full.
+    pub fn stone_limit(&self) -> Option<usize> {
+        self.stone_limit
     }
 
     /// The rules in force.
@@ -194,7 +209,7 @@ impl Board {
     }
 
     fn draw_if_full(&self) -> Option<Outcome> {
-        (self.moves.len() == self.rules.area()).then_some(Outcome::Draw)
+        (self.moves.len() >= self.stone_limit.unwrap_or(self.rules.area())).then_some(Outcome::Draw)
     }
 
     fn judge_whole_board(&self) -> Option<Outcome> {
@@ -270,6 +285,17 @@ mod tests {
         let images: Vec<Cell> =
             rules.size().symmetries().map(|turn| turn.apply(cells("b1")[0], rules.size())).collect();
         assert_eq!(images, cells("b1 f1 b5 f5"));
+    }
+
+    #[test]
+    fn a_stone_limit_draws_the_game_unless_its_last_stone_wins() {
+        let end = |limit| {
+            let mut board = Board::new(Rules::toto(3, 3).unwrap()).with_stone_limit(Some(limit));
+            let _ = cells("a1 a2 b1 b2 c1").into_iter().try_for_each(|cell| board.play(cell));
+            (board.moves().len(), board.outcome(), board.with_stone_limit(None).outcome())
+        };
+        let won = Some(Outcome::Win(Side::First));
+        assert_eq!([4, 5, 99].map(end), [(4, Some(Outcome::Draw), None), (5, won, won), (5, won, won)]);
     }
 
     #[test]

@@ -49,7 +49,9 @@ impl Player {
     /// The move to play. All the searches for it together keep within `limits`.
     pub fn choose(&mut self, board: &Board, limits: &Limits) -> Choice {
         let (engine, rules) = (&mut self.engine, board.rules());
-        match (self.style, rules.family(), limits.clock) {
+        // The book, the solver and the count of fours are all about a game that goes on until the board is full.
+        let style = if board.stone_limit().is_some() { Style::SearchOnly } else { self.style };
+        match (style, rules.family(), limits.clock) {
             (Style::Contest, Family::Toto, Some(clock)) => toto::choose(engine, board, clock),
             _ if board.moves().is_empty() => Choice::unsearched(rules.centre(), Score::ZERO, Source::Search),
             (Style::Contest, Family::Connect5, _) => duel::choose(engine, board, Budget::new(limits)).into(),
@@ -61,7 +63,8 @@ impl Player {
     /// A proof's line goes on to the winning row. It plays for no tie-break.
     pub fn best_lines(&mut self, board: &Board, count: usize, limits: &Limits) -> Vec<Choice> {
         let clock = limits.clock.or(Limits::time(SOLVER_TIME).clock);
-        let solved = clock.filter(|_| board.rules().family() == Family::Toto).and_then(|clock| {
+        let is_toto = board.rules().family() == Family::Toto && board.stone_limit().is_none();
+        let solved = clock.filter(|_| is_toto).and_then(|clock| {
             if count > 1 {
                 return lines::solve(&mut self.engine, board, count, clock);
             }

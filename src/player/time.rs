@@ -48,7 +48,8 @@ impl TimeControl {
 
     /// The limits of a move on `board` that was asked for at `start`. See [`less_margin`] for `margin`.
     pub fn limits(self, start: Instant, board: &Board, margin: Option<Duration>) -> Limits {
-        match self.soft_and_hard(board.empty_cells().len(), margin) {
+        let most_stones = board.stone_limit().unwrap_or(board.rules().area());
+        match self.soft_and_hard(most_stones.saturating_sub(board.moves().len()), margin) {
             Some((_, hard)) if hard < Duration::from_millis(1) => {
                 Limits::nodes(self.nodes.unwrap_or(GLANCE_NODES).min(GLANCE_NODES))
             }
@@ -73,10 +74,10 @@ impl TimeControl {
 
     /// When an ordinary search starts no new iteration, and when to stop dead. Time saved from a turn limit is lost,
     /// so only a game clock sets the first before the second.
-    fn soft_and_hard(self, empty_cells: usize, margin: Option<Duration>) -> Option<(Duration, Duration)> {
+    fn soft_and_hard(self, plies_left: usize, margin: Option<Duration>) -> Option<(Duration, Duration)> {
         let turn = self.turn.map(|turn| less_margin(turn, margin));
         let Some(game) = self.game else { return turn.map(|turn| (turn, turn)) };
-        let moves_left = empty_cells.div_ceil(2).max(1) as u32;
+        let moves_left = plies_left.div_ceil(2).max(1) as u32;
         // A small margin says that moves cost little on their way. A fallen flag still loses the game.
         let overhead = margin.map_or(MOVE_OVERHEAD, |margin| margin.clamp(LEAST_OVERHEAD, MOVE_OVERHEAD));
         let increment = self.increment.unwrap_or_default();
@@ -140,10 +141,10 @@ mod tests {
     #[test]
     fn an_increment_is_spent_and_never_before_it_is_earned() {
         let mut left = ms(500);
-        for empty_cells in (1..=400).rev().step_by(2) {
+        for plies_left in (1..=400).rev().step_by(2) {
             let control =
                 TimeControl { game: Some(left), increment: Some(ms(200)), ..TimeControl::default() };
-            let (_, hard) = control.soft_and_hard(empty_cells, None).unwrap();
+            let (_, hard) = control.soft_and_hard(plies_left, None).unwrap();
             assert!(hard >= ms(150), "{hard:?} with {left:?} left");
             left = left.checked_sub(hard + MOVE_OVERHEAD).expect("the clock ran out") + ms(200);
         }
@@ -153,9 +154,9 @@ mod tests {
     fn a_match_clock_lasts_a_full_board_of_the_longest_moves() {
         for (turn, game) in [(5000, 120_000), (30_000, 180_000), (300_000, 1_000_000), (1000, 10_000)] {
             let mut left = ms(game);
-            for empty_cells in (1..=400).rev().step_by(2) {
+            for plies_left in (1..=400).rev().step_by(2) {
                 let control = TimeControl { game: Some(left), ..TimeControl::per_move(ms(turn)) };
-                let (soft, hard) = control.soft_and_hard(empty_cells, None).unwrap();
+                let (soft, hard) = control.soft_and_hard(plies_left, None).unwrap();
                 assert!(soft <= hard && hard < ms(turn));
                 left = left.checked_sub(hard + MOVE_OVERHEAD).expect("the clock ran out");
             }

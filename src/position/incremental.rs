@@ -63,12 +63,22 @@ pub struct Position {
     /// Frame 0 is the empty board; frame `count` is the latest move.
     frames: Vec<Frame>,
     count: usize,
+    /// The board's stone limit, or more stones than any board holds.
+    stone_limit: usize,
+    /// The limit's share of the hash, since what is proved under one limit does not hold under another.
+    limit_key: u64,
 }
 
-/// A stone's share of the hash: SplitMix64's mixer, which costs less than a table's cache misses.
+/// A stone's share of the hash.
 #[inline]
 fn stone_key(cell: Cell, side: Side) -> u64 {
-    let key = (cell.index() as u64 * 2 + side as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    mix(cell.index() as u64 * 2 + side as u64 + 1)
+}
+
+/// SplitMix64's mixer, which costs less than a table's cache misses.
+#[inline]
+fn mix(number: u64) -> u64 {
+    let key = number.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let key = (key ^ key >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let key = (key ^ key >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     key ^ key >> 31
@@ -106,6 +116,8 @@ impl Position {
             threat_maps: boxed(ByteRows::ZERO),
             frames: vec![frame; rules.area() + 1],
             count: 0,
+            stone_limit: usize::MAX,
+            limit_key: 0,
         };
         rules.cells().iter().for_each(|cell| position.rings.flip(cell, 3));
         rules.cells().iter().for_each(|cell| position.write(cell, position.read_spot(cell)));
@@ -128,6 +140,8 @@ impl Position {
             self.play(cell);
         }
         self.to_move = board.to_move();
+        self.stone_limit = board.stone_limit().unwrap_or(usize::MAX);
+        self.limit_key = board.stone_limit().map_or(0, |limit| mix(!(limit as u64)));
     }
 
     /// Plays on an empty cell for the side to move.
@@ -195,10 +209,16 @@ impl Position {
         self.count
     }
 
-    /// A hash of the stones and the turn.
+    /// The plies that are left before the stone limit draws the game. With no limit, more than any game has.
+    #[inline]
+    pub fn plies_left(&self) -> usize {
+        self.stone_limit.saturating_sub(self.count)
+    }
+
+    /// A hash of the stones, the turn and the stone limit.
     #[inline]
     pub fn hash(&self) -> u64 {
-        self.frames[self.count].hash ^ (self.to_move as u64).wrapping_neg()
+        self.frames[self.count].hash ^ (self.to_move as u64).wrapping_neg() ^ self.limit_key
     }
 
     /// The latest move (`age` 0), or an earlier one.

@@ -20,9 +20,7 @@ pub(super) struct Win {
 /// It may miss one, but every win it finds is real: each reply in it is forced.
 #[inline]
 pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, length: i32) -> Option<Win> {
-    let attacker = position.to_move();
-    Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, zone: None, dead_ends: None }
-        .attack(None, length)
+    Fours::new(position, tracker).attack(None, length)
 }
 
 /// The same in a quiet position, at a fraction of the cost, and missing a few more.
@@ -44,9 +42,7 @@ pub(super) fn find_any_win(
     tries: u32,
     dead_ends: &mut BTreeSet<u64>,
 ) -> Option<Win> {
-    let attacker = position.to_move();
-    Fours { position, tracker, attacker, tries, zone: None, dead_ends: Some(dead_ends) }
-        .attack(None, i32::MAX)
+    Fours { tries, dead_ends: Some(dead_ends), ..Fours::new(position, tracker) }.attack(None, i32::MAX)
 }
 
 /// If a pass would lose to fours: every move that might not, and the plies that the rest lose in.
@@ -63,14 +59,7 @@ pub(super) fn find_defences(
         return None;
     }
     position.pass();
-    let mut search = Fours {
-        position,
-        tracker,
-        attacker,
-        tries: MAX_FOURS_TRIED,
-        zone: Some(CellSet::EMPTY),
-        dead_ends: None,
-    };
+    let mut search = Fours { passes: 1, zone: Some(CellSet::EMPTY), ..Fours::new(position, tracker) };
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
@@ -91,15 +80,27 @@ struct Fours<'a> {
     tracker: &'a mut LimitTracker,
     attacker: Side,
     tries: u32,
+    /// The moves that stand for any stone, and so count towards the stone limit.
+    passes: usize,
     /// When wanted: the cells that the win depends on, gathered on the way back from it.
     zone: Option<CellSet>,
     /// When every four is tried.
     dead_ends: Option<&'a mut BTreeSet<u64>>,
 }
 
-impl Fours<'_> {
+impl<'a> Fours<'a> {
+    #[inline]
+    fn new(position: &'a mut Position, tracker: &'a mut LimitTracker) -> Fours<'a> {
+        let attacker = position.to_move();
+        Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, passes: 0, zone: None, dead_ends: None }
+    }
+
     /// The attacker is to move, has no five, and last made a four at `last`.
     fn attack(&mut self, last: Option<Cell>, length: i32) -> Option<Win> {
+        // The quickest win is a four, any answer and the five.
+        if self.position.plies_left() < 3 + self.passes {
+            return None;
+        }
         let (attacker, defender) = (self.attacker, !self.attacker);
         let own = self.position.threats(attacker);
         let win = if self.position.threats(defender).has(Threats::FIVE) {

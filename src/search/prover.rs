@@ -249,7 +249,7 @@ impl Prover {
         match Tactic::of(position) {
             Tactic::Wins { plies, .. } => return Vertex::settled(true, plies),
             Tactic::Loses { .. } => return Vertex::settled(false, 2),
-            Tactic::Full => return Vertex::settled(!is_attacking, 0),
+            Tactic::Drawn => return Vertex::settled(!is_attacking, 0),
             Tactic::MustBlock(block, other) => {
                 let blocks = other.into_iter().chain([block]).filter(|&block| allowed.contains(block));
                 return self.with_edges(blocks.map(|block| (block, 0)), 2, 0);

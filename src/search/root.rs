@@ -67,7 +67,7 @@ impl Tree {
             {
                 (allowed.iter().next()?, Score::loss_in(2))
             }
-            Tactic::MustBlock(..) | Tactic::Full => return None,
+            Tactic::MustBlock(..) | Tactic::Drawn => return None,
             Tactic::Open => {
                 let any = fours::find_win(position, tracker, ROOT_FOURS)?;
                 let shorter = (1..(any.plies as i32 - 3) / 2)
@@ -97,9 +97,9 @@ impl Tree {
         let shortlist = Shortlist::of(&choices, self.path.position(), &mut self.evaluator);
         let mut report = Report { best, score, depth: 0, nodes: 0, line: Vec::new() };
 
-        // Beyond a few times the empty cells, no reduction hides anything.
-        let deepest =
-            if forced { 1 } else { MAX_DEPTH.min(4 * self.path.position().empty_cells().len() as u32) };
+        // Beyond a few times the plies that are left, no reduction hides anything.
+        let plies_left = self.path.position().empty_cells().len().min(self.path.position().plies_left());
+        let deepest = if forced { 1 } else { MAX_DEPTH.min(4 * plies_left as u32) };
         // A hash set would ask Windows for random numbers, by a call that Debian's wine lacks.
         let mut dead_ends = BTreeSet::new();
         let mut unrest = Unrest::new(best, score);
@@ -151,7 +151,10 @@ impl Tree {
         let only = |likely| Choices { likely, unlikely: CellSet::EMPTY, otherwise: None };
         let (centre, position) = (self.path.rules().centre(), self.path.position());
         let attacker = !position.to_move();
+        let fives = allowed & position.cells_with(attacker, Threats::FIVE);
         match Tactic::of(position) {
+            // Every move draws, but a referee who plays on must find the five blocked.
+            Tactic::Drawn if !fives.is_empty() => return only(fives),
             Tactic::MustBlock(..) => return only(allowed & position.five_blocks().into_iter().collect()),
             Tactic::Wins { plies: 1, .. } => return only(allowed),
             _ if position.stone_count() == 0 && allowed.contains(centre) => {

@@ -12,15 +12,35 @@ pub(super) enum Tactic {
     Loses { block: Cell },
     /// The other side has a five, which this move stops. In caro a second may stop it too.
     MustBlock(Cell, Option<Cell>),
-    /// No cell is left.
-    Full,
+    /// No cell is left, or the stone limit comes before any win can.
+    Drawn,
     /// It takes a search.
     Open,
 }
 
 impl Tactic {
+    /// The longest win that the patterns show.
+    const MOST_PLIES: usize = 5;
+
     #[inline(always)]
     pub fn of(position: &Position) -> Tactic {
+        let (tactic, plies_left) = (Tactic::with_no_limit(position), position.plies_left());
+        if plies_left < Tactic::MOST_PLIES { tactic.within(plies_left) } else { tactic }
+    }
+
+    /// What becomes of it when the game is drawn after `plies_left`.
+    #[cold]
+    fn within(self, plies_left: usize) -> Tactic {
+        match self {
+            Tactic::Wins { plies, .. } if plies as usize <= plies_left => self,
+            Tactic::Loses { .. } | Tactic::MustBlock(..) if plies_left >= 2 => self,
+            Tactic::Wins { .. } | Tactic::Open if plies_left >= 3 => Tactic::Open,
+            _ => Tactic::Drawn,
+        }
+    }
+
+    #[inline(always)]
+    fn with_no_limit(position: &Position) -> Tactic {
         let mover = position.to_move();
         let (own, other) = (position.threats(mover), position.threats(!mover));
         let is_free = !position.is_restricted(mover);
@@ -48,7 +68,7 @@ impl Tactic {
             // In renju black's threes can be false, so the search of fours looks into those.
             Tactic::Wins { by: combination, plies: 5 }
         } else if position.stone_count() == position.rules().area() {
-            Tactic::Full
+            Tactic::Drawn
         } else {
             Tactic::Open
         }
@@ -59,7 +79,7 @@ impl Tactic {
         match self {
             Tactic::Wins { by, .. } => allowed_with(position, by),
             Tactic::Loses { block } | Tactic::MustBlock(block, _) => Some(block),
-            Tactic::Full | Tactic::Open => None,
+            Tactic::Drawn | Tactic::Open => None,
         }
     }
 }

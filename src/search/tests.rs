@@ -113,6 +113,41 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
 }
 
 #[test]
+fn under_a_stone_limit_the_proofs_are_those_of_minimax() {
+    let (mut rng, mut long_proofs, mut too_late) = (rng(38), 0, 0);
+    for name in ["mnk:5,5,4", "mnk:6,5,4", "freestyle:6", "caro:6", "renju:15"] {
+        let rules: Rules = name.parse().unwrap();
+        let weights = Arc::new(random_weights(rules, 1, &mut rng));
+        let (mut tree, mut engine) = (tree(rules, &weights), Engine::new(rules, weights, 1 << 18));
+        for _ in 0..150 {
+            let board = match rules.area() {
+                area @ ..=36 => random_board(rules, area - rng.random_range(11..15), &mut rng),
+                _ => pocket(rules, &mut rng),
+            };
+            if !(8..=14).contains(&board.empty_cells().len()) {
+                continue;
+            }
+            // The table then holds proofs that the limits must not take over.
+            let unlimited = engine.search(&board, &Limits::nodes(2000)).score;
+            for plies in (1..=7).rev() {
+                let mut board = board.clone().with_stone_limit(Some(board.moves().len() + plies as usize));
+                let known = &mut Known::new();
+                if let Some((best, score)) = prove(&mut tree, &board, board.allowed_cells(), 300) {
+                    assert!(checked_claim(board.clone(), best, score, known) <= plies);
+                }
+                let report = engine.search(&board, &Limits { depth: Some(40), ..Limits::nodes(3000) });
+                let proof = checked_claim(board.clone(), report.best, report.score, known);
+                assert!(proof <= plies && report.line.len() <= plies as usize);
+                assert!(plies > 3 || report.score.is_win() == wins_within(&mut board, plies, known));
+                long_proofs += usize::from(proof > 3);
+                too_late += usize::from(unlimited.is_decisive() && report.score == Score::ZERO);
+            }
+        }
+    }
+    assert!(long_proofs > 50 && too_late > 50, "{long_proofs} long proofs, {too_late} that came too late");
+}
+
+#[test]
 fn any_weights_take_a_win_and_block_a_loss_with_no_nodes_at_all() {
     let (mut rng, mut urgent) = (rng(9), 0);
     for rules in all_rules() {

@@ -89,7 +89,7 @@ impl Tree {
             None => match Tactic::of(self.path.position()) {
                 Tactic::Wins { plies, .. } => return Score::win_in(plies).delayed(ply),
                 Tactic::Loses { .. } => return Score::loss_in(2).delayed(ply),
-                Tactic::Full => return Score::ZERO,
+                Tactic::Drawn => return Score::ZERO,
                 Tactic::MustBlock(block, Some(other)) => return self.search_blocks(node, [block, other]),
                 Tactic::MustBlock(block, None) => self.keep(Entry::forced(block)),
                 Tactic::Open => self.evaluate(),
