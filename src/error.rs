@@ -16,7 +16,7 @@ pub enum Error {
     /// Anything else: a full disk, a program that failed.
     #[error("{0}")]
     Failure(String),
-    /// Ctrl-C or SIGTERM.
+    /// Ctrl-C, SIGTERM or a hangup.
     #[error("interrupted")]
     Interrupted,
 }

@@ -1,5 +1,10 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
+#[cfg(feature = "workshop")]
+mod claim;
+#[cfg(feature = "workshop")]
+pub mod lock;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -17,22 +22,17 @@ pub fn read(path: &Path, limit: usize, kind: &str) -> Result<Vec<u8>> {
 }
 
 #[cfg(feature = "workshop")]
-pub use workshop::*;
+pub use {claim::*, workshop::*};
 
 #[cfg(feature = "workshop")]
 mod workshop {
     use std::fs::{self};
     use std::io::Write;
-    use std::path::PathBuf;
 
     use encoding_rs::{Encoding, UTF_8};
 
     use super::*;
     use crate::error::warn;
-
-    /// The endings that promise a format, each with its other spellings. Any other ending promises nothing.
-    const ENDINGS: &str = "sgf psq txt,text,pos games weights csv html,htm json,jsonl \
-                           rec lib rif pgn toml tsv xls xlsx xml md pdf png jpg svg zip gz xz zst bz2 7z tar";
 
     /// The start of the name of a file that [`write()`] has not finished.
     pub const UNFINISHED_PREFIX: &str = ".rowsmith-";
@@ -69,40 +69,17 @@ mod workshop {
         format!("line {line} is not valid {}", charset.name())
     }
 
-    /// Checks, before the work starts, that `path` can be written and holds nothing to lose.
-    ///
-    /// `format` is the usual ending of what will be written, which the name must not contradict.
-    /// `inputs` are the files that the command reads, which not even `force` gives up.
-    pub fn check_output(path: &Path, format: &str, force: bool, inputs: &[PathBuf]) -> Result<()> {
-        check_name(path, format)?;
-        match fs::metadata(path) {
-            Ok(found) if !found.is_file() => Err(Error::in_file(path, "exists and is not a plain file")),
-            Ok(_) if inputs.iter().any(|input| is_same(input, path)) => Err(Error::in_file(
-                path,
-                "is an input of this command, which not even --force replaces; choose another name",
-            )),
-            Ok(_) if !force => {
-                Err(Error::in_file(path, "already exists; choose another name or pass --force"))
-            }
-            _ => create_beside(path).map(drop),
+    /// Whether the file at `path` begins with `lead`, but for white space, or holds nothing else: it
+    /// is missing, cut within `lead`, or has only the zeros that a power cut can leave.
+    pub fn begins_as(path: &Path, lead: &str) -> bool {
+        let mut start = Vec::new();
+        let mut read = || File::open(path)?.take(1024).read_to_end(&mut start);
+        if path.symlink_metadata().is_ok() && !(path.is_file() && read().is_ok()) {
+            return false;
         }
-    }
-
-    /// Refuses a name whose ending promises another format than the one that ends in `format`.
-    pub fn check_name(path: &Path, format: &str) -> Result<()> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let names = |spellings: &str, ending: &str| spellings.split(',').any(|known| known == ending);
-        let Some(promise) = ENDINGS.split(' ').find(|spellings| names(spellings, &ending)) else {
-            return Ok(());
-        };
-        let is_text = !["games", "weights"].contains(&format);
-        if names(promise, format) || (ending == "txt" && is_text) {
-            return Ok(());
-        }
-        Err(Error::in_file(
-            path,
-            format!("this output cannot be written as .{ending}; end its name in .{format}"),
-        ))
+        let is_mark = |byte: &&u8| !byte.is_ascii_whitespace() && **byte != 0;
+        let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+        start.iter().filter(is_mark).zip(lead.as_bytes().iter().filter(is_mark)).all(|(a, b)| a == b)
     }
 
     /// Whether two paths lead to one file or folder, by whatever links, or would once it is made.
@@ -134,12 +111,7 @@ mod workshop {
         Ok(())
     }
 
-    /// The same, unless the file holds these bytes already.
-    pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-        if fs::read(path).is_ok_and(|found| found == bytes) { Ok(()) } else { write(path, bytes) }
-    }
-
-    fn folder_of(path: &Path) -> &Path {
+    pub(super) fn folder_of(path: &Path) -> &Path {
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
@@ -169,28 +141,5 @@ mod tests {
             assert_eq!(read_text(&path, 100, "text").unwrap(), "a\nb");
         }
         assert!(read_text(&path, 3, "text").unwrap_err().to_string().contains("the limit is 3 bytes"));
-    }
-
-    #[test]
-    fn an_output_spares_what_is_there_and_keeps_the_promise_of_its_name() {
-        let folder = tempfile::tempdir().unwrap();
-        let [path, link] = ["games.SGF", "link"].map(|name| folder.path().join(name));
-        write(&path, b"precious").unwrap();
-        std::fs::hard_link(&path, &link).unwrap();
-        let fault =
-            |format, force, inputs| check_output(&path, format, force, inputs).unwrap_err().to_string();
-        assert!(fault("sgf", false, &[]).contains("pass --force"));
-        assert!(fault("sgf", true, std::slice::from_ref(&link)).contains("is an input"));
-        assert!(fault("csv", true, &[]).contains("end its name in .csv"));
-        assert_eq!(check_output(&path, "sgf", true, &[]), Ok(()));
-        for (name, format, fits) in [
-            ("a.txt", "csv", true),
-            ("a.txt", "games", false),
-            ("a.htm", "html", true),
-            ("a.sgf.gz", "sgf", false),
-            ("try-0.5", "weights", true),
-        ] {
-            assert_eq!(check_name(Path::new(name), format).is_ok(), fits, "{name}");
-        }
     }
 }

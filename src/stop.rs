@@ -15,12 +15,12 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// A flag that Ctrl-C and SIGTERM raise, in place of ending the process.
+    /// A flag that Ctrl-C, SIGTERM and a hangup raise, in place of ending the process.
     #[cfg(feature = "workshop")]
     pub fn on_signals() -> Result<Stop> {
         use signal_hook::consts::{SIGINT, SIGTERM};
         let stop = Stop::default();
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             signal_hook::flag::register(signal, Arc::clone(&stop.flag)).map_err(Error::failure)?;
         }
         Ok(stop)
@@ -48,4 +48,18 @@ impl Stop {
     pub fn check(&self) -> Result<()> {
         if self.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
     }
+}
+
+/// SIGHUP, unless it is ignored, as under `nohup`. A handler would undo that.
+///
+/// Safe Rust cannot ask how a signal is handled, but a child inherits the ignoring.
+#[cfg(all(feature = "workshop", unix))]
+fn hangup() -> Option<i32> {
+    use std::os::unix::process::ExitStatusExt;
+    std::process::Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status().ok()?.signal()
+}
+
+#[cfg(all(feature = "workshop", not(unix)))]
+fn hangup() -> Option<i32> {
+    None
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::say;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{Claim, Endings};
 use crate::game::Rules;
 
 #[derive(clap::Args)]
@@ -36,8 +36,8 @@ pub fn run(Args { weights: player, rules, out, force }: Args) -> Result<()> {
         let [has, wanted] = [own, rules].map(|rules| rules.row().length);
         Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))
     })?;
-    files::check_output(&out, "weights", force, &player.inputs())?;
+    let claim = Claim::file(&out, Endings::WEIGHTS, force, &player.inputs())?;
     adapted.origin = [("parent".into(), weights.id()), ("adapted".into(), format!("from {own}"))].into();
-    files::write(&out, &adapted.to_bytes())?;
+    claim.write(&adapted.to_bytes())?;
     say(format!("wrote {}; train --from it, so that it learns where {rules} differs", out.display()))
 }

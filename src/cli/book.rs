@@ -11,7 +11,7 @@ use super::table::TextTable;
 use crate::arena::audit::{self, Audit};
 use crate::arena::stats::wilson;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Claim, Endings};
 use crate::game::{Board, Family, Rules, notation};
 use crate::player::toto::book::{self, Entry};
 
@@ -126,7 +126,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn make(args: Make) -> Result<()> {
     let variants = args.scope.start()?;
-    files::check_output(&args.out, "txt", args.force, &[])?;
+    let claim = Claim::file(&args.out, Endings::BOOK, args.force, &[])?;
     let boards: Vec<Board> =
         variants.into_iter().flat_map(|rules| book::openings(rules, args.stones)).collect();
     let bar = bar("solving", boards.len() as u64, "positions");
@@ -136,7 +136,7 @@ fn make(args: Make) -> Result<()> {
     drop(bar);
     let rules = args.scope.rules.map(|rules| format!(" --rules {rules}")).unwrap_or_default();
     let origin = format!("# rowsmith book make{rules} --stones {} --nodes {}\n", args.stones, args.nodes);
-    files::write(&args.out, (origin + &lines.concat()).as_bytes())?;
+    claim.write((origin + &lines.concat()).as_bytes())?;
     say(format!("{}: {} of {} positions", args.out.display(), lines.len(), boards.len()))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output::{note, say, unused};
 use crate::data::records::{self, Format, Intake, Record};
 use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::files::{self, Claim, Endings};
 use crate::game::Rules;
 
 #[derive(clap::Args)]
@@ -44,13 +44,11 @@ pub fn run(args: Args) -> Result<()> {
     let named = args.out.as_deref().and_then(Format::of);
     let format = args.format.or(named).unwrap_or(Format::Sgf);
     let folder = args.out.as_deref().filter(|_| format == Format::Psq && named != Some(Format::Psq));
-    match folder {
-        Some(folder) => check_folder(folder, args.force, &inputs)?,
-        None => args
-            .out
-            .iter()
-            .try_for_each(|path| files::check_output(path, format.ending(), args.force, &inputs))?,
-    }
+    let claim = |out| match folder {
+        Some(folder) => claim_folder(folder, args.force, &inputs),
+        None => Claim::file(out, format.endings(), args.force, &inputs),
+    };
+    let _claim = args.out.as_deref().map(claim).transpose()?;
 
     let games = select(&args, &inputs, format)?;
     if format == Format::Psq && folder.is_none() && games.len() > 1 {
@@ -71,9 +69,13 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn check_folder(folder: &Path, force: bool, inputs: &[PathBuf]) -> Result<()> {
+fn claim_folder(folder: &Path, force: bool, inputs: &[PathBuf]) -> Result<Claim> {
     if !folder.exists() {
-        return files::check_name(folder, "psq");
+        Endings::PSQ.check(folder)?;
+    }
+    let claim = Claim::of(folder)?;
+    if !folder.exists() {
+        return Ok(claim);
     }
     if folder.read_dir().at(folder)?.next().is_some() && !force {
         return Err(Error::in_file(folder, "is not empty; choose another folder or pass --force"));
@@ -90,7 +92,7 @@ fn check_folder(folder: &Path, force: bool, inputs: &[PathBuf]) -> Result<()> {
             "holds an input of this command, which not even --force replaces",
         ));
     }
-    Ok(())
+    Ok(claim)
 }
 
 /// The games asked for, each as text. All are read before any is written, so bad input leaves no output.

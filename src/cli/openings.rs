@@ -7,7 +7,7 @@ use super::output::{bar, note, say, unused};
 use crate::arena::{Openings, PlayerSpec};
 use crate::data::records::{Format, Record};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::Claim;
 use crate::game::{Board, Rules, notation};
 
 #[derive(clap::Args)]
@@ -42,9 +42,9 @@ pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
     let openings = Openings::Generated { seed: args.seed, judge: args.weights.weights(rules)? };
     let is_sgf = !args.offsets && args.out.as_deref().and_then(Format::of) == Some(Format::Sgf);
-    if let Some(path) = &args.out {
-        files::check_output(path, if is_sgf { "sgf" } else { "txt" }, args.force, &args.weights.inputs())?;
-    }
+    let format = if is_sgf { Format::Sgf } else { Format::Text };
+    let claim = |path| Claim::file(path, format.endings(), args.force, &args.weights.inputs());
+    let claim = args.out.as_deref().map(claim).transpose()?;
     unused("--force", args.force && args.out.is_none(), "there is no --out");
     args.threads.start()?;
 
@@ -53,7 +53,6 @@ pub fn run(args: Args) -> Result<()> {
     if boards.len() < args.count as usize {
         note(format!("note: found only {} distinct balanced openings for {rules}", boards.len()));
     }
-    let format = if is_sgf { Format::Sgf } else { Format::Text };
     let line = |board: &Board| {
         if args.offsets {
             Ok(notation::offsets(board.moves(), rules.size()) + "\n")
@@ -62,8 +61,8 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     let text: String = boards.iter().map(line).collect::<Result<_>>()?;
-    match &args.out {
-        Some(path) => files::write(path, text.as_bytes()),
+    match claim {
+        Some(claim) => claim.write(text.as_bytes()),
         None => say(text.trim_end()),
     }
 }

@@ -8,12 +8,13 @@ use indicatif::{HumanDuration, MultiProgress};
 
 use super::output::{bar, note};
 use crate::error::{Error, Result};
+use crate::report;
 use crate::train::folder::RunFolder;
 use crate::train::lock::JobKind;
+use crate::train::own;
 use crate::train::progress::Progress;
 use crate::train::run::Observer;
 use crate::train::state::RunState;
-use crate::{files, report};
 
 /// Generations that come faster than this do not each get a new report.
 const REPORT_INTERVAL: Duration = Duration::from_secs(2);
@@ -42,7 +43,7 @@ impl Bars {
     /// A job is worth more than its report, so this cannot fail.
     fn write_report(&self, root: &Path, page: Result<String>) {
         let path = RunFolder::new(root).report_path();
-        if let Err(cause) = page.and_then(|page| files::write_if_changed(&path, page.as_bytes())) {
+        if let Err(cause) = page.and_then(|page| own::write(&path, page.as_bytes())) {
             self.warn(&format!("no new report: {cause}"));
         }
     }

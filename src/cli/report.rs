@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use super::output::say;
 use crate::error::Result;
+use crate::files::{Claim, Endings};
+use crate::report;
 use crate::train::folder::RunFolder;
-use crate::{files, report};
+use crate::train::own;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A run or a sweep, finished or not; several runs to lay over each other; or the --resume file of a match or tournament
     #[arg(value_name = "DIR", default_value = "runs/default")]
     paths: Vec<PathBuf>,
-    /// The page to write [default: DIR/report.html, which is always replaced; for several runs, comparison.html]
+    /// The page to write [default: DIR/report.html, where an earlier page is replaced; for several runs, comparison.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Replace FILE if it exists
@@ -27,7 +29,7 @@ pub fn run(args: Args) -> Result<()> {
         roots => (report::overlay::runs("Comparison", roots)?, None),
     };
     let out = args.out.or(own_page.clone()).unwrap_or("comparison.html".into());
-    files::check_output(&out, "html", args.force || Some(&out) == own_page.as_ref(), &args.paths)?;
-    files::write(&out, page.as_bytes())?;
+    let is_own = Some(&out) == own_page.as_ref() && own::is_own(&out);
+    Claim::file(&out, Endings::HTML, args.force || is_own, &args.paths)?.write(page.as_bytes())?;
     say(out.display())
 }

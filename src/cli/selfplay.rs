@@ -11,7 +11,7 @@ use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
 use crate::data::games::GameWriter;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{Claim, Endings};
 use crate::game::Rules;
 use crate::stop::Stop;
 use crate::train::config::{Config, SelfPlayConfig};
@@ -104,7 +104,7 @@ pub fn run(args: Args) -> Result<()> {
         |path: &PathBuf| ListedOpenings::read(path, rules, args.opening_plies, args.skip_bad).map(Arc::new);
     let job = job.starting_from(args.openings.as_ref().map(read).transpose()?);
     let inputs = [args.weights.inputs(), Vec::from_iter(args.openings.clone())].concat();
-    files::check_output(&args.out, "games", args.force || args.resume, &inputs)?;
+    let _claim = Claim::file(&args.out, Endings::GAMES, args.force || args.resume, &inputs)?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
     if !args.resume {

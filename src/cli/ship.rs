@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
         folder: args.out.unwrap_or(usual.into()),
         is_source: args.source,
     };
-    entry.check_folder(args.force, &inputs)?;
+    let _claims = entry.claim(args.force, &inputs)?;
     entry.slots.remarks().into_iter().for_each(note);
     let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
     if manifest.bytes > SIZE_LIMIT {

@@ -7,10 +7,12 @@ use super::output::{bar, note, say};
 use super::table::TextTable;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{Claim, Endings};
 use crate::game::Rules;
+use crate::model::Weights;
 use crate::stop::Stop;
 use crate::train::lock::JobKind;
+use crate::train::own;
 use crate::train::spsa::{Job, Spsa};
 
 #[derive(clap::Args)]
@@ -46,14 +48,18 @@ pub fn run(args: Args) -> Result<()> {
         (Stop::on_signals()?, args.out.join("spsa.json"), args.out.join("tuned.weights"));
     let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
     let (_lock, mut state) = JobKind::Spsa.lock(&args.out, || start.resume(&state_path, &result_path))?;
-    files::check_output(&result_path, "weights", true, &args.weights.inputs())?;
+    let is_own = Weights::load(&result_path).ok().is_none_or(|found| found.origin.contains_key("spsa"));
+    if !is_own {
+        return Err(own::foreign(&result_path));
+    }
+    let claim = Claim::file(&result_path, Endings::WEIGHTS, true, &args.weights.inputs())?;
     if state.pairs >= args.pairs {
         note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
     }
     let progress = bar("SPSA", args.pairs, "pairs").with_position(state.pairs);
     while state.pairs < args.pairs {
         state.step(&weights, &stop)?;
-        files::write(&state_path, &serde_json::to_vec_pretty(&state).map_err(Error::failure)?)?;
+        own::write(&state_path, &serde_json::to_vec_pretty(&state).map_err(Error::failure)?)?;
         progress.set_position(state.pairs);
     }
     drop(progress);
@@ -67,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         weights.id()
     );
     tuned.origin.insert("spsa".into(), how);
-    files::write(&result_path, &tuned.to_bytes())?;
+    claim.write(&tuned.to_bytes())?;
     let mut table = TextTable::new(["parameter", "before", "after"]);
     for (name, before) in &start.values {
         table.push([

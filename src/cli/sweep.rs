@@ -12,6 +12,7 @@ use super::train::{RunOptions, folder};
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::train::config::ConfigFile;
+use crate::train::request::Request;
 use crate::train::sweep::{Conclusion, Sweep, Vary, own_config};
 
 #[derive(clap::Args)]
@@ -47,8 +48,9 @@ pub fn run(args: Args) -> Result<()> {
     let Args { config, vary, seeds, out, pairs, nodes, move_ms, json, options } = args;
     let root = folder(out, config.as_ref(), "-sweep");
     let varied: Vec<&str> = vary.iter().map(|vary| vary.0[0].key.as_str()).collect();
-    let config = config.as_deref().map(ConfigFile::load).transpose()?.or_else(|| own_config(&root));
-    let base = options.request(root.clone(), config, &varied)?;
+    let source = config;
+    let config = source.as_deref().map(ConfigFile::load).transpose()?.or_else(|| own_config(&root));
+    let base = Request { source, ..options.request(root.clone(), config, &varied)? };
     start_pool(base.threads.or(base.config.config(None).threads.map(|threads| threads as usize)))?;
     let (sweep, bars) = (Sweep { base, vary, seeds, pairs, nodes, move_ms }, Bars::default());
     let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;

@@ -101,7 +101,15 @@ impl RunOptions {
         if skip_bad && !has_openings && !keys.contains(&"selfplay.openings") {
             return Err(Error::input("--skip-bad needs --openings"));
         }
-        Ok(Request { root, config, from: self.from.clone(), skip_bad, threads: self.threads.given(), span })
+        Ok(Request {
+            root,
+            config,
+            source: None,
+            from: self.from.clone(),
+            skip_bad,
+            threads: self.threads.given(),
+            span,
+        })
     }
 
     /// Strong weights learn from deeper games in smaller steps, and keep their width. The rules are
@@ -133,9 +141,10 @@ pub fn folder(out: Option<PathBuf>, config: Option<&PathBuf>, ending: &str) -> P
 
 pub fn run(args: Args) -> Result<()> {
     let root = folder(args.out, args.config.as_ref(), "");
-    let config =
-        args.config.map_or_else(|| stages::stored_config(&root), |path| ConfigFile::load(&path).map(Some))?;
-    let (request, bars) = (args.options.request(root, config, &[])?, Bars::default());
+    let named = args.config.as_deref().map(|path| ConfigFile::load(path).map(Some));
+    let config = named.unwrap_or_else(|| stages::stored_config(&root))?;
+    let request = Request { source: args.config, ..args.options.request(root, config, &[])? };
+    let bars = Bars::default();
     let outcome = stages::train(&request, &bars, &Stop::on_signals()?);
     let run = bars.end(&request.root, outcome)?.pop().expect("the limits allow at least one stage");
 

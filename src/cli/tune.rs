@@ -10,7 +10,7 @@ use super::options::{Threads, check_options};
 use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
 use crate::error::Result;
-use crate::files;
+use crate::files::{Claim, Endings};
 use crate::model::Weights;
 use crate::stop::Stop;
 use crate::train::config::{Config, TuneConfig};
@@ -91,12 +91,8 @@ pub fn run(args: Args) -> Result<()> {
     let corpus = args.games.read(&args.from)?;
     let start = args.from.weights(corpus.rules)?;
     let config = args.config(&start)?;
-    files::check_output(
-        &args.out,
-        "weights",
-        args.force,
-        &[corpus.inputs.clone(), args.from.inputs()].concat(),
-    )?;
+    let inputs = [corpus.inputs.clone(), args.from.inputs()].concat();
+    let claim = Claim::file(&args.out, Endings::WEIGHTS, args.force, &inputs)?;
     args.threads.start()?;
     let (stop, began) = (Stop::on_signals()?, Instant::now());
 
@@ -125,7 +121,7 @@ pub fn run(args: Args) -> Result<()> {
     ];
     tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
     tuned.weights.origin.extend(imported);
-    files::write(&args.out, &tuned.weights.to_bytes())?;
+    claim.write(&tuned.weights.to_bytes())?;
 
     let (after, rate) = (&tuned.validation, (tuner.work() as f64 / tuned.seconds) as u64);
     if args.json {

@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -13,7 +14,7 @@ use super::check::{self, Checked};
 use super::platform::Platform;
 use super::sources::{self, Identity};
 use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::files::{self, Claim, Endings};
 use crate::player::{Slot, Slots};
 use crate::stop::Stop;
 
@@ -60,28 +61,26 @@ pub struct Filled {
 }
 
 impl Entry {
-    /// Checks, before the build, that nothing would be lost.
-    pub fn check_folder(&self, force: bool, inputs: &[PathBuf]) -> Result<()> {
-        let check = |name: &str, format| files::check_output(&self.folder.join(name), format, force, inputs);
-        if !self.is_source {
-            self.programs().iter().try_for_each(|name| check(name, "exe"))?;
-            self.archive().map_or(Ok(()), |name| check(&name, "zip"))?;
-        }
-        let (is_ours, parts) =
-            (self.folder.join(SOURCE_MANIFEST).exists(), SOURCE_PARTS.map(|part| self.folder.join(part)));
+    /// Claims the entry's files before the build, and checks that nothing would be lost.
+    pub fn claim(&self, force: bool, inputs: &[PathBuf]) -> Result<Vec<Claim>> {
+        let is_ours = |json: Value| json["format"].is_u64() && json["slots"].is_array();
+        let manifest = files::read(&self.folder.join(SOURCE_MANIFEST), 1 << 20, "a manifest");
+        let is_ours = manifest.is_ok_and(|bytes| serde_json::from_slice(&bytes).is_ok_and(is_ours));
+        let parts = SOURCE_PARTS.map(|part| self.folder.join(part));
         let holds_input = |part: &Path| {
             inputs
                 .iter()
                 .flat_map(fs::canonicalize)
                 .any(|input| input.ancestors().any(|at| files::is_same(at, part)))
         };
-        match parts.iter().find(|part| self.is_source && part.exists() && (!is_ours || holds_input(part))) {
-            Some(part) => Err(Error::in_file(
-                part,
-                "is in the way, and not even --force replaces it; choose another --out",
-            )),
-            None => check(&self.manifest(), "json"),
+        let is_in_way = |part: &&PathBuf| self.is_source && part.exists() && (!is_ours || holds_input(part));
+        if let Some(part) = parts.iter().find(is_in_way) {
+            let cause = "is in the way, and not even --force replaces it; choose another --out";
+            return Err(Error::in_file(part, cause));
         }
+        let programs = self.programs().into_iter().chain(self.archive()).filter(|_| !self.is_source);
+        let claim = |name: String| Claim::file(&self.folder.join(name), Endings::ANY, force, inputs);
+        programs.chain([self.manifest()]).map(claim).collect()
     }
 
     /// Builds and checks it, and only then writes it.

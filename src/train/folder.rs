@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, from_value, json};
 
-use super::config::{Config, ConfigFile};
+use super::config::{Config, ConfigFile, StoredConfig};
 use super::metrics::Generation;
+use super::own;
 use super::strength::Strength;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::model::Weights;
 
@@ -32,8 +33,8 @@ impl RunFolder {
         &self.root
     }
 
-    pub fn config_path(&self) -> PathBuf {
-        self.root.join("config.toml")
+    pub fn stored_config(&self) -> StoredConfig {
+        StoredConfig::new(self.root.join("config.toml"))
     }
 
     pub fn best_path(&self) -> PathBuf {
@@ -57,7 +58,7 @@ impl RunFolder {
         self.root.join("report.html")
     }
 
-    /// The shards and logs of the generation in hand. While it exists, Slurm may hold jobs.
+    /// The batch script, shards and logs of the generation in hand.
     pub fn slurm_path(&self) -> PathBuf {
         self.root.join("slurm")
     }
@@ -75,6 +76,11 @@ impl RunFolder {
         numbered(&self.root.join("weights"), "gen-", ".weights")
     }
 
+    /// Whether the run has got as far as recording its config, whatever was lost since.
+    pub fn has_begun(&self) -> bool {
+        self.stored_config().exists() || self.best_path().exists() || self.has_work()
+    }
+
     /// Whether any generation has begun.
     pub fn has_work(&self) -> bool {
         let games = numbered(&self.root.join("games"), "gen-", ".games");
@@ -83,15 +89,15 @@ impl RunFolder {
 
     /// The config that the run was last started with.
     pub fn config(&self) -> Result<Config> {
-        Ok(ConfigFile::load_stored(&self.config_path())?.config(None))
+        Ok(self.stored_config().load()?.config(None))
     }
 
-    /// Records `config`. A file that means the same is left as it is, since it may be the user's own.
-    pub fn save_config(&self, config: &Config) -> Result<()> {
+    /// Records `config`, unless the folder's own means the same. `source` is the file that the user named.
+    pub fn save_config(&self, config: &Config, source: Option<&Path>) -> Result<()> {
         if self.config().is_ok_and(|found| found == *config) {
             return Ok(());
         }
-        ConfigFile::store(&self.config_path(), &config.to_toml())
+        self.stored_config().save(&config.to_toml(), source)
     }
 
     /// What decides the weights, as the latest sound candidate records it under its checksum.
@@ -109,10 +115,20 @@ impl RunFolder {
             .or_else(of_best)
     }
 
-    /// Copies a generation's weights to `path`, byte for byte.
-    pub fn copy_weights(&self, generation: u32, path: &Path) -> Result<()> {
-        let source = self.weights_path(generation);
-        files::write_if_changed(path, &fs::read(&source).at(&source)?)
+    /// Writes a generation's weights. Other sound weights in their place are kept, under the name that is returned.
+    pub fn save_weights(&self, generation: u32, weights: &Weights) -> Result<Option<PathBuf>> {
+        let path = self.weights_path(generation);
+        let kept = self.keep_strange(&path, |id| *id == weights.id())?;
+        own::write(&path, &weights.to_bytes()).map(|()| kept)
+    }
+
+    /// Copies the weights at `path` to `kept-ID.weights`, which it returns, unless their id `is_known`.
+    pub fn keep_strange(&self, path: &Path, is_known: impl Fn(&String) -> bool) -> Result<Option<PathBuf>> {
+        let Some(id) = Weights::load(path).ok().map(|found| found.id()).filter(|id| !is_known(id)) else {
+            return Ok(None);
+        };
+        let kept = self.root.join(format!("kept-{id}.weights"));
+        own::copy(path, &kept).map(|()| Some(kept))
     }
 
     /// The time limit that last cut a generation off. Its time is in no finished generation's record.
@@ -122,7 +138,7 @@ impl RunFolder {
 
     /// Records that a limit of `minutes` cut a generation off.
     pub fn save_ran_out(&self, minutes: f64) -> Result<()> {
-        files::write(&self.out_of_time_path(), format!("{minutes}\n").as_bytes())
+        own::write(&self.out_of_time_path(), format!("{minutes}\n").as_bytes())
     }
 
     /// The measurement that the run last ended with. One that cannot be read is made again.
@@ -137,7 +153,7 @@ impl RunFolder {
     pub fn save_final_strength(&self, strength: &Strength) -> Result<()> {
         let mut json = json!(strength);
         json["version"] = json!(1);
-        files::write(&self.root.join(STRENGTH), format!("{json:#}\n").as_bytes())
+        own::write(&self.root.join(STRENGTH), format!("{json:#}\n").as_bytes())
     }
 
     /// The finished generations in order, as far as their records are sound, and what is wrong with the next.
@@ -170,7 +186,7 @@ impl RunFolder {
     pub fn save_history(&self, history: &[Generation]) -> Result<()> {
         let line =
             |generation| serde_json::to_string(generation).map(|json| json + "\n").map_err(Error::failure);
-        files::write(&self.metrics_path(), history.iter().map(line).collect::<Result<String>>()?.as_bytes())
+        own::write(&self.metrics_path(), history.iter().map(line).collect::<Result<String>>()?.as_bytes())
     }
 
     /// The bytes of the games and weights of generations up to `latest`.
@@ -184,12 +200,12 @@ impl RunFolder {
     /// Deletes `spare` files, first to last, while the run is over `limit` bytes. Gives what it then takes.
     pub fn shrink(&self, latest: u32, limit: u64, spare: impl IntoIterator<Item = PathBuf>) -> Result<u64> {
         let mut total = self.bytes(latest);
-        for path in spare.into_iter().filter(|path| path.exists()) {
-            if total <= limit {
-                break;
-            }
+        let mut spare = spare.into_iter().filter(|path| path.exists() && own::is_own(path));
+        while total > limit
+            && let Some(path) = spare.next()
+        {
             total = total.saturating_sub(size(&path));
-            fs::remove_file(&path).at(&path)?;
+            own::remove(&path)?;
         }
         Ok(total)
     }

@@ -1,15 +1,21 @@
 //! The folder of a long job: what kind it holds, and the sole right to write to it.
 
+use std::env;
 use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::time::Duration;
-use std::{env, thread};
 
-use super::folder::numbered;
+use serde_json::Value;
+
+use super::config::StoredConfig;
+use super::folder::{RunFolder, numbered};
+use super::own;
 use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::files::{self, lock};
+use crate::model::Weights;
 
-const LOCK: &str = "rowsmith.lock";
+/// It says which kind of job the folder is for, and the running job holds a lock on it.
+const MARK: &str = "rowsmith.lock";
 /// With this variable set, a file system that has no locks is used all the same.
 const NO_LOCK: &str = "ROWSMITH_NO_LOCK";
 
@@ -28,26 +34,45 @@ pub struct Lock {
 }
 
 impl JobKind {
-    /// Files that together show a kind. Each kind has several such sets, since any file may be lost.
-    const SIGNS: [(JobKind, &[&str]); 10] = [
-        (JobKind::Stages, &["stages.toml"]),
-        (JobKind::Sweep, &["sweep.json"]),
-        (JobKind::Spsa, &["spsa.json"]),
-        (JobKind::Run, &["config.toml", "start.weights"]),
-        (JobKind::Run, &["config.toml", "best.weights"]),
-        (JobKind::Run, &["metrics.jsonl", "best.weights"]),
-        (JobKind::Run, &["games/gen-0001.games"]),
-        (JobKind::Run, &["weights/gen-0001.weights"]),
-        (JobKind::Run, &["best.weights", LOCK]),
-        (JobKind::Spsa, &["tuned.weights", LOCK]),
-    ];
+    const ALL: [JobKind; 4] = [JobKind::Stages, JobKind::Sweep, JobKind::Spsa, JobKind::Run];
 
+    /// The kind of job that has written to `root`, if any has.
     pub fn in_folder(root: &Path) -> Option<JobKind> {
-        let is_there = |names: &[&str]| names.iter().all(|name| root.join(name).exists());
-        if is_there(&[LOCK]) && !numbered(root, "stage-", "").is_empty() {
-            return Some(JobKind::Stages);
+        let mark = files::read(&root.join(MARK), 256, "a mark").unwrap_or_default();
+        let marked = JobKind::ALL.into_iter().find(|kind| mark.trim_ascii() == kind.mark().as_bytes());
+        marked.or_else(|| JobKind::ALL.into_iter().find(|kind| kind.has_worked_in(root)))
+    }
+
+    /// Tells a folder whose mark is lost, or is empty as earlier releases left it, by the job's records.
+    ///
+    /// A config or weights may be a user's copy, so they count only beside the mark's file.
+    fn has_worked_in(self, root: &Path) -> bool {
+        let has_keys = |name: &str, keys: [&str; 2]| {
+            let bytes = files::read(&root.join(name), 1 << 28, "a record").unwrap_or_default();
+            serde_json::from_slice(&bytes)
+                .is_ok_and(|json: Value| keys.iter().all(|key| json.get(key).is_some()))
+        };
+        let was_locked = root.join(MARK).is_file();
+        let has_weights = |name: &str| was_locked && Weights::load(&root.join(name)).is_ok();
+        let has_config = |name: &str| was_locked && StoredConfig::new(root.join(name)).is_framed();
+        match self {
+            JobKind::Stages => {
+                let is_run = |number| JobKind::in_folder(&root.join(format!("stage-{number}"))).is_some();
+                let has_stage = numbered(root, "stage-", "").into_iter().any(is_run);
+                let is_framed = StoredConfig::new(root.join("stages.toml")).is_framed();
+                has_config("stages.toml") || has_stage && (was_locked || is_framed)
+            }
+            JobKind::Sweep => has_keys("sweep.json", ["recipes", "matches"]),
+            JobKind::Spsa => has_keys("spsa.json", ["job", "values"]) || has_weights("tuned.weights"),
+            JobKind::Run => {
+                let run = RunFolder::new(root);
+                run.history().is_ok_and(|(history, _)| !history.is_empty())
+                    || run.learned_config().is_some()
+                    || has_config("config.toml")
+                    || has_weights("start.weights")
+                    || has_weights("best.weights")
+            }
         }
-        JobKind::SIGNS.into_iter().find_map(|(kind, names)| is_there(names).then_some(kind))
     }
 
     pub fn name(self) -> &'static str {
@@ -59,41 +84,61 @@ impl JobKind {
         }
     }
 
-    /// Refuses a folder that holds other things than a job of this kind.
+    fn mark(self) -> String {
+        format!("rowsmith keeps {} here.", self.name())
+    }
+
+    /// The files at the top of its folder that such a job replaces.
+    fn files(self) -> &'static [&'static str] {
+        match self {
+            JobKind::Run => {
+                &["start.weights", "best.weights", "metrics.jsonl", "strength.json", "report.html"]
+            }
+            JobKind::Stages => &["start.weights", "best.weights", "strength.json", "report.html"],
+            JobKind::Spsa => &["spsa.json", "tuned.weights"],
+            JobKind::Sweep => &["sweep.json", "report.html"],
+        }
+    }
+
+    /// Refuses a folder that is neither empty nor that of such a job, or that has other files in place of the job's.
     pub fn check(self, root: &Path) -> Result<()> {
-        let is_empty = !root.exists() || fs::read_dir(root).at(root)?.next().is_none();
+        let is_empty = || -> Result<bool> {
+            Ok(!root.exists()
+                || fs::read_dir(root).at(root)?.flatten().all(|entry| entry.file_name() == MARK))
+        };
         let cause = match JobKind::in_folder(root) {
             Some(other) if other != self => format!("holds {}, not {}", other.name(), self.name()),
-            None if !is_empty && !root.join(LOCK).exists() => "is not empty and holds no run".into(),
-            _ => return Ok(()),
+            None if !is_empty()? => format!("is not empty, and rowsmith has not kept {} there", self.name()),
+            _ => return self.files().iter().try_for_each(|name| own::check(&root.join(name))),
         };
         Err(Error::in_file(root, cause + "; choose another folder with --out"))
     }
 
     /// Takes the folder for a job of this kind. If `accept` refuses what is in it, nothing is made or changed.
     pub fn lock<T>(self, root: &Path, accept: impl FnOnce() -> Result<T>) -> Result<(Lock, T)> {
+        let path = root.join(MARK);
+        let held = path.is_file().then(|| take(root, false)).transpose()?;
         self.check(root)?;
-        let held = root.join(LOCK).exists().then(|| take(root)).transpose()?;
         let accepted = accept()?;
-        let lock = held.map_or_else(|| take(root), Ok)?;
-        remove_unfinished(root).map(|()| (lock, accepted))
+        let mut file = held.map_or_else(|| take(root, true), Ok)?;
+        let mark = self.mark() + "\n";
+        if file.metadata().at(&path)?.len() != mark.len() as u64 {
+            file.set_len(0).and_then(|()| file.write_all(mark.as_bytes())).at(&path)?;
+        }
+        remove_unfinished(root).map(|()| (Lock { _file: file }, accepted))
     }
 }
 
-fn take(root: &Path) -> Result<Lock> {
-    let path = root.join(LOCK);
+/// Locks the mark. One that `is_new` must not exist yet: if it does, another job has just begun here.
+fn take(root: &Path, is_new: bool) -> Result<File> {
+    let (path, taken) = (root.join(MARK), || Error::in_file(root, "another job is running in this folder"));
     fs::create_dir_all(root).at(root)?;
-    let file = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
-    // `is_locked` holds the lock for an instant, and so does a process that is being killed.
-    let mut outcome = file.try_lock();
-    for _ in 0..25 {
-        if matches!(outcome, Err(TryLockError::WouldBlock)) {
-            thread::sleep(Duration::from_millis(20));
-            outcome = file.try_lock();
-        }
-    }
-    match outcome {
-        Err(TryLockError::WouldBlock) => Err(Error::in_file(root, "another job is running in this folder")),
+    let file = match File::options().read(true).write(true).create_new(is_new).open(&path) {
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => return Err(taken()),
+        opened => opened.at(&path)?,
+    };
+    match lock::take(&file) {
+        Err(TryLockError::WouldBlock) => Err(taken()),
         Err(TryLockError::Error(cause)) if env::var_os(NO_LOCK).is_none() => Err(Error::in_file(
             &path,
             format!(
@@ -101,14 +146,13 @@ fn take(root: &Path) -> Result<Lock> {
                  or set {NO_LOCK}=1 and see to it that only one job uses the folder"
             ),
         )),
-        _ => Ok(Lock { _file: file }),
+        _ => Ok(file),
     }
 }
 
 /// Whether a job holds the folder now.
 pub fn is_locked(root: &Path) -> bool {
-    File::open(root.join(LOCK))
-        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    File::open(root.join(MARK)).is_ok_and(|file| lock::is_held(&file))
 }
 
 /// Clears away what a kill in the middle of a write left.

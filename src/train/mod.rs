@@ -6,6 +6,7 @@ pub mod import;
 pub mod lock;
 pub mod metrics;
 pub mod openings;
+pub mod own;
 pub mod progress;
 mod repair;
 pub mod request;

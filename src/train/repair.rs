@@ -1,14 +1,12 @@
 //! Makes a run's lost games and weights again, from the seed and the files before them.
 
-use std::fs;
-
+use super::own;
 use super::progress::Progress;
 use super::state::RunState;
 use super::steps::Steps;
 use super::tuner::Tuner;
 use crate::data::games::GameReader;
-use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::error::{Error, Result};
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -56,7 +54,8 @@ fn weights(steps: Steps<'_>) -> Result<()> {
     progress.warn(&format!("{fault}; making these weights again"));
     let (path, best) = (run.folder.weights_path(generation), run.folder.best_path());
     if Weights::load(&best).is_ok_and(|copy| generation == run.best() && copy.id() == record.weights) {
-        return files::write(&path, &fs::read(&best).at(&best)?);
+        run.folder.keep_strange(&path, |_| false)?;
+        return own::copy(&best, &path);
     }
     weights(Steps { generation: generation - 1, ..steps })?;
     run.window(generation).try_for_each(|generation| games(Steps { generation, ..steps }))?;
@@ -68,5 +67,5 @@ fn weights(steps: Steps<'_>) -> Result<()> {
             format!("is lost, and was made by another release than this; {remedy}"),
         ));
     }
-    files::write(&path, &made.to_bytes())
+    steps.save_weights(&made)
 }

@@ -18,6 +18,8 @@ use crate::model::Weights;
 pub struct Request {
     pub root: PathBuf,
     pub config: ConfigFile,
+    /// The file that the user named for it, which is never written to.
+    pub source: Option<PathBuf>,
     /// Zero if not given. A resume may leave it out.
     pub from: Option<PlayerSpec>,
     /// Whether to leave out the bad games of `selfplay.openings`.

@@ -4,11 +4,13 @@
 //! decides how many generations there are, and nothing else.
 
 use std::mem;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::lock::JobKind;
 use super::metrics::{Generation, Seconds};
+use super::own;
 use super::progress::Progress;
 use super::repair::repair;
 use super::request::{Accepted, Request};
@@ -19,7 +21,6 @@ use super::steps::Steps;
 use super::tuner::Tuner;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -38,7 +39,7 @@ pub trait Observer: Progress {
 pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<RunState> {
     let (_lock, accepted) = JobKind::Run.lock(&request.root, || request.accept())?;
     request.pool(&accepted.state.config)?.install(|| {
-        let mut run = Run::open(accepted, observer, stop)?;
+        let mut run = Run::open(accepted, request.source.as_deref(), observer, stop)?;
         let (root, next, threads) =
             (request.root.display(), run.state.latest() + 1, rayon::current_num_threads());
         observer.note(&if run.state.is_finished() {
@@ -67,6 +68,7 @@ impl<'a> Run<'a> {
     /// left in Slurm, files that were damaged, cut or deleted, and a lower `disk_mb`.
     fn open(
         Accepted { mut state, start, reference }: Accepted,
+        source: Option<&Path>,
         progress: &'a dyn Observer,
         stop: &Stop,
     ) -> Result<Run<'a>> {
@@ -78,14 +80,12 @@ impl<'a> Run<'a> {
             if folder.has_work() {
                 progress.warn(&format!("{fault}; writing these weights again"));
             }
-            files::write(&folder.weights_path(0), &start.to_bytes())?;
+            own::write(&folder.weights_path(0), &start.to_bytes())?;
         }
         if let Some(listed) = &state.openings {
-            files::write_if_changed(&folder.root().join(listed.file_name()), listed.to_text().as_bytes())?;
+            own::write(&folder.root().join(listed.file_name()), listed.to_text().as_bytes())?;
         }
-        if folder.slurm_path().exists()
-            && let Err(cause) = slurm::end_leftovers(folder, progress, stop)
-        {
+        if let Err(cause) = slurm::end_leftovers(folder, progress, stop) {
             stop.check()?;
             progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
         }
@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
                 .warn(&format!("the starting weights have {had} lanes, of which tune.lanes keeps {lanes}"));
         }
         repair(&state, progress, stop)?;
-        folder.save_config(&state.config)?;
+        folder.save_config(&state.config, source)?;
         let run = Run { best: state.weights(state.best())?, state, reference, progress };
         run.publish_best()?;
         run.bound_disk().map(|()| run)
@@ -170,7 +170,7 @@ impl<'a> Run<'a> {
         let tuner = Tuner::new(&data, &self.state.config.tune, stop);
         let tuned = steps.tune(&tuner)?;
         let candidate = Arc::new(tuned.weights);
-        files::write(&self.state.folder.weights_path(record.generation), &candidate.to_bytes())?;
+        steps.save_weights(&candidate)?;
         (record.weights, record.opponent) = (candidate.id(), self.state.best());
         (record.samples, record.scale) = (data.training_samples(), tuner.scale());
         (record.training_loss, record.validation) = (tuned.training_loss, tuned.validation);
@@ -200,7 +200,7 @@ impl<'a> Run<'a> {
     }
 
     fn publish_best(&self) -> Result<()> {
-        self.state.folder.copy_weights(self.state.best(), &self.state.folder.best_path())
+        own::copy(&self.state.folder.weights_path(self.state.best()), &self.state.folder.best_path())
     }
 
     /// Deletes the oldest games, then the oldest weights, that no later generation needs.
@@ -212,7 +212,9 @@ impl<'a> Run<'a> {
         let mut needed = vec![self.state.best(), self.state.best_after(latest.saturating_sub(1))];
         needed.extend(history[oldest as usize - 1..].iter().map(Generation::player));
         let games = (1..oldest).map(|old| folder.games_path(old));
-        let weights = (1..latest).filter(|old| !needed.contains(old)).map(|old| folder.weights_path(old));
+        // Weights that are not those of their record are the user's.
+        let is_spare = |old: &u32| !needed.contains(old) && self.state.weights(*old).is_ok();
+        let weights = (1..latest).filter(is_spare).map(|old| folder.weights_path(old));
         let kept = folder.shrink(latest, limit << 20, games.chain(weights))?;
         if kept > limit << 20 {
             self.progress.warn(&format!(

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{ConfigFile, Override};
+use super::config::{ConfigFile, Override, StoredConfig};
 use super::folder::{RunFolder, numbered};
 use super::lock::JobKind;
+use super::own;
 use super::request::Request;
 use super::run::{self, Observer};
 use super::state::RunState;
@@ -14,7 +15,6 @@ use super::steps::Steps;
 use super::strength::Strength;
 use crate::arena::PlayerSpec;
 use crate::error::{AtPath, Error, Result};
-use crate::files;
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -27,13 +27,13 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
     }
     let root = &request.root;
     let (_lock, (mut done, to_do)) = JobKind::Stages.lock(root, || accept(request))?;
-    if ConfigFile::load_stored(&config_path(root)).as_ref() != Ok(&request.config) {
-        ConfigFile::store(&config_path(root), &request.config.to_toml())?;
+    if stored(root).load().as_ref() != Ok(&request.config) {
+        stored(root).save(&request.config.to_toml(), request.source.as_deref())?;
     }
     let start =
         if begun(root).is_empty() { Some(to_do[0].accept()?.start) } else { start(root).map(Arc::new) };
     if let Some(start) = start {
-        files::write_if_changed(&RunFolder::new(root).weights_path(0), &start.to_bytes())?;
+        RunFolder::new(root).save_weights(0, &start)?;
     }
     for over in done.iter().filter(|stage| !stage.is_finished()) {
         let folder = over.folder.root().display();
@@ -90,16 +90,14 @@ fn publish(root: &Path, best: &Path, observer: &dyn Observer) -> Result<()> {
                 || Weights::load(&stage.weights_path(0)).is_ok_and(|start| start.id() == *id)
         })
     };
-    if let Some(id) = Weights::load(&path).ok().map(|found| found.id()).filter(|id| !is_known(id)) {
-        let kept = root.join(format!("kept-{id}.weights"));
-        files::write_if_changed(&kept, &fs::read(&path).at(&path)?)?;
+    if let Some(kept) = RunFolder::new(root).keep_strange(&path, is_known)? {
         observer.warn(&format!(
             "no stage has a record of {}; it is kept as {}",
             path.display(),
             kept.display()
         ));
     }
-    files::write_if_changed(&path, &fs::read(best).at(best)?)
+    own::copy(best, &path)
 }
 
 /// The weights that the whole run in `root` started from, unless they are lost.
@@ -194,6 +192,9 @@ fn accept(request: &Request) -> Result<(Vec<RunState>, Vec<Request>)> {
         let before = PlayerSpec::File(RunFolder::new(&stage_path(root, number - 1)).best_path());
         let from = if number == first { request.from.clone() } else { Some(before).filter(|_| !has_start) };
         let stage = Request { root: folder.root().into(), config, from, ..request.clone() };
+        if number >= current {
+            JobKind::Run.check(&stage.root)?;
+        }
         if number == current {
             stage.accept()?;
         } else if number > current {
@@ -240,8 +241,8 @@ pub fn stored_config(root: &Path) -> Result<Option<ConfigFile>> {
     let stored = match JobKind::in_folder(root) {
         // Nothing here says which weights it was to start from.
         Some(JobKind::Stages) if begun(root).is_empty() => Err(Error::in_file(root, "has no stage")),
-        Some(JobKind::Stages) => ConfigFile::load_stored(&config_path(root)),
-        Some(JobKind::Run) => ConfigFile::load_stored(&RunFolder::new(root).config_path()),
+        Some(JobKind::Stages) => stored(root).load(),
+        Some(JobKind::Run) if RunFolder::new(root).has_begun() => RunFolder::new(root).stored_config().load(),
         _ => return Ok(None),
     };
     stored
@@ -276,7 +277,10 @@ pub fn folders(root: &Path) -> Vec<RunFolder> {
 
 /// The numbers of the stages that have a run, in order.
 pub fn begun(root: &Path) -> Vec<u32> {
-    let is_run = |&number: &u32| JobKind::in_folder(&stage_path(root, number)) == Some(JobKind::Run);
+    let is_run = |&number: &u32| {
+        let path = stage_path(root, number);
+        JobKind::in_folder(&path) == Some(JobKind::Run) && RunFolder::new(&path).has_begun()
+    };
     numbered(root, "stage-", "").into_iter().filter(is_run).collect()
 }
 
@@ -284,6 +288,6 @@ fn stage_path(root: &Path, number: u32) -> PathBuf {
     root.join(format!("stage-{number}"))
 }
 
-fn config_path(root: &Path) -> PathBuf {
-    root.join("stages.toml")
+fn stored(root: &Path) -> StoredConfig {
+    StoredConfig::new(root.join("stages.toml"))
 }

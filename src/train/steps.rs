@@ -1,9 +1,10 @@
 //! The steps of a generation. Each depends on the config, the seed and the files before it, never on the clock.
 
 use std::sync::Arc;
-use std::{fs, thread};
+use std::thread;
 
 use super::metrics::{Generation, Judge};
+use super::own;
 use super::progress::Progress;
 use super::selfplay::GameCounts;
 use super::slurm;
@@ -13,7 +14,7 @@ use super::tuner::{Dataset, Tuned, Tuner};
 use crate::arena::stats::{Estimate, Sprt, Verdict};
 use crate::arena::{Entrant, Match, Openings, Tally};
 use crate::data::games::GameReader;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::model::Weights;
 use crate::player::TimeControl;
 use crate::stop::Stop;
@@ -46,8 +47,8 @@ impl Steps<'_> {
         let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
         match GameReader::open(&path) {
             Err(Error::Input(_)) if path.is_file() => {
+                own::remove(&path)?;
                 progress.warn(&format!("{} has no sound header; starting it again", path.display()));
-                fs::remove_file(&path).at(&path)?;
             }
             Ok(games) if *games.header() != job.header() => {
                 return Err(Error::in_file(
@@ -79,8 +80,7 @@ impl Steps<'_> {
             }
             None => job.run_beside(&path, stop, &advance, beside),
         }?;
-        // On NFS, a task that still has its log open keeps the folder; the next generation tries again.
-        let _ = fs::remove_dir_all(folder.slurm_path());
+        slurm::clear(folder);
         if settings.openings.is_some() && outcome.repeats > job.games / 4 {
             let (repeats, games) = (outcome.repeats, job.games);
             progress.warn(&format!(
@@ -118,6 +118,15 @@ impl Steps<'_> {
         ];
         tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
         Ok(tuned)
+    }
+
+    /// Writes this generation's weights.
+    pub fn save_weights(&self, weights: &Weights) -> Result<()> {
+        if let Some(kept) = self.run.folder.save_weights(self.generation, weights)? {
+            let path = self.run.folder.weights_path(self.generation);
+            self.progress.warn(&format!("{} held other weights, now {}", path.display(), kept.display()));
+        }
+        Ok(())
     }
 
     /// Plays the candidate against the best so far, and enters the verdict in its `record`.

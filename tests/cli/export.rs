@@ -108,7 +108,7 @@ fn every_command_honours_or_refuses_the_name_of_its_output() {
         ("tournament zero embedded --out x.rec", ".sgf"),
         ("selfplay --out x.sgf", ".games"),
         ("openings --offsets --out x.sgf", ".txt"),
-        ("book make --out x.weights", ".txt"),
+        ("book make --out x.weights", ".book"),
         ("play --save x.games", ".sgf"),
     ] {
         shop.refuses(line, &["x.", &format!("end its name in {wanted}")]);

@@ -50,6 +50,7 @@ fn a_signal_stops_any_step_cleanly() {
         ("play", &["selfplay.nodes = 1000000000"][..], "games/gen-0001.games", Signal::INT),
         ("tune", &["tune.epochs = 10000", "tune.lanes = 16"], "games/gen-0001.games", Signal::TERM),
         ("gate", &["gate.nodes = 1000000000", "gate.pairs = 100"], "weights/gen-0001.weights", Signal::INT),
+        ("hangup", &["selfplay.nodes = 1000000000"], "games/gen-0001.games", Signal::HUP),
     ] {
         config(&shop, "long.toml", endless);
         let job = Job::start(&shop, &format!("train long.toml --out {run} --threads 1"));
@@ -63,6 +64,18 @@ fn a_signal_stops_any_step_cleanly() {
         assert!(code == Some(1) && said.contains("the same command carries on"), "{run}: {code:?} {said}");
         assert_eq!(shop.json(&format!("inspect {run}"))["state"], "stopped");
     }
+}
+
+#[test]
+fn a_job_under_nohup_outlives_a_hangup() {
+    let shop = Workshop::new();
+    config(&shop, "long.toml", &["generations = 1000000"]);
+    let job = Job::of(limited(&shop, "trap '' HUP", "train long.toml --out run --threads 1"));
+    wait_until("the job begins", || shop.path("run/metrics.jsonl").exists());
+    job.signal(Signal::HUP);
+    let generations = || shop.read("run/metrics.jsonl").split(|&byte| byte == b'\n').count();
+    let before = generations();
+    wait_until("it goes on", || generations() > before + 2);
 }
 
 #[test]
@@ -116,9 +129,9 @@ fn minutes_decide_only_how_many_generations_finish() {
 #[test]
 fn a_full_disk_is_a_clear_error_and_the_folder_resumes() {
     let shop = with_whole_run();
-    // First the start is refused; then, with that in place, a game; then a candidate.
+    // First the mark is refused; then, with the start in place, a game; then a candidate.
     let games_blocks = shop.read("whole/games/gen-0001.games").len() / 512 + 1;
-    for (blocks, file) in [(0, "start.weights"), (2, "gen-0001.games"), (games_blocks, "gen-0001.weights")] {
+    for (blocks, file) in [(0, "rowsmith.lock"), (2, "gen-0001.games"), (games_blocks, "gen-0001.weights")] {
         let setup = format!("trap '' XFSZ; ulimit -f {blocks}");
         let (code, said) = outcome(&mut limited(&shop, &setup, "train tiny.toml --out run"));
         assert!(code == Some(1) && said.contains(&format!("{file}: File too large")), "{said}");

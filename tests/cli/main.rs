@@ -12,6 +12,7 @@ mod inspect;
 mod jobs;
 mod matches;
 mod mutants;
+mod outputs;
 mod pipeline;
 mod play;
 mod programs;

@@ -220,9 +220,9 @@ fn a_damaged_or_foreign_file_is_refused_and_left_as_it_is() {
     refused(include_bytes!("../golden/v1/duels.json"), &["--knockout"]);
     shop.write("kept", GOLDEN);
     shop.refuses("tournament zero zero --knockout --resume kept", &["not duels"]);
-    let held = std::fs::File::open(shop.path("kept")).unwrap();
+    let held = std::fs::File::create(shop.path(".kept.rowsmith-lock")).unwrap();
     held.lock().unwrap();
-    shop.refuses(&line, &["another command"]);
+    shop.refuses(&line, &["another job"]);
 }
 
 #[test]

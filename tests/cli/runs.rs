@@ -101,7 +101,15 @@ pub struct Job(Child);
 
 impl Job {
     pub fn start(shop: &Workshop, line: &str) -> Job {
-        Job(shop.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+        Job::of(shop.command(line))
+    }
+
+    pub fn of(mut command: Command) -> Job {
+        Job(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
     }
 
     pub fn has_ended(&mut self) -> bool {
@@ -110,7 +118,7 @@ impl Job {
 
     /// The exit code and stderr after `signal`.
     pub fn end_by(mut self, signal: Signal) -> (Option<i32>, String) {
-        kill_process(Pid::from_child(&self.0), signal).unwrap();
+        self.signal(signal);
         wait_until("the job ends", || self.has_ended());
         (self.0.wait().unwrap().code(), std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap())
     }

@@ -54,22 +54,25 @@ fn slurm_gives_the_local_weights_though_shards_are_killed_and_preempted() {
 #[ignore = "needs Slurm"]
 fn slurm_jobs_end_with_a_stop_or_at_the_start_after_a_kill() {
     let shop = with_whole_run();
-    for (run, signal, then) in
-        [("a", Signal::TERM, "tiny"), ("b", Signal::KILL, "tiny"), ("c", Signal::KILL, "cluster")]
-    {
+    for (run, signal, then) in [
+        ("a", Signal::TERM, "tiny"),
+        ("h", Signal::HUP, "tiny"),
+        ("b", Signal::KILL, "tiny"),
+        ("c", Signal::KILL, "cluster"),
+    ] {
         cluster(&shop, &format!("touch ../{run}-$SLURM_ARRAY_TASK_ID; exec sleep 300"), &[]);
         let job = Job::start(&shop, &format!("train cluster.toml --out {run}"));
         // Slurm says RUNNING before a task has read its program, which is about to be replaced.
         wait_until("the shards sleep", || (0..3).all(|index| shop.path(&format!("{run}-{index}")).exists()));
         let (_, said) = job.end_by(signal);
         // A controller that is slow to answer is given up on, with a warning.
-        let cancelled = signal == Signal::TERM && !said.contains("jobs may be left");
+        let cancelled = signal != Signal::KILL && !said.contains("jobs may be left");
         if cancelled {
             wait_until("the jobs are gone", || !has_jobs(&shop));
         }
         cluster(&shop, "", &["slurm.threads = 2"]);
         let (code, said) = outcome(&mut shop.command(&format!("train {then}.toml --out {run}")));
-        assert!(code == Some(0) && (signal == Signal::TERM || said.contains("left Slurm jobs")), "{said}");
+        assert!(code == Some(0) && (signal != Signal::KILL || said.contains("left Slurm jobs")), "{said}");
         wait_until("the jobs are gone", || !has_jobs(&shop));
         assert_equals_whole(&shop, run);
     }

@@ -22,7 +22,7 @@ pub struct Duels {
     players: Vec<String>,
     #[serde(default)]
     profiles: Vec<Profile>,
-    /// The checksum of each CSV file that was written.
+    /// The checksum of each CSV file that was written, and of the first game in each file of games.
     #[serde(default)]
     tables: Vec<u32>,
     duels: Vec<([usize; 2], Duel)>,
@@ -36,7 +36,7 @@ impl Duels {
         let profiles = field.iter().map(Entrant::profile).collect();
         let new = Duels { version: VERSION, players, profiles, tables: Vec::new(), duels: Vec::new() };
         let Some(path) = path.filter(|path| path.exists()) else {
-            return path.map_or(Ok(()), |path| files::check_output(path, "json", false, &[])).map(|()| new);
+            return Ok(new);
         };
         let refuse = |cause: String| Err(Error::in_file(path, cause));
         if journal::is_one(path) {
@@ -66,15 +66,14 @@ impl Duels {
         self.duels.is_empty()
     }
 
-    /// Whether a CSV file with this checksum was written from these duels.
-    pub fn has_table(&self, checksum: u32) -> bool {
+    /// Whether the output with this checksum was written from these duels.
+    pub fn knows(&self, checksum: u32) -> bool {
         self.tables.contains(&checksum)
     }
 
-    /// Records such a file.
-    pub fn keep_table(&mut self, checksum: u32, path: Option<&Path>) -> Result<()> {
-        self.tables.extend((!self.has_table(checksum)).then_some(checksum));
-        self.save(path)
+    /// Notes such an output, for the next [`Duels::save`].
+    pub fn know(&mut self, checksum: u32) {
+        self.tables.extend((!self.knows(checksum)).then_some(checksum));
     }
 
     pub fn find(&self, pairing: [usize; 2]) -> Option<Duel> {

@@ -1,13 +1,12 @@
 //! A file of JSON lines that only grows. Each line starts with a checksum of its rest.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::entry::Entry;
 use crate::error::{AtPath, Error, Result, warn};
-use crate::files;
 
 const VERSION: u64 = 1;
 /// What a line starts with, before its eight hex digits.
@@ -39,8 +38,8 @@ pub fn is_one(path: &Path) -> bool {
 }
 
 impl Journal {
-    /// Opens `path` and gives `take` each entry, with its place. One that `writes` is held against other
-    /// commands and need not exist. Nothing changes before [`Journal::append`].
+    /// Opens `path` and gives `take` each entry, with its place. One that `writes` must be claimed,
+    /// and need not exist. Nothing changes before [`Journal::append`].
     pub fn open(
         path: &Path,
         writes: bool,
@@ -49,7 +48,7 @@ impl Journal {
         let mut journal =
             Journal { path: path.into(), file: None, end: 0, is_open_ended: false, synced: Instant::now() };
         if writes && !path.exists() {
-            return files::check_output(path, "json", false, &[]).map(|()| journal);
+            return Ok(journal);
         }
         let found = path.metadata().at(path)?;
         // A kill can fall between making the file and writing its first line.
@@ -63,22 +62,9 @@ impl Journal {
             ));
         }
         let file = File::options().read(true).write(writes).open(path).at(path)?;
-        if writes {
-            journal.lock(&file)?;
-        }
         journal.read(&file, take)?;
         journal.file = Some(file);
         Ok(journal)
-    }
-
-    fn lock(&self, file: &File) -> Result<()> {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::in_file(&self.path, "another command is adding to it"))
-            }
-            // A file system without locks can still keep results.
-            _ => Ok(()),
-        }
     }
 
     fn read(&mut self, file: &File, mut take: impl FnMut(Entry, u64) -> Result<(), String>) -> Result<()> {
@@ -134,9 +120,7 @@ impl Journal {
             text += &format!("{LEAD}{:08x}\",{}\n", crc32fast::hash(&object.as_bytes()[1..]), &object[1..]);
         }
         if self.file.is_none() {
-            let file = File::create_new(&self.path).at(&self.path)?;
-            self.lock(&file)?;
-            self.file = Some(file);
+            self.file = Some(File::create_new(&self.path).at(&self.path)?);
         }
         let mut file = self.file.as_ref().expect("it was just made");
         let is_due = self.synced.elapsed() >= SYNC_INTERVAL;

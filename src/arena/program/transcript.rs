@@ -1,12 +1,12 @@
 //! A log of all that passes between the referee and the programs.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use crate::error::warn;
+use crate::error::{AtPath, Error, Result, warn};
 
 /// A file that lines are added to. It is opened with the first.
 pub struct Transcript {
@@ -19,6 +19,23 @@ pub struct Transcript {
 impl Transcript {
     pub fn new(path: &Path) -> Transcript {
         Transcript { path: path.into(), start: Instant::now(), file: Mutex::new(None) }
+    }
+
+    /// Refuses to add to a file that holds anything but an earlier transcript.
+    pub fn check(path: &Path) -> Result<()> {
+        let mut start = Vec::new();
+        if path.exists() {
+            File::open(path).and_then(|file| file.take(1 << 13).read_to_end(&mut start)).at(path)?;
+        }
+        let text = String::from_utf8_lossy(&start);
+        let is_entry = |line: &str| {
+            line.split_once(' ').is_some_and(|(seconds, _)| seconds.parse::<f64>().is_ok())
+                && ["] < ", "] > ", "] ! "].iter().any(|mark| line.contains(mark))
+        };
+        if text.lines().next().is_none_or(is_entry) {
+            return Ok(());
+        }
+        Err(Error::in_file(path, "is no log of rowsmith's, so --log adds nothing to it; choose another name"))
     }
 
     fn add(&self, line: &str) {

@@ -13,7 +13,7 @@ use super::position::{RecordedBoard, Selection};
 use crate::arena::PlayerSpec;
 use crate::data::records::Format;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Claim};
 use crate::stop::Stop;
 use review::Review;
 
@@ -62,15 +62,10 @@ pub fn run(args: Args) -> Result<()> {
     if is_program && args.multipv > 1 {
         return Err(Error::input("a program gives one move, so --multipv needs weights"));
     }
-    if let Some(out) = &args.out {
-        let inputs: Vec<PathBuf> = args
-            .source
-            .iter()
-            .map(|source| if source == "-" { "/dev/stdin" } else { source }.into())
-            .chain(args.weights.inputs())
-            .collect();
-        files::check_output(out, Format::Sgf.ending(), args.force, &inputs)?;
-    }
+    let source = args.source.iter().map(|source| if source == "-" { "/dev/stdin" } else { source }.into());
+    let inputs: Vec<PathBuf> = source.chain(args.weights.inputs()).collect();
+    let claim = |out| Claim::file(out, Format::Sgf.endings(), args.force, &inputs);
+    let _claim = args.out.as_deref().map(claim).transpose()?;
     let position =
         args.selection.read(args.source.as_deref(), PlayerSpec::default_rules([&args.weights])?)?;
     let wants_review = args.review || args.out.is_some() || args.opening_plies.is_some();

@@ -61,7 +61,7 @@ pub fn run(
     }
     unused("--seed", given.seed.is_some(), "a duel starts from the empty board");
     let inputs = given.inputs(field);
-    outputs.check_distinct(field_args.log.as_deref(), &inputs)?;
+    let _claims = outputs.claim(field_args.log.as_deref(), &inputs)?;
     // The contest's own clock allows no overrun.
     let (control, usual) = match given.given_control() {
         Some(control) => (control, Timeouts::default()),
@@ -77,9 +77,9 @@ pub fn run(
     let profiles: Vec<Profile> = players.iter().map(Entrant::profile).collect();
     let conditions = Conditions::new(Rules::CONNECT5, control, &Openings::Empty);
     let ledger = Duels::open(outputs.resume.as_deref(), &players)?;
-    let log =
-        outputs.open(&inputs, if ledger.is_empty() { Existing::Refused } else { Existing::Continued })?;
-    outputs.check_csv(|checksum| ledger.has_table(checksum))?;
+    let is_begun = outputs.first_game().is_some_and(|checksum| ledger.knows(checksum));
+    let log = outputs.open(if is_begun { Existing::Continued } else { Existing::Refused })?;
+    outputs.check_csv(|checksum| ledger.knows(checksum))?;
     if ledger.is_empty() {
         note_untold_limits(field, &players);
         ledger.save(outputs.resume.as_deref())?;
@@ -99,6 +99,7 @@ pub fn run(
         note(format!("played: {} against {}", a.name, b.name));
         let (ledger, log) = &mut *files.lock().map_err(Error::failure)?;
         log.save(&games, pairing.map(|player| &profiles[player]), &conditions)?;
+        outputs.first_game().into_iter().for_each(|checksum| ledger.know(checksum));
         played.fetch_add(1, Ordering::Relaxed);
         ledger.add(pairing, duel.clone(), outputs.resume.as_deref())?;
         Ok(Some(duel))
@@ -127,7 +128,10 @@ pub fn run(
         say(report.text())?
     }
     let (mut ledger, _) = files.into_inner().map_err(Error::failure)?;
-    outputs.write_csv(&report.csv(), |checksum| ledger.keep_table(checksum, outputs.resume.as_deref()))?;
+    outputs.write_csv(&report.csv(), |checksum| {
+        ledger.know(checksum);
+        ledger.save(outputs.resume.as_deref())
+    })?;
     stop.check()
 }
 

@@ -1,15 +1,16 @@
 //! Where games and results go.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use crate::arena::{Conditions, Played, Profile};
+use crate::arena::{Conditions, Played, Profile, Transcript};
 use crate::cli::output::unused;
 use crate::cli::table::TextTable;
 use crate::data::records::{Format, Log, Record};
 use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::files::{self, Claim, Endings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -31,9 +32,10 @@ pub struct Outputs {
     pub json: bool,
 }
 
-/// What becomes of a file of games that exists, without `--force`.
+/// What becomes of a file of games that exists.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Existing {
+    /// Unless `--force` gives it up.
     Refused,
     /// It must pass [`Outputs::check_games`] first.
     Rewritten,
@@ -41,14 +43,19 @@ pub enum Existing {
 }
 
 impl Outputs {
-    /// Checks that each output has a file of its own. `log` is that of `--log`, which is only added to.
-    pub fn check_distinct(&self, log: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
-        let paths = [self.resume.as_deref(), self.out.as_deref(), self.csv.as_deref(), log];
-        let flags = ["--resume", "the games (--out)", "the results (--csv)", "--log"];
+    /// Claims a file of its own for each output, before any is read. `log` is that of `--log`.
+    pub fn claim(&self, log: Option<&Path>, inputs: &[PathBuf]) -> Result<Vec<Claim>> {
+        let format = self.out.as_deref().map_or(Ok(Format::Sgf), Log::format)?;
+        let outputs = [
+            (self.resume.as_deref(), "--resume", Endings::JSON),
+            (self.out.as_deref(), "the games (--out)", format.endings()),
+            (self.csv.as_deref(), "the results (--csv)", Endings::CSV),
+            (log, "--log", Endings::LOG),
+        ];
         let given: Vec<_> =
-            paths.into_iter().zip(flags).filter_map(|(path, flag)| Some((path?, flag))).collect();
-        for (index, (path, flag)) in given.iter().enumerate() {
-            if let Some((_, other)) = given[..index].iter().find(|(other, _)| files::is_same(path, other)) {
+            outputs.into_iter().filter_map(|(path, flag, endings)| Some((path?, flag, endings))).collect();
+        for (index, (path, flag, _)) in given.iter().enumerate() {
+            if let Some((_, other, _)) = given[..index].iter().find(|other| files::is_same(path, other.0)) {
                 return Err(Error::in_file(path, format!("cannot hold both {other} and {flag}")));
             }
         }
@@ -57,20 +64,29 @@ impl Outputs {
             self.force && self.out.is_none() && self.csv.is_none(),
             "there is no --out or --csv",
         );
-        log.map_or(Ok(()), |log| files::check_output(log, "txt", true, inputs))
+        let claims = given.into_iter().map(|(path, _, endings)| Claim::file(path, endings, true, inputs));
+        let claims = claims.collect::<Result<_>>()?;
+        log.map_or(Ok(()), Transcript::check).map(|()| claims)
     }
 
     /// Checks both files before any game is played, and returns the log of games. With `--resume`,
     /// [`Outputs::check_csv`] must follow.
-    pub fn open(&self, inputs: &[PathBuf], games: Existing) -> Result<GameLog> {
+    pub fn open(&self, games: Existing) -> Result<GameLog> {
         if let Some(csv) = &self.csv {
-            files::check_output(csv, "csv", self.force || self.resume.is_some(), inputs)?;
+            files::check_vacant(csv, self.force || self.resume.is_some())?;
         }
-        let log = self.out.as_deref().map(|path| match games {
-            Existing::Continued => Log::continued(path, inputs),
-            _ => Log::new(path, self.force || games == Existing::Rewritten, inputs),
-        });
-        log.transpose().map(GameLog)
+        let Some(path) = &self.out else { return Ok(GameLog(None)) };
+        files::check_vacant(path, self.force || games != Existing::Refused)?;
+        Log::new(path, games == Existing::Continued).map(Some).map(GameLog)
+    }
+
+    /// The checksum of the first game in the file of games, by which a job knows that file again.
+    pub fn first_game(&self) -> Option<u32> {
+        let mut line = Vec::new();
+        BufReader::new(File::open(self.out.as_ref()?).ok()?.take(1 << 20))
+            .read_until(b'\n', &mut line)
+            .ok()?;
+        Some(crc32fast::hash(line.trim_ascii_end()))
     }
 
     /// Refuses to replace a CSV file unless its checksum `is_known`.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::arena::ledger::Ledger;
 use crate::cli::output::say;
 use crate::error::Result;
-use crate::{files, report};
+use crate::files::{Claim, Endings};
+use crate::report;
 
 /// Writes the page to `out`, or else to `FILE.html`, where an earlier page of ours is replaced.
 pub fn write(file: &Path, out: Option<PathBuf>, force: bool) -> Result<()> {
@@ -14,8 +15,8 @@ pub fn write(file: &Path, out: Option<PathBuf>, force: bool) -> Result<()> {
     let usual = file.with_added_extension("html");
     let may_replace = force || (out.is_none() && usual.is_file() && std::fs::read(&usual).is_ok_and(is_ours));
     let out = out.unwrap_or(usual);
-    files::check_output(&out, "html", may_replace, &[file.into()])?;
+    let claim = Claim::file(&out, Endings::HTML, may_replace, &[file.into()])?;
     let page = report::list::page(&file.file_name().unwrap_or_default().to_string_lossy(), &ledger)?;
-    files::write(&out, page.as_bytes())?;
+    claim.write(page.as_bytes())?;
     say(out.display())
 }

@@ -11,6 +11,7 @@ use crate::arena::stats::Sprt;
 use crate::arena::{Conditions, Entrant, Finish, Match, Openings, Profile, Tally, Timeouts};
 use crate::cli::output::{bar, note};
 use crate::error::Result;
+use crate::files::Claim;
 use crate::stop::Stop;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(50);
@@ -26,6 +27,7 @@ pub struct Stage {
     pub numbers: Vec<usize>,
     log: GameLog,
     stop: Stop,
+    _claims: Vec<Claim>,
 }
 
 impl Stage {
@@ -38,10 +40,10 @@ impl Stage {
     ) -> Result<Stage> {
         let (rules, control, inputs) = (args.rules(field)?, args.control(field), args.inputs(field));
         let openings = args.openings(rules)?;
-        outputs.check_distinct(players.log.as_deref(), &inputs)?;
+        let _claims = outputs.claim(players.log.as_deref(), &inputs)?;
         let mut ledger = Ledger::open(outputs.resume.as_deref(), Conditions::new(rules, control, &openings))?;
-        let log = outputs
-            .open(&inputs, if outputs.resume.is_some() { Existing::Rewritten } else { Existing::Refused })?;
+        let log =
+            outputs.open(if outputs.resume.is_some() { Existing::Rewritten } else { Existing::Refused })?;
         let entrants = players.load(field, rules, control, Timeouts::default(), stop)?;
         note_untold_limits(field, &entrants);
         args.note_if_replaced(&entrants);
@@ -59,7 +61,7 @@ impl Stage {
             }
         }
         args.threads.start()?;
-        Ok(Stage { openings, entrants, ledger, numbers, log, stop: stop.clone() })
+        Ok(Stage { openings, entrants, ledger, numbers, log, stop: stop.clone(), _claims })
     }
 
     /// Refuses outputs whose replacement would lose something. The results are about `players`, and the
@@ -90,7 +92,7 @@ impl Stage {
         sprt: Option<Sprt>,
         label: &str,
     ) -> Result<Tally> {
-        let Stage { openings, entrants, ledger, numbers, log, stop } = self;
+        let Stage { openings, entrants, ledger, numbers, log, stop, .. } = self;
         let players = pairing.map(|player| &entrants[player]);
         let setup = Match { rules: ledger.conditions.rules, players, pairs, openings, sprt };
         let mut page = ledger.page(pairing.map(|player| numbers[player]));

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use crate::data::records::{Format, Record};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Claim};
 
 /// No file is replaced but those written here for this game, unless by `--force`.
 pub struct Saves {
     /// `--save`. With it a game is saved after every move, so that no way of ending the process loses it.
     chosen: Option<PathBuf>,
     /// The files that are this game's, the current one last.
-    own: Vec<PathBuf>,
+    own: Vec<Claim>,
     force: bool,
     /// What the command has read.
     inputs: Vec<PathBuf>,
@@ -20,8 +20,11 @@ pub struct Saves {
 impl Saves {
     /// Checks that the file `chosen` can take a game that goes on from `start`.
     pub fn new(chosen: Option<PathBuf>, force: bool, inputs: Vec<PathBuf>, start: &Record) -> Result<Saves> {
-        let saves = Saves { own: chosen.iter().cloned().collect(), chosen, force, inputs };
-        saves.chosen.iter().try_for_each(|path| saves.text(path, force, start).map(drop))?;
+        let mut saves = Saves { own: Vec::new(), chosen, force, inputs };
+        if let Some(path) = &saves.chosen {
+            text(path, start)?;
+            saves.own.push(saves.claim(path, force)?);
+        }
         Ok(saves)
     }
 
@@ -31,12 +34,16 @@ impl Saves {
 
     /// Writes to `path`, or to where the game was written before, and says where that was.
     pub fn write(&mut self, path: Option<&Path>, record: &Record) -> Result<PathBuf> {
-        let path =
-            path.or(self.own.last().map(PathBuf::as_path)).map_or_else(|| self.unused_name(), Path::to_owned);
-        files::write(&path, self.text(&path, self.force || self.own.contains(&path), record)?.as_bytes())?;
-        self.own.retain(|own| *own != path);
-        self.own.push(path.clone());
-        Ok(path)
+        let path = match path.or(self.own.last().map(Claim::path)) {
+            Some(path) => path.to_owned(),
+            None => self.unused_name(),
+        };
+        let text = text(&path, record)?;
+        match self.own.iter().position(|own| files::is_same(own.path(), &path)) {
+            Some(known) => self.own[known..].rotate_left(1),
+            None => self.own.push(self.claim(&path, self.force)?),
+        }
+        files::write(&path, text.as_bytes()).map(|()| path)
     }
 
     /// Leaves the files so far to the game that is over.
@@ -44,11 +51,8 @@ impl Saves {
         self.own.clear();
     }
 
-    /// What would be written to `path`, if it may be.
-    fn text(&self, path: &Path, force: bool, record: &Record) -> Result<String> {
-        let format = Format::of(path).unwrap_or(Format::Sgf);
-        files::check_output(path, format.ending(), force, &self.inputs)?;
-        format.write(record).map_err(|cause| Error::in_file(path, cause))
+    fn claim(&self, path: &Path, force: bool) -> Result<Claim> {
+        Claim::file(path, format(path).endings(), force, &self.inputs)
     }
 
     /// `game-1.sgf` and so on; after `--save won.txt`, `won-2.txt` and so on.
@@ -61,4 +65,13 @@ impl Saves {
         });
         names.find(|name| name.symlink_metadata().is_err()).expect("the names never end")
     }
+}
+
+fn format(path: &Path) -> Format {
+    Format::of(path).unwrap_or(Format::Sgf)
+}
+
+/// What would be written to `path`.
+fn text(path: &Path, record: &Record) -> Result<String> {
+    format(path).write(record).map_err(|cause| Error::in_file(path, cause))
 }

@@ -32,12 +32,7 @@ pub struct GameReader {
 impl GameReader {
     /// Opens a file and checks its header.
     pub fn open(path: &Path) -> Result<GameReader> {
-        GameReader::of(File::open(path).at(path)?, path)
-    }
-
-    /// The same for a file that was just opened.
-    pub(super) fn of(file: File, path: &Path) -> Result<GameReader> {
-        let mut input = BufReader::new(file);
+        let mut input = BufReader::new(File::open(path).at(path)?);
         let (_, header, offset) =
             envelope::read_header(&mut input, Kind::Games, LATEST_VERSION).map_err(|fault| match fault {
                 Fault::Io(cause) => Error::io(path, cause),

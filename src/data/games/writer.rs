@@ -21,7 +21,7 @@ impl GameWriter {
     /// Starts a file, replacing any at `path`.
     pub fn create(path: &Path, header: &Header) -> Result<GameWriter> {
         files::write(path, &envelope::write_header(Kind::Games, header.version(), header))?;
-        let mut writer = GameWriter::lock(path)?;
+        let mut writer = GameWriter::open(path)?;
         writer.file.seek(SeekFrom::End(0)).at(path)?;
         Ok(writer)
     }
@@ -37,9 +37,8 @@ impl GameWriter {
         if !path.exists() {
             return GameWriter::create(path, header);
         }
-        let mut writer = GameWriter::lock(path)?;
-        // On Windows a lock shuts out every other opening of the file.
-        let mut reader = GameReader::of(writer.file.try_clone().at(path)?, path)?;
+        let mut writer = GameWriter::open(path)?;
+        let mut reader = GameReader::open(path)?;
         if let Some(difference) = difference(reader.header(), header) {
             return Err(Error::in_file(path, format!("holds games of another job: {difference}")));
         }
@@ -57,12 +56,8 @@ impl GameWriter {
         Ok(writer)
     }
 
-    fn lock(path: &Path) -> Result<GameWriter> {
+    fn open(path: &Path) -> Result<GameWriter> {
         let file = OpenOptions::new().read(true).write(true).open(path).at(path)?;
-        // A file system with no locks is no reason to refuse.
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::in_file(path, "another job is writing to it"));
-        }
         Ok(GameWriter { path: path.to_owned(), file, games: 0 })
     }
 

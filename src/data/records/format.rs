@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::record::Record;
 use super::{psq, sgf, text};
+use crate::files::Endings;
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -23,12 +24,12 @@ impl Format {
         clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
     }
 
-    /// The usual extension.
-    pub fn ending(self) -> &'static str {
+    /// The endings of a file in this format.
+    pub fn endings(self) -> Endings {
         match self {
-            Format::Sgf => "sgf",
-            Format::Psq => "psq",
-            Format::Text => "txt",
+            Format::Sgf => Endings::SGF,
+            Format::Psq => Endings::PSQ,
+            Format::Text => Endings::TEXT,
         }
     }
 

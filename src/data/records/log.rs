@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use super::format::Format;
 use super::record::Record;
 use crate::error::{AtPath, Error, Result};
-use crate::files;
 
 /// Writes whole games only, so the file can be read whenever the job stops.
 pub struct Log {
@@ -20,22 +19,19 @@ pub struct Log {
 }
 
 impl Log {
-    /// A log in the format that the extension names, or else SGF. It is none of `inputs`.
-    pub fn new(path: &Path, force: bool, inputs: &[PathBuf]) -> Result<Log> {
-        let format = Format::of(path).unwrap_or(Format::Sgf);
-        if format == Format::Psq {
-            return Err(Error::in_file(
-                path,
-                "psq holds one game a file; save as .sgf and convert with export",
-            ));
+    /// The format that the name of a log asks for, or else SGF.
+    pub fn format(path: &Path) -> Result<Format> {
+        match Format::of(path).unwrap_or(Format::Sgf) {
+            Format::Psq => {
+                Err(Error::in_file(path, "psq holds one game a file; save as .sgf and convert with export"))
+            }
+            format => Ok(format),
         }
-        files::check_output(path, format.ending(), force, inputs)?;
-        Ok(Log { path: path.into(), format, file: None, continues: false })
     }
 
-    /// A log that adds to the file, if there is one.
-    pub fn continued(path: &Path, inputs: &[PathBuf]) -> Result<Log> {
-        Ok(Log { continues: true, ..Log::new(path, true, inputs)? })
+    /// A log that replaces the file at `path`, unless it `continues` that.
+    pub fn new(path: &Path, continues: bool) -> Result<Log> {
+        Ok(Log { path: path.into(), format: Log::format(path)?, file: None, continues })
     }
 
     pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {

@@ -15,10 +15,7 @@ use crate::files;
 
 const FROM_ZERO: &str = include_str!("../../../configs/default.toml");
 const FROM_STRONG: &str = include_str!("../../../configs/strong.toml");
-const MAX_BYTES: usize = 64 << 10;
-/// The first and the last line of a run's own copy. Most of a config is a config too, so only they show a cut.
-const FRAME: [&str; 2] =
-    ["# A run's config. It is whole if it has its last line.\n", "# The end of the config."];
+pub(super) const MAX_BYTES: usize = 64 << 10;
 const STAGE: &str = "stage";
 const SEED: &str = "seed";
 /// From one stage's seed to the next one's. A sweep takes the seeds between.
@@ -77,20 +74,6 @@ impl ConfigFile {
     pub fn load(path: &Path) -> Result<ConfigFile> {
         ConfigFile::parse(&files::read_text(path, MAX_BYTES, "a config")?)
             .map_err(|cause| Error::in_file(path, cause))
-    }
-
-    /// The same for a copy that [`ConfigFile::store`] may have written.
-    pub fn load_stored(path: &Path) -> Result<ConfigFile> {
-        let text = files::read_text(path, MAX_BYTES, "a config")?;
-        if text.starts_with(FRAME[0]) && !text.contains(FRAME[1]) {
-            return Err(Error::in_file(path, "is cut short"));
-        }
-        ConfigFile::parse(&text).map_err(|cause| Error::in_file(path, cause))
-    }
-
-    /// Writes a run's own copy of a config.
-    pub fn store(path: &Path, toml: &str) -> Result<()> {
-        files::write(path, format!("{}{toml}\n{}\n", FRAME[0], FRAME[1]).as_bytes())
     }
 
     pub fn parse(text: &str) -> Result<ConfigFile, String> {

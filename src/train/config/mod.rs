@@ -3,8 +3,10 @@
 mod checks;
 mod file;
 mod keys;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 pub use file::{ConfigFile, Override};
 pub use keys::{Config, SelfPlayConfig, SlurmConfig, TuneConfig};
+pub use stored::StoredConfig;

@@ -12,9 +12,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::folder::RunFolder;
+use super::own;
 use super::progress::Progress;
 use crate::error::{AtPath, Error, Result};
-use crate::files;
+use crate::files::Claim;
 use crate::stop::Stop;
 use backoff::{Backoff, pause};
 use client::Client;
@@ -27,7 +28,7 @@ impl Array<'_> {
     pub fn play(self, bar: &dyn Fn(u64), progress: &dyn Progress, stop: &Stop) -> Result<()> {
         let root = canonical(self.folder)?;
         let client = Client::new(&root, stop);
-        files::write(&root.join(shards::SCRIPT), self.script().as_bytes())?;
+        own::write(&root.join(shards::SCRIPT), self.script().as_bytes())?;
         let outcome = Supervisor::new(self, &client, progress)?.run(bar, stop);
         if outcome.is_err()
             && let Err(cause) = client.cancel()
@@ -49,9 +50,27 @@ impl Array<'_> {
     }
 }
 
+/// Deletes what an array wrote, and its folder unless that holds anything else.
+///
+/// Nothing here must succeed: on NFS a task may still have its log open. The next generation tries again.
+pub fn clear(folder: &RunFolder) {
+    let paths = fs::read_dir(folder.slurm_path()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_of_array =
+        |path: &PathBuf| Claim::is_lock(path) || shards::is_array_file(path) && own::is_own(path);
+    let written: Vec<PathBuf> = paths.filter(is_of_array).collect();
+    written.iter().for_each(|path| drop(fs::remove_file(path)));
+    if !written.is_empty() {
+        let _ = fs::remove_dir(folder.slurm_path());
+    }
+}
+
 /// Ends the jobs that a killed process left, and waits until they write no more.
 pub fn end_leftovers(folder: &RunFolder, progress: &dyn Progress, stop: &Stop) -> Result<()> {
     let root = canonical(folder)?;
+    // The script is there from before the first submission until the games are merged.
+    if !root.join(shards::SCRIPT).exists() || !own::is_own(&root.join(shards::SCRIPT)) {
+        return Ok(());
+    }
     let (client, mut backoff) = (Client::new(&root, stop), Backoff::new(Duration::from_millis(500)));
     if !client.queued()?.is_empty() {
         progress.warn("an earlier start left Slurm jobs; cancelling them");

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::data::games::{GameReader, GameWriter};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::stop::Stop;
 use crate::train::config::{SelfPlayConfig, SlurmConfig};
 use crate::train::folder::RunFolder;
@@ -120,4 +121,12 @@ impl Array<'_> {
     fn name(&self, index: &str) -> String {
         format!("gen-{:04}-{index}-of-{}.games", self.generation, self.count)
     }
+}
+
+/// Whether `path` is named as the script, a log or a shard is, or as a write that a kill cut off.
+pub fn is_array_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let shape: String = name.chars().filter(|letter| !letter.is_ascii_digit()).collect();
+    ["shard.sh", "shard-.log", "gen---of-.games"].contains(&shape.as_str())
+        || name.starts_with(files::UNFINISHED_PREFIX)
 }

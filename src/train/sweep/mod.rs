@@ -54,9 +54,7 @@ pub fn own_config(root: &Path) -> Option<ConfigFile> {
     let record = SweepRecord::load(root).ok()?;
     let ([recipe], first) = (&record.recipes[..], &record.settings[0]) else { return None };
     // Only a run records its limits.
-    let mut config =
-        ConfigFile::load_stored(&RunFolder::new(&first.run_path(root, record.seeds[0])).config_path())
-            .ok()?;
+    let mut config = RunFolder::new(&first.run_path(root, record.seeds[0])).stored_config().load().ok()?;
     first.set.keys().for_each(|key| config.unset(key));
     Some(config.overlaid(&ConfigFile::parse(recipe).ok()?))
 }

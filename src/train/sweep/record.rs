@@ -10,6 +10,7 @@ use crate::arena::stats::{Estimate, Meeting, PairCounts, ratings};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::player::TimeControl;
+use crate::train::own;
 
 pub const VERSION: u32 = 1;
 /// Every run meets every other.
@@ -78,7 +79,7 @@ impl SweepRecord {
     }
 
     pub fn save(&self, root: &Path) -> Result<()> {
-        files::write_if_changed(&SweepRecord::path(root), &serde_json::to_vec(self).map_err(Error::failure)?)
+        own::write(&SweepRecord::path(root), &serde_json::to_vec(self).map_err(Error::failure)?)
     }
 
     /// Keeps the matches of the sweep's last start, and its verdict until there is a new one.
