@@ -13,6 +13,10 @@ mod envelope;
 mod error;
 mod files;
 mod game;
+#[cfg(feature = "workshop")]
+mod jobs;
+#[cfg(feature = "workshop")]
+mod learn;
 mod model;
 #[cfg(feature = "workshop")]
 mod ordered;
@@ -27,8 +31,6 @@ mod simd;
 mod stop;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "workshop")]
-mod train;
 
 pub use bot::bot_main;
 #[cfg(feature = "workshop")]
@@ -41,13 +43,13 @@ pub mod internals {
     pub use crate::arena::quick_pair;
     pub use crate::arena::stats::PairCounts;
     pub use crate::game::{Board, Rules};
+    pub use crate::learn::selfplay::{SelfPlay, Shard};
+    pub use crate::learn::settings::{SelfPlayConfig, TuneConfig};
+    pub use crate::learn::tuner::{Dataset, Tuner};
     pub use crate::model::Evaluator;
     pub use crate::player::embedded_weights as weights_for;
     pub use crate::position::Position;
     pub use crate::search::{Engine, Limits, PLY, Params};
     pub use crate::simd::Simd;
     pub use crate::stop::Stop;
-    pub use crate::train::config::{SelfPlayConfig, TuneConfig};
-    pub use crate::train::selfplay::{SelfPlay, Shard};
-    pub use crate::train::tuner::{Dataset, Tuner};
 }

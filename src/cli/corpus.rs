@@ -10,8 +10,8 @@ use crate::data::games::GameReader;
 use crate::data::records;
 use crate::error::{AtPath, Error, Result};
 use crate::game::Rules;
+use crate::learn::import::{Import, Labeller, RulesChoice};
 use crate::stop::Stop;
-use crate::train::import::{Import, Labeller, RulesChoice};
 
 const HEADING: &str = "Other programs' games";
 

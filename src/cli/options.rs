@@ -1,7 +1,7 @@
 //! Options that several commands share.
 
 use crate::error::{Error, Result};
-use crate::train::config::Config;
+use crate::jobs::config::Config;
 
 /// `--threads`.
 #[derive(clap::Args)]

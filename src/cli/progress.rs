@@ -8,13 +8,13 @@ use indicatif::{HumanDuration, MultiProgress};
 
 use super::output::{bar, note};
 use crate::error::{Error, Result};
+use crate::jobs::kind::JobKind;
+use crate::jobs::own;
+use crate::jobs::progress::Progress;
+use crate::jobs::run::Observer;
+use crate::jobs::run::folder::RunFolder;
+use crate::jobs::run::state::RunState;
 use crate::report;
-use crate::train::folder::RunFolder;
-use crate::train::lock::JobKind;
-use crate::train::own;
-use crate::train::progress::Progress;
-use crate::train::run::Observer;
-use crate::train::state::RunState;
 
 /// Generations that come faster than this do not each get a new report.
 const REPORT_INTERVAL: Duration = Duration::from_secs(2);

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::output::say;
 use crate::error::Result;
 use crate::files::{Claim, Endings};
+use crate::jobs::own;
+use crate::jobs::run::folder::RunFolder;
 use crate::report;
-use crate::train::folder::RunFolder;
-use crate::train::own;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,10 +13,11 @@ use crate::data::games::GameWriter;
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
+use crate::jobs::config::Config;
+use crate::learn::openings::ListedOpenings;
+use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::settings::SelfPlayConfig;
 use crate::stop::Stop;
-use crate::train::config::{Config, SelfPlayConfig};
-use crate::train::openings::ListedOpenings;
-use crate::train::selfplay::{SelfPlay, Shard};
 
 #[derive(clap::Args)]
 pub struct Args {

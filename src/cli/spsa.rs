@@ -9,11 +9,11 @@ use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
+use crate::jobs::kind::JobKind;
+use crate::jobs::own;
+use crate::jobs::spsa::{Job, Spsa};
 use crate::model::Weights;
 use crate::stop::Stop;
-use crate::train::lock::JobKind;
-use crate::train::own;
-use crate::train::spsa::{Job, Spsa};
 
 #[derive(clap::Args)]
 pub struct Args {

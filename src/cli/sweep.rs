@@ -10,10 +10,10 @@ use super::progress::Bars;
 use super::table::TextTable;
 use super::train::{RunOptions, folder};
 use crate::error::Result;
+use crate::jobs::config::ConfigFile;
+use crate::jobs::run::request::Request;
+use crate::jobs::sweep::{Conclusion, Sweep, Vary, own_config};
 use crate::stop::Stop;
-use crate::train::config::ConfigFile;
-use crate::train::request::Request;
-use crate::train::sweep::{Conclusion, Sweep, Vary, own_config};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,11 +7,11 @@ use super::output::say;
 use super::progress::Bars;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
+use crate::jobs::config::{Config, ConfigFile, Override};
+use crate::jobs::run::folder::RunFolder;
+use crate::jobs::run::request::{Request, Span};
+use crate::jobs::stages;
 use crate::stop::Stop;
-use crate::train::config::{Config, ConfigFile, Override};
-use crate::train::folder::RunFolder;
-use crate::train::request::{Request, Span};
-use crate::train::stages;
 
 #[derive(clap::Args)]
 pub struct Args {

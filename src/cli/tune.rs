@@ -11,10 +11,11 @@ use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
 use crate::error::Result;
 use crate::files::{Claim, Endings};
+use crate::jobs::config::Config;
+use crate::learn::settings::TuneConfig;
+use crate::learn::tuner::{Dataset, Tuner};
 use crate::model::Weights;
 use crate::stop::Stop;
-use crate::train::config::{Config, TuneConfig};
-use crate::train::tuner::{Dataset, Tuner};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,4 +1,4 @@
-//! The model in integers, laid out for vectors of `L` lanes. `train/tuner/reference.rs` is its specification.
+//! The model in integers, laid out for vectors of `L` lanes. `learn/tuner/reference.rs` is its specification.
 //!
 //! Sums wrap, so no weights can make this panic.
 

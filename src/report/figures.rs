@@ -3,9 +3,9 @@
 use super::chart::{Axis, Chart, Point};
 use super::html::card;
 use crate::arena::stats::Estimate;
-use crate::train::metrics::Generation;
-use crate::train::selfplay::GameCounts;
-use crate::train::state::RunState;
+use crate::jobs::run::metrics::Generation;
+use crate::jobs::run::state::RunState;
+use crate::learn::selfplay::GameCounts;
 
 fn by_generation(history: &[Generation], y: Axis) -> Chart {
     Chart::new(1, "generation", Axis::counting(1, history.len()), y)

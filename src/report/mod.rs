@@ -11,9 +11,9 @@ mod stones;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::train::lock::JobKind;
-use crate::train::stages;
-use crate::train::sweep::SweepRecord;
+use crate::jobs::kind::JobKind;
+use crate::jobs::stages;
+use crate::jobs::sweep::SweepRecord;
 
 /// The page of the run, the stages or the sweep in a folder.
 pub fn folder_page(root: &Path) -> Result<String> {

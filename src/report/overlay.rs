@@ -7,12 +7,12 @@ use super::html::{self, card, clock, escape, grouped};
 use super::run::damage;
 use crate::arena::stats::Estimate;
 use crate::error::Result;
-use crate::train::lock::JobKind;
-use crate::train::metrics::Generation;
-use crate::train::stages;
-use crate::train::state::RunState;
-use crate::train::strength::Strength;
-use crate::train::sweep::{Conclusion, SweepRecord};
+use crate::jobs::kind::JobKind;
+use crate::jobs::run::metrics::Generation;
+use crate::jobs::run::state::RunState;
+use crate::jobs::run::strength::Strength;
+use crate::jobs::stages;
+use crate::jobs::sweep::{Conclusion, SweepRecord};
 
 const COLOURS: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "grey"];
 

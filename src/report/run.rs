@@ -2,8 +2,8 @@
 
 use super::html::{self, card, clock, escape, grouped};
 use super::{figures, stones};
-use crate::train::metrics::Generation;
-use crate::train::state::RunState;
+use crate::jobs::run::metrics::Generation;
+use crate::jobs::run::state::RunState;
 
 /// The whole page. A part whose files cannot be read says so in its place.
 pub fn page(run: &RunState) -> String {

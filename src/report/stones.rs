@@ -8,9 +8,9 @@ use super::html::{card, escape};
 use crate::data::games::{End, Game, GameReader};
 use crate::error::Result;
 use crate::game::{Direction, Side, Size};
+use crate::jobs::run::folder::RunFolder;
 use crate::model::{Score, Weights, Worth};
 use crate::position::{Patterns, Threats};
-use crate::train::folder::RunFolder;
 
 /// Patterns shown of one line, and as many again of two.
 const PATTERNS: usize = 6;

@@ -13,9 +13,9 @@ use crate::arena::stats::Anchor;
 use crate::arena::{PlayerSpec, Profile};
 use crate::cli::output::{note, say, say_json, unused};
 use crate::error::{Error, Result};
+use crate::jobs::run::folder::RunFolder;
+use crate::jobs::stages;
 use crate::stop::Stop;
-use crate::train::folder::RunFolder;
-use crate::train::stages;
 
 const DEFAULT_PAIRS: u64 = 50;
 const MAX_PLAYERS: usize = 256;

@@ -11,7 +11,7 @@ use super::{Description, facts};
 use crate::cli::output::note;
 use crate::data::games::GameReader;
 use crate::error::{AtPath, Error, Result};
-use crate::train::selfplay::GameCounts;
+use crate::learn::selfplay::GameCounts;
 
 pub fn describe(paths: &[PathBuf]) -> Result<Description> {
     let first = GameReader::open(&paths[0])?.header().clone();

@@ -13,8 +13,8 @@ use crate::arena::PlayerSpec;
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::game::Rules;
+use crate::jobs::run::folder::RunFolder;
 use crate::model::Weights;
-use crate::train::folder::RunFolder;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,8 +7,8 @@ use serde_json::json;
 use super::{Description, facts};
 use crate::cli::output::clock;
 use crate::error::Result;
-use crate::train::lock::is_locked;
-use crate::train::stages;
+use crate::jobs::kind::is_locked;
+use crate::jobs::stages;
 
 pub fn describe(root: &Path) -> Result<Description> {
     let (mut run, stage) = (stages::read(root)?.pop().expect("a run has a stage"), stages::begun(root).pop());

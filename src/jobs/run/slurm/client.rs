@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use crate::error::{Error, Result};
+use crate::jobs::config::SlurmConfig;
 use crate::stop::Stop;
-use crate::train::config::SlurmConfig;
 
 /// What a command may take after a stop. Two in a row must fit in two seconds.
 const GRACE: Duration = Duration::from_millis(800);

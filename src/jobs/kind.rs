@@ -8,10 +8,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::config::StoredConfig;
-use super::folder::{RunFolder, numbered};
 use super::own;
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, lock};
+use crate::jobs::run::folder::{RunFolder, numbered};
 use crate::model::Weights;
 
 /// It says which kind of job the folder is for, and the running job holds a lock on it.

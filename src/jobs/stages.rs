@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{ConfigFile, Override, StoredConfig};
-use super::folder::{RunFolder, numbered};
-use super::lock::JobKind;
+use super::kind::JobKind;
 use super::own;
-use super::request::Request;
 use super::run::{self, Observer};
-use super::state::RunState;
-use super::steps::Steps;
-use super::strength::Strength;
 use crate::arena::PlayerSpec;
 use crate::error::{AtPath, Error, Result};
+use crate::jobs::run::folder::{RunFolder, numbered};
+use crate::jobs::run::request::Request;
+use crate::jobs::run::state::RunState;
+use crate::jobs::run::steps::Steps;
+use crate::jobs::run::strength::Strength;
 use crate::model::Weights;
 use crate::stop::Stop;
 

@@ -8,19 +8,19 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::lock::JobKind;
 use super::metrics::{Generation, Seconds};
-use super::own;
-use super::progress::Progress;
 use super::repair::repair;
 use super::request::{Accepted, Request};
-use super::selfplay::GameCounts;
 use super::slurm;
 use super::state::RunState;
 use super::steps::Steps;
-use super::tuner::Tuner;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
+use crate::jobs::kind::JobKind;
+use crate::jobs::own;
+use crate::jobs::progress::Progress;
+use crate::learn::selfplay::GameCounts;
+use crate::learn::tuner::Tuner;
 use crate::model::Weights;
 use crate::stop::Stop;
 

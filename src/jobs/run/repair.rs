@@ -1,12 +1,12 @@
 //! Makes a run's lost games and weights again, from the seed and the files before them.
 
-use super::own;
-use super::progress::Progress;
 use super::state::RunState;
 use super::steps::Steps;
-use super::tuner::Tuner;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
+use crate::jobs::own;
+use crate::jobs::progress::Progress;
+use crate::learn::tuner::Tuner;
 use crate::model::Weights;
 use crate::stop::Stop;
 

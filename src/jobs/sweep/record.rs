@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::arena::stats::{Estimate, Meeting, PairCounts, ratings};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::jobs::own;
 use crate::player::TimeControl;
-use crate::train::own;
 
 pub const VERSION: u32 = 1;
 /// Every run meets every other.
@@ -128,7 +128,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::train::sweep::Conclusion;
+    use crate::jobs::sweep::Conclusion;
 
     /// How many of 1,000 simulated sweeps name a better setting. The first is `lead` Elo stronger than
     /// the rest, and a seed moves a run by `spread` Elo.

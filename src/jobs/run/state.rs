@@ -8,14 +8,14 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::config::Config;
 use super::folder::RunFolder;
 use super::metrics::Generation;
-use super::openings::ListedOpenings;
-use super::selfplay::{SelfPlay, Shard};
 use super::strength::Strength;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
+use crate::jobs::config::Config;
+use crate::learn::openings::ListedOpenings;
+use crate::learn::selfplay::{SelfPlay, Shard};
 use crate::model::Weights;
 
 /// What each of a generation's seeds is for.

@@ -8,5 +8,5 @@ mod stored;
 mod tests;
 
 pub use file::{ConfigFile, Override};
-pub use keys::{Config, SelfPlayConfig, SlurmConfig, TuneConfig};
+pub use keys::{Config, SlurmConfig};
 pub use stored::StoredConfig;

@@ -3,14 +3,14 @@
 use std::path::{self, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Config, ConfigFile};
 use super::folder::RunFolder;
-use super::openings::ListedOpenings;
 use super::slurm;
 use super::state::RunState;
 use crate::arena::PlayerSpec;
 use crate::data::games::GameReader;
 use crate::error::{AtPath, Error, Result};
+use crate::jobs::config::{Config, ConfigFile};
+use crate::learn::openings::ListedOpenings;
 use crate::model::Weights;
 
 /// A run, as the user asks for it.

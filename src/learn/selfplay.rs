@@ -12,12 +12,12 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::config::SelfPlayConfig;
 use super::openings::ListedOpenings;
 use crate::arena::balance::{OpeningSpec, balanced_opening};
 use crate::data::games::{End, Game, GameWriter, Header, ScoredMove, Variation};
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
+use crate::learn::settings::SelfPlayConfig;
 use crate::model::Weights;
 use crate::ordered;
 use crate::search::{Engine, Leaf, Limits};
@@ -202,7 +202,7 @@ impl SelfPlay {
     }
 
     /// The same, while one thread first does `beside`, as in [`ordered::run`].
-    pub(super) fn run_beside(
+    pub(crate) fn run_beside(
         &self,
         path: &Path,
         stop: &Stop,

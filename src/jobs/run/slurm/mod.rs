@@ -12,10 +12,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::folder::RunFolder;
-use super::own;
-use super::progress::Progress;
 use crate::error::{AtPath, Error, Result};
 use crate::files::Claim;
+use crate::jobs::own;
+use crate::jobs::progress::Progress;
 use crate::stop::Stop;
 use backoff::{Backoff, pause};
 use client::Client;

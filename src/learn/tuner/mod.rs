@@ -35,8 +35,8 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::config::TuneConfig;
 use crate::error::{Error, Result};
+use crate::learn::settings::TuneConfig;
 use crate::model::tables::{Net, with_width};
 use crate::model::{Evaluator, Weights};
 use crate::stop::Stop;

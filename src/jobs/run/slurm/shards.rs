@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use crate::data::games::{GameReader, GameWriter};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::jobs::config::SlurmConfig;
+use crate::jobs::run::folder::RunFolder;
+use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::settings::SelfPlayConfig;
 use crate::stop::Stop;
-use crate::train::config::{SelfPlayConfig, SlurmConfig};
-use crate::train::folder::RunFolder;
-use crate::train::selfplay::{SelfPlay, Shard};
 
 /// The batch script's place in the run folder.
 pub const SCRIPT: &str = "slurm/shard.sh";

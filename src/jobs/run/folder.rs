@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, from_value, json};
 
-use super::config::{Config, ConfigFile, StoredConfig};
 use super::metrics::Generation;
-use super::own;
 use super::strength::Strength;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::jobs::config::{Config, ConfigFile, StoredConfig};
+use crate::jobs::own;
 use crate::model::Weights;
 
 const MAX_METRICS_BYTES: usize = 1 << 30;

@@ -10,9 +10,9 @@ use super::survey::Survey;
 use crate::data::games::{Game, GameReader};
 use crate::error::{Error, Result};
 use crate::game::Rules;
+use crate::learn::settings::TuneConfig;
 use crate::model::tables::bulk;
 use crate::stop::Stop;
-use crate::train::config::TuneConfig;
 
 const GAMES_IN_PIECE: usize = 64;
 /// Pieces that are shuffled together, and so must be in memory at once.

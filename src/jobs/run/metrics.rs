@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::selfplay::GameCounts;
 use super::strength::Strength;
-use super::tuner::Validation;
 use crate::arena::stats::{Estimate, PairCounts};
+use crate::learn::selfplay::GameCounts;
+use crate::learn::tuner::Validation;
 
 /// One finished generation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

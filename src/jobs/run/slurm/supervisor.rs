@@ -10,8 +10,8 @@ use super::client::{Client, Status, throttle};
 use super::shards::{Array, SCRIPT};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::jobs::progress::Progress;
 use crate::stop::Stop;
-use crate::train::progress::Progress;
 
 /// What `sbatch` says of an array beyond `MaxArraySize` or `max_array_tasks`.
 pub const ARRAY_REFUSED: &str = "Invalid job array specification";

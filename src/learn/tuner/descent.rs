@@ -21,11 +21,11 @@ use super::samples::{Extractor, Sequence};
 use super::{policy, value};
 use crate::data::games::Game;
 use crate::error::Result;
+use crate::learn::settings::TuneConfig;
 use crate::model::Weights;
 use crate::model::tables::Net;
 use crate::simd::Simd;
 use crate::stop::Stop;
-use crate::train::config::TuneConfig;
 
 /// Samples in one chunk of a batch, at least. The chunks do not depend on the threads.
 const CHUNK: usize = 64;

@@ -1,0 +1,13 @@
+//! One run: generations of self-play and tuning, kept in a folder.
+
+pub mod folder;
+mod generations;
+pub mod metrics;
+mod repair;
+pub mod request;
+mod slurm;
+pub mod state;
+pub mod steps;
+pub mod strength;
+
+pub use generations::{Observer, train};

@@ -1,0 +1,7 @@
+//! Learning: games and weights in, games and weights out. It knows nothing of folders, locks or Slurm.
+
+pub mod import;
+pub mod openings;
+pub mod selfplay;
+pub mod settings;
+pub mod tuner;
