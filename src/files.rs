@@ -40,33 +40,26 @@ mod workshop {
     /// A text file as editors save it, with `\n` for every line end. It is UTF-8 unless a byte order
     /// mark says otherwise.
     pub fn read_text(path: &Path, limit: usize, kind: &str) -> Result<String> {
-        let (text, flaw) = decode(&read(path, limit, kind)?, UTF_8);
-        check_text(path, &text, flaw, kind).map(|()| text)
+        decode(path, &read(path, limit, kind)?, UTF_8, kind)
     }
 
-    /// `bytes` as text with `\n` for every line end, and the charset if some of them are not in it.
-    /// Those become U+FFFD. A byte order mark overrules `charset`.
-    pub fn decode(bytes: &[u8], charset: &'static Encoding) -> (String, Option<&'static Encoding>) {
+    /// The bytes of the file at `path` as text, with `\n` for every line end. A byte order mark overrules
+    /// `charset`. Bytes that are not in it get only a warning, so that a comment does not spoil a file.
+    pub fn decode(path: &Path, bytes: &[u8], charset: &'static Encoding, kind: &str) -> Result<String> {
         let (text, charset, is_flawed) = charset.decode(bytes);
-        (text.replace("\r\n", "\n").replace('\r', "\n"), is_flawed.then_some(charset))
-    }
-
-    /// Refuses what [`decode`] made of a binary file. Other flaws get only a warning, so that a
-    /// comment or a name in an old code page does not spoil the file.
-    pub fn check_text(path: &Path, text: &str, flaw: Option<&'static Encoding>, kind: &str) -> Result<()> {
-        if text.contains('\0') {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if text.trim_end_matches('\0').contains('\0') {
             return Err(Error::in_file(path, format!("not text, so not {kind}")));
         }
-        if let Some(charset) = flaw {
-            warn(path, undecoded(text, charset) + ", so some letters are lost; save it as UTF-8");
+        if is_flawed {
+            let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+            let charset = charset.name();
+            warn(
+                path,
+                format!("line {line} is not valid {charset}, so some letters are lost; save it as UTF-8"),
+            );
         }
-        Ok(())
-    }
-
-    /// Where `text` first failed to decode.
-    pub fn undecoded(text: &str, charset: &'static Encoding) -> String {
-        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
-        format!("line {line} is not valid {}", charset.name())
+        Ok(text)
     }
 
     /// Whether the file at `path` begins with `lead`, but for white space, or holds nothing else: it

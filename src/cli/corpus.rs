@@ -18,7 +18,7 @@ const HEADING: &str = "Other programs' games";
 #[derive(clap::Args)]
 #[group(id = "corpus")]
 pub struct Args {
-    /// Game files from selfplay or train; SGF, psq, rec or text; or folders of SGF, psq and rec. All are of the same rules
+    /// Game files from selfplay or train; SGF, psq, rec, PlayOK, RenjuNet or text; or folders of such records. All are of the same rules
     #[arg(value_name = "FILE", default_value = "selfplay.games")]
     files: Vec<PathBuf>,
     /// Their rules [default: as in the game files, the first game or --from; or connect5]
@@ -65,7 +65,7 @@ impl Args {
         };
         if others.is_empty() && (self.score_nodes.is_some() || self.skip_bad) {
             return Err(Error::input(
-                "--score-nodes and --skip-bad are for SGF, psq and text, and none is given",
+                "--score-nodes and --skip-bad are for other programs' games, and none is given",
             ));
         }
         let import = Import::read(&others, choice, self.skip_bad)?;
@@ -91,7 +91,11 @@ impl Corpus {
     /// The game files to tune on. One of them may last only as long as the folder that comes with them.
     pub fn into_game_files(mut self, stop: &Stop) -> Result<(Vec<PathBuf>, Option<TempDir>)> {
         let Some(mut import) = self.import else { return Ok((self.game_files, None)) };
-        note(format!("{}, under {}", import.intake.summary(), self.rules));
+        let (summary, [first, second]) = (import.intake.summary(), import.wins);
+        note(format!(
+            "{summary}, under {}; the first player won {first}, the second {second}, and {} were drawn",
+            self.rules, import.draws
+        ));
         if self.scorer.is_none() {
             let undecided = import.keep_decided();
             note(format!(

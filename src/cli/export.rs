@@ -10,7 +10,7 @@ use crate::game::Rules;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game files from selfplay or train; SGF, psq, rec or text; or folders of SGF, psq and rec
+    /// Game files from selfplay or train; SGF, psq, rec, PlayOK, RenjuNet or text; or folders of such records
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// [default: as the name of --out says, or sgf]

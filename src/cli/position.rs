@@ -8,7 +8,7 @@ use super::diagram::{self, Colour};
 use super::output::note;
 use super::pasted;
 use crate::bot::{input, toto};
-use crate::data::records::{self, Record};
+use crate::data::records::{self, MoveList, Purpose, Record};
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -86,11 +86,11 @@ impl Selection {
             io::stdin().take(records::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).at(name)?;
             return self.read_bytes(name, &bytes, rules);
         }
-        if pasted::holds_diagram(text) || text.trim_start().starts_with("(;") {
+        if pasted::holds_diagram(text) || is_a_record(text) {
             return self.read_bytes(Path::new("the position"), text.as_bytes(), rules);
         }
         if records::is_rowsmith_file(path) {
-            return self.pick(path, rules, |take| records::visit(path, rules.size(), take));
+            return self.pick(path, rules, |take| records::visit(path, rules.size(), Purpose::Games, take));
         }
         if path.exists() || looks_like_a_path(text) {
             return self.read_bytes(path, &files::read(path, records::MAX_FILE_BYTES, "a game")?, rules);
@@ -99,20 +99,26 @@ impl Selection {
         if text.starts_with("--") {
             return Err(Error::input(format!("unknown option {text}; try --help")));
         }
-        let moves = notation::parse_moves(text, rules.size()).map_err(Error::input)?;
+        let record = if text.contains(char::is_alphabetic) {
+            MoveList::parse(text, rules.size()).map(|list| list.record)
+        } else {
+            notation::parse_moves(text, rules.size()).map(|moves| Record { moves, ..Record::default() })
+        };
+        let record = record.map_err(Error::input)?;
         if self.game > 1 {
             return Err(self.no_such_game(1));
         }
-        let game =
-            self.at_ply(Record { moves: moves.clone(), ..Record::default() }, rules).map_err(Error::Input)?;
+        let game = self.at_ply(record.clone(), rules).map_err(Error::Input)?;
         // Puzzles list their stones by turns, but in no order that could be played.
-        let stones = &moves[..self.ply.unwrap_or(moves.len())];
+        let stones = &record.moves[..self.ply.unwrap_or(record.moves.len())];
         let Some(foul) = game.board.foul().filter(|foul| stones.last() != Some(foul)) else {
             return Ok(game);
         };
         note(format!("note: {foul} is forbidden and moves follow it, so the stones are taken as a set-up"));
-        let by_side = [0, 1].map(|side| stones.iter().copied().skip(side).step_by(2).collect());
-        RecordedBoard::of_stones(rules, by_side, Side::after(stones.len()))
+        let own = |side| {
+            (0..stones.len()).filter(|&ply| record.side_at(ply) == side).map(|ply| stones[ply]).collect()
+        };
+        RecordedBoard::of_stones(rules, Side::BOTH.map(own), record.side_at(stones.len()))
     }
 
     /// The position in `bytes`, which came from `name`.
@@ -128,18 +134,20 @@ impl Selection {
         if Kind::of(bytes).is_some() {
             let copy = tempfile::NamedTempFile::new().at(&std::env::temp_dir())?;
             std::fs::write(&copy, bytes).at(copy.path())?;
-            return self.pick(name, rules, |take| records::visit(copy.path(), rules.size(), take));
+            return self
+                .pick(name, rules, |take| records::visit(copy.path(), rules.size(), Purpose::Games, take));
         }
-        let is_small = bytes.len() <= PICTURE_BYTES;
-        if let Some(board) = is_small.then(|| read_toto(bytes)).flatten() {
+        let (text, is_small) = (records::decode(name, bytes)?, bytes.len() <= PICTURE_BYTES);
+        if let Some(board) = is_small.then(|| read_toto(&text)).flatten() {
             if self.game > 1 {
                 return Err(self.no_such_game(1));
             }
             return self.whole(board.map_err(|cause| in_file(cause.to_string()))?).map_err(in_file);
         }
-        let text = records::decode(name, bytes)?;
         if !(is_small && pasted::holds_diagram(&text)) {
-            return self.pick(name, rules, |take| records::visit_text(name, &text, rules.size(), take));
+            return self.pick(name, rules, |take| {
+                records::visit_text(name, &text, rules.size(), Purpose::Games, take)
+            });
         }
         let diagrams = pasted::diagrams(&text);
         let diagram =
@@ -186,7 +194,7 @@ impl Selection {
         if ply > stones {
             return Err(format!("--ply {ply}: the number of moves is {stones}"));
         }
-        if ply < game.placed() && game.clone().in_turn().is_err() {
+        if ply < game.placed() && game.clone().first(game.placed()).in_turn().is_err() {
             return Err(format!(
                 "--ply {ply}: the first {} stones are a set-up, and have no order",
                 game.placed()
@@ -197,6 +205,11 @@ impl Selection {
     }
 }
 
+/// Whether an argument is SGF, PlayOK's tags or XML, pasted whole.
+fn is_a_record(text: &str) -> bool {
+    ["(;", "[Event ", "<?xml", "<game "].iter().any(|start| text.trim_start().starts_with(start))
+}
+
 /// Moves hold no slash, and a dot only after a move number.
 fn looks_like_a_path(text: &str) -> bool {
     let is_word = |ending: &str| !ending.is_empty() && ending.chars().all(char::is_alphabetic);
@@ -205,8 +218,8 @@ fn looks_like_a_path(text: &str) -> bool {
 
 /// The file as a Toto position, if it starts with a line of numbers and has a row of cells. No list of
 /// moves does.
-fn read_toto(bytes: &[u8]) -> Option<Result<Board>> {
-    let lines: Vec<_> = input::lines(bytes).collect();
+fn read_toto(text: &str) -> Option<Result<Board>> {
+    let lines: Vec<_> = input::lines(text.as_bytes()).collect();
     let has_cells = |text: &str| text.contains(['.', 'X', 'x', 'Х', 'х']);
     let is_row =
         |text: &str| text.chars().all(|letter| ".XxХхOoОо0 \t,;".contains(letter)) && has_cells(text);

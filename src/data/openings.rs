@@ -49,11 +49,12 @@ impl OpeningList {
     }
 }
 
-/// Reads the distinct openings of a file or folder, in order, and at least one. Of each record it takes
-/// `plies` moves, or else those marked as its opening, or else all. `skip_bad` is the flag `--skip-bad`.
+/// Reads the distinct openings of a file or folder, in order, and at least one. Every branch of an SGF tree
+/// is a record. Of each it takes `plies` moves, or else those marked as its opening, or else all.
+/// `skip_bad` is the flag `--skip-bad`.
 pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> Result<OpeningList> {
     let (mut list, mut seen, mut intake) =
-        (OpeningList::new(rules, []), HashSet::new(), Intake::new(skip_bad));
+        (OpeningList::new(rules, []), HashSet::new(), Intake::of_openings(skip_bad));
     for file in records::files_at(path)? {
         intake.read(&file, rules.size(), |record| {
             let board = position(record, rules, plies)?;
@@ -76,8 +77,9 @@ pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> 
 }
 
 fn position(record: Record, rules: Rules, plies: Option<usize>) -> Result<Board, String> {
-    let record = record.in_turn_under(rules)?;
-    let board = record.board(rules, plies.or(record.opening).unwrap_or(usize::MAX))?;
+    let plies = plies.or(record.opening).unwrap_or(usize::MAX);
+    let record = record.first(plies).in_turn_under(rules)?;
+    let board = record.board(rules, plies)?;
     match (board.outcome(), board.foul()) {
         (None, _) => Ok(board),
         (_, Some(foul)) => Err(record.fault(format!("{foul} is forbidden under {rules}"))),

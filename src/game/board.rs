@@ -128,6 +128,11 @@ impl Board {
         Ok(())
     }
 
+    /// Gives the turn to the other side, as other programs' records may.
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+    }
+
     /// Takes the latest stone back and gives the turn to its owner.
     pub fn undo(&mut self) -> Option<Cell> {
         let cell = self.moves.pop()?;

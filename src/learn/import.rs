@@ -18,13 +18,16 @@ pub struct Labeller {
     pub nodes: u64,
 }
 
-/// The games of some files of SGF, psq or text, all under one set of rules.
+/// The games of some files of other programs, all under one set of rules.
 pub struct Import {
     pub rules: Rules,
     /// Until they are scored, each position's score is its game's result. Whatever the tuner blends
     /// into its target is then that result, even beside games that have real scores.
     pub games: Vec<Game>,
     pub intake: Intake,
+    /// The games that each side won, by whatever means.
+    pub wins: [usize; 2],
+    pub draws: usize,
 }
 
 /// Which rules the games are read under.
@@ -44,9 +47,10 @@ impl RulesChoice {
         rules
     }
 
-    fn admit(&mut self, record: Record, number: u64) -> Result<Game, String> {
+    /// The record as [`checked`] leaves it.
+    fn admit(&mut self, record: Record) -> Result<Record, String> {
         let rules = match *self {
-            RulesChoice::Overruled(rules) => return game_of(record, rules, number),
+            RulesChoice::Overruled(rules) => return checked(record, rules),
             RulesChoice::Usual(usual) => record.rules()?.unwrap_or(usual),
             RulesChoice::Settled(rules) => match record.rules()? {
                 Some(own) if own != rules => {
@@ -56,7 +60,7 @@ impl RulesChoice {
                 _ => rules,
             },
         };
-        game_of(record, rules, number).inspect(|_| *self = RulesChoice::Settled(rules))
+        checked(record, rules).inspect(|_| *self = RulesChoice::Settled(rules))
     }
 }
 
@@ -64,12 +68,20 @@ impl Import {
     /// Reads and replays every game. `skip_bad` is the flag `--skip-bad`.
     pub fn read(files: &[PathBuf], mut choice: RulesChoice, skip_bad: bool) -> Result<Import> {
         let (mut games, mut intake) = (Vec::new(), Intake::new(skip_bad));
+        let (mut wins, mut draws) = ([0; 2], 0);
         for file in files {
             intake.read(file, choice.rules().size(), |record| {
-                choice.admit(record, games.len() as u64).map(|game| games.push(game))
+                let record = choice.admit(record)?;
+                match record.result {
+                    Some(Outcome::Win(side)) => wins[side] += 1,
+                    Some(Outcome::Draw) => draws += 1,
+                    None => {}
+                }
+                games.push(game_of(&record, games.len() as u64));
+                Ok(())
             })?;
         }
-        Ok(Import { rules: choice.rules(), games, intake })
+        Ok(Import { rules: choice.rules(), games, intake, wins, draws })
     }
 
     /// Leaves out the games that have no result, and says how many there were.
@@ -105,16 +117,21 @@ impl Import {
     }
 }
 
-fn game_of(record: Record, rules: Rules, number: u64) -> Result<Game, String> {
-    let given = record.given();
-    let record = record.in_turn_under(rules)?;
+/// The moves of `record` that can be learned from, in turn, with the result of the whole game.
+fn checked(record: Record, rules: Rules) -> Result<Record, String> {
     let board = record.board(rules, usize::MAX)?;
-    // A forbidden move loses the game, but is no move to learn from.
-    let cells = &record.moves[..board.moves().len() - usize::from(board.foul().is_some())];
-    let given = given.min(cells.len());
+    // A forbidden move loses the game, but is no move to learn from. Game files hold no pass.
+    let sound = board.moves().len() - usize::from(board.foul().is_some());
+    let plies = record.first_pass().map_or(sound, |stones| stones.min(sound));
+    let (opening, result) = (Some(record.given().min(plies)), board.outcome().or(record.result));
+    let reason = record.reason.clone().filter(|_| board.outcome().is_none());
+    Record { opening, result, reason, ..record.first(plies) }.in_turn_under(rules)
+}
+
+fn game_of(record: &Record, number: u64) -> Game {
+    let (cells, given) = (&record.moves, record.given());
     // A forfeit says nothing of the positions before it.
-    let stated = record.result.filter(|_| !record.is_forfeit());
-    let end = match board.outcome().or(stated) {
+    let end = match record.result.filter(|_| !record.is_forfeit()) {
         Some(Outcome::Win(side)) => End::Won(side),
         Some(Outcome::Draw) => End::Drawn,
         None => End::CutShort,
@@ -129,7 +146,7 @@ fn game_of(record: Record, rules: Rules, number: u64) -> Result<Game, String> {
         ScoredMove { cell, score: score.get() as i16 }
     };
     let moves = cells.iter().enumerate().skip(given).map(scored).collect();
-    Ok(Game { number, opening: cells[..given].to_vec(), moves, end, variations: Vec::new() })
+    Game { number, opening: cells[..given].to_vec(), moves, end, variations: Vec::new() }
 }
 
 /// Gives each move the score of the position before it. The last comes first, so that each search
@@ -180,6 +197,21 @@ mod tests {
         let text = "(;RU[renju]RE[B+];B[fh];W[aa];B[gh];W[ca];B[hf];W[ea];B[hg];W[ga];B[hh];W[ia])";
         let game = &read(text).unwrap().games[0];
         assert_eq!((game.moves.len(), game.end), (8, End::Won(Side::Second)));
+    }
+
+    #[test]
+    fn a_game_teaches_its_result_up_to_its_first_pass() {
+        let game = &read("(;RE[W+R];B[aa];W[bb];B[cc];W[];B[dd];W[ee])").unwrap().games[0];
+        assert_eq!((signs(game), game.end), (vec![-1, 1, -1], End::Won(Side::Second)));
+    }
+
+    #[test]
+    fn the_referees_opening_is_not_learned_and_its_result_is() {
+        let moves = "6,8,0 4,4,0 7,8,0 5,5,9 8,6,9 6,6,9 8,7,9 1,15,9 3,3,9 7,7,9".replace(' ', "\n");
+        let import = read(&format!("Piskvorky 15x15, 11:11, 0\n{moves}\na.zip\nb.zip\n-1\n1,Renju")).unwrap();
+        let game = &import.games[0];
+        assert_eq!((game.opening.len(), game.moves.len(), game.end), (3, 7, End::Won(Side::Second)));
+        assert_eq!((import.wins, import.draws), ([0, 1], 0));
     }
 
     #[test]

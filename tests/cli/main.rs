@@ -16,6 +16,7 @@ mod outputs;
 mod pipeline;
 mod play;
 mod programs;
+mod records;
 mod resume;
 mod rules;
 mod runs;

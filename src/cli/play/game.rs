@@ -182,6 +182,7 @@ impl Game {
         let seed = self.variety.as_ref().map(|variety| format!(", and seed {}", variety.seed));
         let mut record = Record {
             set_up: self.start.record.set_up.clone(),
+            passes: self.start.record.passes.clone(),
             opening: Some(self.opening),
             conditions: Some(format!(
                 "The opponent had {}{}.",

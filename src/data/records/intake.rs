@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::record::Record;
 use super::sgf_tree::{self, Broken};
-use super::{charset, psq, sgf, text};
+use super::{charset, joining, playok, psq, renjunet, sgf, text};
 use crate::data::games::GameReader;
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result, warn};
@@ -22,11 +22,21 @@ const BAD_GAMES_NAMED: usize = 10;
 /// A game, or why it is bad.
 pub type Entry = Result<Record, String>;
 
+/// What a file is read for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Games,
+    /// Every branch of an SGF tree is one, and so may a single stone be.
+    Openings,
+}
+
 /// Takes in the games of any number of files, and counts them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Intake {
     /// Whether a bad game gets a warning in place of an error: the flag `--skip-bad`.
     pub skip_bad: bool,
+    purpose: Purpose,
     /// The games taken.
     pub read: usize,
     /// The bad games left out.
@@ -38,6 +48,11 @@ impl Intake {
         Intake { skip_bad, ..Intake::default() }
     }
 
+    /// The same for files of openings.
+    pub fn of_openings(skip_bad: bool) -> Intake {
+        Intake { purpose: Purpose::Openings, ..Intake::new(skip_bad) }
+    }
+
     /// Hands `take` each game of a file. It may find the game bad in turn. See [`visit`] for `size`.
     pub fn read(
         &mut self,
@@ -45,7 +60,7 @@ impl Intake {
         size: Size,
         mut take: impl FnMut(Record) -> Result<(), String>,
     ) -> Result<()> {
-        let visited = visit(path, size, |number, entry| match entry.and_then(&mut take) {
+        let visited = visit(path, size, self.purpose, |number, entry| match entry.and_then(&mut take) {
             Ok(()) => {
                 self.read += 1;
                 ControlFlow::Continue(())
@@ -96,6 +111,7 @@ fn in_game(number: usize, cause: &str) -> String {
 pub fn visit<B>(
     path: &Path,
     size: Size,
+    purpose: Purpose,
     mut take: impl FnMut(usize, Entry) -> ControlFlow<B>,
 ) -> Result<Option<B>> {
     if is_rowsmith_file(path) {
@@ -110,7 +126,7 @@ pub fn visit<B>(
         return Ok(None);
     }
     let text = charset::decode(path, &files::read(path, MAX_FILE_BYTES, charset::KIND)?)?;
-    visit_text(path, &text, size, take)
+    visit_text(path, &text, size, purpose, take)
 }
 
 /// [`visit`] for a file that has been read and decoded.
@@ -118,13 +134,14 @@ pub fn visit_text<B>(
     path: &Path,
     text: &str,
     size: Size,
+    purpose: Purpose,
     mut take: impl FnMut(usize, Entry) -> ControlFlow<B>,
 ) -> Result<Option<B>> {
-    let mut entries = parse(path, text, size).zip(1..).peekable();
+    let mut entries = parse(path, text, size, purpose).zip(1..).peekable();
     if entries.peek().is_none() {
         return Err(Error::in_file(
             path,
-            "holds no moves: expected SGF, psq, or lines such as h8i7 or 0,0, 1,-1",
+            "holds no moves: expected SGF, psq, PlayOK's or RenjuNet's records, or lines such as h8i7 or 0,0, 1,-1",
         ));
     }
     while let Some((entry, number)) = entries.next() {
@@ -148,28 +165,44 @@ fn ends_inside_a_move(text: &str) -> bool {
 }
 
 /// The games of `text`, which is the file at `path`.
-pub(super) fn parse<'a>(path: &'a Path, text: &'a str, size: Size) -> Box<dyn Iterator<Item = Entry> + 'a> {
-    if sgf_tree::is_sgf(text) {
-        Box::new(sgf_tree::Games::new(text).zip(1..).filter_map(move |(game, number)| match game {
-            Ok((line, properties)) => Some(sgf::record(line, &properties)),
-            Err(Broken::Cut(line)) if number > 1 => {
-                warn(
-                    path,
-                    format!(
-                        "cut short inside game {number}, which starts on line {line}; read those before it"
-                    ),
-                );
-                None
-            }
-            Err(broken) => Some(Err(broken.to_string())),
-        }))
+pub(super) fn parse<'a>(
+    path: &'a Path,
+    text: &'a str,
+    size: Size,
+    purpose: Purpose,
+) -> Box<dyn Iterator<Item = Entry> + 'a> {
+    let warn = move |flaw| warn(path, flaw);
+    if renjunet::is_renjunet(text) {
+        Box::new(renjunet::parse(text, warn))
+    } else if sgf_tree::is_sgf(text) {
+        Box::new(parse_sgf(text, purpose, warn))
     } else if psq::is_psq(text) {
         Box::new(psq::parse(text))
+    } else if playok::is_playok(text) {
+        Box::new(playok::parse(text))
     } else if has_ending(path, &["rec"]) || psq::is_rec(text) {
         Box::new(psq::parse_rec(text).into_iter())
     } else {
-        Box::new(text::parse(text, size, move |doubt| warn(path, doubt)))
+        let lines = joining::by_numbers(text::lines(text, size, warn));
+        match purpose {
+            Purpose::Games => Box::new(joining::unnumbered(lines, warn)),
+            Purpose::Openings => Box::new(lines.map(|line| Ok(line?.list.record))),
+        }
     }
+}
+
+fn parse_sgf(text: &str, purpose: Purpose, warn: impl Fn(String)) -> impl Iterator<Item = Entry> {
+    let mut games = sgf_tree::Games::new(text, purpose == Purpose::Openings);
+    (1..).map_while(move |number| match games.next_line()? {
+        Ok((line, properties)) => Some(sgf::record(line, properties)),
+        Err(Broken::Cut(line)) if number > 1 => {
+            warn(format!(
+                "cut short inside game {number}, which starts on line {line}; read those before it"
+            ));
+            None
+        }
+        Err(broken) => Some(Err(broken.to_string())),
+    })
 }
 
 /// Whether a file is in one of rowsmith's binary formats. A pipe can be read only once, so it is taken for text unseen.
@@ -183,7 +216,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
 }
 
-/// `path` itself or, if it is a folder, the SGF, psq and rec files in it, by name.
+/// `path` itself or, if it is a folder, the SGF, psq, rec and RIF files in it, by name.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
@@ -193,7 +226,11 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     // macOS leaves a `._` file of attributes beside each file of an archive.
     let is_hidden =
         |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-    found.retain(|file| has_ending(file, &["sgf", "psq", "rec"]) && !is_hidden(file));
+    found.retain(|file| has_ending(file, &["sgf", "psq", "rec", "rif"]) && !is_hidden(file));
     found.sort();
-    if found.is_empty() { Err(Error::in_file(path, "holds no .sgf, .psq or .rec file")) } else { Ok(found) }
+    if found.is_empty() {
+        Err(Error::in_file(path, "holds no .sgf, .psq, .rec or .rif file"))
+    } else {
+        Ok(found)
+    }
 }

@@ -3,21 +3,13 @@
 
 use std::time::Duration;
 
+use super::league::{self, League};
 use super::note::parse_millis;
 use super::record::{Record, read_size};
 use super::text::has_word;
-use crate::game::{Cell, Family, Outcome, RowKind, Side, Size, notation};
+use crate::game::{Cell, Outcome, Side, Size, notation};
 
 const MAGIC: &str = "Piskvorky";
-/// The Gomocup leagues, by how their names start, and their rules.
-const LEAGUES: [(&str, &str); 6] = [
-    ("freestyle", "freestyle"),
-    ("fastgame", "freestyle"),
-    ("standard", "standard"),
-    ("renju", "renju"),
-    ("caro6", "caro6"),
-    ("caro", "caro"),
-];
 /// A game has far fewer lines, and what is kept of a longer one is enough to refuse it.
 const MAX_LINES: usize = 4 * Cell::SLOTS;
 
@@ -27,12 +19,13 @@ type Line<'a> = (&'a str, usize);
 pub fn write(record: &Record) -> String {
     let size = record.size.unwrap_or(Size::square(20));
     let line = |(ply, cell): (usize, &Cell)| {
-        let time = record.notes.get(ply).and_then(|note| note.time).unwrap_or_default();
-        format!("{},{},{}\n", cell.x() + 1, cell.y() + 1, time.as_millis())
+        // Readers know the opening by its taking no time.
+        let time = record.notes.get(ply).and_then(|note| note.time).filter(|_| ply >= record.given());
+        format!("{},{},{}\n", cell.x() + 1, cell.y() + 1, time.map_or(0, |time| time.as_millis().max(1)))
     };
     let moves: String = record.moves.iter().enumerate().map(line).collect();
     let [first, second] = record.players.each_ref().map(|name| name_line(name));
-    format!("{MAGIC} {size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n{}", league_line(record))
+    format!("{MAGIC} {size}, 11:11, 0\n{moves}{first}\n{second}\n-1\n{}", league::line(record))
 }
 
 /// A name as one line that no reader takes for a move, a header, SGF or the end of the file.
@@ -46,23 +39,6 @@ fn name_line(name: &str) -> String {
         }
         name => name.into(),
     }
-}
-
-/// The line by which Gomocup's referee names rules other than freestyle. Its winner is counted from
-/// the first to move after the opening.
-fn league_line(record: &Record) -> String {
-    let Ok(Some(rules)) = record.rules() else { return String::new() };
-    let name = rules.family().name();
-    let league = match rules.family() {
-        Family::Connect5 | Family::Gomocup(RowKind::OrMore) | Family::Toto => return String::new(),
-        Family::Gomocup(_) => name[..1].to_ascii_uppercase() + &name[1..],
-        Family::Mnk => format!("{name}{}", rules.row().length),
-    };
-    let winner = match record.result {
-        Some(Outcome::Win(side)) => 1 + u8::from(side != Side::after(record.given())),
-        _ => 0,
-    };
-    format!("{winner},{league}\n")
 }
 
 pub fn is_psq(text: &str) -> bool {
@@ -124,22 +100,46 @@ fn game(header: &str, line: usize, body: &[Line]) -> Result<Record, String> {
     if fields.get(2) == Some(&"1") {
         players.reverse();
     }
-    let rules_name = tail.iter().rev().find_map(|(text, _)| league(text, size));
-    Ok(Record { size: Some(size), rules_name, players, line, ..record })
+    let leagues = || tail.iter().rev().filter_map(|(text, _)| League::parse(self::fields(text)));
+    let rules_name = leagues().find_map(|league| league.rules_name(size));
+    let mut record = Record { size: Some(size), rules_name, players, line, ..record };
+    let board = record.rules().ok().flatten().and_then(|rules| record.board(rules, usize::MAX).ok());
+    if board.as_ref().is_some_and(|board| board.outcome().is_some()) {
+        // An illegal move after the end changes nothing.
+        (record.result, record.reason) = (None, None);
+    }
+    if let (Some(board), [_, _, _, (last, _), ..]) = (board, tail)
+        && let Some(league) = League::parse(self::fields(last))
+    {
+        league.judge(&mut record, &board);
+    }
+    Ok(record)
 }
 
 /// The moves that `body` starts with, counted from `origin`, and the lines after them.
 fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: Size) -> Result<(Record, &'a [Line<'a>]), String> {
-    let mut record = Record::default();
-    for ((x, y, time), line) in body.iter().map_while(|&(text, line)| Some((stone(text)?, line))) {
+    let stones: Vec<_> = body.iter().map_while(|&(text, line)| Some((stone(text)?, line))).collect();
+    let (mut record, tail) = (Record::default(), &body[stones.len()..]);
+    for (ply, &((x, y, time), line)) in stones.iter().enumerate() {
         let cell =
             notation::on_board(i64::from(x) - origin, i64::from(y) - origin, size, || format!("{x},{y}"));
-        if !time.is_zero() {
-            record.note_mut(record.moves.len()).time = Some(time);
-        }
-        record.moves.push(cell.map_err(|cause| format!("line {line}: {cause}"))?);
+        // Gomocup's referee stores the illegal move that lost the game. Only a tail shows that it is no typo.
+        let is_last = ply + 1 == stones.len();
+        let fault = match cell {
+            Ok(cell) if is_last && record.moves.contains(&cell) => format!("{cell} is taken"),
+            Err(cause) if is_last && !tail.is_empty() => cause.to_string(),
+            Err(cause) => return Err(format!("line {line}: {cause}")),
+            Ok(cell) => {
+                if !time.is_zero() {
+                    record.note_mut(ply).time = Some(time);
+                }
+                record.moves.push(cell);
+                continue;
+            }
+        };
+        record.result = Some(Outcome::Win(!Side::after(ply)));
+        record.reason = Some(format!("forfeit: {fault}"));
     }
-    let tail = &body[record.moves.len()..];
     if let Some(&(text, line)) = tail.iter().find(|(text, _)| is_like_a_move(text)) {
         // A sound move down here was cut off from the others by the first line of the tail.
         let (text, line) = if stone(text).is_some() { tail[0] } else { (text, line) };
@@ -153,11 +153,6 @@ fn moves<'a>(body: &'a [Line<'a>], origin: i64, size: Size) -> Result<(Record, &
         && fields(last).count() < fields(before).count()
     {
         return Err(format!("line {line}: the file seems to end inside the move {last}"));
-    }
-    // Gomocup's referee stores the move on a taken cell that lost the game.
-    if record.moves.split_last().is_some_and(|(last, earlier)| earlier.contains(last)) {
-        record.moves.pop();
-        record.notes.truncate(record.moves.len());
     }
     Ok((record, tail))
 }
@@ -188,12 +183,4 @@ fn is_like_a_move(line: &str) -> bool {
     starts_with_two
         || starts_as_pair
         || (!has_word(line) && (numbers == 2 || (is_list && line.contains(char::is_numeric))))
-}
-
-/// The rules that a line such as `2,Standard1` names. `mnk4` is rowsmith's own, for four in a row.
-fn league(line: &str, size: Size) -> Option<String> {
-    let mut fields = fields(line);
-    let name = fields.next()?.parse::<i8>().ok().and(fields.next())?.to_ascii_lowercase();
-    let mnk = name.strip_prefix("mnk").map(|length| format!("mnk:{},{},{length}", size.width, size.height));
-    mnk.or(LEAGUES.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, rules)| rules.into()))
 }

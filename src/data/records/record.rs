@@ -1,10 +1,11 @@
 //! One game or position, whichever format it came from.
 
 use super::note::Note;
+use super::rules_name;
 use crate::data::games::{End, Game};
-use crate::game::{Board, Cell, Family, Outcome, RowKind, Rules, Side, Size};
+use crate::game::{Board, Cell, Family, Outcome, Rules, Side, Size};
 
-/// One game or position. After any set-up the sides move in turn.
+/// One game or position. After any set-up the sides move in turn, or pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     /// The board, if stored.
@@ -15,6 +16,8 @@ pub struct Record {
     pub moves: Vec<Cell>,
     /// The stones that were placed and not played, if any.
     pub set_up: Option<SetUp>,
+    /// For each pass, in order, how many stones came before it. Two passes in a row cancel out.
+    pub passes: Vec<usize>,
     /// What is known of each of `moves`, from the first on. The list may end early.
     pub notes: Vec<Note>,
     /// How many of the moves were given as the opening, if stored.
@@ -97,8 +100,31 @@ impl Record {
 
     /// Whose stone number `ply` is or would be, from 0.
     pub fn side_at(&self, ply: usize) -> Side {
-        let Some(SetUp { owners, to_move }) = &self.set_up else { return Side::after(ply) };
-        owners.get(ply).copied().unwrap_or_else(|| [*to_move, !*to_move][Side::after(ply - owners.len())])
+        let (owners, to_move) = match &self.set_up {
+            Some(SetUp { owners, to_move }) => (&owners[..], *to_move),
+            None => (&[][..], Side::First),
+        };
+        owners.get(ply).copied().unwrap_or_else(|| {
+            let passes = self.passes.partition_point(|&stones| stones <= ply);
+            [to_move, !to_move][Side::after(ply - owners.len() + passes)]
+        })
+    }
+
+    /// Lets the side to move pass.
+    pub fn pass(&mut self) {
+        if self.passes.pop_if(|stones| *stones == self.moves.len()).is_none() {
+            self.passes.push(self.moves.len());
+        }
+    }
+
+    /// Whether a pass follows the first `plies` stones.
+    pub fn has_pass_at(&self, plies: usize) -> bool {
+        self.passes.binary_search(&plies).is_ok()
+    }
+
+    /// How many stones precede the first pass that lets one side place two in a row.
+    pub fn first_pass(&self) -> Option<usize> {
+        self.passes.iter().copied().find(|stones| (1..self.moves.len()).contains(stones))
     }
 
     /// The note on move number `ply`, from 0, to fill in.
@@ -109,14 +135,8 @@ impl Record {
 
     /// The stored rules; failing that, freestyle on the stored board; `None` if neither is stored.
     pub fn rules(&self) -> Result<Option<Rules>, String> {
-        let name = self.rules_name.as_deref().unwrap_or_default().trim().to_ascii_lowercase();
-        let name = short_name(&name);
-        let rules = match (kind_named(name), self.size) {
-            (_, None) if name.is_empty() => return Ok(None),
-            (Some(kind), Some(size)) => Rules::five(kind, size),
-            _ => name.parse(),
-        };
-        rules.map(Some).map_err(|cause| self.fault(format!("{cause}; choose rules with --rules")))
+        rules_name::parse(self.rules_name.as_deref().unwrap_or_default(), self.size)
+            .map_err(|cause| self.fault(format!("{cause}; choose rules with --rules")))
     }
 
     /// The board after the first `plies` stones, or all of them if there are fewer. A forbidden move
@@ -129,12 +149,19 @@ impl Record {
         let placed = self.placed().min(moves.len());
         let [first, second]: [Vec<Cell>; 2] = Side::BOTH
             .map(|side| (0..placed).filter(|&ply| self.side_at(ply) == side).map(|ply| moves[ply]).collect());
-        Board::from_stones(rules, [&first, &second], self.side_at(placed))
-            .and_then(|mut board| {
-                let play = |&cell: &Cell| if board.foul().is_some() { Ok(()) } else { board.play(cell) };
-                moves[placed..].iter().try_for_each(play).map(|()| board)
-            })
-            .map_err(|cause| self.fault(format!("{cause} under {rules}")))
+        let illegal = |cause| self.fault(format!("{cause} under {rules}"));
+        let mut board =
+            Board::from_stones(rules, [&first, &second], self.side_at(placed)).map_err(illegal)?;
+        for (ply, &cell) in moves.iter().enumerate().skip(placed) {
+            board.play(cell).map_err(illegal)?;
+            if board.foul().is_some() {
+                break;
+            }
+            if self.has_pass_at(ply + 1) {
+                board.pass();
+            }
+        }
+        Ok(board)
     }
 
     /// The record with its moves checked, and with the rules and result that its format may lack.
@@ -161,12 +188,16 @@ impl Record {
             .map(|SetUp { owners, .. }| SetUp { owners: owners[..placed].to_vec(), to_move });
         self.moves.truncate(plies);
         self.notes.truncate(plies);
+        self.passes.retain(|&stones| stones <= plies);
         Record { set_up, opening, result: None, reason: None, ..self }
     }
 
     /// The same game as moves in turn from the empty board, if it can be. Whoever owns the first stone
     /// becomes the first player, but for renju, where the colours differ.
-    pub fn in_turn(mut self) -> Result<Record, String> {
+    pub fn in_turn(self) -> Result<Record, String> {
+        if let Some(stones) = self.first_pass() {
+            return Err(self.fault(format!("a pass after stone {stones} puts the moves out of turn")));
+        }
         if (0..self.placed()).any(|ply| self.side_at(ply) == self.side_at(ply + 1)) {
             let black = (0..self.placed()).filter(|&ply| self.side_at(ply) == Side::First).count();
             return Err(self.fault(format!(
@@ -175,16 +206,27 @@ impl Record {
                 ["black", "white"][self.side_at(self.placed())]
             )));
         }
-        if self.side_at(0) == Side::Second {
-            if self.is_renju() {
-                return Err(self.fault("white starts, and renju's colours cannot be swapped".into()));
-            }
-            self.players.reverse();
-            if let Some(Outcome::Win(winner)) = &mut self.result {
-                *winner = !*winner;
-            }
+        if self.side_at(0) == Side::Second && self.is_renju() {
+            return Err(self.fault("white starts, and renju's colours cannot be swapped".into()));
         }
-        Ok(Record { set_up: None, ..self })
+        Ok(Record { passes: Vec::new(), ..self.without_set_up() })
+    }
+
+    /// The same stones as moves, with the owner of the first as the first player.
+    pub(super) fn without_set_up(mut self) -> Record {
+        if self.side_at(0) == Side::Second {
+            self.swap_players();
+        }
+        self.passes.retain(|&stones| stones > 0);
+        Record { set_up: None, ..self }
+    }
+
+    /// Gives each player's name and result to the other.
+    pub(super) fn swap_players(&mut self) {
+        self.players.reverse();
+        if let Some(Outcome::Win(winner)) = &mut self.result {
+            *winner = !*winner;
+        }
     }
 
     /// [`Record::in_turn`], with `rules` in place of the stored ones.
@@ -201,25 +243,6 @@ impl Record {
     pub fn fault(&self, cause: String) -> String {
         if self.line == 0 { cause } else { format!("line {}: {cause}", self.line) }
     }
-}
-
-/// The five in a row that a file means by a word without a size, or by a number of `INFO rule`.
-fn kind_named(name: &str) -> Option<RowKind> {
-    match (name, Family::named(name)) {
-        ("" | "gomoku", _) => Some(RowKind::OrMore),
-        (_, Some(Family::Gomocup(kind))) => Some(kind),
-        _ => name.parse().ok().and_then(RowKind::numbered),
-    }
-}
-
-/// KataGomo runs all its settings together, as in `basicrulestandardvcnrulenovc…`. Its early
-/// versions wrote those of Go, which say nothing here.
-fn short_name(name: &str) -> &str {
-    let Some((_, rest)) = name.split_once("basicrule") else {
-        return if name.starts_with("ko") && name.contains("score") { "" } else { name };
-    };
-    let rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
-    ["freestyle", "standard", "renju"].into_iter().find(|known| rest.starts_with(known)).unwrap_or(rest)
 }
 
 /// The result of a finished game, which unlike [`Board::outcome`] counts a win on points.

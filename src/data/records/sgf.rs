@@ -2,6 +2,7 @@
 
 use super::note::Note;
 use super::record::{Record, SetUp, read_size};
+use super::rules_name;
 use super::sgf_tree::Property;
 use crate::game::{Cell, Family, Outcome, Side, Size, notation};
 
@@ -9,6 +10,12 @@ use crate::game::{Cell, Family, Outcome, Side, Size, notation};
 const OPENING_MARK: &str = "opening move";
 /// SGF's default for gomoku.
 const DEFAULT_SIZE: Size = Size::square(15);
+/// SGF's numbers for Go, which many programs write for any game, and for gomoku and renju.
+const GO: u8 = 1;
+const GOMOKU: u8 = 4;
+/// The numbers of the other games that SGF knows.
+const OTHER_GAMES: std::ops::RangeInclusive<u8> = 2..=40;
+const GO_SIZES: [&str; 3] = ["9", "13", "19"];
 const COLOURS: [&str; 2] = ["B", "W"];
 
 /// A game on one line.
@@ -16,14 +23,17 @@ pub fn write(record: &Record) -> String {
     let mut text = root(record);
     // The main line is the first branch at every fork, so the others follow its end, the latest first.
     let mut variations = Vec::new();
-    let node = |ply: usize, cell: Cell| format!(";{}[{}]", COLOURS[record.side_at(ply)], point_text(cell));
+    let node = |side: Side, cell: Cell| format!(";{}[{}]", COLOURS[side], point_text(cell));
+    let pass = |ply| record.has_pass_at(ply).then(|| format!(";{}[]", COLOURS[!record.side_at(ply)]));
     for (ply, &cell) in record.moves.iter().enumerate().skip(record.placed()) {
+        text.extend(pass(ply));
         let note = record.notes.get(ply).cloned().unwrap_or_default();
         if note.better.is_empty() {
-            text += &node(ply, cell);
+            text += &node(record.side_at(ply), cell);
         } else {
-            text += &format!("({}BM[1]", node(ply, cell));
-            let line: String = note.better.iter().zip(ply..).map(|(&cell, ply)| node(ply, cell)).collect();
+            text += &format!("({}BM[1]", node(record.side_at(ply), cell));
+            let sides = [record.side_at(ply), !record.side_at(ply)].into_iter().cycle();
+            let line: String = note.better.iter().zip(sides).map(|(&cell, side)| node(side, cell)).collect();
             variations.push(format!(")({line})"));
         }
         text += &match (Some(ply) < record.opening, note.to_string()) {
@@ -33,6 +43,7 @@ pub fn write(record: &Record) -> String {
             (false, note) => property("C", &note),
         };
     }
+    text.extend(pass(record.moves.len()));
     text.extend(variations.into_iter().rev());
     text + ")\n"
 }
@@ -80,10 +91,13 @@ fn point_text(cell: Cell) -> String {
     [cell.x(), cell.y()].into_iter().map(|value| char::from(b'a' + value as u8)).collect()
 }
 
-/// The game that starts on `line` and has these properties on its main line.
+/// The game that starts on `line` and has these properties from its root to its end.
 pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
     let find =
         |name: &str| properties.iter().find(|found| found.name == name).map(|found| found.value.trim());
+    if let Some(game) = other_game(find) {
+        return Err(format!("line {line}: {game}; gomoku and renju are GM[{GOMOKU}]"));
+    }
     let size = find("SZ").map_or(Ok(DEFAULT_SIZE), |size| {
         read_size(size, &[':', 'x']).map_err(|cause| format!("line {line}: {cause}"))
     })?;
@@ -124,8 +138,31 @@ pub fn record(line: usize, properties: &[Property]) -> Result<Record, String> {
     if is_set_up || (record.is_renju() && record.side_at(0) == Side::Second) {
         Ok(record)
     } else {
-        record.in_turn()
+        Ok(record.without_set_up())
     }
+}
+
+/// What shows, among the properties that `find` gives, that this is not k in a row.
+fn other_game<'a>(find: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
+    let game = find("GM").and_then(|number| number.parse().ok()).unwrap_or(GO);
+    if game == GOMOKU || find("RU").is_some_and(rules_name::is_ours) {
+        return None;
+    }
+    if OTHER_GAMES.contains(&game) {
+        return Some(format!("GM[{game}] is another game"));
+    }
+    let amount = |text: &str| text.replace(',', ".").parse::<f64>().map_or(0.0, f64::abs);
+    // Gomoku programs write a win as `B+1`.
+    let margin = find("RE").and_then(|result| result.split_once('+')).map_or(0.0, |(_, by)| amount(by));
+    let signs = [
+        (find("KM").is_some_and(|komi| amount(komi) > 0.0), "komi"),
+        (find("HA").is_some_and(|stones| amount(stones) > 1.0), "a handicap"),
+        (margin > 0.0 && margin != 1.0, "a win by points"),
+        (find("TB").or(find("TW")).is_some(), "territory"),
+    ];
+    let size = find("SZ").map_or(Some("19"), |size| GO_SIZES.into_iter().find(|&known| known == size))?;
+    let (_, sign) = signs.into_iter().find(|&(is_there, _)| is_there)?;
+    Some(format!("a game on {size}x{size} with {sign} is Go"))
 }
 
 /// Black as the first side, and White as the second. Old files count them from 1.
@@ -150,6 +187,8 @@ struct Stones {
     /// Set-up stones: Black's, then White's.
     placed: [Vec<Cell>; 2],
     played: Vec<(Side, Cell, Note)>,
+    /// Who made the latest move or pass.
+    latest: Option<Side>,
     /// How many played moves there are up to the last one marked as part of the opening.
     marked: Option<usize>,
     /// The comment before the first move.
@@ -162,10 +201,12 @@ impl Stones {
         if let Some(side) = colour(name) {
             let is_pass = value.is_empty() || (value.eq_ignore_ascii_case("tt") && self.size.longer() <= 19);
             if is_pass {
+                self.latest = Some(side);
                 return Ok(());
             }
             let cell = self.point(value)?;
-            if self.played.last().is_some_and(|&(last, ..)| last == side) {
+            let is_again = self.played.last().is_some_and(|&(last, ..)| last == side);
+            if self.latest.replace(side) == Some(side) && is_again {
                 return Err(format!("{name}[{value}] is that colour's second move in a row"));
             }
             self.played.push((side, cell, Note::default()));
@@ -232,11 +273,18 @@ impl Stones {
             conditions: self.conditions,
             ..Record::default()
         };
-        for (_, cell, note) in self.played {
+        let ends_in_a_pass = self.played.last().is_some_and(|&(side, ..)| self.latest == Some(!side));
+        for (side, cell, note) in self.played {
+            if side != record.side_at(record.moves.len()) {
+                record.pass();
+            }
             if note != Note::default() {
                 *record.note_mut(record.moves.len()) = note;
             }
             record.moves.push(cell);
+        }
+        if ends_in_a_pass {
+            record.pass();
         }
         record
     }

@@ -1,5 +1,7 @@
-//! One game a line, in pos or offset notation, with or without a label.
+//! Lines of moves in pos or offset notation, with or without a label.
 
+use super::joining::Line;
+use super::move_list;
 use super::record::Record;
 use crate::game::{Cell, Size, notation};
 
@@ -9,7 +11,7 @@ pub fn write(record: &Record) -> String {
 
 /// Skips blank lines, comments after `#` or `//`, and titles above the first game. `doubt` hears of a
 /// title that may hold a move.
-pub fn parse(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<Item = Result<Record, String>> {
+pub fn lines(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<Item = Line> {
     let lines = text.lines().map(without_comment).zip(1..);
     let games =
         lines.filter(|(text, _)| text.contains(char::is_alphanumeric)).skip_while(move |(text, line)| {
@@ -22,18 +24,43 @@ pub fn parse(text: &str, size: Size, doubt: impl Fn(String)) -> impl Iterator<It
             }
             is_title
         });
-    games.map(move |(whole, line)| {
-        if let Some(name) = doubtful_name(whole) {
-            return Err(format!("line {line}: {name} may be a move or a name; a label ends in a colon"));
-        }
-        let text = without_label(whole).unwrap_or(whole);
-        // Pos notation means the same on every board, so its size is checked when the game is replayed.
-        let size = if text.contains(char::is_alphabetic) { Size::LARGEST } else { size };
-        let hint = if has_word(text) { "; a label ends in a colon, and a comment starts with #" } else { "" };
-        let moves =
-            notation::parse_moves(text, size).map_err(|cause| format!("line {line}: {cause}{hint}"))?;
-        Ok(Record { moves, line, ..Record::default() })
+    let mut previous = 0;
+    games.map(move |(text, line)| {
+        let follows_a_gap = std::mem::replace(&mut previous, line) + 1 < line;
+        let mut read = Line { follows_a_gap, ..Line::default() };
+        read.list.record.line = line;
+        read.fault = read_line(text, size, &mut read).err().map(|cause| format!("line {line}: {cause}"));
+        read
     })
+}
+
+fn read_line(whole: &str, size: Size, line: &mut Line) -> Result<(), String> {
+    if let Some(name) = doubtful_name(whole) {
+        return Err(format!("{name} may be a move or a name; a label ends in a colon"));
+    }
+    let (list, unlabelled) = (&mut line.list, without_label(whole));
+    let numbered = leading_number(whole).inspect(|&(number, _)| list.number(number));
+    let text = numbered.map(|(_, rest)| rest).or(unlabelled).unwrap_or(whole);
+    line.has_label = numbered.is_none() && unlabelled.is_some();
+    line.is_offsets = !text.contains(char::is_alphabetic) && move_list::result_named(text.trim()).is_none();
+    line.is_unsigned = line.is_offsets && !text.contains(['-', '−', '–', '+']);
+    let read = if line.is_offsets {
+        notation::parse_moves(text, size).map(|moves| (list.turns, list.record.moves) = (moves.len(), moves))
+    } else {
+        // Pos notation means the same on every board, so its size is checked when the game is replayed.
+        notation::words(text).try_for_each(|word| list.read(word, Size::LARGEST))
+    };
+    let hint = if has_word(text) { "; a label ends in a colon, and a comment starts with #" } else { "" };
+    read.map_err(|cause| format!("{cause}{hint}"))
+}
+
+/// The number of a line such as `2) i8 g9` or `2,i8,g9`, and its moves.
+fn leading_number(line: &str) -> Option<(usize, &str)> {
+    let (number, rest) =
+        line.trim_start_matches([' ', '\t', '"']).split_once([':', ')', ',', ';', ' ', '\t', '"'])?;
+    let is_move = |word: &str| leading_cells(word).is_some() || move_list::is_pass(word);
+    let starts_with_move = notation::words(rest).next().is_some_and(is_move) && !rest.contains([':', '：']);
+    Some((number.parse().ok()?, rest)).filter(|_| starts_with_move)
 }
 
 fn without_comment(line: &str) -> &str {
@@ -94,8 +121,8 @@ fn is_title(line: &str) -> bool {
 }
 
 pub fn has_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic())
-        .any(|letters| letters.chars().count() >= 3 || !letters.is_ascii())
+    let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !move_list::is_pass(word));
+    words.any(|letters| letters.chars().count() >= 3 || !letters.is_ascii())
 }
 
 /// The most moves that follow each other in `text`, in either notation, whatever else it holds.

@@ -162,8 +162,8 @@ impl RunFolder {
         if !path.exists() {
             return Ok((history, None));
         }
-        let (text, _) =
-            files::decode(&files::read(&path, MAX_METRICS_BYTES, "a metrics log")?, encoding_rs::UTF_8);
+        let bytes = files::read(&path, MAX_METRICS_BYTES, "a metrics log")?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
             let is_next = |found: &Generation| {
                 found.generation as usize == history.len() + 1

@@ -1,3 +1,6 @@
+mod archives;
+mod lines;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -5,7 +8,7 @@ use rand::RngExt;
 
 use super::note::Note;
 use super::*;
-use crate::game::{Board, Outcome, Rules, Side};
+use crate::game::{Board, Cell, Outcome, Rules, Side, Size, notation};
 use crate::model::Score;
 use crate::testing::{all_rules, cells, random_board, rng};
 
@@ -13,7 +16,7 @@ const FORMATS: [Format; 3] = [Format::Sgf, Format::Psq, Format::Text];
 const PSQ: &str = "Piskvorky 15x15, 0:0, 0\n";
 
 fn entries(text: &str, rules: Rules) -> Vec<Result<Record, String>> {
-    intake::parse(Path::new("test"), text, rules.size()).collect()
+    intake::parse(Path::new("test"), text, rules.size(), Purpose::Games).collect()
 }
 
 fn only(text: &str) -> Record {
@@ -157,6 +160,11 @@ fn stored_rules_are_known_by_number_or_name() {
         (&format!("{PSQ}8,8,0\nStandard\nb\n-1\n1,Fastgame"), "freestyle:15"),
         (&standard, "standard:15"),
         ("(;RU[Renju])", "renju:15"),
+        ("(;RU[Yamaguchi])", "renju:15"),
+        ("(;RU[Taraguchi-10])", "renju:15"),
+        ("(;RU[RIF])", "renju:15"),
+        ("(;RU[Renju (Soosõrv 8)])", "renju:15"),
+        ("(;RU[Gomoku - Swap 2])", "standard:15"),
         ("(;RU[4])", "renju:15"),
         ("(;SZ[19]RU[8])", "caro6:19"),
         ("(;RU[9])", "caro:15"),
@@ -255,27 +263,35 @@ fn a_title_that_may_hold_moves_is_named() {
     ] {
         let (text, named) = (format!("{title}\nh8i9"), std::cell::Cell::new(false));
         let has_error =
-            text::parse(&text, Rules::STANDARD.size(), |_| named.set(true)).any(|game| game.is_err());
+            text::lines(&text, Rules::STANDARD.size(), |_| named.set(true)).any(|line| line.fault.is_some());
         assert_eq!(has_error || named.get(), is_named, "{title}");
     }
 }
 
 #[test]
-fn each_game_is_decoded_by_its_own_label() {
+fn a_file_is_decoded_by_its_mark_or_else_its_first_label() {
+    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes).unwrap();
     let (shift_jis, ..) = encoding_rs::SHIFT_JIS.encode("(;PB[ソ表]CA[sjis];B[hh]C[能];W[ig])");
-    let joined =
-        [&shift_jis[..], b"\n(;CA[Latin1]PB[Zo\xEB];B[aa])", "(;CA[UTF-8]PB[Žofie];B[bb])".as_bytes()]
-            .concat();
-    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes);
-    let games = entries(&decode(&joined).unwrap(), Rules::STANDARD).into_iter().map(Result::unwrap);
-    let read: Vec<_> = games.map(|game| (game.players[0].clone(), game.moves.len())).collect();
-    assert_eq!(read, [("ソ表".into(), 2), ("Zoë".into(), 1), ("Žofie".into(), 1)]);
-    assert_eq!(only(&decode("\u{feff}(;CA[Latin1]PB[é])".as_bytes()).unwrap()).players[0], "é");
+    let game = only(&decode(&shift_jis));
+    assert_eq!((&*game.players[0], game.moves.len()), ("ソ表", 2));
+    assert_eq!(decode(b"(;CA[Latin1])(;CA[UTF-8]PB[Zo\xEB])"), "(;CA[Latin1])(;CA[UTF-8]PB[Zoë])");
+    assert_eq!(only(&decode("\u{feff}(;CA[Latin1]PB[é])".as_bytes())).players[0], "é");
     for cut in [b"(;C[a\\]b];B[hh])\n(;B[hh])\n(;PB[\xe9\xbb".as_slice(), b"(;B[hh])\n(;B[hh])\n(;B\0\0\0"] {
-        assert_eq!(entries(&decode(cut).unwrap(), Rules::STANDARD).iter().flatten().count(), 2);
+        assert_eq!(entries(&decode(cut), Rules::STANDARD).iter().flatten().count(), 2);
     }
-    let unlabelled = decode(b"\n(;B[hh]C[\x94\\];W[ig])").unwrap_err();
-    assert!(unlabelled.to_string().contains("line 2 is not valid UTF-8; name its charset"));
+}
+
+#[test]
+fn other_games_are_refused_and_gomoku_under_gos_number_is_not() {
+    for root in ["GM[1]SZ[19]KM[6.5]", "SZ[9]RE[W+12]", "GM[1]HA[4]", "SZ[13]TB[aa]"] {
+        assert!(fault(&format!("(;{root};B[aa])")).contains("is Go"), "{root}");
+    }
+    assert!(fault("(;GM[2]SZ[8];B[dc])").contains("GM[2] is another game"));
+    for root in
+        ["GM[1]SZ[19]KM[0]RE[B+1]", "GM[1]SZ[15]KM[6.5]", "GM[4]SZ[19]KM[6.5]", "SZ[19]KM[7]RU[freestyle]"]
+    {
+        assert_eq!(only(&format!("(;{root};B[aa])")).moves, cells("a1"));
+    }
 }
 
 #[test]
