@@ -1,6 +1,7 @@
 //! RenjuNet's database in XML, which is often called RIF. Its tables of rules and players precede its games.
 
 use std::collections::HashMap;
+use std::error::Error;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -57,8 +58,16 @@ pub fn parse(text: &str, warn: impl Fn(String)) -> impl Iterator<Item = Result<R
 enum Broken {
     #[error("the file ends inside an element")]
     Cut,
-    #[error("broken XML, so nothing further is read: {:.200}", .0.to_string().replace('\n', " "))]
-    Xml(#[from] quick_xml::Error),
+    #[error("a game starts inside another: a </game> is missing, so nothing further is read")]
+    Unclosed,
+    #[error("broken XML, so nothing further is read: {0:.200}")]
+    Xml(String),
+}
+
+impl From<quick_xml::Error> for Broken {
+    fn from(error: quick_xml::Error) -> Broken {
+        Broken::Xml(error.source().unwrap_or(&error).to_string().replace('\n', " "))
+    }
 }
 
 struct Database<'a> {
@@ -94,6 +103,7 @@ impl<'a> Database<'a> {
                     match element.name().0 {
                         "rule" => self.learn_rule(&element),
                         "player" => self.learn_player(&element),
+                        "game" if game.is_some() => return Err(Broken::Unclosed),
                         "game" => game = Some(self.game(&element)),
                         _ => {}
                     }

@@ -91,7 +91,7 @@ fn playoks_names_and_result_follow_the_choice_of_colour() {
     assert!(fault("[Site \"PlayOK\"]\n\n1. h8 h16").starts_with("line 3: h16 is off"));
 }
 
-const DATABASE: &str = r#"<?xml version="1.0"?>
+pub const DATABASE: &str = r#"<?xml version="1.0"?>
 <database><!-- (;B[aa]) -->
 <rules><rule id="3" name="Sakata" category="1"><info>a &amp; b</info></rule><rule id="40" category="2"/></rules>
 <players><player id="1" name="Zo&#235;" surname="O&apos;Hara"/><player id="2" surname="Li"/></players>
@@ -115,7 +115,13 @@ fn renjunets_games_come_with_the_rules_and_names_of_its_tables() {
     assert_eq!(facts(last), (Rules::STANDARD, cells("o1"), Outcome::Win(Side::First)));
     assert_eq!([&first.players, &second.players], [&["Zoë O'Hara", "Li"], &["Li", ""]]);
     assert!(bad.starts_with("line 10: z9 is off"), "{bad}");
-    assert!(fault(&DATABASE.replace("a15</move>", "a15</mov>")).starts_with("line 9: "));
+    for (sound, broken, cause) in [
+        ("a15</move>", "a15</mov>", "line 9: broken XML"),
+        ("</info></game>", "</info>", "line 8: a game starts inside"),
+    ] {
+        let fault = fault(&DATABASE.replace(sound, broken));
+        assert!(fault.starts_with(cause), "{fault}");
+    }
 }
 
 #[test]

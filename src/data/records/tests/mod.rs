@@ -298,15 +298,25 @@ fn other_games_are_refused_and_gomoku_under_gos_number_is_not() {
 fn damaged_files_never_panic() {
     let mut rng = rng(2);
     let record = Record::of(&random_board(Rules::STANDARD, 6, &mut rng));
-    let noise: Vec<char> = "()[];:,#.\\\n -09azAWBé".chars().collect();
-    for format in FORMATS {
-        let refused = (0..2000).filter(|_| {
-            let mut text: Vec<char> = format.write(&record).unwrap().chars().collect();
+    let noise: Vec<char> = "()[]<>/\"&;:,#.\\\n -09azAWBé".chars().collect();
+    let others = [
+        archives::DATABASE,
+        "[Black \"a\"]\n[GameType \"61,15\"]\n\n1. h8 h9 2. i8 white 3. -- g9 1-0",
+        "1. h8 h9\n2. i8 pass\n3. j8 0-1",
+        "(;GM[4];B[hh](;W[];B[ii](;W[aa])(;W[bb]))(;W[cc]))",
+        &format!("{PSQ}8,8,0\n9,9,5\n0,0,5\na.zip\nb.zip\n-1\n1,Renju"),
+    ];
+    for sound in FORMATS.map(|format| format.write(&record).unwrap()).iter().map(String::as_str).chain(others)
+    {
+        let refused = (0..1000).filter(|round| {
+            let mut text: Vec<char> = sound.chars().collect();
             for _ in 0..2 {
                 let at = rng.random_range(0..text.len());
                 text[at] = noise[rng.random_range(0..noise.len())];
             }
-            entries(&String::from_iter(text), Rules::STANDARD).iter().any(Result::is_err)
+            let (text, purpose) = (String::from_iter(text), [Purpose::Games, Purpose::Openings][round % 2]);
+            let games = intake::parse(Path::new("test"), &text, Size::square(15), purpose);
+            games.filter_map(|game| game.and_then(|game| game.replayed(Rules::STANDARD)).err()).count() > 0
         });
         assert!(refused.count() > 0);
     }
