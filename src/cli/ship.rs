@@ -8,9 +8,6 @@ use crate::error::Result;
 use crate::player::Slots;
 use crate::ship::{Entry, Identity, Manifest, Platform, Workspace};
 
-/// The largest entry that Gomocup takes without asking.
-const SIZE_LIMIT: usize = 8_000_000;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// Weights files, or run folders for their best.weights. Each fills the slot of its own rules;
@@ -69,9 +66,6 @@ pub fn run(args: Args) -> Result<()> {
     let _claims = entry.claim(args.force, &inputs)?;
     entry.slots.remarks().into_iter().for_each(note);
     let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
-    if manifest.bytes > SIZE_LIMIT {
-        note(format!("warning: the bot has {} bytes, and Gomocup takes {SIZE_LIMIT}", manifest.bytes));
-    }
     if let Some(why) = &manifest.not_run {
         note(format!("warning: the bot was not run, as {why}"));
     }

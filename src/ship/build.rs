@@ -43,7 +43,7 @@ impl Workspace {
 
     /// Builds the bot from `sources`, and returns its path.
     pub(super) fn build(&self, sources: &Sources, platform: &Platform) -> Result<PathBuf> {
-        self.compile(&self.lay_out(PACKAGE, sources)?, platform, "--locked")
+        self.compile(&self.lay_out(PACKAGE, sources)?, platform, &["--locked", "--features", "hangup"])
     }
 
     /// `sources` with those of every crate that they need, and the bot built from these alone.
@@ -52,7 +52,7 @@ impl Workspace {
         self.run(cargo(&package).args(["vendor", "--quiet", "--respect-source-config"]), &platform)?;
         let config = package.join(".cargo/config.toml");
         write(&config, USE_VENDORED.as_bytes()).at(&config)?;
-        Ok((sources::read(&package)?, self.compile(&package, &platform, "--frozen")?))
+        Ok((sources::read(&package)?, self.compile(&package, &platform, &["--frozen"])?))
     }
 
     /// Writes the package afresh, unless it is there already: then cargo has nothing to do.
@@ -70,7 +70,7 @@ impl Workspace {
         Ok(package)
     }
 
-    fn compile(&self, package: &Path, platform: &Platform, lock: &str) -> Result<PathBuf> {
+    fn compile(&self, package: &Path, platform: &Platform, options: &[&str]) -> Result<PathBuf> {
         // These flags replace the user's, which may name a processor that the contest's server lacks.
         let mut flags = vec!["-Ctarget-feature=+crt-static".to_owned(), "-Cstrip=symbols".to_owned()];
         // Panic messages hold the paths of sources, and an entry should not tell its author's login.
@@ -78,7 +78,7 @@ impl Workspace {
         flags.extend(home.map(|home| format!("--remap-path-prefix={}=~", home.display())));
 
         let (mut command, target) = (cargo(package), self.folder.join("target"));
-        command.args(["build", "--release", lock, "--no-default-features", "--bin", "rowsmith-bot"]);
+        command.args(["build", "--release", "--no-default-features", "--bin", "rowsmith-bot"]).args(options);
         // With a target named, the flags spare the macros, which cannot be linked statically.
         command.args(["--target", &platform.to_string(), "--target-dir"]).arg(&target);
         self.run(command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")), platform)?;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use super::build::{self, Workspace};
 use super::check::{self, Checked};
@@ -140,7 +140,9 @@ impl Entry {
         let (stem, leagues) = name.split_at(name.find('_').unwrap_or(name.len()));
         zip.start_file(
             format!("pbrain-{stem}{mark}{leagues}.exe"),
-            SimpleFileOptions::default().unix_permissions(0o755),
+            SimpleFileOptions::default()
+                .compression_method(CompressionMethod::Deflated)
+                .unix_permissions(0o755),
         )?;
         zip.write_all(bytes)?;
         Ok(zip.finish()?.into_inner())
@@ -180,5 +182,26 @@ impl Entry {
 
     fn manifest(&self) -> String {
         if self.is_source { SOURCE_MANIFEST.into() } else { format!("{}.manifest.json", self.programs()[1]) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_archive_holds_the_program_deflated() {
+        let entry = Entry {
+            slots: Slots::default(),
+            identity: Identity { name: "Ann_renju".into(), author: None },
+            platform: "x86_64-pc-windows-gnu".parse().unwrap(),
+            folder: PathBuf::new(),
+            is_source: false,
+        };
+        let (program, mut unpacked) = (b"five in a row".repeat(1000), Vec::new());
+        let packed = entry.zip(&program).unwrap();
+        let mut archive = zip::ZipArchive::new(Cursor::new(&packed)).unwrap();
+        std::io::copy(&mut archive.by_name("pbrain-Ann64_renju.exe").unwrap(), &mut unpacked).unwrap();
+        assert!(unpacked == program && packed.len() < program.len() / 10);
     }
 }

@@ -74,7 +74,12 @@ pub fn drop_workshop(sources: &mut Sources, identity: &Identity) -> Result<()> {
     sources.insert("README.md".into(), readme.into());
     edit_manifest(sources, |manifest| {
         manifest.retain(|key, _| !["dev-dependencies", "target"].contains(&key));
-        manifest.insert("features".into(), toml::toml! { workshop = [] }.into());
+        manifest.insert(
+            "features".into(),
+            toml::toml! { hangup = []
+            workshop = [] }
+            .into(),
+        );
         if let Some(Value::Table(crates)) = manifest.get_mut("dependencies") {
             crates.retain(|_, needed| needed.get("optional").is_none());
         }

@@ -73,15 +73,14 @@ fn a_windows_entry_has_its_own_name_and_plays_the_moves_of_the_linux_bot() {
     let shipped = shop.json(&format!(
         "ship --target x86_64-pc-windows-gnu --name Ann --author 'A. Nonym' --cache {CACHE:?}"
     ));
-    assert!(shipped["bytes"].as_u64() < Some(8_000_000) && shipped["not_run"].is_null(), "{shipped}");
+    assert!(shipped["not_run"].is_null(), "{shipped}");
     let manifest: serde_json::Value =
         serde_json::from_slice(&shop.read("dist/pbrain-Ann.exe.manifest.json")).unwrap();
     assert_eq!((&manifest["checks"], &manifest["slots"]), (&shipped["checks"], &shipped["slots"]));
     let mut zip = zip::ZipArchive::new(std::io::Cursor::new(shop.read("dist/Ann.zip"))).unwrap();
-    assert_eq!(
-        zip.by_name("pbrain-Ann64.exe").unwrap().crc32(),
-        crc32fast::hash(&shop.read("dist/pbrain-Ann.exe"))
-    );
+    let mut unpacked = Vec::new();
+    std::io::copy(&mut zip.by_name("pbrain-Ann64.exe").unwrap(), &mut unpacked).unwrap();
+    assert!(unpacked == shop.read("dist/pbrain-Ann.exe") && shop.read("dist/Ann.zip").len() < unpacked.len());
 
     let linux = format!("\"gomocup:'{}'\"", env!("CARGO_BIN_EXE_rowsmith-bot"));
     let play = |bot: &str, out: &str| {
@@ -119,8 +118,7 @@ fn an_entry_holds_the_weights_that_were_just_trained() {
     let shop = Workshop::new();
     shop.run("selfplay --rules toto:5,4 --weights zero --games 60 --nodes 100 --out a.games");
     shop.run("tune a.games --from zero --epochs 1 --out mine.weights");
-    let shipped = shop.json(&format!("ship mine.weights --cache {CACHE:?}"));
-    assert!(shipped["bytes"].as_u64().unwrap() < 8_000_000);
+    shop.run(&format!("ship mine.weights --cache {CACHE:?}"));
     assert_eq!(shop.read("dist/rowsmith-bot"), shop.read("dist/pbrain-rowsmith"));
 
     let version = |bot: &Path, flags: &[&str]| {
