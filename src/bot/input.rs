@@ -64,17 +64,21 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// The lines of `source`, read by a thread of their own so that they are timed, and can interrupt,
-/// while the bot works. A source that cannot be read any more has ended.
-pub fn listen(source: impl Read + Send + 'static) -> Result<impl Iterator<Item = Line>> {
+/// while the bot works. A source that cannot be read any more has ended, and the thread goes on to `then`.
+pub fn listen(source: impl Read + Send + 'static, then: fn()) -> Result<impl Iterator<Item = Line>> {
     let (sender, receiver) = mpsc::sync_channel(BACKLOG);
-    let forward = move || lines(BufReader::new(source)).try_for_each(|line| sender.send(line));
+    let forward = move || {
+        let _ = lines(BufReader::new(source)).try_for_each(move |line| sender.send(line));
+        then();
+    };
     thread::Builder::new().spawn(forward).map_err(|cause| Error::failure(format!("cannot read: {cause}")))?;
     Ok(receiver.into_iter())
 }
 
 /// The lines of `source`, read as they are asked for.
 pub fn lines<'a>(source: impl BufRead + 'a) -> impl Iterator<Item = Line> + 'a {
-    let mut splitter = Splitter { bytes: as_utf8(source), number: 1, after_cr: false, skipping: false };
+    let bytes = source.bytes().map_while(|byte| byte.ok());
+    let mut splitter = Splitter { bytes, number: 1, after_cr: false, skipping: false };
     let (mut hurry, abandoned, mut latest) = (Stop::default(), Stop::default(), Instant::now());
     std::iter::from_fn(move || splitter.next_line()).filter_map(move |(number, bytes)| {
         let too_long = bytes.len() > LINE_LIMIT;
@@ -92,19 +96,6 @@ pub fn lines<'a>(source: impl BufRead + 'a) -> impl Iterator<Item = Line> + 'a {
         }
         Some(Line { number, text, too_long, arrived, hurry: hurry.clone(), abandoned: abandoned.clone() })
     })
-}
-
-/// The bytes of `source`, recoded if a byte order mark says that they are UTF-16.
-fn as_utf8<'a>(source: impl BufRead + 'a) -> Box<dyn Iterator<Item = u8> + 'a> {
-    let mut bytes = source.bytes().map_while(|byte| byte.ok()).peekable();
-    let Some(mark) = bytes.next_if(|&byte| byte >= 0xFE) else { return Box::new(bytes) };
-    if bytes.next_if_eq(&(mark ^ 1)).is_none() {
-        return Box::new([mark].into_iter().chain(bytes));
-    }
-    let unit = if mark == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes };
-    let units = std::iter::from_fn(move || Some(unit([bytes.next()?, bytes.next()?])));
-    let letters = char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER));
-    Box::new(letters.flat_map(|letter| letter.to_string().into_bytes()))
 }
 
 /// Cuts bytes at LF, CRLF or CR, and never reads beyond the end of the line that it returns.
@@ -151,9 +142,7 @@ mod tests {
     #[test]
     fn lines_read_the_same_however_they_were_saved() {
         let text = "\u{feff} Х 1\r\n\r\nb";
-        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for bytes in ["Х 1\n\nb\n".as_bytes(), "Х 1\r \rb\r".as_bytes(), text.as_bytes(), &little, &big] {
+        for bytes in ["Х 1\n\nb\n".as_bytes(), "Х 1\r \rb\r".as_bytes(), text.as_bytes()] {
             assert_eq!(read(bytes), [(1, "Х 1".to_owned()), (3, "b".to_owned())]);
         }
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::options::{HELP, Options};
-use super::output::reply;
+use super::output::{exit_on_hangup, reply};
 use super::{connect5, gomocup, input, toto};
 use crate::error::Result;
 use crate::player::Slots;
@@ -36,7 +36,7 @@ fn run(launch: Instant) -> Result<()> {
         return reply(out, format!("rowsmith-bot {}\n{slots}", env!("CARGO_PKG_VERSION"))).map(drop);
     }
     // Listening comes first, so that the time spent on loading counts against the first move.
-    let mut lines = input::listen(io::stdin())?;
+    let mut lines = input::listen(io::stdin(), exit_on_hangup)?;
     let slots = Slots::load(&options.weights)?;
     let Some(first) = lines.next() else { return Ok(()) };
     if let Some(side) = connect5::colour(&first.text) {

@@ -22,7 +22,8 @@ Options:
       --nodes <N>       Search at most N nodes a move (Connect Five and Gomocup)
       --threads <N>     Search on up to N threads (the same two; not with a node limit) [default: 1]
       --no-fours        Play Connect Five for fives alone, with no regard to the tie-break
-      --messages        Give each Gomocup move a MESSAGE with its depth, score, nodes and line
+      --messages        Give each Gomocup move MESSAGEs with its depth, score, nodes and line
+      --force-utf8      Yixin-Board passes this on Windows; the bot's text is always UTF-8
   -h, --help            Print help
   -V, --version         Print the version and name the weights";
 
@@ -67,6 +68,7 @@ impl Options {
                 "--threads" => options.threads = Some(number(flag, value()?, 1..=MOST_THREADS)?),
                 "--no-fours" => options.no_fours = true,
                 "--messages" => options.messages = true,
+                "--force-utf8" => {}
                 "--help" | "-h" => options.help = true,
                 "--version" | "-V" => options.version = true,
                 _ => return Err(Error::input(format!("unknown argument {}; try --help", quoted(flag)))),

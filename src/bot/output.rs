@@ -13,3 +13,22 @@ pub fn reply(out: &mut dyn Write, text: impl Display) -> Result<bool> {
         Err(cause) => Err(Error::failure(format!("stdout: {cause}"))),
     }
 }
+
+/// Waits until nobody reads stdout any more, and then ends the process, whatever it is thinking about.
+///
+/// Where that cannot be watched for it returns at once, and the bot finds out when it next writes.
+pub fn exit_on_hangup() {
+    #[cfg(all(unix, feature = "hangup"))]
+    {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let stdout = std::io::stdout();
+        // These two are reported unasked.
+        let (mut watched, hangup) =
+            ([PollFd::new(&stdout, PollFlags::empty())], PollFlags::ERR | PollFlags::HUP);
+        if rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
+            && watched[0].revents().intersects(hangup)
+        {
+            std::process::exit(0);
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! The referee's view of a game: stones, turn and result.
 
+use std::collections::BTreeSet;
+
 use super::renju::Renju;
 use super::row::Run;
 use super::{Cell, CellSet, Direction, RowKind, Rules, Side, Symmetry};
@@ -193,6 +195,16 @@ impl Board {
         size.symmetries().map(image).fold(self.stones, Ord::min)
     }
 
+    /// The empty ones of `cells`, but only one of any that give the same position when it is turned or mirrored.
+    pub fn distinct_moves(&self, cells: CellSet) -> CellSet {
+        let mut seen = BTreeSet::new();
+        let is_new = |&cell: &Cell| {
+            let mut next = self.clone();
+            next.play(cell).is_ok() && seen.insert(next.canonical())
+        };
+        cells.iter().filter(is_new).collect()
+    }
+
     fn put(&mut self, cell: Cell, side: Side) -> Result<(), IllegalMove> {
         if !self.rules.cells().contains(cell) {
             return Err(IllegalMove::OffBoard(cell));
@@ -301,6 +313,14 @@ mod tests {
         };
         let won = Some(Outcome::Win(Side::First));
         assert_eq!([4, 5, 99].map(end), [(4, Some(Outcome::Draw), None), (5, won, won), (5, won, won)]);
+    }
+
+    #[test]
+    fn tic_tac_toe_has_three_first_moves_and_two_answers_to_the_centre() {
+        let rules = Rules::toto(3, 3).unwrap();
+        let count =
+            |moves| Board::from_moves(rules, &cells(moves)).unwrap().distinct_moves(rules.cells()).len();
+        assert_eq!(["", "b2", "a1"].map(count), [3, 2, 5]);
     }
 
     #[test]

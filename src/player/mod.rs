@@ -4,9 +4,9 @@ mod budget;
 mod choice;
 mod duel;
 mod lines;
+mod opening;
 mod proof_line;
 mod slots;
-mod swap2;
 mod time;
 pub mod toto;
 
@@ -117,6 +117,21 @@ impl Player {
 
     /// The stones to add to a Swap2 opening of 0, 3 or 5. None means taking the other colour.
     pub fn swap2(&mut self, board: &Board, limits: &Limits) -> Vec<Cell> {
-        swap2::choose(&mut self.engine, board, &mut Budget::new(limits))
+        opening::swap2(&mut self.engine, board, &mut Budget::new(limits))
+    }
+
+    /// Up to `count` moves in turn from among `cells`, after which the side that is now to move scores near `aim`.
+    /// There are fewer if the game ends, or none of the cells may be played.
+    pub fn even_moves(
+        &mut self,
+        board: &Board,
+        cells: CellSet,
+        count: usize,
+        aim: Score,
+        limits: &Limits,
+    ) -> Vec<Cell> {
+        // With a depth, even a forced move is searched for its score.
+        let limits = Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
+        opening::even_moves(&mut self.engine, board, cells, count, aim, &mut Budget::new(&limits))
     }
 }

@@ -21,6 +21,8 @@ const GLANCE_NODES: u64 = 400;
 pub const TABLE_BYTES: usize = 16 << 20;
 /// A table grows with the time up to so many seconds' worth, which fits the tournament's 350 MB.
 const MOST_TABLE_SECONDS: u64 = 16;
+/// Setting a table up may take one of so many parts of a move.
+const SETUP_SHARE: u128 = 5;
 
 /// What a player may spend. Every limit that is given applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,14 +64,26 @@ impl TimeControl {
 
     /// The table that suits its moves. A larger one takes longer to set up and to reach into.
     pub fn table_bytes(self) -> usize {
-        let share = self.game.map(|game| game / HORIZON + self.increment.unwrap_or_default());
-        match self.turn.into_iter().chain(share).min().map(|time| time.as_secs()) {
+        match self.usual_move().map(|time| time.as_secs()) {
             Some(0) => TABLE_BYTES,
             Some(seconds) if self.nodes.is_none() => {
                 TABLE_BYTES << seconds.clamp(2, MOST_TABLE_SECONDS).ilog2()
             }
             _ => 2 * TABLE_BYTES,
         }
+    }
+
+    /// The largest table that leaves most of the first move's time to think in. A megabyte takes about a
+    /// millisecond to set up.
+    pub fn most_table_bytes(self) -> usize {
+        let megabytes = self.usual_move().map_or(u128::MAX, |time| time.as_millis() / SETUP_SHARE);
+        let megabytes = 1 << megabytes.clamp(1, (usize::MAX >> 20) as u128).ilog2();
+        self.table_bytes().max(megabytes << 20)
+    }
+
+    fn usual_move(self) -> Option<Duration> {
+        let share = self.game.map(|game| game / HORIZON + self.increment.unwrap_or_default());
+        self.turn.into_iter().chain(share).min()
     }
 
     /// When an ordinary search starts no new iteration, and when to stop dead. Time saved from a turn limit is lost,

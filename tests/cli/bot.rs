@@ -263,6 +263,34 @@ fn a_search_with_no_end_obeys_yxstop_and_end() {
     assert_eq!((bot.answer().as_str(), bot.0.wait().unwrap().code()), ("", Some(0)));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_search_with_no_end_stops_when_both_pipes_are_closed() {
+    for (flags, script) in
+        [("", "START 20\nINFO timeout_turn 1000000000\nTURN 9,9\n"), ("--move-ms 86400000", "white\n1 1\n")]
+    {
+        let mut child = launch(flags);
+        child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_bot_keeps_within_max_memory_while_the_rules_change() {
+    let mut bot = Live::new("--nodes 20000");
+    for rule in [0, 1, 8, 9, 4, 0, 9] {
+        let settings = format!("INFO max_memory {}\nINFO rule {rule}", 32 << 20);
+        bot.send(&format!("START 15\n{settings}\nBOARD\n7,7,2\n8,6,1\n2,2,2\nDONE\n"));
+        assert!(bot.answer() == "OK\n" && is_move(bot.answer().trim()));
+    }
+    let status = std::fs::read_to_string(format!("/proc/{}/status", bot.0.id())).unwrap();
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    // A long search would also fill the prover's share, which is a quarter of the table.
+    assert!(peak.parse::<usize>().unwrap() < 30 << 10, "{peak} KB");
+}
+
 /// `lines` in random order after `first`, with `#` as a number, and some bytes spoiled.
 fn garbled(first: &str, lines: &[&str], count: usize, rng: &mut ChaCha8Rng) -> Vec<u8> {
     let odd = ["-1", "15", "22", "", "x", "4294967296", "9223372036854775807", "-9223372036854775808", "1e9"];
@@ -284,7 +312,8 @@ fn garbled(first: &str, lines: &[&str], count: usize, rng: &mut ChaCha8Rng) -> V
 #[test]
 fn garbled_gomocup_gets_only_lines_that_a_manager_accepts() {
     let lines = "START #|START 15|RECTSTART #,#|RESTART|BEGIN|TURN #,#|TURN #,#|TURN #,#|TAKEBACK #,#|PLAY #,#|DONE|ABOUT|\
-        YXSTOP|BOARD\n#,#,1\n#,#,2\n#,#,#\nDONE|SWAP2BOARD\nDONE|SWAP2BOARD\n#,#\n#,#\n#,#\nDONE|INFO rule #\nBEGIN\nINFO rule 0|\
+        YXSTOP|YXBALANCEONE #|YXBALANCETWO #|YXSOOSORVSTEP5 #\n#,#\n#,#\n#,#\n#,#\nDONE|YXSWAP2STEP1|YXSWAP2STEP2|\
+        YXSOOSORVSTEP6\n#,#\n#,#\n#,#\n#,#\n#,#\nDONE|YXBLOCK\n#,#\nDONE|INFO max_moves #|BOARD\n#,#,1\n#,#,2\n#,#,#\nDONE|SWAP2BOARD\nDONE|SWAP2BOARD\n#,#\n#,#\n#,#\nDONE|INFO rule #\nBEGIN\nINFO rule 0|\
         INFO timeout_turn #|INFO timeout_match #|INFO time_left #|INFO max_node #|INFO max_depth #|INFO max_memory ########";
     let mut moves = 0;
     for seed in 0..25 {
@@ -297,8 +326,9 @@ fn garbled_gomocup_gets_only_lines_that_a_manager_accepts() {
         let output = feed("--nodes 200", input);
         assert!(output.status.success() && output.stderr.is_empty(), "seed {seed}: {output:?}");
         for answer in String::from_utf8(output.stdout).unwrap().lines() {
-            let known =
-                ["OK", "SWAP", "ERROR ", "UNKNOWN ", "name="].iter().any(|start| answer.starts_with(start));
+            let known = ["OK", "SWAP", "ERROR ", "UNKNOWN ", "MESSAGE S", "name="]
+                .iter()
+                .any(|start| answer.starts_with(start));
             assert!(
                 (known || answer.split(' ').all(is_move)) && !answer.contains(char::is_control),
                 "{answer:?}"

@@ -107,25 +107,70 @@ fn a_forbidden_move_loses_a_match_game_and_is_no_opening() {
 }
 
 #[test]
-fn the_bot_takes_renjus_colours_from_the_first_stone() {
-    let (black, white) = ("5,7 6,7 7,5 7,6", "0,0 3,0 6,0 9,0");
-    let forbid =
-        |rule, stones: String| gomocup(&format!("INFO rule {rule}/START 15/YXBOARD/{stones}/YXSHOWFORBID"));
-    for rule in [2, 4] {
-        assert_eq!(forbid(rule, stones(1, black, white))[1], "FORBID 0707.");
-        assert_eq!(forbid(rule, stones(2, black, white))[1], "FORBID 0707.");
-        assert_eq!(forbid(rule, stones(1, white, black))[1], "FORBID .");
+fn the_bot_takes_renjus_colours_from_the_counts_in_any_order() {
+    // The stone on 4,3 makes six, which wins only for White. The other side has five at 4,9.
+    let (own, other) = ("0,3 1,3 2,3 3,3 5,3", "0,9 1,9 2,9 3,9 14,14");
+    for (other, best) in [(other.to_owned(), "4,9"), (format!("{other} 14,0"), "4,3")] {
+        let boards = format!("BOARD/{}/BOARD/{}", stones(1, own, &other), stones(2, &other, own));
+        assert_eq!(gomocup(&format!("INFO rule 4/START 15/{boards}")), ["OK", best, best]);
     }
-    assert_eq!(forbid(1, stones(1, black, white))[1], "FORBID .");
 }
 
 #[test]
-fn six_wins_for_the_bot_only_as_white() {
-    // The bot's 4,3 makes six, which wins only for white.
-    let (shop, own, other) = (Workshop::new(), "0,3 1,3 2,3 3,3 5,3", "0,9 1,9 2,9 3,9 14,14");
-    let script =
-        format!("INFO rule 4/START 15/BOARD/{}/BOARD/{}", stones(1, own, other), stones(2, other, own));
-    assert_eq!(gomocup_with(&own_weights(&shop, "renju:15"), &script), ["OK", "4,9", "4,3"]);
+fn forbidden_cells_are_shown_when_black_is_to_move() {
+    let (black, white) = ("5,7 6,7 7,5 7,6", "0,0 3,0 6,0 9,0");
+    let forbid = |rule, stones: &str| {
+        gomocup(&format!("YXSHOWINFO/INFO rule {rule}/START 15/YXBOARD/{stones}/YXSHOWFORBID")).pop().unwrap()
+    };
+    let in_turn = "5,7,2/0,0,1/6,7,2/3,0,1/7,5,2/6,0,1/7,6,2/9,0,1/DONE";
+    for rule in [2, 4] {
+        for listed in [&stones(1, black, white), &stones(2, white, black), in_turn] {
+            assert_eq!(forbid(rule, listed), "FORBID 0707.");
+        }
+        assert_eq!(forbid(rule, &stones(1, white, &format!("{black} 14,14"))), "FORBID .");
+    }
+    assert_eq!(forbid(1, in_turn), "FORBID .");
+}
+
+#[test]
+fn rule_2_is_a_continuous_game_unless_an_analysis_board_sends_it() {
+    let refusal = gomocup("START 15/INFO rule 2/BEGIN").pop().unwrap();
+    assert!(refusal.starts_with("ERROR rule 2, a continuous game, is not supported"), "{refusal}");
+    assert_eq!(gomocup("INFO rule 2/YXSHOWINFO/START 15/BEGIN").pop().unwrap(), "7,7");
+}
+
+/// A renju `BOARD` of `count` stones. The top row has these of each side, and the rest lie in runs of two.
+fn crowded(count: usize, own: &str, other: &str) -> String {
+    let side = |top: &str, colour, count: usize| {
+        let rest = (30..225).map(|at| (at % 15, at / 15)).filter(|(x, y)| (x / 2 + y) % 2 == colour);
+        let cells = top.split(' ').map(String::from).chain(rest.map(|(x, y)| format!("{x},{y}")));
+        let cells: Vec<String> = cells.take(count).collect();
+        assert_eq!(cells.len(), count);
+        cells.join(" ")
+    };
+    format!("BOARD/{}", stones(1, &side(own, 0, count / 2), &side(other, 1, count.div_ceil(2))))
+}
+
+#[test]
+fn under_a_manager_renju_is_played_for_its_draw_at_200_stones() {
+    let verdict = |setting: &str, board: String| {
+        let said = gomocup_with("--messages", &format!("{setting}/START 15/INFO rule 4/{board}"));
+        let [.., summary, played] = &said[..] else { panic!("{said:?}") };
+        (summary.split(" | ").nth(2).unwrap().to_owned(), played.clone())
+    };
+    let three = |count| crowded(count, "5,0 6,0 7,0", "0,0 14,0 12,0 1,1");
+    assert_eq!(verdict("", three(197)).0, "Eval +M3");
+    assert_eq!(verdict("", three(198)).0, "Eval 0");
+    assert_eq!(verdict("INFO max_moves 199", three(197)).0, "Eval 0");
+    for no_limit in ["INFO max_moves 0", "INFO game_type 0", "YXSHOWINFO"] {
+        assert_eq!(verdict(no_limit, three(198)).0, "Eval +M3", "{no_limit}");
+    }
+    assert_eq!(verdict("", three(200)).0, "Eval +M3", "a manager that plays on has no limit");
+
+    let open_four = |count| crowded(count, "0,0 14,0", "5,0 6,0 7,0 8,0");
+    assert_eq!(verdict("", open_four(198)).0, "Eval -M2");
+    let (eval, played) = verdict("", open_four(199));
+    assert!(eval == "Eval 0" && ["4,0", "9,0"].contains(&played.as_str()), "{eval} {played}");
 }
 
 #[test]

@@ -1,13 +1,17 @@
-//! The Gomocup protocol, for freestyle and standard, with the Yixin dialect of the analysis boards.
+//! The Gomocup protocol, with the Yixin dialect of the analysis boards.
 //!
 //! One manager reads stderr as stdout and forfeits a bot for any stray line, so every fault is an
 //! `ERROR` or `UNKNOWN` answer and the bot carries on.
 
 mod command;
+mod dialect;
+mod memory;
+mod openings;
 mod session;
 mod settings;
 mod stones;
-mod yixin;
+mod syntax;
+mod thoughts;
 
 use std::io::Write;
 
@@ -31,8 +35,13 @@ pub fn run(
         let answer = match command {
             Ok(Command::End) => break,
             Ok(command) => {
-                // A fault in writing comes back with the answer.
-                session.obey(command, &line, &mut |thought| drop(reply(out, thought))).transpose()
+                // A fault in writing ends the search, and comes back with the answer.
+                let mut voice = |thought| {
+                    if !reply(out, thought).unwrap_or(false) {
+                        line.hurry.request();
+                    }
+                };
+                session.obey(command, &line, &mut voice).transpose()
             }
             Err(why) => Some(Err(why)),
         };

@@ -1,22 +1,38 @@
 //! The state between commands, and the answer to each.
 
+mod yixin;
+
 use std::time::Instant;
 
-use super::command::{Answer, Command, Owner, Point, YixinCommand, written};
-use super::settings::{LARGEST_TABLE, Settings};
+use super::command::Command;
+use super::dialect::YixinCommand;
+use super::settings::Settings;
 use super::stones::Stones;
-use super::yixin::{self, Yixin};
+use super::syntax::{Answer, Owner, Point, all_written, written};
+use super::thoughts;
 use crate::bot::input::Line;
 use crate::bot::options::Options;
-use crate::game::{Board, Cell, CellSet, RowKind, Rules, Size, notation};
+use crate::game::{Board, Cell, CellSet, RowKind, Rules, Size};
 use crate::player::{Player, Slots, Style};
 use crate::search::{Limits, Report};
 
 /// The name and the author, which `ship` replaces.
 const IDENTITY: &str = include_str!("../about.txt");
 
+/// The only answer but a move that ends Yixin-Board's wait for one.
+const NO_MOVE: &str = "-1,-1";
+
 /// Where lines of thought go, ahead of the answer.
 type Voice<'a> = &'a mut dyn FnMut(String);
+
+/// Which moves a search should name, beside the one that it plays.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    None,
+    Best(usize),
+    /// All within two steps of a stone, as every defence is.
+    AllNear,
+}
 
 /// One manager's dealings with the bot. A command that gets `ERROR` leaves the stones as they were.
 pub struct Session<'a> {
@@ -28,20 +44,23 @@ pub struct Session<'a> {
     /// A command that was sent ahead is on the clock only from the answer before it.
     last_answer: Option<Instant>,
     interrupted: bool,
-    yixin: Yixin,
+    /// The cells that the bot may not choose. They outlast `START`, which Yixin-Board sends before every move.
+    blocked: CellSet,
+    /// What the command before this one was refused for want of.
+    last_lack: Option<&'static str>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(slots: &'a Slots, options: &'a Options) -> Session<'a> {
-        let (settings, yixin) = (Settings::new(options), Yixin::default());
         Session {
             slots,
-            settings,
+            settings: Settings::new(options),
             position: None,
             player: None,
             last_answer: None,
             interrupted: false,
-            yixin,
+            blocked: CellSet::EMPTY,
+            last_lack: None,
         }
     }
 
@@ -53,17 +72,24 @@ impl<'a> Session<'a> {
     /// Carries out `command`, which ended with `line`. Some commands have no answer.
     pub fn obey(&mut self, command: Command, line: &Line, voice: Voice) -> Answer<Option<String>> {
         self.interrupted = false;
+        self.last_lack.take_if(|_| !matches!(command, Command::Yixin(YixinCommand::Lacking(_))));
+        let is_awaited = self.settings.has_board && command.asks_for_stones();
+        self.carry_out(command, line, voice)
+            .map_err(|why| if is_awaited { format!("{why}\n{NO_MOVE}") } else { why })
+    }
+
+    fn carry_out(&mut self, command: Command, line: &Line, voice: Voice) -> Answer<Option<String>> {
         let answer = match command {
             Command::Start { width, height } => self.start(width, height)?,
             Command::Restart => self.new_game(self.position()?.size),
             Command::Begin if self.position()?.stones.is_empty() => {
-                self.make_move(self.position()?, None, line, voice)?
+                self.make_move(self.position()?, Wanted::None, line, voice)?
             }
             Command::Begin => return Err("BEGIN needs an empty board".to_owned()),
             Command::Turn(point) => {
-                self.make_move(self.position()?.with(point, Owner::Opponent)?, None, line, voice)?
+                self.make_move(self.position()?.with(point, Owner::Opponent)?, Wanted::None, line, voice)?
             }
-            Command::Board(stones) => self.make_move(self.set_up(stones)?, None, line, voice)?,
+            Command::Board(stones) => self.make_move(self.set_up(stones)?, Wanted::None, line, voice)?,
             Command::Swap2Board(points) => self.swap2(&points, line)?,
             Command::Takeback(point) => self.take_back(point)?,
             Command::Play(point @ [x, y]) => {
@@ -82,46 +108,27 @@ impl<'a> Session<'a> {
         Ok(Some(answer))
     }
 
-    fn obey_yixin(&mut self, command: YixinCommand, line: &Line, voice: Voice) -> Answer<Option<String>> {
-        match command {
-            YixinCommand::NBest(count) => {
-                let wanted = usize::try_from(count).ok().filter(|&count| count > 0);
-                let wanted = wanted.ok_or_else(|| format!("YXNBEST takes a number from 1, not {count}"))?;
-                return self.make_move(self.position()?, Some(wanted), line, voice).map(Some);
-            }
-            YixinCommand::ShowForbid => {
-                let cells = match &self.position {
-                    Some(position) => position.forbidden(self.settings.rules(position.size)?)?,
-                    None => CellSet::EMPTY,
-                };
-                return Ok(Some(yixin::forbidden(cells)));
-            }
-            YixinCommand::ShowInfo => {
-                self.yixin.is_spoken = true;
-                return Ok(Some(yixin::capacities(self.settings.most_threads(), LARGEST_TABLE)));
-            }
-            YixinCommand::Board(stones) => self.position = Some(self.set_up(stones)?),
-            YixinCommand::HashClear => self.clear_tables(),
-            YixinCommand::Block(points) => self.yixin.blocked = self.yixin.blocked | self.cells(points)?,
-            YixinCommand::Unblock(points) => self.yixin.blocked = self.yixin.blocked - self.cells(points)?,
-            YixinCommand::BlockReset => self.yixin.blocked = CellSet::EMPTY,
-            YixinCommand::Moot => {}
-        }
-        Ok(None)
-    }
-
-    fn cells(&self, points: Vec<Point>) -> Answer<CellSet> {
-        let position = self.position()?;
-        points.into_iter().map(|point| position.cell(point)).collect()
-    }
-
     fn position(&self) -> Answer<Stones> {
         self.position.clone().ok_or_else(|| "no game has been started: send START first".to_owned())
     }
 
     fn set_up(&self, stones: impl IntoIterator<Item = (Point, Owner)>) -> Answer<Stones> {
-        let empty = Stones::empty(self.position()?.size);
-        stones.into_iter().try_fold(empty, |position, (point, owner)| position.with(point, owner))
+        Stones::listed(self.position()?.size, stones)
+    }
+
+    /// The position after these moves, of which the last was the opponent's.
+    fn set_up_in_turn(&self, points: &[Point]) -> Answer<Stones> {
+        let owner = |index: usize| if (points.len() - index) % 2 == 1 { Owner::Opponent } else { Owner::Bot };
+        self.set_up(points.iter().enumerate().map(|(index, &point)| (point, owner(index))))
+    }
+
+    /// The empty cells that are not blocked, of which there is at least one.
+    fn unblocked(&self, position: &Stones) -> Answer<CellSet> {
+        match position.empty_cells() {
+            empty if empty.is_empty() => Err("the game is over".to_owned()),
+            empty if (empty - self.blocked).is_empty() => Err("every empty cell is blocked".to_owned()),
+            empty => Ok(empty - self.blocked),
+        }
     }
 
     fn start(&mut self, width: i64, height: i64) -> Answer {
@@ -136,10 +143,11 @@ impl<'a> Session<'a> {
 
     fn new_game(&mut self, size: Size) -> String {
         if self.position.replace(Stones::empty(size)).is_some_and(|old| old.size != size) {
-            self.yixin.blocked = CellSet::EMPTY;
+            self.blocked = CellSet::EMPTY;
         }
         self.settings.new_game();
-        if !self.yixin.is_spoken {
+        // An analysis board starts a game for every move, and clears the tables itself.
+        if !self.settings.has_board {
             self.clear_tables();
         }
         "OK".to_owned()
@@ -158,30 +166,36 @@ impl<'a> Session<'a> {
         Ok("OK".to_owned())
     }
 
-    /// Plays the best move. A `count` of best moves is searched for and named first.
-    fn make_move(&mut self, mut position: Stones, count: Option<usize>, line: &Line, voice: Voice) -> Answer {
-        let is_first = self.player.is_none();
-        let (Yixin { is_spoken, blocked }, show_detail) = (self.yixin, self.settings.show_detail);
+    /// Plays the best move. An analysis board hears of every iteration, and others of the last if they ask.
+    fn make_move(&mut self, mut position: Stones, wanted: Wanted, line: &Line, voice: Voice) -> Answer {
+        let (is_first, start) = (self.player.is_none(), self.clock_start(line));
+        let Settings { has_board, show_detail, messages, .. } = self.settings;
+        let allowed = self.unblocked(&position)?;
+        let near = position.taken_cells().grown().grown() & allowed;
+        let (allowed, count) = match wanted {
+            Wanted::None => (allowed, 1),
+            Wanted::Best(count) => (allowed, count),
+            Wanted::AllNear => (if near.is_empty() { allowed } else { near }, usize::MAX),
+        };
+        let told = |lines: &[Report]| {
+            let ranking = if wanted == Wanted::None { Vec::new() } else { thoughts::ranking(lines) };
+            ranking.into_iter().chain([thoughts::progress(&lines[0], start.elapsed())])
+        };
         let mut listener = |lines: &[Report]| {
-            let messages = is_spoken.then(|| yixin::messages(lines)).into_iter().flatten();
-            messages.chain(yixin::details(lines, show_detail)).for_each(&mut *voice);
+            let told = has_board.then(|| told(lines)).into_iter().flatten();
+            told.chain(thoughts::details(lines, show_detail)).for_each(&mut *voice);
         };
         let lines = self.think(&position, line, |player, board, limits| {
-            let allowed = Some(board.empty_cells() - blocked).filter(|allowed| !allowed.is_empty())?;
-            Some(player.think_aloud(board, allowed, count.unwrap_or(1), limits, &mut listener))
+            player.think_aloud(board, allowed, count, limits, &mut listener)
         })?;
-        let lines = lines.ok_or("every empty cell is blocked")?;
-        if is_first && let Some(why) = self.lack_of_memory(position.size) {
+        if is_first && let Some(why) = self.settings.lack_of_memory() {
             voice(format!("MESSAGE {why}"));
         }
-        if count.is_some() && !is_spoken {
-            yixin::messages(&lines).into_iter().for_each(voice);
-        } else if self.settings.messages {
-            let Report { score, depth, nodes, line, .. } = &lines[0];
-            voice(format!(
-                "MESSAGE depth {depth}, score {score}, nodes {nodes}, line {}",
-                notation::pos(line)
-            ));
+        if !has_board && (messages || wanted != Wanted::None) {
+            told(&lines).for_each(&mut *voice);
+        }
+        if has_board || messages {
+            voice(thoughts::summary(&lines[0], start.elapsed()));
         }
         let cell = lines[0].best;
         position.stones.push((cell, Owner::Bot));
@@ -194,10 +208,8 @@ impl<'a> Session<'a> {
         if ![0, 3, 5].contains(&points.len()) {
             return Err(format!("SWAP2BOARD takes 0, 3 or 5 stones, not {}", points.len()));
         }
-        let owners = [Owner::Opponent, Owner::Bot].into_iter().cycle();
-        let position = self.set_up(points.iter().copied().zip(owners))?;
-        let cells = self.think(&position, line, Player::swap2)?;
-        Ok(cells.into_iter().map(written).reduce(|all, next| all + " " + &next).unwrap_or("SWAP".to_owned()))
+        let cells = self.think(&self.set_up_in_turn(points)?, line, Player::swap2)?;
+        Ok(if cells.is_empty() { "SWAP".to_owned() } else { all_written(&cells) })
     }
 
     /// Runs `decide` on the clock of the request that ended with `line`.
@@ -209,8 +221,8 @@ impl<'a> Session<'a> {
     ) -> Answer<T> {
         self.settings.check()?;
         let rules = self.settings.rules(position.size)?;
-        let board = position.board(rules)?;
-        let start = self.last_answer.map_or(line.arrived, |answered| answered.max(line.arrived));
+        let board = position.board(rules, self.settings.stone_limit(rules))?;
+        let start = self.clock_start(line);
         let limits = Limits { stop: Some(line.hurry.clone()), ..self.settings.limits(start, &board) };
         let decision = decide(self.player(rules)?, &board, &limits);
         self.interrupted = line.hurry.is_requested();
@@ -219,9 +231,8 @@ impl<'a> Session<'a> {
         Ok(decision)
     }
 
-    fn lack_of_memory(&self, size: Size) -> Option<String> {
-        let rules = self.settings.rules(size).ok()?;
-        self.settings.lack_of_memory(rules, self.slots.lanes_for(rules).ok()?)
+    fn clock_start(&self, line: &Line) -> Instant {
+        self.last_answer.map_or(line.arrived, |answered| answered.max(line.arrived))
     }
 
     /// The player is made at the first move, when the rule and `max_memory` are known.

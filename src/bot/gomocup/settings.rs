@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::command::Answer;
+use super::memory::{Footprint, LARGEST_TABLE, LEAST_TABLE};
+use super::syntax::Answer;
 use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
 use crate::game::{Board, RowKind, Rules, Size};
-use crate::model::tables::bulk;
 use crate::player::TimeControl;
 use crate::search::Limits;
 
@@ -14,22 +14,24 @@ use crate::search::Limits;
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
 /// A time this long, in milliseconds, is no limit.
 const UNLIMITED: i64 = i32::MAX as i64;
-/// Memory for pattern tables, stacks and the whole executable: the system may map the other slots' weights too.
-const BASE_MEMORY: usize = 9 << 20;
 /// A `max_memory` below this is refused. Above it a manager may not be counting, and the bot would rather play than forfeit.
 const LEAST_ALLOWED: usize = 8 << 20;
-/// Memory for each unit of the weights' [`bulk`], while they are laid out for the engine.
-const WEIGHTS_MEMORY: usize = 5 << 20;
-const LEAST_TABLE: usize = 1 << 20;
-/// The most that `hash_size` can ask for.
-pub const LARGEST_TABLE: usize = 1 << 30;
-/// Memory for each thread after the first, for each unit of bulk.
-const HELPER_MEMORY: usize = 2 << 20;
+/// Gomocup draws a game of renju at so many stones.
+const RENJU_STONES: usize = 200;
+/// The `game_type` of a game against a person.
+const HUMAN_OPPONENT: i64 = 0;
+/// The `rule` that is a continuous game to a manager, and renju to an analysis board.
+const CONTINUOUS: i64 = 2;
 
 /// The manager's settings, within those of the command line.
 pub struct Settings<'a> {
     options: &'a Options,
+    /// Whether an analysis board has made itself known, by `YXSHOWINFO`.
+    pub has_board: bool,
     rule: i64,
+    game_type: Option<i64>,
+    /// The stones at which a game is drawn; 0 is no limit.
+    max_moves: Option<i64>,
     timeout_turn: Option<i64>,
     timeout_match: Option<i64>,
     time_increment: Option<i64>,
@@ -40,6 +42,7 @@ pub struct Settings<'a> {
     /// The match clock by the bot's own count, for a manager that does not announce it.
     counted_left: Option<Duration>,
     max_memory: Option<u64>,
+    footprint: Footprint,
     max_node: Option<u64>,
     max_depth: Option<u64>,
     thread_num: Option<u64>,
@@ -56,7 +59,10 @@ impl Settings<'_> {
     pub fn new(options: &Options) -> Settings<'_> {
         Settings {
             options,
+            has_board: false,
             rule: 0,
+            game_type: None,
+            max_moves: None,
             timeout_turn: None,
             timeout_match: None,
             time_increment: None,
@@ -64,6 +70,7 @@ impl Settings<'_> {
             most_left: None,
             counted_left: None,
             max_memory: None,
+            footprint: Footprint::default(),
             max_node: None,
             max_depth: None,
             thread_num: None,
@@ -81,6 +88,7 @@ impl Settings<'_> {
         }
         let store: fn(&mut Self, i64) = match key {
             "rule" => |settings, rule| settings.rule = rule,
+            "max_moves" => |settings, stones| settings.max_moves = Some(stones),
             "timeout_turn" => |settings, ms| settings.timeout_turn = Some(ms),
             "timeout_match" => {
                 |settings, ms| (settings.timeout_match, settings.counted_left) = (Some(ms), None)
@@ -97,6 +105,7 @@ impl Settings<'_> {
             "show_detail" => |settings, kinds| settings.show_detail = kinds,
             // Leave to use more cores is no order, so a value that makes no sense only withdraws it.
             "thread_num" => return self.thread_num = value.parse().ok().and_then(limit),
+            "game_type" => return self.game_type = value.parse().ok(),
             _ => return,
         };
         self.complaint.take_if(|(about, _)| about == key);
@@ -124,33 +133,47 @@ impl Settings<'_> {
 
     /// The rules on a board of `size`.
     pub fn rules(&self, size: Size) -> Answer<Rules> {
-        let kind = RowKind::numbered(self.rule).ok_or_else(|| {
-            let offered = "0 (freestyle), 1 (standard), 2 or 4 (renju), 8 (caro where six wins) and 9 (caro)";
-            format!("rule {} is not supported: only {offered} are", self.rule)
+        let kind = RowKind::numbered(self.rule).filter(|_| self.rule != CONTINUOUS || self.has_board);
+        let kind = kind.ok_or_else(|| {
+            let offered = "0 (freestyle), 1 (standard), 4 (renju), 8 (caro where six wins) and 9 (caro)";
+            let name = if self.rule & CONTINUOUS != 0 { ", a continuous game," } else { "" };
+            format!("rule {}{name} is not supported: only {offered} are", self.rule)
         })?;
         Rules::five(kind, size).map_err(|why| why.to_string())
     }
 
+    /// The stones at which a game of `rules` is drawn. The tournament's referee does not announce its own,
+    /// so that is assumed unless a person is playing.
+    pub fn stone_limit(&self, rules: Rules) -> Option<usize> {
+        let has_person = self.has_board || self.game_type == Some(HUMAN_OPPONENT);
+        match self.max_moves {
+            Some(stones) => usize::try_from(stones).ok().filter(|&stones| stones > 0),
+            None => (rules.row().kind == RowKind::Renju && !has_person).then_some(RENJU_STONES),
+        }
+    }
+
     /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.
-    pub fn table_bytes_and_threads(&self, rules: Rules, lanes: usize) -> Answer<(usize, usize)> {
+    pub fn table_bytes_and_threads(&mut self, rules: Rules, lanes: usize) -> Answer<(usize, usize)> {
+        self.footprint.add(rules.row(), lanes);
         let allowed = self.allowed_memory();
-        if let Some(why) = self.lack_of_memory(rules, lanes).filter(|_| allowed < LEAST_ALLOWED) {
+        if let Some(why) = self.lack_of_memory().filter(|_| allowed < LEAST_ALLOWED) {
             return Err(why);
         }
-        let room = allowed.saturating_sub(least_memory(rules, lanes)) + LEAST_TABLE;
+        let room = allowed.saturating_sub(self.footprint.least()) + LEAST_TABLE;
         // The whole clock counts, so that the table is not made again as it runs down.
         let game =
             self.most_left.or(self.timeout_match).filter(|&ms| ms > 0 || self.timeout_match != Some(0));
-        let usual = TimeControl { game: game.and_then(duration), ..self.control() }.table_bytes();
+        let control = TimeControl { game: game.and_then(duration), ..self.control() };
         let asked = self.hash_size.map(|kb| (kb.min(LARGEST_TABLE as u64 >> 10) as usize) << 10);
-        let table = asked.unwrap_or(usual).min(1 << room.ilog2());
+        let table = asked.map_or(control.table_bytes(), |asked| asked.min(control.most_table_bytes()));
+        let table = table.min(1 << room.ilog2());
         let threads = usable_threads(self.thread_num.into_iter().chain(self.options.threads).min());
-        Ok((table, threads.min(1 + (room - table) / (bulk(rules.row(), lanes) * HELPER_MEMORY))))
+        Ok((table, threads.min(1 + self.footprint.helpers_in(room - table))))
     }
 
-    /// Says so, if weights of these `lanes` do not fit `max_memory` even with the smallest table.
-    pub fn lack_of_memory(&self, rules: Rules, lanes: usize) -> Option<String> {
-        let (allowed, least) = (self.allowed_memory(), least_memory(rules, lanes));
+    /// Says so, if the bot does not fit `max_memory` even with the smallest table.
+    pub fn lack_of_memory(&self) -> Option<String> {
+        let (allowed, least) = (self.allowed_memory(), self.footprint.least());
         (allowed < least).then(|| format!("max_memory {allowed} is too little: the bot needs {least}"))
     }
 
@@ -198,10 +221,6 @@ impl Settings<'_> {
     }
 }
 
-fn least_memory(rules: Rules, lanes: usize) -> usize {
-    BASE_MEMORY + bulk(rules.row(), lanes) * WEIGHTS_MEMORY + LEAST_TABLE
-}
-
 fn duration(ms: i64) -> Option<Duration> {
     (ms < UNLIMITED).then(|| Duration::from_millis(ms.max(0) as u64))
 }
@@ -245,6 +264,7 @@ mod tests {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
+        settings.set("timeout_turn", "60000");
         for (hash_size, max_memory, table) in
             [("2048", "0", 2), ("262144", "23100000", 8), ("99999999999", "0", 1024)]
         {
@@ -252,12 +272,25 @@ mod tests {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
-        settings.set("max_memory", "1000");
         for (rules, lanes, least) in
             [(Rules::CONNECT5, 16, 15), (Rules::CONNECT5, 64, 30), (Rules::RENJU, 16, 20)]
         {
+            let mut settings = Settings::new(&options);
+            settings.set("max_memory", "1000");
             let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
             assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
+        }
+    }
+
+    #[test]
+    fn a_table_that_is_asked_for_can_be_set_up_within_a_move() {
+        let options = Options::default();
+        let mut settings = Settings::new(&options);
+        settings.set("hash_size", "524288");
+        for (timeout_turn, table) in [("0", 16), ("100", 16), ("1000", 128), ("3000", 512), ("2000000", 512)]
+        {
+            settings.set("timeout_turn", timeout_turn);
+            assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
     }
 
