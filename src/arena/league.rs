@@ -1,7 +1,7 @@
 //! Round robins and gauntlets: who meets whom, and the standings that their matches give.
 
 use super::ledger::Ledger;
-use super::stats::{Anchor, Estimate, Meeting, ratings};
+use super::stats::{Anchor, Estimate, Meeting, Ratings};
 use super::tally::{Results, Tally};
 use super::{Conditions, Profile};
 
@@ -42,15 +42,58 @@ pub struct List<'a> {
     pub anchor: Option<Anchor>,
     pub pairings: Vec<Pairing>,
     pub standings: Vec<Standing>,
+    ratings: Ratings,
 }
 
 impl List<'_> {
     /// It has those of the ledger's players who have played, and those of `field` in any case.
     pub fn new<'a>(ledger: &'a Ledger, pairings: Vec<Pairing>, field: &[usize]) -> List<'a> {
         let (players, anchor) = (ledger.players(), ledger.anchor());
-        let mut standings = standings(players.len(), &pairings, anchor);
+        let meeting = |pairing: &Pairing| Meeting { players: pairing.players, pairs: pairing.tally.pairs };
+        let meetings = Vec::from_iter(pairings.iter().map(meeting));
+        let by_opening = Vec::from_iter(pairings.iter().map(|pairing| pairing.tally.by_opening.as_slice()));
+        let ratings = Ratings::new(players.len(), &meetings, &by_opening, anchor, ledger.stopping());
+        let mut standings = standings(&ratings.estimates, &pairings);
         standings.retain(|standing| standing.results().games() > 0 || field.contains(&standing.player));
-        List { conditions: &ledger.conditions, players, anchor, pairings, standings }
+        List { conditions: &ledger.conditions, players, anchor, pairings, standings, ratings }
+    }
+
+    /// The likelihood, from 0 to 1, that one is stronger than the other, by all the games of the list.
+    pub fn superiority(&self, one: &Standing, other: &Standing) -> Option<f64> {
+        self.ratings.superiority[one.player][other.player]
+    }
+
+    /// The first, if it is separated from each of the rest.
+    pub fn best(&self) -> Option<&Profile> {
+        let (first, rest) = self.standings.split_first()?;
+        let is_clear = rest.iter().all(|other| self.ratings.separates(first.player, other.player));
+        (is_clear && !rest.is_empty()).then(|| &self.players[first.player])
+    }
+
+    /// A sentence on whether there is such a player.
+    pub fn verdict(&self) -> String {
+        let name = |standing: &Standing| &self.players[standing.player].name;
+        let closest = self.standings.split_first().and_then(|(first, rest)| {
+            let chances = rest.iter().map(|other| (self.superiority(first, other), name(other)));
+            let (chance, other) =
+                chances.reduce(|least, next| if next.0 < least.0 { next } else { least })?;
+            Some((name(first), chance, other))
+        });
+        let Some((first, Some(chance), other)) = closest else {
+            return "No player is shown to be best: not all are linked by games.".into();
+        };
+        // Rounded down, so that it never seems to reach what it falls short of.
+        let (chance, needed) =
+            ((1000.0 * chance).floor().min(999.0) / 10.0, 100.0 * self.ratings.threshold());
+        match self.best() {
+            Some(_) => format!(
+                "{first} is best: it is separated from the rest, and at least {chance:.1}% likely to be stronger than each."
+            ),
+            None => format!(
+                "No player is shown to be best: {first} is not separated from the rest. It is {chance:.1}% likely to be \
+                 stronger than {other}, where {needed:.1}% is needed. More --pairs may tell."
+            ),
+        }
     }
 
     /// What the ratings are measured from.
@@ -76,27 +119,26 @@ impl List<'_> {
         );
         let unrated = self.standings.iter().filter(|standing| standing.rating.value.is_none()).count();
         let origin = if self.anchor.is_some() { "anchor" } else { "rest" };
+        let is_open = |rating: Estimate| rating.value.is_some() && rating.low.zip(rating.high).is_none();
+        let remedy =
+            if self.anchor.is_some() { "" } else { ", and the mean with it; --anchor closes the others" };
         let caveats = [
             (level > 0)
                 .then(|| format!("every pair ended level in {level} of {all} matches, which tell nothing")),
             (unrated > 0)
                 .then(|| format!("{unrated} players have no rating, as no games link them to the {origin}")),
+            (self.standings.iter().any(|standing| is_open(standing.rating)))
+                .then(|| format!("games too few or one-sided to bound a gap leave a rating open{remedy}")),
         ];
         caveats.into_iter().flatten().collect()
     }
 }
 
 /// Every player, the highest rating first.
-pub fn standings(players: usize, pairings: &[Pairing], anchor: Option<Anchor>) -> Vec<Standing> {
-    let meeting = |pairing: &Pairing| Meeting { players: pairing.players, pairs: pairing.tally.pairs };
-    let ratings = ratings(players, &pairings.iter().map(meeting).collect::<Vec<_>>(), anchor);
-    let blank = |(player, rating)| Standing {
-        player,
-        rating,
-        against: vec![Results::default(); players],
-        forfeits: 0,
-    };
-    let mut standings: Vec<Standing> = ratings.into_iter().enumerate().map(blank).collect();
+fn standings(ratings: &[Estimate], pairings: &[Pairing]) -> Vec<Standing> {
+    let against = vec![Results::default(); ratings.len()];
+    let blank = |(player, &rating)| Standing { player, rating, against: against.clone(), forfeits: 0 };
+    let mut standings: Vec<Standing> = ratings.iter().enumerate().map(blank).collect();
     for &Pairing { players: [a, b], ref tally } in pairings {
         standings[a].against[b] = tally.results();
         standings[b].against[a] = tally.results().reversed();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::referee::{Finish, Usage};
-use super::stats::{PairCounts, Sprt, Verdict};
+use super::stats::{Estimate, PairCounts, Sprt, Stopping, Verdict};
 use crate::game::{Outcome, Side};
 
 /// After this many repeats in a row, the players and openings have nothing more to show.
@@ -84,6 +84,8 @@ pub enum Ending {
 pub struct Tally {
     pub pairs: PairCounts,
     pub repeats: u64,
+    /// The class of each opening's pair, unless it is a repeat.
+    pub by_opening: Vec<Option<u8>>,
     /// The pairs that were played now, and not read from a ledger.
     pub played: u64,
     /// By the side that player 0 took.
@@ -114,6 +116,21 @@ impl Tally {
             }
         }
         self.pairs.0[class] += 1;
+        self.by_opening.push(Some(class as u8));
+    }
+
+    /// Player 0's advantage.
+    pub fn elo(&self) -> Estimate {
+        self.pairs.elo_after(self.stopping())
+    }
+
+    /// The same in units of its own spread.
+    pub fn normalized_elo(&self) -> Estimate {
+        self.pairs.normalized_elo(self.stopping())
+    }
+
+    fn stopping(&self) -> Stopping {
+        if self.verdict.is_some() { Stopping::Tested } else { Stopping::Fixed }
     }
 
     /// The pairs that were counted, and the repeats.
@@ -157,6 +174,7 @@ impl Scorer {
         } else {
             self.repeats_in_a_row += 1;
             tally.repeats += 1;
+            tally.by_opening.push(None);
         }
         if matches!(tally.verdict, Some(Verdict::H0 | Verdict::H1)) {
             tally.ending = Ending::Verdict;

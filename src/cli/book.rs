@@ -9,7 +9,7 @@ use super::options::Threads;
 use super::output::{bar, note, say};
 use super::table::TextTable;
 use crate::arena::audit::{self, Audit};
-use crate::arena::stats::wilson;
+use crate::arena::stats::share_interval;
 use crate::error::{Error, Result};
 use crate::files::{self, Claim, Endings};
 use crate::game::{Board, Family, Rules, notation};
@@ -198,7 +198,7 @@ fn traps(Traps { depth, games: args }: Traps) -> Result<()> {
     let mut table = TextTable::new(["rules", "games", "won with traps", "won with any drawing move"]);
     for (name, games, wins) in rows {
         let share = |wins: u64| {
-            let [low, high] = wilson(wins as f64, games as f64).map(|end| 100.0 * end);
+            let [low, high] = share_interval(wins, games).map(|end| 100.0 * end);
             format!("{wins} = {:.0}% [{low:.0}, {high:.0}]", 100.0 * wins as f64 / games as f64)
         };
         table.push([name, games.to_string()].into_iter().chain(wins.map(share)));

@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;
 
     let ratings = record.ratings().expect("a finished sweep has all its matches");
-    let conclusion = Conclusion::of(&ratings);
+    let conclusion = Conclusion::of(&ratings, &record.meetings());
     let by_seed = |setting: usize| ratings[setting].iter().map(|run| run.value.unwrap_or(0.0));
     if json {
         let settings =

@@ -22,7 +22,8 @@ pub fn page(name: &str, ledger: &Ledger) -> Result<String> {
     let pairs: u64 = list.pairings.iter().map(|pairing| pairing.tally.pairs.total()).sum();
     let body = match pairs {
         0 => card("full", "Nothing yet", "No pair is finished.", ""),
-        _ => [ratings(&list), cross_table(&list), games(&list, ledger)?, players(&list)].concat(),
+        _ => [ratings(&list), scores(&list), games(&list, ledger)?, superiority(&list), players(&list)]
+            .concat(),
     };
     let (players, games, conditions) =
         (list.standings.len(), grouped(2 * pairs), escape(&list.conditions.to_string()));
@@ -40,17 +41,23 @@ fn name(list: &List, standing: &Standing) -> String {
 }
 
 fn ratings(list: &List) -> String {
-    let ends =
-        || list.standings.iter().flat_map(|standing| [standing.rating.low, standing.rating.high]).flatten();
+    let ends = || {
+        list.standings
+            .iter()
+            .flat_map(|Standing { rating, .. }| [rating.low, rating.value, rating.high])
+            .flatten()
+    };
     let (least, most) = (ends().fold(f64::MAX, f64::min), ends().fold(f64::MIN, f64::max));
-    let place = |elo: f64| 100.0 * (elo - least) / (most - least).max(1.0);
+    let place = |elo: f64| 6.0 + 88.0 * (elo - least) / (most - least).max(1.0);
     let mut rows = String::from(
         "<tr><th>#<th class=name>Player<th>Elo, 95%<th class=span><th>Score<th>Games<th>Forfeits",
     );
     for (standing, rank) in list.standings.iter().zip(1..) {
         let (rating, results) = (standing.rating, standing.results());
         let bar = match [rating.low, rating.value, rating.high].map(|elo| elo.map(place)) {
-            [Some(low), Some(value), Some(high)] => {
+            [low, Some(value), high] => {
+                // An open end runs past all others, to the edge.
+                let (low, high) = (low.unwrap_or(0.0), high.unwrap_or(100.0));
                 format!(
                     "<i style='left:{low:.1}%;width:{:.1}%'></i><b style='left:{value:.1}%'></b>",
                     high - low
@@ -70,30 +77,50 @@ fn ratings(list: &List) -> String {
         "full",
         "Ratings",
         &escape(&format!("{}.{notes}", list.scale())),
-        &format!("<div class=across><table>{rows}</table></div>"),
+        &format!(
+            "<p class=verdict>{}</p><div class=across><table>{rows}</table></div>",
+            escape(&list.verdict())
+        ),
     )
 }
 
-fn cross_table(list: &List) -> String {
+/// A table of every player against every other, by rank. `cell` gives a share and further attributes.
+fn cross_table(
+    list: &List,
+    decimals: usize,
+    cell: impl Fn(&Standing, &Standing) -> Option<(f64, String)>,
+) -> String {
     let mut rows = String::from("<tr><th>#<th class=name>Player");
     rows.extend((1..=list.standings.len()).map(|rank| format!("<th>{rank}")));
     for (standing, rank) in list.standings.iter().zip(1..) {
         let _ = write!(rows, "\n<tr><td>{rank}{}", name(list, standing));
         for opponent in &list.standings {
-            let ([a, b], results) = ([standing.player, opponent.player], standing.against[opponent.player]);
-            rows += &results.score().map_or("<td>".into(), |score| {
-                let (colour, depth) = (if score < 0.5 { "b" } else { "a" }, 120.0 * (score - 0.5).abs());
+            rows += &cell(standing, opponent).map_or("<td>".into(), |(share, attributes)| {
+                let (colour, depth) = (if share < 0.5 { "b" } else { "a" }, 120.0 * (share - 0.5).abs());
                 format!(
-                    "<td data-match={}-{} title='{results}' style='--tint:var(--{colour}) {depth:.0}%'>{:.0}",
-                    a.min(b),
-                    a.max(b),
-                    100.0 * score
+                    "<td{attributes} style='--tint:var(--{colour}) {depth:.0}%'>{:.decimals$}",
+                    100.0 * share
                 )
             });
         }
     }
+    format!("<div class='scroll cross'><table>{rows}</table></div>")
+}
+
+fn scores(list: &List) -> String {
+    let table = cross_table(list, 0, |row, column| {
+        let ([a, b], results) = ([row.player, column.player], row.against[column.player]);
+        Some((results.score()?, format!(" data-match={}-{} title='{results}'", a.min(b), a.max(b))))
+    });
     let caption = "Each row's score against each column, in percent. Click on one for its games.";
-    card("wide", "Cross table", caption, &format!("<div class='scroll cross'><table>{rows}</table></div>"))
+    card("wide", "Cross table", caption, &table)
+}
+
+fn superiority(list: &List) -> String {
+    let table = cross_table(list, 1, |row, column| Some((list.superiority(row, column)?, String::new())));
+    let caption =
+        "How likely each row is to be stronger than each column, in percent, by all the games of the list.";
+    card("full", "Likelihood of superiority", caption, &table)
 }
 
 fn games(list: &List, ledger: &Ledger) -> Result<String> {

@@ -71,7 +71,7 @@ fn colour(index: usize) -> &'static str {
 }
 
 fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> String {
-    let conclusion = Conclusion::of(ratings);
+    let conclusion = Conclusion::of(ratings, &record.meetings());
     let ends = conclusion.elo.iter().flat_map(|elo| [elo.low, elo.high]);
     let y = Axis::up_to(ends.chain(ratings.iter().flatten().map(|run| run.value)).flatten());
     let mut chart = Chart::new(1, "rank", Axis::counting(1, ratings.len()), y);

@@ -19,11 +19,32 @@ fn a_player_who_lost_everything_is_last_with_a_finite_rating() {
     let result = shop.json(&format!("{line} --csv table.csv"));
     assert_eq!(column(&result["standings"], "forfeits"), [0, 0, 12]);
     let last = &result["standings"][2];
-    assert!(last["elo"].as_f64().unwrap() < -200.0 && last["elo_interval"][0].is_f64(), "{last}");
+    assert!(last["elo"].as_f64().unwrap() < -200.0 && last["elo_interval"][0].is_null(), "{last}");
+    assert!(last["elo_interval"][1].is_f64(), "{last}");
     assert!(String::from_utf8(shop.read("table.csv")).unwrap().contains("\n3,gomocup:sh bad.sh,-"));
     assert_eq!(column(&result["matches"], "wins").len(), 3);
     assert_eq!(column(&shop.json(&format!("{line} --gauntlet"))["matches"], "losses"), [6, 6]);
     assert!(shop.run(line).contains("\n3  0.0%   0.0%   -\n\nNote: every pair ended level in 1 of 3"));
+}
+
+#[test]
+fn the_first_is_called_best_only_if_it_is_separated_from_the_rest() {
+    let shop = Workshop::new();
+    let check = |players: &str, file: &str, best: Value, words: &str| {
+        let line = format!("tournament {players} --rules freestyle:9 --nodes 50 --pairs 20 --resume {file}");
+        let result = shop.json(&line);
+        assert_eq!(result["best"], best, "{result}");
+        shop.run(&format!("report {file}"));
+        let page = String::from_utf8(shop.read(&format!("{file}.html"))).unwrap();
+        assert!(page.contains(words) && page.contains("Likelihood of superiority"));
+        assert!(shop.run(&line).contains(words) && result["verdict"].as_str().unwrap().contains(words));
+        column(&result["standings"], "los").into_iter().cloned().collect::<Vec<_>>()
+    };
+    // The two who never meet are compared too.
+    let los = check("embedded zero zero --gauntlet", "clear", json!("embedded"), "embedded is best");
+    assert!(los[0][0].is_null() && los[0][1].as_f64() > Some(0.98) && los[0][2].as_f64() > Some(0.98));
+    assert!((los[1][2].as_f64().unwrap() - 0.5).abs() < 1e-6, "{los:?}");
+    check("embedded embedded zero", "level", Value::Null, "is not separated from the rest");
 }
 
 #[test]

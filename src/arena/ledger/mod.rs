@@ -16,7 +16,7 @@ use page::Held;
 pub use page::Page;
 
 use super::league::Pairing;
-use super::stats::{Anchor, Sprt};
+use super::stats::{Anchor, Sprt, Stopping};
 use super::{Conditions, Entrant, Profile, number_namesakes};
 use crate::error::{Error, Result};
 
@@ -101,6 +101,11 @@ impl Ledger {
 
     pub fn anchor(&self) -> Option<Anchor> {
         self.contents.anchor
+    }
+
+    /// Whether an SPRT chose the length of any of its matches.
+    pub fn stopping(&self) -> Stopping {
+        if self.contents.tests.is_empty() { Stopping::Fixed } else { Stopping::Tested }
     }
 
     /// Whether it holds a pair of this player's.

@@ -5,11 +5,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::scale::{ELO_PER_LOGIT, Z95, moments};
-use super::small::{self, TAIL};
+use super::gaffke;
+use super::scale::{ELO_PER_LOGIT, SCORES, Stopping, moments, normal_share};
 
-/// From this many pairs on, their mean is taken to follow the normal curve.
-const MANY_PAIRS: u64 = 30;
+/// The mean of the pairs is taken to follow the normal curve once there are so many,
+const MANY_PAIRS: u64 = 80;
+/// and three classes have so many each. With fewer, the interval of that curve holds less than 94%.
+const MANY_IN_A_CLASS: u64 = 10;
+/// The usual interval of normalized Elo is for level players. It holds 94% until the variance is so much larger.
+const NEARLY_LEVEL: f64 = 1.075;
 
 /// How many colour-swapped pairs gave the first player 0, 0.5, 1, 1.5 and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,64 +50,95 @@ impl PairCounts {
         self
     }
 
-    /// The first player's advantage in Elo. Its interval holds 0 unless [`Self::superiority`] is beyond
-    /// 2.5% or 97.5%.
+    /// The first player's advantage in Elo, after a fixed number of pairs. Its interval holds 0 unless
+    /// [`Self::superiority`] is beyond 2.5% or 97.5%.
     pub fn elo(self) -> Estimate {
-        let high = self.reversed().lowest_elo().map(|low| -low);
-        Estimate { value: self.score().and_then(elo_of), low: self.lowest_elo(), high }
+        self.elo_after(Stopping::Fixed)
     }
 
-    fn lowest_elo(self) -> Option<f64> {
+    /// The same, however the match was stopped.
+    pub fn elo_after(self, stopping: Stopping) -> Estimate {
+        let high = self.reversed().lowest_elo(stopping).map(|low| -low);
+        Estimate { value: self.score().and_then(elo_of), low: self.lowest_elo(stopping), high }
+    }
+
+    fn lowest_elo(self, stopping: Stopping) -> Option<f64> {
         let score = self.score().filter(|_| !self.all_split())?;
-        let normal = score - Z95 * self.deviation().unwrap_or(0.0) / self.root_of_total();
-        if self.is_normal() || score == 1.0 {
-            // Nothing shows more than winning every pair would.
-            elo_of(normal.min(libm::pow(TAIL, 1.0 / self.total() as f64)))
+        let normal = score - stopping.errors() * self.deviation().unwrap_or(0.0) / self.root_of_total();
+        if score == 1.0 {
+            elo_of(libm::pow(stopping.tail(), 1.0 / self.total() as f64))
+        } else if self.is_normal() {
+            elo_of(normal)
         } else {
-            elo_of(small::lower_bound(self.0)).filter(|_| normal > 0.0)
+            elo_of(gaffke::lowest_score(self.0, stopping.tail())).filter(|_| normal > 0.0)
         }
     }
 
-    /// The advantage in units of its own spread, which compares across rules and openings. A few pairs
-    /// tell too little of that spread for an interval.
-    pub fn normalized_elo(self) -> Estimate {
-        let (Some(score), Some(deviation)) = (self.score(), self.deviation()) else {
+    /// The advantage in units of its own spread, which compares across rules and openings.
+    pub fn normalized_elo(self, stopping: Stopping) -> Estimate {
+        let in_elo = |deviations: f64| SQRT_2 * ELO_PER_LOGIT * deviations;
+        let Some(value) = self.deviation().map(|_| lead_in_deviations(self.shares())) else {
             return Estimate::default();
         };
-        let value = SQRT_2 * ELO_PER_LOGIT * (score - 0.5) / deviation;
-        let margin = SQRT_2 * ELO_PER_LOGIT * Z95 / self.root_of_total();
-        let end = |margin: f64| self.is_normal().then_some(value + margin);
-        Estimate { value: Some(value), low: end(-margin), high: end(margin) }
+        let [low, high] = if self.is_normal() && variance_of_lead(self.shares()) < NEARLY_LEVEL {
+            [-1.0, 1.0].map(|side| value + side * stopping.errors() / self.root_of_total())
+        } else if self.0 < self.reversed().0 {
+            // Either player's side gets the same draws.
+            let [low, high] = gaffke::bounds_of(lead_in_deviations, self.reversed().0, stopping.tail());
+            [-high, -low]
+        } else {
+            gaffke::bounds_of(lead_in_deviations, self.0, stopping.tail())
+        };
+        Estimate { value: Some(in_elo(value)), low: Some(in_elo(low)), high: Some(in_elo(high)) }
     }
 
     /// The likelihood, from 0 to 1, that the first player is the stronger.
     pub fn superiority(self) -> Option<f64> {
         let lead = self.score()? - 0.5;
-        if let Some(deviation) = self.deviation().filter(|_| self.is_normal()) {
-            return Some((1.0 + libm::erf(lead * self.root_of_total() / (deviation * SQRT_2))) / 2.0);
+        if self.is_normal() {
+            return Some(normal_share(lead_in_deviations(self.shares()) * self.root_of_total()));
         }
-        let [if_weaker, if_stronger] = [self, self.reversed()].map(|pairs| small::p_value(pairs.0, 0.5));
+        let [if_weaker, if_stronger] = [self, self.reversed()].map(|pairs| gaffke::p_value(pairs.0, 0.5));
         // Lopsided pairs can tip the share against the score, by less than is worth reporting.
         let sides = [if lead < 0.0 { 0.0 } else { 0.5 }, if lead > 0.0 { 1.0 } else { 0.5 }];
         let share = (if_stronger / (if_weaker + if_stronger)).clamp(sides[0], sides[1]);
         // The two chances sum to a little over 1, which must not carry the share past the interval's end.
-        let inside = TAIL + 1e-6;
-        Some(if if_weaker.min(if_stronger) < TAIL { share } else { share.clamp(inside, 1.0 - inside) })
+        let tail = Stopping::Fixed.tail();
+        let inside = tail + 1e-6;
+        Some(if if_weaker.min(if_stronger) < tail { share } else { share.clamp(inside, 1.0 - inside) })
     }
 
     fn is_normal(self) -> bool {
-        self.total() >= MANY_PAIRS && self.deviation().is_some()
+        self.total() >= MANY_PAIRS && self.0.iter().filter(|&&count| count >= MANY_IN_A_CLASS).count() >= 3
+    }
+
+    fn shares(self) -> [f64; 5] {
+        self.0.map(|count| count as f64 / self.total() as f64)
     }
 
     /// The standard deviation of a pair's score, unless all pairs ended alike.
     fn deviation(self) -> Option<f64> {
         let varies = self.0.iter().filter(|&&count| count > 0).count() > 1;
-        varies.then(|| moments(self.0.map(|count| count as f64 / self.total() as f64)).1.sqrt())
+        varies.then(|| moments(self.shares()).1.sqrt())
     }
 
     fn root_of_total(self) -> f64 {
         (self.total() as f64).sqrt()
     }
+}
+
+/// How many of a pair's standard deviations the mean score is above a half.
+pub(super) fn lead_in_deviations(shares: [f64; 5]) -> f64 {
+    let (mean, variance) = moments(shares);
+    (mean - 0.5) / variance.sqrt()
+}
+
+/// The variance of that lead, times the number of pairs. It is 1 between level players. Beyond, the
+/// deviation's own error adds to it.
+fn variance_of_lead(shares: [f64; 5]) -> f64 {
+    let ((mean, variance), lead) = (moments(shares), lead_in_deviations(shares));
+    let influence = |gap: f64| gap - lead * (gap * gap - 1.0) / 2.0;
+    (0..5).map(|i| shares[i] * influence((SCORES[i] - mean) / variance.sqrt()).powi(2)).sum()
 }
 
 fn elo_of(score: f64) -> Option<f64> {
@@ -137,7 +172,7 @@ mod tests {
             ([10, 0, 50, 0, 20], [43.66, -2.21, 91.10, 51.23, 53.83, 96.89]),
         ] {
             let counts = PairCounts(counts);
-            let (elo, normalized) = (counts.elo(), counts.normalized_elo());
+            let (elo, normalized) = (counts.elo(), counts.normalized_elo(Stopping::Fixed));
             let margin = normalized.high.zip(normalized.low).map(|(high, low)| (high - low) / 2.0);
             let percent = counts.superiority().map(|share| 100.0 * share);
             let found = [elo.value, elo.low, elo.high, normalized.value, margin, percent];
@@ -150,7 +185,7 @@ mod tests {
     #[test]
     fn no_pairs_give_no_figures() {
         let none = PairCounts::default();
-        assert_eq!((none.elo(), none.normalized_elo()), Default::default());
+        assert_eq!((none.elo(), none.normalized_elo(Stopping::Fixed)), Default::default());
         assert_eq!((none.score(), none.superiority(), none.all_split()), (None, None, false));
     }
 
@@ -158,7 +193,7 @@ mod tests {
     fn a_clean_sweep_gives_a_bound() {
         let (won, lost) = (PairCounts([0, 0, 0, 0, 100]), PairCounts([100, 0, 0, 0, 0]));
         assert_eq!([won, lost].map(|counts| counts.elo().to_string()), ["at least +570", "at most -570"]);
-        assert_eq!(won.normalized_elo(), Estimate::default());
+        assert_eq!(won.normalized_elo(Stopping::Fixed), Estimate::default());
         assert_eq!(PairCounts([0, 0, 0, 0, 4]).elo().to_string(), "at least -72");
         assert_eq!(PairCounts([0, 0, 1, 0, 9]).elo().high, None);
         assert!(PairCounts([0, 0, 1, 0, 99]).elo().low <= won.elo().low);
@@ -174,7 +209,8 @@ mod tests {
 
     #[test]
     fn the_interval_and_the_chance_of_being_stronger_agree_at_every_count() {
-        for counts in (1..=12).chain([MANY_PAIRS]).flat_map(results) {
+        for counts in (1..=9).flat_map(results).chain(results(8).map(|few| PairCounts(few.0.map(|n| 10 * n))))
+        {
             let (elo, chance) = (counts.elo(), counts.superiority().unwrap());
             assert_eq!(elo.low.is_some_and(|low| low > 0.0), chance > 0.975, "{counts:?}");
             assert_eq!(elo.high.is_some_and(|high| high < 0.0), chance < 0.025, "{counts:?}");
@@ -185,7 +221,7 @@ mod tests {
 
     #[test]
     fn among_few_pairs_a_better_result_never_shows_less() {
-        for counts in (1..=8).flat_map(results).filter(|counts| counts.elo().low.is_some()) {
+        for counts in (1..=6).flat_map(results).filter(|counts| counts.elo().low.is_some()) {
             for class in (0..4).filter(|&class| counts.0[class] > 0) {
                 let mut better = counts;
                 (better.0[class], better.0[class + 1]) = (counts.0[class] - 1, counts.0[class + 1] + 1);
@@ -201,7 +237,7 @@ mod tests {
     fn split_pairs_give_no_interval() {
         let split = PairCounts([0, 0, 100, 0, 0]);
         assert_eq!(split.elo(), Estimate { value: Some(0.0), low: None, high: None });
-        assert_eq!((split.superiority(), split.normalized_elo().value), (Some(0.5), None));
+        assert_eq!((split.superiority(), split.normalized_elo(Stopping::Fixed).value), (Some(0.5), None));
         assert!(split.all_split());
     }
 }

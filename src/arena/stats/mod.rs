@@ -2,13 +2,18 @@
 //!
 //! Logarithms come from `libm`, so that a verdict, and with it a training run, is the same everywhere.
 
+#[cfg(test)]
+pub(crate) mod coverage;
 mod elo;
+mod fit;
+mod gaffke;
 mod ratings;
 mod scale;
-mod small;
+mod spread;
 mod sprt;
 
 pub use elo::{Estimate, PairCounts};
-pub use ratings::{Anchor, Meeting, ratings};
-pub use scale::wilson;
+pub use gaffke::share_interval;
+pub use ratings::{Anchor, Meeting, Ratings, ratings};
+pub use scale::Stopping;
 pub use sprt::{Model, Sprt, Verdict};

@@ -7,12 +7,14 @@ use crate::arena::league::{List, Pairing, Standing};
 use crate::cli::table::TextTable;
 
 pub fn text(list: &List) -> String {
+    let scores = cross_table(list, |row, column| row.against[column.player].score());
+    let chances = cross_table(list, |row, column| list.superiority(row, column));
     let mut text = format!(
-        "{}; {}\n\n{}\n\n{}",
+        "{}; {}\n\n{}\n\n{}\n\nLikelihood of superiority\n{chances}\n\nScore\n{scores}",
         list.conditions,
         list.scale(),
         ratings(list),
-        cross_table(&list.standings)
+        list.verdict(),
     );
     list.caveats().iter().for_each(|caveat| text += &format!("\n\nNote: {caveat}."));
     text
@@ -37,14 +39,15 @@ fn ratings(list: &List) -> TextTable {
     table
 }
 
-/// The score of each row against each column, by rank.
-fn cross_table(standings: &[Standing]) -> TextTable {
+/// A share for each row against each column, by rank.
+fn cross_table(list: &List, share: impl Fn(&Standing, &Standing) -> Option<f64>) -> TextTable {
+    let standings = &list.standings;
     let ranks = (1..=standings.len()).map(|rank| rank.to_string());
     let mut table =
         TextTable::new(["#".into()].into_iter().chain(ranks.clone().map(|rank| format!("v {rank}"))));
     for (standing, rank) in standings.iter().zip(ranks) {
-        let scores = standings.iter().map(|opponent| percent(standing.against[opponent.player].score()));
-        table.push([rank].into_iter().chain(scores));
+        let shares = standings.iter().map(|opponent| percent(share(standing, opponent)));
+        table.push([rank].into_iter().chain(shares));
     }
     table
 }
@@ -84,6 +87,7 @@ pub fn json(list: &List, interrupted: bool) -> Value {
             "draws": results.draws,
             "losses": results.losses,
             "forfeits": standing.forfeits,
+            "los": list.standings.iter().map(|other| list.superiority(standing, other)).collect::<Value>(),
         })
     };
     let pairing = |pairing: &Pairing| {
@@ -93,6 +97,8 @@ pub fn json(list: &List, interrupted: bool) -> Value {
         "rules": list.conditions.rules,
         "conditions": list.conditions,
         "anchor": list.anchor.map(|anchor| json!({ "player": list.players[anchor.player].name, "elo": anchor.elo })),
+        "best": list.best().map(|player| &player.name),
+        "verdict": list.verdict(),
         "standings": list.standings.iter().zip(1..).map(standing).collect::<Value>(),
         "matches": list.pairings.iter().map(pairing).collect::<Value>(),
         "pairs_played": list.pairings.iter().map(|pairing| pairing.tally.played).sum::<u64>(),

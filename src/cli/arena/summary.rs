@@ -10,7 +10,7 @@ use crate::game::Side;
 /// The score in a few words, with those first that a narrow terminal should keep.
 pub fn live_score(tally: &Tally, sprt: Option<Sprt>) -> String {
     let llr = sprt.map(|sprt| format!("LLR {:.2}, ", sprt.llr(tally.pairs))).unwrap_or_default();
-    format!("{llr}Elo {}, {}", tally.pairs.elo(), tally.results())
+    format!("{llr}Elo {}, {}", tally.elo(), tally.results())
 }
 
 pub fn percent(share: Option<f64>) -> String {
@@ -32,8 +32,8 @@ pub fn text(tally: &Tally, sprt: Option<Sprt>) -> TextTable {
     line("Moving first", scored(tally.by_side[Side::First]));
     line("Moving second", scored(tally.by_side[Side::Second]));
     line("Pairs", format!("{:?} with 0, 0.5, 1, 1.5 and 2 points", pairs.0));
-    line("Elo, 95%", format!("{:.1}", pairs.elo()));
-    line("Normalized Elo", format!("{:.1}", pairs.normalized_elo()));
+    line("Elo, 95%", format!("{:.1}", tally.elo()));
+    line("Normalized Elo", format!("{:.1}", tally.normalized_elo()));
     line(
         "A is stronger",
         pairs.superiority().map_or("unknown".into(), |share| percent(Some(share)) + " likely"),
@@ -72,7 +72,9 @@ pub fn caveats(tally: &Tally) -> Vec<String> {
                  they play alike, or the openings decide the games";
     let ending = match tally.ending {
         Ending::Complete => None,
-        Ending::Verdict => Some("the SPRT chose when to stop, so the Elo interval is only a guide".into()),
+        Ending::Verdict => {
+            Some("the SPRT chose when to stop, so the intervals are wider than those of a fixed match".into())
+        }
         Ending::OutOfOpenings => Some(format!("the openings ran out after {played} pairs")),
         Ending::OnlyRepeats => Some("stopped early, as pair after pair was a repeat".into()),
         Ending::Interrupted => Some(format!("interrupted; these are the totals of {played} finished pairs")),
@@ -97,6 +99,7 @@ pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value 
     let usage = tally.usage.map(|Usage { moves, micros, longest_micros, nodes }| {
         json!({ "moves": moves, "nodes": nodes, "seconds": micros as f64 / 1e6, "longest_seconds": longest_micros as f64 / 1e6 })
     });
+    let (elo, normalized) = (tally.elo(), tally.normalized_elo());
     json!({
         "players": players.map(|player| &player.name),
         "ids": players.map(|player| &player.id),
@@ -109,10 +112,10 @@ pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value 
         "moving_second": tally.by_side[Side::Second],
         "pairs": pairs,
         "repeats": tally.repeats,
-        "elo": pairs.elo().value,
-        "elo_interval": interval(pairs.elo()),
-        "normalized_elo": pairs.normalized_elo().value,
-        "normalized_elo_interval": interval(pairs.normalized_elo()),
+        "elo": elo.value,
+        "elo_interval": interval(elo),
+        "normalized_elo": normalized.value,
+        "normalized_elo_interval": interval(normalized),
         "los": pairs.superiority(),
         "sprt": sprt,
         "forfeits": tally.forfeit_counts(),
@@ -127,7 +130,7 @@ pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value 
 pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt: Option<Sprt>) -> TextTable {
     let header = "a,b,wins,draws,losses,pairs_0,pairs_1,pairs_2,pairs_3,pairs_4,repeats,forfeits_a,forfeits_b,\
                   score,elo,elo_low,elo_high,los,llr,verdict,id_a,id_b,settings_a,settings_b,rules,openings";
-    let (pairs, Results { wins, draws, losses }, elo) = (tally.pairs, tally.results(), tally.pairs.elo());
+    let (pairs, Results { wins, draws, losses }, elo) = (tally.pairs, tally.results(), tally.elo());
     let counts = [&[wins, draws, losses][..], &pairs.0, &[tally.repeats], &tally.forfeit_counts()].concat();
     let figures =
         [pairs.score(), elo.value, elo.low, elo.high, pairs.superiority(), sprt.map(|sprt| sprt.llr(pairs))];

@@ -140,9 +140,9 @@ impl Steps<'_> {
         let openings =
             Openings::Generated { seed: self.run.seed(self.generation, Seed::Gate), judge: Arc::clone(best) };
         let sprt = gate.sprt().map_err(Error::input)?;
-        let Tally { pairs, verdict, .. } =
+        let tally @ Tally { pairs, verdict, .. } =
             self.play("match", players, [gate.pairs, gate.nodes], &openings, sprt)?;
-        (record.pairs, record.elo) = (pairs, pairs.elo());
+        (record.pairs, record.elo) = (pairs, tally.elo());
         (record.decided_by, record.promoted) = match (verdict, pairs.score()) {
             (_, score) if score.is_none() || pairs.all_split() => {
                 (Judge::Loss, record.validation.total() < LOSS_ALLOWANCE * tuner.validate(best)?.total())

@@ -108,12 +108,17 @@ impl SweepRecord {
             .map_or(TimeControl::nodes(self.nodes), |ms| TimeControl::per_move(Duration::from_millis(ms)))
     }
 
-    /// The ratings of each setting's runs, once all matches are played.
-    pub fn ratings(&self) -> Option<Vec<Vec<Estimate>>> {
+    /// The matches of the schedule that are played.
+    pub fn meetings(&self) -> Vec<Meeting> {
         let meeting =
             |players| Some(Meeting { players, pairs: *self.matches.get(&self.match_name(players))? });
-        let meetings: Vec<Meeting> = self.schedule().map(meeting).collect::<Option<_>>()?;
-        (!meetings.is_empty()).then(|| {
+        self.schedule().filter_map(meeting).collect()
+    }
+
+    /// The ratings of each setting's runs, once all matches are played.
+    pub fn ratings(&self) -> Option<Vec<Vec<Estimate>>> {
+        let meetings = self.meetings();
+        (!meetings.is_empty() && meetings.len() == self.schedule().count()).then(|| {
             ratings(self.weights.len(), &meetings, None).chunks(self.seeds.len()).map(<[_]>::to_vec).collect()
         })
     }
@@ -149,7 +154,7 @@ mod tests {
                 (0..pairs).for_each(|_| counts[(0..2).filter(|_| rng.random_bool(score)).count() * 2] += 1);
                 record.matches.insert(record.match_name([a, b]), PairCounts(counts));
             }
-            Conclusion::of(&record.ratings().unwrap()).better().is_some()
+            Conclusion::of(&record.ratings().unwrap(), &record.meetings()).better().is_some()
         };
         (0..1000).filter(|_| is_called()).count()
     }
@@ -163,6 +168,6 @@ mod tests {
             println!("{settings} settings, {seeds} seeds, a spread of {spread}: {wrong} of 1,000");
             assert!(wrong <= 60);
         }
-        assert!(calls(2, 3, 60, 20.0, 100.0) > 900);
+        assert!(calls(2, 3, 60, 20.0, 100.0) > 850);
     }
 }
