@@ -12,13 +12,18 @@ use crate::player::TimeControl;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
     pub rules: Rules,
-    /// Those of a player who has none of its own.
+    /// Those of a player who has none of its own, and the stones at which a game is drawn.
     pub limits: String,
     pub openings: String,
 }
 
 impl Conditions {
-    pub fn new(rules: Rules, control: TimeControl, openings: &Openings) -> Conditions {
+    pub fn new(
+        rules: Rules,
+        control: TimeControl,
+        draw_after: Option<usize>,
+        openings: &Openings,
+    ) -> Conditions {
         let openings = match openings {
             Openings::Generated { seed, .. } => format!("openings from seed {seed}"),
             Openings::Listed(list) => {
@@ -29,13 +34,15 @@ impl Conditions {
             }
             Openings::Empty => "no openings".into(),
         };
-        Conditions { rules, limits: control.to_string(), openings }
+        let draw = draw_after.map(|stones| format!(", drawn at {stones} stones")).unwrap_or_default();
+        Conditions { rules, limits: format!("{control}{draw}"), openings }
     }
 
     /// Each way in which `wanted` is different, with the flags that set it.
     pub fn differences(&self, wanted: &Conditions) -> Vec<String> {
         let parts = |all: &Conditions| [all.rules.to_string(), all.limits.clone(), all.openings.clone()];
-        let flags = ["--rules", "--nodes, --move-ms, --game-ms, --increment-ms", "--seed, --openings"];
+        let flags =
+            ["--rules", "--nodes, --move-ms, --game-ms, --increment-ms, --draw-after", "--seed, --openings"];
         let both = parts(self).into_iter().zip(parts(wanted)).zip(flags);
         let different = both.filter(|((held, wanted), _)| held != wanted);
         different.map(|((held, wanted), flags)| format!("{held}, not {wanted} ({flags})")).collect()

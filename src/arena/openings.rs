@@ -33,6 +33,17 @@ impl Openings {
         if let Openings::Listed(list) = self { Some(list.count() as u64) } else { None }
     }
 
+    /// The stones of the longest.
+    pub fn most_stones(&self, rules: Rules) -> usize {
+        match self {
+            Openings::Generated { .. } => OpeningSpec::for_rules(rules).max_stones,
+            Openings::Listed(list) => {
+                (0..list.count()).map(|index| list.moves(index).len()).max().unwrap_or(0)
+            }
+            Openings::Empty => 0,
+        }
+    }
+
     /// The first `count` that are not the empty board or an earlier one, mirrored or not.
     pub fn distinct(&self, rules: Rules, count: usize, progress: impl Fn(usize)) -> Vec<Board> {
         let (mut boards, mut seen) = (Vec::new(), HashSet::from([Board::new(rules).canonical()]));

@@ -29,6 +29,8 @@ pub struct Match<'a> {
     pub pairs: u64,
     /// Ignored if a player cannot be given an opening.
     pub openings: &'a Openings,
+    /// The stones at which a game with no winner is drawn.
+    pub draw_after: Option<usize>,
     pub sprt: Option<Sprt>,
 }
 
@@ -64,7 +66,7 @@ impl Match<'_> {
             let mut deal = self.openings().dealer(self.rules);
             move |number| {
                 held(number).unwrap_or_else(|| {
-                    let start = deal(number);
+                    let start = deal(number).with_stone_limit(self.draw_after);
                     let mut play = |side| Played::play(&mut seats, &start, side, halt);
                     let games = [play(Side::First)?, play(Side::Second)?];
                     let summaries = games.each_ref().map(|game| self.summary(game));

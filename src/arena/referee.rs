@@ -82,6 +82,7 @@ impl Played {
                         |foul| Finish::Forfeit(!winner, format!("played {foul}, which is forbidden"));
                     break board.foul().map_or(Finish::Row(winner), forfeit);
                 }
+                Some(Outcome::Draw) if board.stone_limit().is_some() => break Finish::Draw,
                 Some(Outcome::Draw) => break judge_full_board(&board),
                 None => halt.check()?,
             }
@@ -127,7 +128,9 @@ impl Played {
     /// The game as it is saved, given players 0 and 1.
     pub fn record(&self, players: [&Profile; 2], conditions: &str) -> Record {
         let name = |side| players[self.player(side)].name.as_str();
+        let stones = self.board.moves().len();
         let reason = match &self.finish {
+            Finish::Draw if stones < self.board.rules().area() => Some(format!("drawn at {stones} stones")),
             Finish::Row(_) | Finish::Draw => None,
             &Finish::Points(winner) => Some(format!(
                 "won on points, {} fours to {}",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,10 @@ pub struct Setup {
     pub folder: Option<PathBuf>,
     /// Whether a program is suspended off its turn.
     pub suspends: bool,
+    /// Whether a Gomocup program is held to what the tournament's referee reads, which is less than the protocol.
+    pub is_strict: bool,
+    /// Set once it has been said that the program starts too slowly for that referee.
+    pub slow_start: Arc<OnceLock<()>>,
     pub transcript: Option<Arc<Transcript>>,
 }
 

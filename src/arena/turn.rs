@@ -32,4 +32,9 @@ impl NoMove {
     pub(super) fn out_of_time() -> NoMove {
         NoMove::Forfeit("ran out of time".into())
     }
+
+    /// For what some managers take, and the tournament's referee does not.
+    pub(super) fn too_lax(deed: &str) -> NoMove {
+        NoMove::Forfeit(format!("{deed}, which Gomocup's referee does not read (see --lenient)"))
+    }
 }

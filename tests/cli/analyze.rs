@@ -138,7 +138,7 @@ fn an_outside_program_can_be_the_analyst() {
     let shop = Workshop::new();
     shop.write(
         "corner.sh",
-        "while read c _; do case $c in START) echo OK;; DONE) echo 14,14;; END) exit;; esac; done",
+        "while read c _; do case $c in START) echo OK;; DONE?) echo 14,14;; END?) exit;; esac; done",
     );
     let analyze = "analyze h8a1i8o1j8a15 --rules freestyle:15 --player 'gomocup:sh corner.sh' --nodes 500";
     let found = shop.json(analyze);

@@ -3,6 +3,7 @@
 mod analyze;
 mod bot;
 mod damage;
+mod draws;
 mod experiments;
 mod export;
 mod game_files;

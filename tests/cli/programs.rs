@@ -12,7 +12,7 @@ const BOT: &str = env!("CARGO_BIN_EXE_rowsmith-bot");
 
 /// A Gomocup program that starts properly, and runs `action` when asked for a move.
 fn gomocup(action: &str) -> String {
-    format!("while read word rest; do case $word in START) echo OK;; DONE|TURN) {action};; esac; done")
+    format!("while read word rest; do case $word in START) echo OK;; DONE?|TURN) {action};; esac; done")
 }
 
 fn is_running(pid: &str) -> bool {
@@ -29,8 +29,11 @@ fn a_program_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
         ("cat /dev/zero", "--nodes-b 1", "flooded"),
         ("echo pass", "--nodes-b 1", "\"pass\", which is not a move"),
         ("echo 7,7", "--nodes-b 1", "occupied"),
-        ("echo SUGGEST 7,7", "--nodes-b 1", "occupied"),
-        ("yes SUGGEST 17,2", "--nodes-b 1", "is not a move"),
+        ("echo SUGGEST 7,7", "--nodes-b 1 --lenient", "occupied"),
+        ("yes SUGGEST 17,2", "--nodes-b 1 --lenient", "is not a move"),
+        ("echo SUGGEST 17,2", "--nodes-b 1", "SUGGEST, which Gomocup's referee does not read"),
+        ("echo 17,2,1", "--nodes-b 1", "third number"),
+        ("printf '17,2\\r'", "--move-ms-b 500 --grace-ms 0", "lone CR"),
         ("echo 20,0", "--nodes-b 1", "off the board"),
         ("sleep 600", "--move-ms-b 50 --grace-ms 0", "ran out of time"),
         ("sleep 600", "--set b.game-ms=50 --grace-ms 0", "ran out of time"),
@@ -50,10 +53,50 @@ fn a_program_that_misbehaves_forfeits_each_game_and_the_match_goes_on() {
 fn a_suggested_move_is_confirmed_and_played() {
     let shop = Workshop::new();
     shop.write("openings.txt", "a1t20b1t18c1t16d1r20");
-    let answers = "START) echo OK;; DONE) echo SUGGEST 4,0;; PLAY) echo $rest;;";
+    let answers = "START) echo OK;; DONE?) echo SUGGEST 4,0;; PLAY) echo $rest;;";
     shop.write("shy.sh", format!("while read word rest; do case $word in {answers} esac; done"));
-    let result = shop.json("match 'gomocup:sh shy.sh' zero --openings openings.txt --nodes 10");
+    let result = shop.json("match 'gomocup:sh shy.sh' zero --lenient --openings openings.txt --nodes 10");
     assert_eq!((&result["moving_first"]["wins"], &result["forfeits"]), (&json!(1), &json!([0, 0])));
+}
+
+#[test]
+fn every_line_to_a_gomocup_program_ends_in_crlf() {
+    let shop = Workshop::new();
+    shop.write("tap.sh", format!("tee -a told | '{BOT}'"));
+    shop.run(
+        "match 'gomocup:sh tap.sh' zero --rules freestyle:9 --nodes 20 --pairs 1 --threads 1 --pause-ms 0",
+    );
+    let told = String::from_utf8(shop.read("told")).unwrap();
+    assert!(["START", "INFO", "BOARD", "TURN"].iter().all(|word| told.contains(word)), "{told}");
+    assert!(told.split_inclusive('\n').all(|line| line.ends_with("\r\n")), "{told:?}");
+}
+
+#[test]
+fn memory_is_measured_after_every_move_with_no_allowance() {
+    let shop = Workshop::new();
+    shop.write("openings.txt", "a1");
+    // For its second move alone, a child holds a block of 64 MiB that it cannot write.
+    let hold = "dd if=/dev/zero bs=64M count=1 | { head -c 1 >>full; exec sleep 600; } & \
+                until [ -s full ]; do sleep 0.01; done; rm full";
+    let action = format!("x=$((x + 6)); case $x in 12) {hold};; 18) echo pass;; esac; echo $x,19");
+    shop.write("hog.sh", gomocup(&action));
+    for (mb, cause) in [(63, "used over 63 MB"), (70, "is not a move")] {
+        let line = format!(
+            "match 'gomocup:sh hog.sh' zero --openings openings.txt --nodes-b 10 --threads 1 --memory-mb {mb}"
+        );
+        let reasons = shop.json(&line)["forfeit_reasons"][0].to_string();
+        assert!(reasons.contains(cause), "{reasons}");
+    }
+}
+
+#[test]
+fn a_start_too_slow_for_the_tournaments_referee_is_told_of_once() {
+    let shop = Workshop::new();
+    shop.write("slow.sh", format!("sleep 1; exec '{BOT}'"));
+    let output = shop
+        .output("match 'gomocup:sh slow.sh' zero --rules freestyle:9 --move-ms 1 --grace-ms 900 --pairs 1");
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches("would lose on time").count(), 1);
+    assert!(String::from_utf8_lossy(&output.stdout).contains("0 by A"));
 }
 
 #[test]
@@ -151,7 +194,7 @@ fn a_program_is_told_its_settings_starts_in_its_folder_and_is_logged() {
     // Lone CRs, and a third number after the move.
     let action = "echo grumble >&2; printf '%s\\r%s,9\\r' \"$(cat $1)\" $(cat data)";
     shop.write("engine/bot.sh", gomocup(action));
-    let line = "match 'gomocup:sh engine/bot.sh argument' zero --openings openings.txt --nodes-b 10 --log talk.log \
+    let line = "match 'gomocup:sh engine/bot.sh argument' zero --openings openings.txt --nodes-b 10 --log talk.log --lenient \
         --game-ms 90000 --increment-ms 70 --set a.name=Bot --set a.threads=3 --set a.info.Mood=very\\ good --out a.sgf";
     let result = shop.json(line);
     assert_eq!((&result["moving_first"]["wins"], &result["forfeits"]), (&json!(1), &json!([0, 0])));

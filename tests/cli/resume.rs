@@ -283,8 +283,7 @@ fn a_newcomer_plays_only_its_own_games_and_a_changed_file_is_one() {
 #[test]
 fn a_program_is_new_once_its_file_or_its_about_changes() {
     let shop = Workshop::new();
-    let script =
-        "while read word rest; do case $word in START) echo OK;; ABOUT) cat about;; DONE) exit;; esac; done";
+    let script = "while read word rest; do case $word in START) echo OK;; ABOUT?) cat about;; DONE?) exit;; esac; done";
     let played = |script: &str, about: &str| {
         shop.write("bot.sh", script);
         shop.write("about", about);

@@ -89,7 +89,7 @@ fn forbidden_cells_are_shown_and_kept_out_of_play() {
 fn a_forbidden_move_loses_a_match_game_and_is_no_opening() {
     let shop = Workshop::new();
     shop.write("fork.txt", FORK);
-    let script = "while read word rest; do case $word in START) echo OK;; DONE|TURN) echo 7,7;; esac; done";
+    let script = "while read word rest; do case $word in START) echo OK;; DONE?|TURN) echo 7,7;; esac; done";
     shop.write("h8.sh", script);
     let flags = "--rules renju:15 --nodes 50 --pairs 1 --pause-ms 0 --openings";
     let result = shop.json(&format!("match 'gomocup:sh h8.sh' zero {flags} fork.txt"));

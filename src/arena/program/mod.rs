@@ -4,6 +4,7 @@ mod command;
 #[cfg_attr(unix, path = "group_unix.rs")]
 #[cfg_attr(windows, path = "group_windows.rs")]
 mod group;
+mod memory;
 mod process;
 mod protocol;
 mod remarks;

@@ -7,8 +7,6 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, channel, sync_chan
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-
 use super::group::{Group, Input};
 use super::transcript::{Transcript, Voice};
 use crate::arena::turn::NoMove;
@@ -34,6 +32,8 @@ pub struct Process {
     output: Vec<u8>,
     /// How much of `output` was handed out as lines.
     consumed: usize,
+    /// Whether a CR with no LF after it ends a line.
+    pub takes_lone_cr: bool,
     voice: Voice,
     stop: Stop,
 }
@@ -54,7 +54,17 @@ impl Process {
         thread::Builder::new().spawn(move || pass_on(stdout, &chunks))?;
         thread::Builder::new().spawn(move || words.send(last_line(stderr, &own)))?;
         let (stdin, stdout, stop) = (Some(stdin), Some(received), stop.clone());
-        Ok(Process { group, stdin, stdout, last_words, output: Vec::new(), consumed: 0, voice, stop })
+        Ok(Process {
+            group,
+            stdin,
+            stdout,
+            last_words,
+            output: Vec::new(),
+            consumed: 0,
+            takes_lone_cr: true,
+            voice,
+            stop,
+        })
     }
 
     /// All that a game sends fits in a pipe, so this cannot block. A program that has gone shows by its output.
@@ -72,15 +82,9 @@ impl Process {
         self.group.set_suspended(suspended).map_err(Error::failure)
     }
 
-    /// The resident bytes of the program and its descendants.
-    pub fn memory(&self) -> u64 {
-        let (mut system, wanted) =
-            (System::new(), ProcessRefreshKind::nothing().without_tasks().with_memory());
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        let (all, root) = (system.processes(), Pid::from_u32(self.group.id()));
-        let ancestors = |&pid| std::iter::successors(Some(pid), |pid| all.get(pid)?.parent()).take(all.len());
-        let family = all.iter().filter(|(pid, _)| ancestors(*pid).any(|pid| pid == root));
-        family.map(|(_, process)| process.memory()).sum()
+    /// Whether the program and its descendants hold over so many bytes that nothing else shares.
+    pub fn holds_over(&self, bytes: u64) -> bool {
+        super::memory::is_over(self.group.id(), bytes)
     }
 
     /// Waits until the program reads or prints something: all that tells, without a handshake, that it is up.
@@ -94,14 +98,21 @@ impl Process {
         Ok(())
     }
 
-    /// The next line that is not blank, trimmed. A lone CR ends a line too.
+    /// The next line that is not blank, trimmed.
     pub fn line(&mut self, deadline: Instant) -> Result<String, NoMove> {
         loop {
             let waiting = &self.output[self.consumed..];
-            let length = match waiting.iter().position(|byte| b"\r\n".contains(byte)) {
+            let ends_line = |&byte: &u8| byte == b'\n' || (byte == b'\r' && self.takes_lone_cr);
+            let length = match waiting.iter().position(ends_line) {
                 Some(end) => end + 1,
                 None if self.stdout.is_some() => {
-                    self.receive(deadline, STOP_POLL)?;
+                    let has_cr = waiting.ends_with(b"\r");
+                    match self.receive(deadline, STOP_POLL) {
+                        Err(fault) if has_cr && fault == NoMove::out_of_time() => {
+                            return Err(NoMove::too_lax("ended a line with a lone CR"));
+                        }
+                        received => received?,
+                    }
                     continue;
                 }
                 None if waiting.is_empty() => return Err(self.crash()),

@@ -1,4 +1,4 @@
-//! What a referee says in each protocol, and how it reads the answers.
+//! What a referee says in each protocol, and how it reads the answers. Gomocup's lines end in CRLF.
 
 use std::time::Duration;
 
@@ -48,7 +48,7 @@ impl Protocol {
         match self {
             Protocol::Gomocup => {
                 let size = board.rules().size();
-                format!("{}START {}\n", if size.is_square() { "" } else { "RECT" }, size.brief(','))
+                format!("{}START {}\r\n", if size.is_square() { "" } else { "RECT" }, size.brief(','))
             }
             Protocol::Connect5 => ["white\n", "black\n"][board.to_move()].into(),
             Protocol::Toto => toto_position(board),
@@ -69,15 +69,15 @@ pub fn gomocup_settings(rules: Rules, move_time: Option<Duration>, setup: &Setup
         ("max_node", control.nodes),
         ("thread_num", setup.threads.map(|threads| threads as u64)),
     ];
-    let usual = settings.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
-    usual.chain(setup.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
+    let usual = settings.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\r\n", value?)));
+    usual.chain(setup.info.iter().map(|(key, value)| format!("INFO {key} {value}\r\n"))).collect()
 }
 
 /// Asks for a move. `news` is the last move, if that is all that the program has not seen.
 pub fn gomocup_request(board: &Board, news: Option<Cell>, left: Option<Duration>) -> String {
     let stone = |&cell: &Cell| {
         let owner = if board.stone(cell) == Some(board.to_move()) { 1 } else { 2 };
-        format!("{},{},{owner}\n", cell.x(), cell.y())
+        format!("{},{},{owner}\r\n", cell.x(), cell.y())
     };
     let request = match news {
         Some(cell) => format!("TURN {},{}", cell.x(), cell.y()),
@@ -87,10 +87,10 @@ pub fn gomocup_request(board: &Board, news: Option<Cell>, left: Option<Duration>
             let mut cells = board.moves().to_vec();
             let black = cells.iter().position(|&cell| board.stone(cell) == Some(Side::First));
             cells[..=black.filter(|_| board.rules() == Rules::RENJU).unwrap_or(0)].rotate_right(1);
-            format!("BOARD\n{}DONE", cells.iter().map(stone).collect::<String>())
+            format!("BOARD\r\n{}DONE", cells.iter().map(stone).collect::<String>())
         }
     };
-    format!("INFO time_left {}\n{request}\n", left.unwrap_or(ENDLESS).as_millis())
+    format!("INFO time_left {}\r\n{request}\r\n", left.unwrap_or(ENDLESS).as_millis())
 }
 
 /// Whether a Gomocup line starts with one of these words, in any case.
@@ -98,7 +98,7 @@ pub fn starts_with_any(line: &str, words: &[&str]) -> bool {
     words.iter().any(|word| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
 }
 
-/// Managers read two numbers, and pass over a third.
+/// Most managers read two numbers, and pass over a third.
 pub fn read_gomocup_move(line: &str, board: &Board) -> Result<Cell, NoMove> {
     let cut = line.rsplit_once([',', ' ', '\t']).filter(|(_, third)| third.parse::<f64>().is_ok());
     let two = cut.map(|(two, _)| two.trim_end_matches([',', ' ', '\t'])).filter(|two| two.contains(','));
@@ -159,13 +159,17 @@ mod tests {
     #[test]
     fn a_gomocup_board_marks_the_stones_of_the_side_to_move_as_its_own() {
         let board = Board::from_moves(Rules::STANDARD, &cells("h8 i7 a2")).unwrap();
-        assert!(gomocup_request(&board, None, None).ends_with("\nBOARD\n7,7,2\n8,6,1\n0,1,2\nDONE\n"));
+        assert!(
+            gomocup_request(&board, None, None).ends_with("\r\nBOARD\r\n7,7,2\r\n8,6,1\r\n0,1,2\r\nDONE\r\n")
+        );
     }
 
     #[test]
     fn a_renju_board_starts_with_a_black_stone() {
         let board = Board::from_stones(Rules::RENJU, [&cells("c1"), &cells("a1 b1")], Side::First).unwrap();
-        assert!(gomocup_request(&board, None, None).ends_with("\nBOARD\n2,0,1\n0,0,2\n1,0,2\nDONE\n"));
+        assert!(
+            gomocup_request(&board, None, None).ends_with("\r\nBOARD\r\n2,0,1\r\n0,0,2\r\n1,0,2\r\nDONE\r\n")
+        );
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::remarks::read_figures;
 use crate::arena::seat::GameClock;
 use crate::arena::setup::Setup;
 use crate::arena::turn::{NoMove, Turn};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 use crate::game::{Board, Cell, Rules};
 use crate::stop::Stop;
 
@@ -17,10 +17,6 @@ use crate::stop::Stop;
 const TIME_TO_EXIT: Duration = Duration::from_millis(200);
 /// As long as c-gomoku-cli waits for the answer to `ABOUT`.
 const TIME_FOR_ABOUT: Duration = Duration::from_secs(3);
-/// Measuring memory means listing every process, so it follows the first move and then only so often.
-const MEMORY_INTERVAL: Duration = Duration::from_millis(500);
-/// A program may pass its memory limit by one part in so many: some give their table the whole of it.
-const MEMORY_GRACE: u64 = 10;
 /// Starts a Gomocup move that the program plays only once it is told to.
 const SUGGEST: &str = "SUGGEST ";
 /// Start a line that answers nothing. UNKNOWN is how some engines meet an INFO key that they lack.
@@ -32,7 +28,6 @@ pub struct Session {
     stop: Stop,
     /// The process, between two of its moves.
     waiting: Option<Waiting>,
-    memory_measured: Option<Instant>,
 }
 
 struct Waiting {
@@ -44,11 +39,11 @@ struct Waiting {
 
 impl Session {
     pub fn new(program: Program, setup: Setup, stop: &Stop) -> Session {
-        Session { program, setup, stop: stop.clone(), waiting: None, memory_measured: None }
+        Session { program, setup, stop: stop.clone(), waiting: None }
     }
 
     /// Checks that the protocol can play `rules` and that the program starts. Gives its `ABOUT`, if any.
-    pub fn check(mut self, rules: Rules) -> Result<Option<String>> {
+    pub fn check(self, rules: Rules) -> Result<Option<String>> {
         let name = self.program.to_string();
         if let Err(games) = self.program.protocol.check_plays(rules) {
             return Err(Error::input(format!("{name} cannot play {rules}: its protocol is for {games}")));
@@ -64,7 +59,7 @@ impl Session {
     /// The program's move. It is launched when first needed, so that it starts on nobody's clock.
     pub(in crate::arena) fn choose(&mut self, board: &Board, clock: GameClock) -> Result<Turn, NoMove> {
         let protocol = self.program.protocol;
-        let last = board.moves().split_last();
+        let (last, asked) = (board.moves().split_last(), Instant::now());
         let waiting = self.waiting.take().filter(|waiting| last.is_some_and(|last| waiting.seen == last.1));
         let (mut process, news) = match waiting {
             Some(waiting) => (self.wake(waiting)?, board.moves().last().copied()),
@@ -76,20 +71,40 @@ impl Session {
 
         let (start, mut turn) = (Instant::now(), Turn::default());
         let by_move = self.move_time().map(|time| time + self.setup.timeouts.grace);
-        let deadline = start + by_move.into_iter().chain(clock.until_flag()).min().unwrap_or_default();
+        let allowed = by_move.into_iter().chain(clock.until_flag()).min().unwrap_or_default();
+        let deadline = start + allowed;
         turn.cell = match protocol {
             Protocol::Gomocup => {
                 process.send(&protocol::gomocup_request(board, news, clock.left()));
-                gomocup_move(&mut process, board, deadline, &mut turn)?
+                gomocup_move(&mut process, board, deadline, self.setup.is_strict, &mut turn)?
             }
             Protocol::Connect5 => connect5_move(&mut process, board, deadline)?,
             Protocol::Toto => toto_move(&mut process, board, deadline)?,
         };
         turn.time = start.elapsed();
+        if self.setup.is_strict && news.is_none() && asked.elapsed() > allowed {
+            self.warn_of_slow_start(start - asked);
+        }
         if protocol != Protocol::Toto {
             self.put_to_rest(process, [board.moves(), &[turn.cell]].concat())?;
         }
         Ok(turn)
+    }
+
+    /// A slow start is no fault in a quick match, but its author must know of it.
+    fn warn_of_slow_start(&self, startup: Duration) {
+        self.setup.slow_start.get_or_init(|| {
+            let flaw = format!(
+                "took {} ms to start. Gomocup's referee adds that to the first move, so at this limit it \
+                 would lose on time there",
+                startup.as_millis()
+            );
+            warn(self.name().as_ref(), flaw);
+        });
+    }
+
+    fn name(&self) -> String {
+        self.setup.name.clone().unwrap_or_else(|| self.program.to_string())
     }
 
     /// Lets the program exit, then kills whatever is left of it and its children.
@@ -97,7 +112,7 @@ impl Session {
         // The game is decided, so how the program leaves changes nothing.
         if let Some(Ok(mut process)) = self.waiting.take().map(|waiting| self.wake(waiting)) {
             if self.program.protocol == Protocol::Gomocup {
-                process.send("END\n");
+                process.send("END\r\n");
             }
             process.close_input();
             let _ = process.finish(Instant::now() + TIME_TO_EXIT);
@@ -105,16 +120,15 @@ impl Session {
     }
 
     /// A new process that is ready to move on `board`.
-    fn launch(&mut self, board: &Board) -> Result<Process, NoMove> {
-        let Setup { name, timeouts, folder, transcript, .. } = &self.setup;
-        let name = name.clone().unwrap_or_else(|| self.program.to_string());
+    fn launch(&self, board: &Board) -> Result<Process, NoMove> {
+        let Setup { timeouts, folder, transcript, .. } = &self.setup;
         let launched = (self.program.command(folder.as_deref()))
-            .and_then(|command| Process::launch(command, &name, transcript.clone(), &self.stop));
+            .and_then(|command| Process::launch(command, &self.name(), transcript.clone(), &self.stop));
         let mut process = launched.map_err(|cause| NoMove::Forfeit(format!("did not start: {cause}")))?;
-        self.memory_measured = None;
+        process.takes_lone_cr = !self.setup.is_strict;
         let deadline = Instant::now() + timeouts.startup;
         match self.greet(&mut process, board, deadline) {
-            Err(NoMove::Forfeit(_)) if Instant::now() >= deadline => {
+            Err(fault) if fault == NoMove::out_of_time() => {
                 let limit = timeouts.startup.as_millis();
                 Err(NoMove::Forfeit(format!("did not start within {limit} ms (see --startup-ms)")))
             }
@@ -149,12 +163,8 @@ impl Session {
         if self.setup.suspends {
             process.set_suspended(true)?;
         }
-        let is_due = self.memory_measured.is_none_or(|then| then.elapsed() >= MEMORY_INTERVAL);
-        if self.program.protocol == Protocol::Gomocup && most > 0 && is_due {
-            if process.memory() > most + most / MEMORY_GRACE {
-                return Err(NoMove::Forfeit(format!("used over {} MB (see --memory-mb)", most >> 20)));
-            }
-            self.memory_measured = Some(Instant::now());
+        if self.program.protocol == Protocol::Gomocup && most > 0 && process.holds_over(most) {
+            return Err(NoMove::Forfeit(format!("used over {} MB (see --memory-mb)", most >> 20)));
         }
         self.waiting = Some(Waiting { process, seen, since });
         Ok(())
@@ -182,7 +192,7 @@ impl Session {
 
 /// With its input closed, a program that has no answer exits, and nobody waits for it.
 fn ask_about(mut process: Process) -> Option<String> {
-    process.send("ABOUT\n");
+    process.send("ABOUT\r\n");
     process.close_input();
     let deadline = Instant::now() + TIME_FOR_ABOUT;
     let answer = std::iter::from_fn(|| process.line(deadline).ok()).find(|line| {
@@ -198,6 +208,7 @@ fn gomocup_move(
     process: &mut Process,
     board: &Board,
     deadline: Instant,
+    is_strict: bool,
     turn: &mut Turn,
 ) -> Result<Cell, NoMove> {
     let mut answer = |process: &mut Process| loop {
@@ -208,11 +219,18 @@ fn gomocup_move(
     };
     let mut line = answer(process)?;
     if starts_with_any(&line, &[SUGGEST]) {
+        if is_strict {
+            return Err(NoMove::too_lax("answered with SUGGEST"));
+        }
         let cell = protocol::read_gomocup_move(&line[SUGGEST.len()..], board)?;
-        process.send(&format!("PLAY {},{}\n", cell.x(), cell.y()));
+        process.send(&format!("PLAY {},{}\r\n", cell.x(), cell.y()));
         line = answer(process)?;
     }
-    protocol::read_gomocup_move(&line, board)
+    let cell = protocol::read_gomocup_move(&line, board)?;
+    if is_strict && protocol::read_move(&line, ',', 0, board).is_err() {
+        return Err(NoMove::too_lax("put a third number after its move"));
+    }
+    Ok(cell)
 }
 
 fn connect5_move(process: &mut Process, board: &Board, deadline: Instant) -> Result<Cell, NoMove> {

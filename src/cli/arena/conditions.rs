@@ -12,7 +12,7 @@ use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec};
 use crate::cli::options::Threads;
 use crate::cli::output::{note, unused};
 use crate::data::{openings, records};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::player::{TimeControl, opening_judge};
 
@@ -37,6 +37,9 @@ pub struct ConditionArgs {
     /// Milliseconds that each move adds to that clock
     #[arg(long, value_name = "MS", value_parser = millis(INCREMENT_MS), requires = "game_ms")]
     increment_ms: Option<Duration>,
+    /// Draw a game that has so many stones and no winner, as Gomocup does in renju at 200
+    #[arg(long, value_name = "STONES", value_parser = RangedU64ValueParser::<usize>::from(1..=1_000_000))]
+    draw_after: Option<usize>,
     /// Openings in pos or offset notation, SGF or psq, each played once [default: generated]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -86,6 +89,22 @@ impl ConditionArgs {
         };
         let usual = field.iter().filter_map(usual_time).max().map(TimeControl::per_move);
         self.given_control().or(usual).unwrap_or(TimeControl::nodes(DEFAULT_NODES))
+    }
+
+    /// The stones at which a game is drawn, unless the board is full by then.
+    pub fn draw_after(&self, rules: Rules, openings: &Openings) -> Result<Option<usize>> {
+        let (Some(stones), longest) = (self.draw_after, openings.most_stones(rules)) else { return Ok(None) };
+        if stones <= longest {
+            return Err(Error::input(format!(
+                "--draw-after {stones} leaves no move to play: the openings have up to {longest} stones"
+            )));
+        }
+        unused(
+            "--draw-after",
+            stones >= rules.area(),
+            &format!("the board is full at {} stones", rules.area()),
+        );
+        Ok((stones < rules.area()).then_some(stones))
     }
 
     /// Says so if the limits asked for are nobody's.

@@ -26,6 +26,9 @@ pub struct FieldArgs {
     /// Suspend a program while it is not its turn
     #[arg(long)]
     suspend: bool,
+    /// Accept from a gomocup: program what Gomocup's referee does not: SUGGEST, a lone CR, a third number after a move
+    #[arg(long)]
+    lenient: bool,
     /// Add to this file all that programs are told and all that they print, stderr included
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -132,6 +135,8 @@ impl FieldArgs {
             control: TimeControl::default(),
             memory_mb: self.memory_mb.filter(|_| member.is_gomocup()),
             suspends: self.suspend && member.is_program(),
+            is_strict: !self.lenient && member.is_gomocup(),
+            slow_start: Arc::default(),
             ..common.clone()
         };
         // What is set for one player holds over what is set for all.
@@ -177,9 +182,11 @@ impl FieldArgs {
         ] {
             unused(flag, is_given && no_program, "no program plays");
         }
-        for (flag, is_given) in
-            [("--memory-mb", self.memory_mb.is_some()), ("--pause-ms", self.pause_ms.is_some())]
-        {
+        for (flag, is_given) in [
+            ("--memory-mb", self.memory_mb.is_some()),
+            ("--pause-ms", self.pause_ms.is_some()),
+            ("--lenient", self.lenient),
+        ] {
             unused(flag, is_given && no_gomocup, "no gomocup: program plays");
         }
         for (member, Setup { control, threads, .. }) in field.iter().zip(setups) {

@@ -23,7 +23,7 @@ use crate::stop::Stop;
 #[command(next_help_heading = "Knockout")]
 pub struct KnockoutArgs {
     /// Play the Connect Five contest: duels at 2 s a move, with players seeded 1, 2, ... as given
-    #[arg(long, conflicts_with_all = ["openings", "opening_plies", "skip_bad"])]
+    #[arg(long, conflicts_with_all = ["openings", "opening_plies", "skip_bad", "draw_after"])]
     knockout: bool,
     /// The seeds that won and lost the live games after a level duel, such as 3,2; may be repeated
     #[arg(long, value_name = "WINNER,LOSER", value_parser = seeds)]
@@ -75,7 +75,7 @@ pub fn run(
     given.note_if_replaced(&players);
     number_namesakes(players.iter_mut().map(|player| &mut player.name));
     let profiles: Vec<Profile> = players.iter().map(Entrant::profile).collect();
-    let conditions = Conditions::new(Rules::CONNECT5, control, &Openings::Empty);
+    let conditions = Conditions::new(Rules::CONNECT5, control, None, &Openings::Empty);
     let ledger = Duels::open(outputs.resume.as_deref(), &players)?;
     let is_begun = outputs.first_game().is_some_and(|checksum| ledger.knows(checksum));
     let log = outputs.open(if is_begun { Existing::Continued } else { Existing::Refused })?;

@@ -20,6 +20,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Stage {
     pub openings: Openings,
+    pub draw_after: Option<usize>,
     pub entrants: Vec<Entrant>,
     /// Not yet saved.
     pub ledger: Ledger,
@@ -40,8 +41,10 @@ impl Stage {
     ) -> Result<Stage> {
         let (rules, control, inputs) = (args.rules(field)?, args.control(field), args.inputs(field));
         let openings = args.openings(rules)?;
+        let draw_after = args.draw_after(rules, &openings)?;
         let _claims = outputs.claim(players.log.as_deref(), &inputs)?;
-        let mut ledger = Ledger::open(outputs.resume.as_deref(), Conditions::new(rules, control, &openings))?;
+        let conditions = Conditions::new(rules, control, draw_after, &openings);
+        let mut ledger = Ledger::open(outputs.resume.as_deref(), conditions)?;
         let log =
             outputs.open(if outputs.resume.is_some() { Existing::Rewritten } else { Existing::Refused })?;
         let entrants = players.load(field, rules, control, Timeouts::default(), stop)?;
@@ -61,7 +64,7 @@ impl Stage {
             }
         }
         args.threads.start()?;
-        Ok(Stage { openings, entrants, ledger, numbers, log, stop: stop.clone(), _claims })
+        Ok(Stage { openings, draw_after, entrants, ledger, numbers, log, stop: stop.clone(), _claims })
     }
 
     /// Refuses outputs whose replacement would lose something. The results are about `players`, and the
@@ -92,9 +95,10 @@ impl Stage {
         sprt: Option<Sprt>,
         label: &str,
     ) -> Result<Tally> {
-        let Stage { openings, entrants, ledger, numbers, log, stop, .. } = self;
+        let Stage { openings, draw_after, entrants, ledger, numbers, log, stop, .. } = self;
         let players = pairing.map(|player| &entrants[player]);
-        let setup = Match { rules: ledger.conditions.rules, players, pairs, openings, sprt };
+        let setup =
+            Match { rules: ledger.conditions.rules, players, pairs, openings, draw_after: *draw_after, sprt };
         let mut page = ledger.page(pairing.map(|player| numbers[player]));
         page.wants_games = log.is_kept();
 

@@ -104,8 +104,9 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         let held = tally.seen().saturating_sub(tally.played);
         let held = if held > 0 { format!(" after {held} earlier pairs") } else { String::new() };
+        let draw = stage.draw_after.map(|stones| format!(", drawn at {stones} stones")).unwrap_or_default();
         say(format!(
-            "A: {a}\nB: {b}\n{}, {}, {seconds:.1} s{held}\n",
+            "A: {a}\nB: {b}\n{}{draw}, {}, {seconds:.1} s{held}\n",
             conditions.rules, conditions.openings
         ))?;
         say(summary::text(&tally, sprt))?;

@@ -199,8 +199,14 @@ impl Steps<'_> {
     ) -> Result<Tally> {
         let players = weights
             .map(|weights| Entrant::with_weights(step, Arc::clone(weights), TimeControl::nodes(nodes)));
-        let setup =
-            Match { rules: self.run.config.rules, players: players.each_ref(), pairs, openings, sprt };
+        let setup = Match {
+            rules: self.run.config.rules,
+            players: players.each_ref(),
+            pairs,
+            openings,
+            draw_after: None,
+            sprt,
+        };
         let bar = self.begin(step, pairs, "pairs");
         let tally = setup.play(self.stop, |tally, _| {
             bar(tally.pairs.total() + tally.repeats);

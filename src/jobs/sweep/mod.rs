@@ -240,6 +240,7 @@ impl Sweep {
                     players: players.each_ref(),
                     pairs: record.pairs,
                     openings: &openings,
+                    draw_after: None,
                     sprt: None,
                 };
                 let tally = setup.play(stop, |_, _| Ok(()))?;
