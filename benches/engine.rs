@@ -7,11 +7,13 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use rowsmith::internals::*;
 
 const RULES: Rules = Rules::CONNECT5;
+/// About ten minutes into a run.
+const PLACE: Place = Place { start: 0, own: 1_000_000_000 };
 
 fn job(games: u64) -> SelfPlay {
     SelfPlay::new(
         RULES,
-        &SelfPlayConfig { games, ..SelfPlayConfig::default() },
+        &SelfPlayConfig { games, ..SelfPlaySchedule::default().at(PLACE.own) },
         weights_for(RULES).unwrap(),
         1,
         Shard::ALL,
@@ -86,7 +88,7 @@ fn learning(criterion: &mut Criterion) {
 
     let (many, paths) = (job(1000), [folder.path().join("many.games")]);
     many.run(&paths[0], &stop, &|_| {}).unwrap();
-    let config = TuneConfig { epochs: 1, ..TuneConfig::default() };
+    let config = TuneSchedule::default().at(PLACE);
     let data = Dataset::open(&paths, &config, &stop).unwrap();
     let tuner = Tuner::new(&data, &config, &stop);
     group.throughput(Throughput::Elements(tuner.work()));

@@ -43,6 +43,7 @@ pub mod internals {
     pub use crate::arena::quick_pair;
     pub use crate::arena::stats::PairCounts;
     pub use crate::game::{Board, Rules};
+    pub use crate::learn::schedule::{Place, SelfPlaySchedule, TuneSchedule};
     pub use crate::learn::selfplay::{SelfPlay, Shard};
     pub use crate::learn::settings::{SelfPlayConfig, TuneConfig};
     pub use crate::learn::tuner::{Dataset, Tuner};

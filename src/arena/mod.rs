@@ -7,6 +7,7 @@ mod entrant;
 pub mod knockout;
 pub mod league;
 pub mod ledger;
+mod node_match;
 mod openings;
 mod pairs;
 mod program;
@@ -21,6 +22,7 @@ mod turn;
 
 pub use conditions::Conditions;
 pub use entrant::{Entrant, PlayerSpec, number_namesakes, weights_file};
+pub use node_match::node_match;
 pub use openings::Openings;
 pub use pairs::Match;
 pub use program::{CONTEST_MOVE_TIME, Process, Timeouts, Transcript};

@@ -7,6 +7,7 @@ use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
+use crate::learn::start;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,12 +33,11 @@ pub fn run(Args { weights: player, rules, out, force }: Args) -> Result<()> {
             "{player}: these weights already fit {rules}, so use them as they are"
         )));
     }
-    let mut adapted = weights.adapted_to(rules).ok_or_else(|| {
+    let adapted = start::adapted(&weights, rules).ok_or_else(|| {
         let [has, wanted] = [own, rules].map(|rules| rules.row().length);
         Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))
     })?;
     let claim = Claim::file(&out, Endings::WEIGHTS, force, &player.inputs())?;
-    adapted.origin = [("parent".into(), weights.id()), ("adapted".into(), format!("from {own}"))].into();
     claim.write(&adapted.to_bytes())?;
     say(format!("wrote {}; train --from it, so that it learns where {rules} differs", out.display()))
 }

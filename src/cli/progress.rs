@@ -13,6 +13,7 @@ use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::jobs::run::Observer;
 use crate::jobs::run::folder::RunFolder;
+use crate::jobs::run::learning_curve::Rated;
 use crate::jobs::run::state::RunState;
 use crate::report;
 
@@ -59,7 +60,12 @@ impl Observer for Bars {
             done.validation.loss,
             100.0 * done.validation.policy_accuracy,
             done.verdict(),
-            done.strength.as_ref().map_or(String::new(), |strength| format!("; {strength}")),
+            done.trial.as_ref().map_or(String::new(), |trial| {
+                let rated = run.curve().pop().filter(|rated| rated.generation == trial.candidate);
+                let against =
+                    |rated: Rated| format!(", Elo {} against {}", rated.elo, run.config.reference_name());
+                format!("{}; the best is now {}", rated.map_or(String::new(), against), trial.best)
+            }),
             done.seconds.total(),
         ));
         *self.time_left.lock().expect("drawing does not panic") =

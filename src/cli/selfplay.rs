@@ -9,14 +9,15 @@ use serde_json::json;
 use super::options::{Threads, check_options};
 use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
-use crate::data::games::GameWriter;
+use crate::data::games::{GameReader, GameWriter, Header};
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
 use crate::jobs::config::Config;
 use crate::learn::openings::ListedOpenings;
+use crate::learn::schedule::SelfPlaySchedule;
 use crate::learn::selfplay::{SelfPlay, Shard};
-use crate::learn::settings::SelfPlayConfig;
+use crate::learn::start;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -28,18 +29,18 @@ pub struct Args {
     /// The player of both sides: a weights file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
-    /// Games, over all shards
-    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().games)]
-    games: u64,
-    /// Nodes a move, on average
-    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().nodes)]
-    nodes: u64,
+    /// Games, over all shards [default: as in a generation at the weights' place in the schedule]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Nodes a move, on average [default: likewise]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
     /// Searched moves after which a game is cut short
-    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().max_moves)]
+    #[arg(long, value_name = "N", default_value_t = SelfPlaySchedule::default().max_moves)]
     max_moves: u32,
-    /// Play a few more moves from this many leaves of each game's searches, for the tuner to learn from
-    #[arg(long, value_name = "N", default_value_t = SelfPlayConfig::default().variations)]
-    variations: u32,
+    /// Play a few more moves from this many leaves of each game's searches, for the tuner to learn from [default: as for --games]
+    #[arg(long, value_name = "N")]
+    variations: Option<u64>,
     /// The fewest and most random stones to start from [default: 4,9; on small boards 1 to the size]
     #[arg(long, value_name = "MIN,MAX", value_parser = stone_range)]
     opening_stones: Option<[u32; 2]>,
@@ -83,36 +84,45 @@ fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
     numbers.map(Into::into).ok_or("expected a number of stones, or two such as 4,9")
 }
 
+impl Args {
+    /// The schedule, with the options pinned. A file that is resumed keeps the values that it began with.
+    fn schedule(&self, rules: Rules) -> Result<SelfPlaySchedule> {
+        let begun = self.resume.then(|| GameReader::open(&self.out).ok()).flatten();
+        let had = |key| {
+            Some(begun.as_ref()?.header().origin.get(key).and_then(|text| text.parse().ok()).unwrap_or(0))
+        };
+        let (Args { max_moves, opening_stones, balance, .. }, usual) = (self, SelfPlaySchedule::default());
+        let selfplay = SelfPlaySchedule {
+            games: usual.games.unless(self.games),
+            nodes: usual.nodes.unless(self.nodes.or(had("nodes").filter(|&nodes| nodes > 0))),
+            variations: usual.variations.unless(self.variations.or(had(Header::VARIATIONS))),
+            max_moves: *max_moves,
+            opening_stones: *opening_stones,
+            balance: *balance,
+            ..usual
+        };
+        let config = Config { rules, selfplay, ..Config::default() };
+        check_options(&config).map(|()| config.selfplay)
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let Args { games, nodes, max_moves, variations, opening_stones, balance, .. } = args;
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
-    let config = Config {
-        rules,
-        selfplay: SelfPlayConfig {
-            games,
-            nodes,
-            max_moves,
-            variations,
-            opening_stones,
-            balance,
-            ..SelfPlayConfig::default()
-        },
-        ..Config::default()
-    };
-    check_options(&config)?;
-    let job = SelfPlay::new(rules, &config.selfplay, args.weights.weights(rules)?, args.seed, args.shard);
+    let (schedule, weights) = (args.schedule(rules)?, args.weights.weights(rules)?);
     let read =
         |path: &PathBuf| ListedOpenings::read(path, rules, args.opening_plies, args.skip_bad).map(Arc::new);
-    let job = job.starting_from(args.openings.as_ref().map(read).transpose()?);
+    let openings = args.openings.as_ref().map(read).transpose()?;
     let inputs = [args.weights.inputs(), Vec::from_iter(args.openings.clone())].concat();
     let _claim = Claim::file(&args.out, Endings::GAMES, args.force || args.resume, &inputs)?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
+    let config = schedule.at(if schedule.is_pinned() { 0 } else { start::work(&weights, rules, &stop)? });
+    let job = SelfPlay::new(rules, &config, weights, args.seed, args.shard).starting_from(openings);
     if !args.resume {
         GameWriter::create(&args.out, &job.header())?;
     }
 
-    let (began, progress) = (Instant::now(), bar("self-play", args.shard.share_of(games), "games"));
+    let (began, progress) = (Instant::now(), bar("self-play", args.shard.share_of(job.games), "games"));
     let played = job.run(&args.out, &stop, &|done| progress.set_position(done));
     drop(progress);
     if matches!(played, Err(Error::Interrupted | Error::Failure(_))) {

@@ -10,8 +10,6 @@ use super::progress::Bars;
 use super::table::TextTable;
 use super::train::{RunOptions, folder};
 use crate::error::Result;
-use crate::jobs::config::ConfigFile;
-use crate::jobs::run::request::Request;
 use crate::jobs::sweep::{Conclusion, Sweep, Vary, own_config};
 use crate::stop::Stop;
 
@@ -48,9 +46,7 @@ pub fn run(args: Args) -> Result<()> {
     let Args { config, vary, seeds, out, pairs, nodes, move_ms, json, options } = args;
     let root = folder(out, config.as_ref(), "-sweep");
     let varied: Vec<&str> = vary.iter().map(|vary| vary.0[0].key.as_str()).collect();
-    let source = config;
-    let config = source.as_deref().map(ConfigFile::load).transpose()?.or_else(|| own_config(&root));
-    let base = Request { source, ..options.request(root.clone(), config, &varied)? };
+    let base = options.request(root.clone(), (config, own_config(&root)), &varied)?;
     start_pool(base.threads.or(base.config.config(None).threads.map(|threads| threads as usize)))?;
     let (sweep, bars) = (Sweep { base, vary, seeds, pairs, nodes, move_ms }, Bars::default());
     let record = bars.end(&root, sweep.run(&bars, &Stop::on_signals()?))?;

@@ -11,11 +11,12 @@ use crate::jobs::config::{Config, ConfigFile, Override};
 use crate::jobs::run::folder::RunFolder;
 use crate::jobs::run::request::{Request, Span};
 use crate::jobs::stages;
+use crate::learn::start;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML config [default: the run folder's own; for a new run, one that suits --from and takes five minutes]
+    /// A TOML config [default: the run folder's own; for a new run, the recipe for five minutes]
     config: Option<PathBuf>,
     /// The run folder; the same command resumes it [default: runs/ and the config's name]
     #[arg(long, value_name = "DIR")]
@@ -27,7 +28,7 @@ pub struct Args {
 /// What can be said of a run beside its config.
 #[derive(clap::Args)]
 pub struct RunOptions {
-    /// Start from these weights [default: zero]
+    /// Start from these weights, with their rules and at their place in the schedule [default: zero]
     #[arg(long, value_name = "PLAYER")]
     from: Option<PlayerSpec>,
     /// In place of any key of the config, as in tune.epochs=2; repeatable
@@ -59,11 +60,23 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// The request for a run in `root`. The keys in `varied` will get their values later.
-    pub fn request(&self, root: PathBuf, config: Option<ConfigFile>, varied: &[&str]) -> Result<Request> {
+    /// The request for a job in `root`. The keys in `varied` will get their values later.
+    ///
+    /// `source` is the config that the user named, and `stored` that of the job in the folder, whose values stay
+    /// those of the keys that the other leaves out.
+    pub fn request(
+        &self,
+        root: PathBuf,
+        (source, stored): (Option<PathBuf>, Option<ConfigFile>),
+        varied: &[&str],
+    ) -> Result<Request> {
         let RunOptions { seed, generations, minutes, skip_bad, .. } = *self;
         check_options(&Config { seed: seed.unwrap_or(0), generations, minutes, ..Config::default() })?;
-        let mut config = config.map_or_else(|| self.built_in(), Ok)?;
+        let named = source.as_deref().map(ConfigFile::load).transpose()?;
+        let mut config = named.or(stored.clone()).unwrap_or_default();
+        if let Some(stored) = &stored {
+            config.set_defaults(&stored.config(None).recipe());
+        }
         let mut changes = vec![
             seed.map(|seed| Override::new("seed", seed as i64)),
             self.openings.as_deref().map(|path| Override::new("selfplay.openings", path)),
@@ -93,6 +106,9 @@ impl RunOptions {
         for change in &changes {
             config.set(change).map_err(|cause| Error::input(format!("--set {change}: {cause}")))?;
         }
+        if let Some(from) = self.from.as_ref().filter(|_| stored.is_none()) {
+            suit(&mut config, from)?;
+        }
         // A sweep checks each combination.
         if varied.is_empty() {
             config.check().map_err(|(_, bad)| Error::input(format!("with the options given, {bad}")))?;
@@ -104,32 +120,23 @@ impl RunOptions {
         Ok(Request {
             root,
             config,
-            source: None,
+            source,
             from: self.from.clone(),
             skip_bad,
             threads: self.threads.given(),
             span,
         })
     }
+}
 
-    /// Strong weights learn from deeper games in smaller steps, and keep their width. The rules are
-    /// theirs if they cannot play the default ones.
-    fn built_in(&self) -> Result<ConfigFile> {
-        let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
-        let given =
-            self.set.iter().find(|set| set.key == "rules").and_then(|set| set.value.as_str()?.parse().ok());
-        let rules = given.map_or_else(|| PlayerSpec::default_rules([from]), Ok)?;
-        let start = from.weights(rules)?;
-        let mut config = ConfigFile::built_in(start.is_zero());
-        if !start.is_zero() {
-            config.set(&Override::new("tune.lanes", start.lanes() as i64)).map_err(Error::input)?;
-        }
-        if given.is_some() || start.check_fits(config.config(None).rules).is_err() {
-            config.set(&Override::new("rules", rules.to_string())).map_err(Error::input)?;
-            config.unset("selfplay.opening_stones");
-        }
-        Ok(config)
+/// A run keeps the rules and the width of the weights that it starts `from`, unless it is given others.
+fn suit(config: &mut ConfigFile, from: &PlayerSpec) -> Result<()> {
+    config.set_defaults(&format!("rules = \"{}\"", PlayerSpec::default_rules([from])?));
+    let start = start::weights(from, config.stages()[0].config(None).rules)?;
+    if !start.is_zero() {
+        config.set_defaults(&format!("tune.lanes = {}", start.lanes()));
     }
+    Ok(())
 }
 
 /// The folder that `out` names, or else one under `runs/` that is named after the config.
@@ -141,9 +148,10 @@ pub fn folder(out: Option<PathBuf>, config: Option<&PathBuf>, ending: &str) -> P
 
 pub fn run(args: Args) -> Result<()> {
     let root = folder(args.out, args.config.as_ref(), "");
-    let named = args.config.as_deref().map(|path| ConfigFile::load(path).map(Some));
-    let config = named.unwrap_or_else(|| stages::stored_config(&root))?;
-    let request = Request { source: args.config, ..args.options.request(root, config, &[])? };
+    // A config that is named takes the place of one that is lost.
+    let stored =
+        stages::stored_config(&root).or_else(|lost| args.config.as_ref().map(|_| None).ok_or(lost))?;
+    let request = args.options.request(root, (args.config, stored), &[])?;
     let bars = Bars::default();
     let outcome = stages::train(&request, &bars, &Stop::on_signals()?);
     let run = bars.end(&request.root, outcome)?.pop().expect("the limits allow at least one stage");
@@ -151,9 +159,12 @@ pub fn run(args: Args) -> Result<()> {
     let name = run.folder.root().file_name().unwrap_or_default().display();
     let stage = if request.config.has_stages() { format!("{name}: ") } else { String::new() };
     if let Some(strength) = stages::strength(&request.root, &run) {
-        say(format!("{strength}, in {} pairs at {} nodes", strength.pairs, strength.nodes))?;
-        strength.lack_of_gain().map_or(Ok(()), say)?;
+        say(strength.figures(run.config.reference_name()))?;
+        say(strength.verdict(run.config.reference_name()))?;
+    } else if run.best() == 0 {
+        say("No candidate beat the start, so the best weights are the start.")?;
     }
+    run.outlook().map_or(Ok(()), say)?;
     let path = RunFolder::new(&request.root).best_path();
     say(format!(
         "{stage}the best of {} generations is number {}: {}",

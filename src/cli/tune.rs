@@ -9,11 +9,12 @@ use super::corpus;
 use super::options::{Threads, check_options};
 use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::jobs::config::Config;
-use crate::learn::settings::TuneConfig;
-use crate::learn::tuner::{Dataset, Tuner};
+use crate::learn::schedule::{Place, TuneSchedule};
+use crate::learn::start;
+use crate::learn::tuner::{Dataset, Gain, Tuner, Validation};
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -28,29 +29,29 @@ pub struct Args {
     /// 1 for a plain sum of weights, or 16, 32 or 64 for vectors with a head and meshes [default: as in --from; from zero, 16]
     #[arg(long, value_name = "N")]
     lanes: Option<u32>,
-    /// Passes over the games
-    #[arg(long, value_name = "N", default_value_t = 6)]
-    epochs: u32,
-    /// Positions in a step
-    #[arg(long, value_name = "N", default_value_t = TuneConfig::default().batch)]
-    batch: u32,
-    /// The first step's size; it falls to nothing by the last
-    #[arg(long, value_name = "RATE", default_value_t = TuneConfig::default().learning_rate)]
-    learning_rate: f64,
-    /// The same for what a pattern learns from its relatives
-    #[arg(long, value_name = "RATE", default_value_t = TuneConfig::default().shared_rate)]
-    shared_rate: f64,
+    /// Passes over the games, of which the best is kept [default: as many as a run gives each game]
+    #[arg(long, value_name = "N")]
+    epochs: Option<u32>,
+    /// Positions in a step [default: as in the schedule, after the work of --from and of the games]
+    #[arg(long, value_name = "N")]
+    batch: Option<u64>,
+    /// The first step's size; it falls to nothing by the last [default: likewise]
+    #[arg(long, value_name = "RATE")]
+    learning_rate: Option<f64>,
+    /// The same for what a pattern learns from its relatives [default: likewise]
+    #[arg(long, value_name = "RATE")]
+    shared_rate: Option<f64>,
     /// The share of the game's result in the target; the rest is the search score's
-    #[arg(long, value_name = "SHARE", default_value_t = TuneConfig::default().result_share)]
+    #[arg(long, value_name = "SHARE", default_value_t = TuneSchedule::default().result_share)]
     result_share: f64,
     /// The share of a search score that is taken from the next position's, and so on down the game
-    #[arg(long, value_name = "SHARE", default_value_t = TuneConfig::default().lookahead)]
+    #[arg(long, value_name = "SHARE", default_value_t = TuneSchedule::default().lookahead)]
     lookahead: f64,
     /// The games to hold out
-    #[arg(long, value_name = "PERCENT", default_value_t = TuneConfig::default().validation_percent)]
+    #[arg(long, value_name = "PERCENT", default_value_t = TuneSchedule::default().validation_percent)]
     validation_percent: u32,
     /// The memory to stay within; what does not fit is read again each epoch
-    #[arg(long, value_name = "MB", default_value_t = TuneConfig::default().memory_mb)]
+    #[arg(long, value_name = "MB", default_value_t = TuneSchedule::default().memory_mb)]
     memory_mb: u64,
     /// Seeds the order of the positions and any new head or mesh
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -68,15 +69,16 @@ pub struct Args {
 }
 
 impl Args {
-    fn config(&self, start: &Weights) -> Result<TuneConfig> {
-        let usual = TuneConfig::default();
+    /// The schedule, with the options pinned.
+    fn schedule(&self, start: &Weights) -> Result<TuneSchedule> {
+        let usual = TuneSchedule::default();
         let lanes = self.lanes.unwrap_or(if start.is_zero() { usual.lanes } else { start.lanes() as u32 });
-        let tune = TuneConfig {
+        let tune = TuneSchedule {
             lanes,
-            epochs: self.epochs,
-            batch: self.batch,
-            learning_rate: self.learning_rate,
-            shared_rate: self.shared_rate,
+            epochs: self.epochs.unwrap_or(usual.epochs),
+            batch: usual.batch.unless(self.batch),
+            learning_rate: usual.learning_rate.unless(self.learning_rate),
+            shared_rate: usual.shared_rate.unless(self.shared_rate),
             result_share: self.result_share,
             lookahead: self.lookahead,
             validation_percent: self.validation_percent,
@@ -90,8 +92,8 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let corpus = args.games.read(&args.from)?;
-    let start = args.from.weights(corpus.rules)?;
-    let config = args.config(&start)?;
+    let start = start::weights(&args.from, corpus.rules)?;
+    let schedule = args.schedule(&start)?;
     let inputs = [corpus.inputs.clone(), args.from.inputs()].concat();
     let claim = Claim::file(&args.out, Endings::WEIGHTS, args.force, &inputs)?;
     args.threads.start()?;
@@ -99,21 +101,27 @@ pub fn run(args: Args) -> Result<()> {
 
     let imported = corpus.origin();
     let (game_files, _scratch) = corpus.into_game_files(&stop)?;
-    let data = Dataset::open(&game_files, &config, &stop)?;
+    let data = Dataset::open(&game_files, &schedule.at(Place::default()), &stop)?;
     data.cuts.iter().chain(&data.over_budget).for_each(|warning| note(format!("warning: {warning}")));
     if data.repeats > 0 {
         note(format!("warning: {} games are repeats, and count once", data.repeats));
     }
+    let place = Place { start: start::work(&start, data.rules(), &stop)?, own: data.work() };
+    let mut config = schedule.at(place);
+    config.epochs = args.epochs.unwrap_or(config.epochs * config.window as u32);
     let tuner = Tuner::new(&data, &config, &stop);
     let before = tuner.validate(&start)?;
     let progress = bar("tuning", tuner.work(), "positions");
-    let mut tuned = tuner.tune(&start, args.seed, &|done| progress.set_position(done))?;
+    let mut tuned = tuner.best_epoch(&start, args.seed, &|done| progress.set_position(done))?;
     drop(progress);
+    // Fewer lanes are asked for their speed, and zero has nothing to lose.
+    if !start.is_zero() && start.lanes() <= config.lanes as usize {
+        check_gain(tuner.gain(&start, &tuned)?, &args, [&before, &tuned.validation])?;
+    }
 
-    let recipe = Config { tune: config.clone(), ..Config::default() }.recipe();
-    let settings = recipe
-        .split_inclusive('\n')
-        .filter(|line| line.starts_with("tune.") && !line.starts_with("tune.window"));
+    let mut settings = toml::Table::try_from(&config).map_err(Error::failure)?;
+    settings.retain(|key, _| !["window", "memory_mb"].contains(&key));
+    let settings = settings.into_iter().map(|(key, value)| format!("tune.{key} = {value}\n"));
     let origin = [
         ("config", settings.collect()),
         ("seed", args.seed.to_string()),
@@ -122,6 +130,7 @@ pub fn run(args: Args) -> Result<()> {
     ];
     tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
     tuned.weights.origin.extend(imported);
+    start::remember(&mut tuned.weights, place.work());
     claim.write(&tuned.weights.to_bytes())?;
 
     let (after, rate) = (&tuned.validation, (tuner.work() as f64 / tuned.seconds) as u64);
@@ -132,6 +141,8 @@ pub fn run(args: Args) -> Result<()> {
             "positions": data.positions(),
             "training_positions": data.training_samples(),
             "streamed": data.is_streamed(),
+            "epochs": config.epochs,
+            "best_epoch": tuned.epoch,
             "scale": tuner.scale(),
             "training_loss": tuned.training_loss,
             "initial_validation_loss": before.loss,
@@ -146,7 +157,7 @@ pub fn run(args: Args) -> Result<()> {
     say(format!(
         "{} games, {} quiet positions for training, {rate} a second; sigmoid scale {}\n\
          validation loss {:.5} to {:.5}; policy loss {:.3} to {:.3}\n\
-         wrote weights {} to {}",
+         wrote weights {}, of epoch {} in {}, to {}; only a match shows whether they are stronger",
         data.games(),
         data.training_samples(),
         tuner.scale(),
@@ -155,6 +166,28 @@ pub fn run(args: Args) -> Result<()> {
         before.policy_loss,
         after.policy_loss,
         tuned.weights.id(),
+        tuned.epoch,
+        config.epochs,
         args.out.display()
     ))
+}
+
+/// Refuses tuned weights that are not clearly better than their start on the held-out games.
+fn check_gain(gain: Gain, Args { from, out, .. }: &Args, [before, after]: [&Validation; 2]) -> Result<()> {
+    let cause = match gain {
+        Gain::Clear => return Ok(()),
+        Gain::None => format!("no epoch beats {from} on the held-out games"),
+        Gain::Unsure { games } => {
+            format!("{games} held-out games are too few to tell whether any epoch beats {from}")
+        }
+    };
+    Err(Error::failure(format!(
+        "{cause}, so {} is not written. The best takes the validation loss from {:.5} to {:.5}, and the policy's \
+         from {:.3} to {:.3}. Give it more games, or deeper ones",
+        out.display(),
+        before.loss,
+        after.loss,
+        before.policy_loss,
+        after.policy_loss
+    )))
 }

@@ -27,7 +27,7 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
     }
     let root = &request.root;
     let (_lock, (mut done, to_do)) = JobKind::Stages.lock(root, || accept(request))?;
-    if stored(root).load().as_ref() != Ok(&request.config) {
+    if stored(root).load().map(|found| found.to_toml()) != Ok(request.config.to_toml()) {
         stored(root).save(&request.config.to_toml(), request.source.as_deref())?;
     }
     let start =
@@ -145,7 +145,7 @@ pub fn excess(request: &Request) -> Option<String> {
         let limits = limited.config.config(None);
         // A run may end a little after the time that it was given.
         let is_lowered = |limit: f64| run.config.minutes.is_none_or(|had| had > limit + 1e-6);
-        limits.generation_limit().is_some_and(|limit| run.latest() > limit)
+        limits.generations.is_some_and(|limit| run.latest() > limit)
             || limits.minutes.is_some_and(|limit| is_lowered(limit) && run.seconds() > limit * 60.0)
     };
     done.iter().zip(numbers).enumerate().any(is_over).then(|| {
@@ -225,11 +225,7 @@ fn within_span(stage: &Request, done: &[RunState]) -> Option<Request> {
     }
     let (own, mut limited) = (stage.config.config(None), stage.clone());
     let limits = [
-        generations
-            .into_iter()
-            .chain(own.generation_limit())
-            .min()
-            .map(|limit| Override::new("generations", limit)),
+        generations.into_iter().chain(own.generations).min().map(|limit| Override::new("generations", limit)),
         minutes.into_iter().chain(own.minutes).reduce(f64::min).map(|limit| Override::new("minutes", limit)),
     ];
     limits.iter().flatten().for_each(|limit| limited.config.set(limit).expect("both are keys"));

@@ -1,7 +1,10 @@
 //! Learning: games and weights in, games and weights out. It knows nothing of folders, locks or Slurm.
 
+pub mod curve;
 pub mod import;
 pub mod openings;
+pub mod schedule;
 pub mod selfplay;
 pub mod settings;
+pub mod start;
 pub mod tuner;

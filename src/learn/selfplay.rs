@@ -309,6 +309,7 @@ impl SelfPlay {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::schedule::SelfPlaySchedule;
     use crate::position::Position;
     use crate::search::is_quiet;
     use crate::simd::Simd;
@@ -318,8 +319,12 @@ mod tests {
     fn variations_are_legal_distinct_and_start_where_the_evaluation_was_asked() {
         let (mut rng, mut count) = (rng(37), 0);
         for rules in all_rules() {
-            let config =
-                SelfPlayConfig { nodes: 150, max_moves: 30, variations: 5, ..SelfPlayConfig::default() };
+            let config = SelfPlayConfig {
+                nodes: 150,
+                max_moves: 30,
+                variations: 5,
+                ..SelfPlaySchedule::default().at(0)
+            };
             let job =
                 SelfPlay::new(rules, &config, Arc::new(random_weights(rules, 1, &mut rng)), 1, Shard::ALL);
             let mut engine = Engine::new(rules, Arc::clone(&job.weights), 1 << 14);

@@ -1,4 +1,6 @@
 //! The settings of self-play and of the tuner.
+//!
+//! Those of type `Count` and `Rate` are plain numbers in one job, and curves in a [schedule](super::schedule).
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -9,17 +11,17 @@ use crate::game::Rules;
 /// Each generation's games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct SelfPlayConfig {
+pub struct SelfPlayConfig<Count = u64> {
     /// Games in a generation.
-    pub games: u64,
+    pub games: Count,
     /// The first generation's games; each of the next plays half as many more, up to `games`.
     pub first_games: u64,
     /// Nodes a move, on average.
-    pub nodes: u64,
+    pub nodes: Count,
     /// Searched moves after which a game is cut short.
     pub max_moves: u32,
     /// The leaves of a game's searches that are played on from.
-    pub variations: u32,
+    pub variations: Count,
     /// The fewest and most stones of an opening. The default depends on the rules.
     #[serde(deserialize_with = "two")]
     pub opening_stones: Option<[u32; 2]>,
@@ -34,19 +36,19 @@ pub struct SelfPlayConfig {
 /// The tuner's settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct TuneConfig {
+pub struct TuneConfig<Count = u64, Rate = f64> {
     /// 1, 16, 32 or 64.
     pub lanes: u32,
     /// The generations of games that are tuned on.
-    pub window: u32,
+    pub window: Count,
     /// Passes over those games.
     pub epochs: u32,
     /// Positions in a step.
-    pub batch: u32,
+    pub batch: Count,
     /// The size of the first steps, in logits.
-    pub learning_rate: f64,
+    pub learning_rate: Rate,
     /// The rate at which a pattern learns from its relatives.
-    pub shared_rate: f64,
+    pub shared_rate: Rate,
     /// The share of the game's result in the target; the rest is the search score's.
     pub result_share: f64,
     /// The share of a search score that is taken from the next position's, and so on down the game.
@@ -61,39 +63,6 @@ pub struct TuneConfig {
 pub fn two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Option<[T; 2]>, D::Error> {
     let refuse = |list: Vec<T>| D::Error::custom(format!("must have 2 entries, not {}", list.len()));
     Vec::deserialize(list)?.try_into().map(Some).map_err(refuse)
-}
-
-impl Default for SelfPlayConfig {
-    fn default() -> SelfPlayConfig {
-        SelfPlayConfig {
-            games: 2000,
-            first_games: 100,
-            nodes: 1200,
-            max_moves: 80,
-            variations: 0,
-            opening_stones: None,
-            balance: None,
-            openings: None,
-            opening_plies: None,
-        }
-    }
-}
-
-impl Default for TuneConfig {
-    fn default() -> TuneConfig {
-        TuneConfig {
-            lanes: 16,
-            window: 10,
-            epochs: 4,
-            batch: 1024,
-            learning_rate: 0.006,
-            shared_rate: 0.015,
-            result_share: 0.15,
-            lookahead: 0.0,
-            validation_percent: 5,
-            memory_mb: 2048,
-        }
-    }
 }
 
 impl SelfPlayConfig {

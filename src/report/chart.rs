@@ -16,6 +16,8 @@ pub struct Axis {
     high: f64,
     step: f64,
     unit: &'static str,
+    /// Whether a value stands for two to its power.
+    doubles: bool,
 }
 
 impl Axis {
@@ -25,7 +27,13 @@ impl Axis {
         let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let high = if high - low > 1e-9 { high } else { low + 1.0 };
         let step = round_step(high - low);
-        Axis { low: (low / step).floor() * step, high: (high / step).ceil() * step, step, unit: "" }
+        Axis {
+            low: (low / step).floor() * step,
+            high: (high / step).ceil() * step,
+            step,
+            unit: "",
+            doubles: false,
+        }
     }
 
     /// From zero up.
@@ -36,7 +44,15 @@ impl Axis {
     /// Whole numbers, with room for a bar at each end.
     pub fn counting(first: usize, last: usize) -> Axis {
         let (low, high) = (first as f64 - 0.5, last as f64 + 0.5);
-        Axis { low, high, step: round_step((high - low) / 1.5).max(1.0), unit: "" }
+        Axis { low, high, step: round_step((high - low) / 1.5).max(1.0), unit: "", doubles: false }
+    }
+
+    /// For the logarithms to base 2 of what is shown, with a tick at each doubling.
+    pub fn doubling(logarithms: impl IntoIterator<Item = f64>) -> Axis {
+        let ends = logarithms.into_iter().filter(|value| value.abs() < 64.0).map(|value| (value, value));
+        let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let (low, high) = ((low - 0.1).floor(), (high + 0.1).ceil());
+        Axis { low, high, step: ((high - low) / 8.0).ceil(), unit: "", doubles: true }
     }
 
     /// The same, labelled in percent.
@@ -55,6 +71,9 @@ impl Axis {
     }
 
     fn label(self, value: f64) -> String {
+        if self.doubles {
+            return format!("{}{:.0}", if value < 0.0 { "1/" } else { "" }, value.abs().exp2());
+        }
         if self.step >= 1000.0 && value != 0.0 {
             return format!("{}k", value / 1000.0);
         }
@@ -105,6 +124,11 @@ impl Chart {
 
     pub fn line(&mut self, colour: &str, points: &[Point]) {
         self.marks += &format!("<polyline class='{colour}' points='{}'/>", self.list(points));
+    }
+
+    /// A dashed line across the chart.
+    pub fn level(&mut self, colour: &str, y: f64) {
+        self.line(&format!("{colour} dashed"), &[[self.x.low, y], [self.x.high, y]]);
     }
 
     /// A line that also shows its points while they are few.
@@ -180,6 +204,7 @@ mod tests {
         assert_eq!(labels(Axis::around([0.0113, 0.0191])), "0.010 0.012 0.014 0.016 0.018 0.020");
         assert_eq!(labels(Axis::up_to([4100.0])), "0 1k 2k 3k 4k 5k");
         assert_eq!(labels(Axis::counting(1, 1)), "1");
+        assert_eq!(labels(Axis::doubling([-1.5, 2.2])), "1/4 1/2 1 2 4 8");
         assert_eq!(labels(Axis::around([f64::NAN, f64::INFINITY])), "0.0 0.2 0.4 0.6 0.8 1.0");
     }
 }

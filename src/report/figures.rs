@@ -1,8 +1,8 @@
 //! The charts of a run's metrics.
 
 use super::chart::{Axis, Chart, Point};
-use super::html::card;
-use crate::arena::stats::Estimate;
+use super::html::{card, escape};
+use crate::jobs::run::learning_curve::Rated;
 use crate::jobs::run::metrics::Generation;
 use crate::jobs::run::state::RunState;
 use crate::learn::selfplay::GameCounts;
@@ -34,54 +34,59 @@ fn stacks<const N: usize>(
     chart.html()
 }
 
-pub fn strength(run: &RunState) -> String {
-    let measured: Vec<_> = (0..=run.latest()).filter_map(|generation| run.strength(generation)).collect();
-    let Some(last) = measured.last() else {
-        return card(
-            "wide",
-            "Elo by generation",
-            "Not measured yet; <code>train</code> does that when it ends.",
-            "",
-        );
-    };
-    let over_start = measured.iter().map(|found| (found.generation.into(), found.elo));
-    let same_reference = measured.iter().filter(|found| found.reference == last.reference);
-    let against_reference =
-        same_reference.map(|found| (found.generation.into(), found.elo_against_reference));
-    let series: [(_, _, Vec<(f64, Estimate)>); 2] = [
-        ("b", "against the reference", against_reference.collect()),
-        ("a", "over the start", over_start.collect()),
-    ];
-    let y = Axis::up_to(
-        series
+/// Learning curves by their colours, each with the minutes before its start. The weights that they were rated against are a line at zero.
+pub fn learning(curves: &[(&str, f64, Vec<Rated>)], reference: &str) -> Chart {
+    let place = |before: f64, rated: &Rated| (before + rated.minutes).log2();
+    let all = || {
+        curves
             .iter()
-            .flat_map(|series| &series.2)
-            .flat_map(|(_, elo)| [elo.low, elo.value, elo.high])
-            .flatten(),
-    );
-    let mut chart = Chart::new(2, "generation", Axis::counting(0, run.history.len()), y);
-    for (colour, name, estimates) in &series {
-        chart.estimates(colour, estimates);
-        chart.key(colour, name);
+            .flat_map(|(_, before, curve)| curve.iter().map(|rated| (place(*before, rated), rated.elo)))
+    };
+    let y = Axis::up_to(all().flat_map(|(_, elo)| [elo.low, elo.value, elo.high]).flatten());
+    let mut chart = Chart::new(2, "minutes", Axis::doubling(all().map(|(x, _)| x)), y);
+    chart.level("grey", 0.0);
+    chart.key("grey", &escape(reference));
+    for (colour, before, curve) in curves {
+        let points = curve.iter().map(|rated| (place(*before, rated), rated.elo));
+        chart.estimates(colour, &Vec::from_iter(points.filter(|(x, _)| x.is_finite())));
     }
-    let caption = format!(
-        "Each new best, with 95% intervals, in games that promoted nothing. The last had {} pairs at {} nodes{}.",
-        last.pairs,
-        last.nodes,
-        last.lack_of_gain().map_or(String::new(), |lack| format!(", and <b>{lack}</b>"))
-    );
-    card("wide", "Elo by generation", &caption, &chart.html())
+    chart
 }
 
-pub fn loss(history: &[Generation]) -> String {
-    let [training, validation] =
-        [points(history, |done| done.training_loss), points(history, |done| done.validation.loss)];
-    let mut chart = by_generation(history, Axis::around(heights(&training).chain(heights(&validation))));
-    for (colour, name, points) in [("a", "training", training), ("b", "validation", validation)] {
-        chart.series(colour, &points);
-        chart.key(colour, name);
+pub fn strength(run: &RunState) -> String {
+    let (curve, reference) = (run.curve(), run.config.reference_name());
+    if curve.is_empty() {
+        return card("wide", "Learning curve", "Nothing is rated yet.", "");
     }
-    card("", "Loss", "Squared error. It can rise as the games get sharper.", &chart.html())
+    let method = run.trials().next_back().map_or("Elo of the weights that were measured".into(), |last| {
+        format!(
+            "Elo at each doubling of the work, from all the trials' games together at {} nodes",
+            last.nodes
+        )
+    });
+    let mut chart = learning(&[("a", 0.0, curve)], reference);
+    chart.key("a", "this run");
+    let caption = format!("{method}, with 95% intervals. {}", run.outlook().unwrap_or_default());
+    card("wide", "Learning curve", &caption, &chart.html())
+}
+
+/// On one set of games where the run has that, and else on each generation's own.
+pub fn loss(run: &RunState) -> String {
+    let fixed = run.trials().next_back().map(|last| &last.losses).filter(|losses| losses.len() > 1);
+    let (points, caption) = match fixed {
+        Some(losses) => (
+            losses.iter().map(|&(generation, loss)| [generation.into(), loss]).collect(),
+            "Squared error of the weights of each trial, all on the latest held-out games.",
+        ),
+        None => (
+            points(&run.history, |done| done.validation.loss),
+            "Squared error on each generation's own held-out games. It can rise as they get sharper.",
+        ),
+    };
+    let mut chart = by_generation(&run.history, Axis::around(heights(&points)));
+    chart.series("a", &points);
+    chart.key("a", "held-out loss");
+    card("", "Loss", caption, &chart.html())
 }
 
 pub fn calibration(latest: &Generation) -> String {
@@ -134,7 +139,7 @@ pub fn throughput(history: &[Generation]) -> String {
 
 pub fn time(history: &[Generation]) -> String {
     let y = Axis::up_to(history.iter().map(|done| done.seconds.total()));
-    let names = [("a", "self-play"), ("b", "tuning"), ("c", "match"), ("grey", "measuring")];
+    let names = [("a", "self-play"), ("b", "tuning"), ("c", "match"), ("grey", "trial")];
     let chart = stacks(history, y, names, |Generation { seconds, .. }| {
         [seconds.selfplay, seconds.tune, seconds.gate, seconds.measure]
     });

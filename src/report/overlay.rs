@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::chart::{Axis, Chart, Point};
+use super::figures;
 use super::html::{self, card, clock, escape, grouped};
 use super::run::damage;
 use crate::arena::stats::Estimate;
@@ -119,23 +120,17 @@ fn cards(groups: &[RunGroup]) -> String {
     let caveat = if alike {
         ""
     } else {
-        " <b>The runs differ in their reference or nodes, so these do not compare.</b>"
-    };
-    let over_start = if runs().any(|run| whole_root(run).is_some()) {
-        "Elo over each stage's start"
-    } else {
-        "Elo over each run's start"
+        " <b>The runs were measured against other weights or at other nodes, so these do not compare.</b>"
     };
     let starts: Vec<String> = runs().map(start).collect();
     let unlike_starts = if starts.iter().all(|start| *start == starts[0]) {
         ""
     } else {
-        " <b>They started from different weights, so these do not compare.</b>"
+        " <b>They started from different weights.</b>"
     };
     [
         damage(runs()),
-        elo(groups, "wide", "Elo against the reference", caveat, |found| found.elo_against_reference),
-        elo(groups, "", over_start, unlike_starts, |found| found.elo),
+        elo(groups, &format!("{caveat}{unlike_starts}")),
         curves(groups, "Validation loss", "Each run's is on its own games.", |done| done.validation.loss),
         curves(groups, "Move policy", "The percentage of held-out moves that it finds.", |done| {
             100.0 * done.validation.policy_accuracy
@@ -167,39 +162,17 @@ fn each<T>(groups: &[RunGroup], of: impl Fn(f64, &RunState) -> T) -> Vec<(usize,
         .collect()
 }
 
-fn elo(
-    groups: &[RunGroup],
-    width: &str,
-    title: &str,
-    caveat: &str,
-    pick: fn(&Strength) -> Estimate,
-) -> String {
-    let series = each(groups, |seconds_before, run| {
-        let minutes = run.history.iter().scan(seconds_before, |seconds, done| {
-            *seconds += done.seconds.total();
-            Some(*seconds / 60.0)
-        });
-        let ends = [seconds_before / 60.0].into_iter().chain(minutes).zip(0..);
-        Vec::from_iter(
-            ends.filter_map(|(minutes, generation)| Some((minutes, pick(run.strength(generation)?)))),
-        )
-    });
-    let all = || series.iter().flat_map(|(_, estimates)| estimates);
-    let (x, y) = (
-        Axis::up_to(all().map(|point| point.0)),
-        Axis::up_to(all().flat_map(|(_, elo)| [elo.low, elo.value, elo.high]).flatten()),
-    );
-    let mut chart = Chart::new(if width == "wide" { 2 } else { 1 }, "minutes", x, y);
-    series.iter().for_each(|(index, estimates)| chart.estimates(colour(*index), estimates));
-    if width == "wide" {
-        groups.iter().enumerate().for_each(|(index, group)| chart.key(colour(index), &escape(&group.name)));
-    }
-    card(
-        width,
-        title,
-        &format!("Each new best, with 95% intervals. A pale dot is only a bound.{caveat}"),
-        &chart.html(),
-    )
+/// What to call the weights that the runs were measured against.
+fn reference(groups: &[RunGroup]) -> &str {
+    groups.iter().flat_map(|group| &group.runs).next().map_or("", |(_, run)| run.config.reference_name())
+}
+
+fn elo(groups: &[RunGroup], caveat: &str) -> String {
+    let curves = each(groups, |seconds_before, run| (seconds_before / 60.0, run.curve()));
+    let curves = curves.into_iter().map(|(index, (before, curve))| (colour(index), before, curve));
+    let mut chart = figures::learning(&Vec::from_iter(curves), reference(groups));
+    groups.iter().enumerate().for_each(|(index, group)| chart.key(colour(index), &escape(&group.name)));
+    card("wide", "Learning curves", &format!("Elo, with 95% intervals.{caveat}"), &chart.html())
 }
 
 fn curves(groups: &[RunGroup], title: &str, caption: &str, value: fn(&Generation) -> f64) -> String {
@@ -237,7 +210,8 @@ fn table(groups: &[RunGroup]) -> String {
         .collect();
     let of_stage = if has_stages { "<th>Over the stage's start" } else { "" };
     let head = format!(
-        "<tr><th class=name>Run<th>Seed<th>Best generation<th>Games<th>Time<th>Elo over the start{of_stage}<th>Against the reference"
+        "<tr><th class=name>Run<th>Seed<th>Best generation<th>Games<th>Time<th>Elo over the start{of_stage}<th>Against {}",
+        escape(reference(groups))
     );
     card("full", "Runs", "", &format!("<div class=scroll><table>{head}{rows}</table></div>"))
 }

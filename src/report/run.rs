@@ -4,6 +4,7 @@ use super::html::{self, card, clock, escape, grouped};
 use super::{figures, stones};
 use crate::jobs::run::metrics::Generation;
 use crate::jobs::run::state::RunState;
+use crate::jobs::run::strength::Strength;
 
 /// The whole page. A part whose files cannot be read says so in its place.
 pub fn page(run: &RunState) -> String {
@@ -17,8 +18,9 @@ pub fn page(run: &RunState) -> String {
         None => card("full", "Nothing yet", "No generation is finished.", ""),
         Some(latest) => [
             tiles(run),
+            verdict(run),
             figures::strength(run),
-            figures::loss(history),
+            figures::loss(run),
             figures::calibration(latest),
             figures::lengths(latest),
             figures::results(history),
@@ -63,7 +65,7 @@ fn tiles(run: &RunState) -> String {
         (strength.map(|found| found.elo).unwrap_or_default().to_string(), "Elo over the start"),
         (
             strength.map(|found| found.elo_against_reference).unwrap_or_default().to_string(),
-            "Elo against the reference",
+            &format!("Elo against {}", escape(run.config.reference_name())),
         ),
         (format!("{} of {}", run.best(), run.latest()), "best generation"),
         (grouped(games), "games"),
@@ -74,8 +76,18 @@ fn tiles(run: &RunState) -> String {
     format!("<div class='tiles full'>{}</div>\n", tiles.concat())
 }
 
+fn verdict(run: &RunState) -> String {
+    let reference = run.config.reference_name();
+    let text = |found: &Strength| {
+        format!("<b>{}</b> {}.", escape(&found.verdict(reference)), escape(&found.figures(reference)))
+    };
+    run.strength(run.best()).map_or(String::new(), |found| card("full", "Verdict", &text(found), ""))
+}
+
 fn table(run: &RunState) -> String {
+    let curve = run.curve();
     let row = |done: &Generation| {
+        let rated = curve.iter().find(|rated| rated.generation == done.generation);
         format!(
             "<tr><td>{}<td><code>{}</code><td>{}<td>{:.5}<td>{}<td>{}<td>{:.1}\n",
             done.generation,
@@ -83,11 +95,11 @@ fn table(run: &RunState) -> String {
             grouped(done.games.games),
             done.validation.loss,
             done.verdict(),
-            run.strength(done.generation).map_or(String::new(), |found| found.elo.to_string()),
+            rated.map_or(String::new(), |rated| rated.elo.to_string()),
             done.seconds.total(),
         )
     };
-    let head = "<tr><th>Generation<th>Weights<th>Games<th>Validation loss<th>Verdict<th>Elo over the start<th>Seconds";
+    let head = "<tr><th>Generation<th>Weights<th>Games<th>Validation loss<th>Verdict<th>Elo<th>Seconds";
     let rows: String = run.history.iter().rev().map(row).collect();
     card(
         "full",

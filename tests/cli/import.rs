@@ -2,12 +2,12 @@
 
 use crate::support::Workshop;
 
-const TUNE: &str = "tune --lanes 1 --epochs 2 --batch 128 --validation-percent 20 --force";
+const TUNE: &str = "tune --lanes 1 --epochs 2 --batch 128 --learning-rate 0.006 --shared-rate 0.015 --validation-percent 20 --force";
 
 /// A workshop with the same 200 games of `freestyle:9` in `own.games` and `all.sgf`.
 fn with_games() -> Workshop {
     let shop = Workshop::new();
-    shop.run("selfplay --rules freestyle:9 --games 200 --nodes 20 --seed 1 --out own.games");
+    shop.run("selfplay --rules freestyle:9 --games 200 --nodes 20 --variations 0 --seed 1 --out own.games");
     shop.run("export own.games --out all.sgf");
     shop
 }

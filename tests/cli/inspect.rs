@@ -60,7 +60,7 @@ fn the_report_is_written_by_train_and_copes_with_missing_files() {
     let page = |name: &str| String::from_utf8(shop.read(name)).unwrap();
     let written = page("whole/report.html");
     for part in
-        ["Elo by generation", "validation", "real win rate", "Game lengths", "class=black", "data-games"]
+        ["Learning curve", "held-out loss", "real win rate", "Game lengths", "class=black", "data-games"]
     {
         assert!(written.contains(part), "{part}");
     }
@@ -75,7 +75,7 @@ fn the_report_is_written_by_train_and_copes_with_missing_files() {
     }
     shop.run("report '<b id=x>'");
     let bare = page("<b id=x>/report.html");
-    assert!(bare.contains("Elo by generation") && bare.contains("are gone") && !bare.contains("<b id=x>"));
+    assert!(bare.contains("Learning curve") && bare.contains("are gone") && !bare.contains("<b id=x>"));
     fs::remove_file(shop.path("<b id=x>/metrics.jsonl")).unwrap();
     shop.run("report '<b id=x>'");
     assert!(page("<b id=x>/report.html").contains("No generation is finished"));

@@ -17,6 +17,7 @@ mod outputs;
 mod pipeline;
 mod play;
 mod programs;
+mod recipe;
 mod records;
 mod resume;
 mod rules;

@@ -2,13 +2,8 @@
 
 use serde_json::Value;
 
-use crate::runs::{assert_equals_whole, config, with_whole_run};
+use crate::runs::{assert_equals_whole, config, history, with_whole_run};
 use crate::support::Workshop;
-
-fn history(shop: &Workshop, run: &str) -> Vec<Value> {
-    let text = shop.read(&format!("{run}/metrics.jsonl"));
-    serde_json::Deserializer::from_slice(&text).into_iter().map(Result::unwrap).collect()
-}
 
 #[test]
 fn a_generation_is_played_by_the_best_of_two_before_it_on_any_threads() {

@@ -45,6 +45,12 @@ pub fn assert_equals_whole(shop: &Workshop, run: &str) {
     assert_eq!(found, wanted);
 }
 
+/// The lines of a run's `metrics.jsonl`.
+pub fn history(shop: &Workshop, run: &str) -> Vec<serde_json::Value> {
+    let text = shop.read(&format!("{run}/metrics.jsonl"));
+    serde_json::Deserializer::from_slice(&text).into_iter().map(Result::unwrap).collect()
+}
+
 /// A hash of every file under `folder`, by its path from there.
 pub fn snapshot(shop: &Workshop, folder: &str) -> BTreeMap<String, u64> {
     let mut files = BTreeMap::new();

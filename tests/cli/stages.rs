@@ -71,7 +71,7 @@ fn the_elo_of_a_run_in_stages_is_over_the_start_of_the_first() {
     let (whole, last) = (shop.json("inspect run"), shop.json("inspect run/stage-2"));
     assert!(whole["elo"] == last["elo_against_reference"] && whole["elo"] != last["elo"], "{whole} {last}");
     let elo = said.strip_prefix("Elo ").unwrap().split_once(" over the start").unwrap().0;
-    assert!(said.contains(&format!("{elo} against the reference")), "{said}");
+    assert!(said.contains(&format!("{elo} against zero")), "{said}");
     let page = String::from_utf8(shop.read("run/report.html")).unwrap();
     assert!(page.contains("Over the stage's start") && page.contains(&format!(" s<td>{elo}<td>")));
 
@@ -83,7 +83,7 @@ fn the_elo_of_a_run_in_stages_is_over_the_start_of_the_first() {
 }
 
 #[test]
-fn with_no_config_the_settings_suit_the_start() {
+fn one_recipe_serves_any_start_and_keeps_its_rules_and_width() {
     let shop = Workshop::new();
     let brief = "--minutes 0.001 --set measure.pairs=0";
     let config_of = |options: &str, run: &str| {
@@ -92,8 +92,7 @@ fn with_no_config_the_settings_suit_the_start() {
     };
     let [zero, strong] =
         [("--from zero", "a"), ("--from embedded", "b")].map(|(from, run)| config_of(from, run));
-    assert!(strong["selfplay"]["nodes"].as_integer() > zero["selfplay"]["nodes"].as_integer());
-    assert!(strong["tune"]["learning_rate"].as_float() < zero["tune"]["learning_rate"].as_float());
+    assert_eq!(zero, strong);
 
     let toto = config_of("--from embedded --set rules=toto:3,3", "c");
     assert_eq!(

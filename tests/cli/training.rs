@@ -3,13 +3,14 @@
 use crate::support::Workshop;
 
 const QUICK_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200";
+const PLAIN_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200 --variations 0";
 
 #[test]
 fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     let shop = Workshop::new();
     for threads in [1, 3] {
         let played =
-            shop.json(&format!("{QUICK_GAMES} --games 800 --threads {threads} --out {threads}.games"));
+            shop.json(&format!("{PLAIN_GAMES} --games 800 --threads {threads} --out {threads}.games"));
         assert_eq!(played["games"], 800);
         assert!(played["positions"].as_u64() > Some(1000) && played["seconds"].as_f64() > Some(0.0));
         let tuned = shop.json(&format!(
@@ -33,13 +34,13 @@ fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
 #[test]
 fn variations_add_positions_to_the_same_games_at_any_thread_count() {
     let shop = Workshop::new();
-    let plain = shop.json(&format!("{QUICK_GAMES} --games 40 --out plain.games"));
+    let plain = shop.json(&format!("{PLAIN_GAMES} --games 40 --out plain.games"));
     shop.run(&format!("{QUICK_GAMES} --games 15 --variations 5 --threads 1 --out resumed.games"));
     shop.refuses(
-        &format!("{QUICK_GAMES} --games 40 --out resumed.games --resume"),
+        &format!("{PLAIN_GAMES} --games 40 --out resumed.games --resume"),
         &["variations is 5, not unset"],
     );
-    shop.run(&format!("{QUICK_GAMES} --games 40 --variations 5 --threads 1 --out resumed.games --resume"));
+    shop.run("selfplay --rules freestyle:15 --games 40 --threads 1 --out resumed.games --resume");
     let varied =
         shop.json(&format!("{QUICK_GAMES} --games 40 --variations 5 --threads 3 --out varied.games"));
     assert!(shop.read("resumed.games") == shop.read("varied.games"));
@@ -66,14 +67,14 @@ fn adapted_weights_play_other_fives_at_once() {
     shop.refuses("adapt renju.weights --rules toto:4,4", &["renju.weights", "rows of 5", "rows of 4"]);
     shop.refuses("adapt --rules freestyle:15", &["already fit freestyle:15"]);
     shop.refuses("adapt zero --rules caro:15", &["zero", "already fit"]);
-    shop.refuses("train --from renju.weights --set rules=caro:15", &["do not fit", "rowsmith adapt"]);
+    shop.refuses("selfplay --weights renju.weights --rules caro:15", &["do not fit", "rowsmith adapt"]);
 }
 
 #[test]
 fn two_seeds_share_no_game() {
     let shop = Workshop::new();
     for seed in [1, 2] {
-        shop.run(&format!("selfplay --games 200 --nodes 50 --seed {seed} --out {seed}.games"));
+        shop.run(&format!("selfplay --games 200 --nodes 50 --variations 0 --seed {seed} --out {seed}.games"));
     }
     // The tuner counts a repeated game once.
     assert_eq!(shop.json("tune 1.games 2.games 1.games --epochs 1")["games"], 400);
@@ -81,7 +82,8 @@ fn two_seeds_share_no_game() {
 
 #[test]
 fn a_game_that_meets_the_cap_is_cut_short_and_no_draw() {
-    let played = Workshop::new().json("selfplay --games 20 --nodes 50 --max-moves 1 --opening-stones 2");
+    let played = Workshop::new()
+        .json("selfplay --games 20 --nodes 50 --variations 0 --max-moves 1 --opening-stones 2");
     assert_eq!([&played["cut_short"], &played["draws"], &played["positions"]], [20, 0, 20]);
 }
 
@@ -91,7 +93,7 @@ fn a_tiny_run_learns_to_beat_zero_with_either_number_of_lanes() {
         let shop = Workshop::new();
         let config = format!(
             "rules = 'freestyle:15'\ngenerations = 3\nselfplay = {{ games = 150, nodes = 200 }}\n\
-             tune = {{ lanes = {lanes}, batch = 256 }}\ngate = {{ pairs = 10, nodes = 200 }}"
+             tune = {{ lanes = {lanes}, batch = 256 }}\ngate = {{ pairs = 10, nodes = 200 }}\nmeasure.pairs = 0"
         );
         shop.write("tiny.toml", config);
         shop.run("train tiny.toml");
@@ -105,7 +107,7 @@ fn validation_loss_decides_where_every_game_is_drawn() {
     let shop = Workshop::new();
     shop.write(
         "drawn.toml",
-        "rules = 'toto:7,7'\ngenerations = 1\nselfplay.nodes = 50\ngate = { pairs = 4, nodes = 50 }",
+        "rules = 'toto:7,7'\ngenerations = 1\nselfplay.nodes = 50\nmeasure.pairs = 0\ngate = { pairs = 4, nodes = 50 }",
     );
     shop.run("train drawn.toml --out run");
     let record: serde_json::Value = serde_json::from_slice(&shop.read("run/metrics.jsonl")).unwrap();

@@ -39,11 +39,8 @@ pub fn describe(root: &Path) -> Result<Description> {
 
     let unmeasured = format!("not measured yet; `train --out {}` does that when it ends", root.display());
     let measured = strength.map_or(unmeasured, |found| {
-        let conditions = format!(
-            "in {} pairs at {} nodes; the reference is {}",
-            found.pairs, found.nodes, found.reference
-        );
-        format!("{found}\n{conditions}\n{}", found.lack_of_gain().unwrap_or(""))
+        let (reference, outlook) = (config.reference_name(), run.outlook().unwrap_or_default());
+        format!("{}\n{}\n{outlook}", found.figures(reference), found.verdict(reference))
     });
     let text = facts([
         ("state", state.to_owned()),
@@ -68,7 +65,7 @@ pub fn describe(root: &Path) -> Result<Description> {
         "kind": "run", "state": state, "rules": config.rules, "seed": config.seed, "generations": done,
         "best_generation": best, "weights": weights, "elo": strength.map(|found| found.elo).unwrap_or_default(),
         "elo_against_reference": against_reference.unwrap_or_default(),
-        "measured": strength, "stage": stage, "damage": run.damage,
+        "measured": strength, "elo_per_doubling": run.gain_of_doubling().unwrap_or_default(), "stage": stage, "damage": run.damage,
         "games": games, "positions": positions, "bytes": bytes, "seconds": seconds, "seconds_left": left,
     });
     Ok(Description { text, json })

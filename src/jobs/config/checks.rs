@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::keys::{Config, SlurmConfig};
+use crate::learn::curve::Curve;
 use crate::model::tables::LANE_COUNTS;
 use crate::search::Params;
 
@@ -33,6 +34,14 @@ fn within<T: PartialOrd + Display>(
     })
 }
 
+fn all_within<T: Copy + PartialOrd + Display>(
+    key: &str,
+    curve: &Curve<T>,
+    range: RangeInclusive<T>,
+) -> Result<(), BadValue> {
+    curve.values().iter().try_for_each(|&value| within(key, value, range.clone()))
+}
+
 impl Config {
     /// Refuses the first bad value.
     pub fn check(&self) -> Result<(), BadValue> {
@@ -43,12 +52,12 @@ impl Config {
         within("threads", self.threads, 1..=1024)?;
         within("disk_mb", self.disk_mb, 1..=1 << 30)?;
 
-        within("selfplay.games", selfplay.games, 1..=1_000_000_000)?;
+        all_within("selfplay.games", &selfplay.games, 1..=1_000_000_000)?;
         within("selfplay.first_games", selfplay.first_games, 1..=1_000_000_000)?;
-        within("selfplay.nodes", selfplay.nodes, 1..=1_000_000_000)?;
+        all_within("selfplay.nodes", &selfplay.nodes, 1..=1_000_000_000)?;
         within("selfplay.max_moves", selfplay.max_moves, 1..=484)?;
         // The tuner never splits a game, and holds some thousands at once whatever its memory budget.
-        within("selfplay.variations", selfplay.variations, 0..=64)?;
+        all_within("selfplay.variations", &selfplay.variations, 0..=64)?;
         within("selfplay.balance", selfplay.balance, 0..=6000)?;
         if let Some([fewest, most]) = selfplay.opening_stones {
             within("selfplay.opening_stones", most, 0..=self.rules.area() as u32 / 2)?;
@@ -73,11 +82,11 @@ impl Config {
             LANE_COUNTS.contains(&(tune.lanes as usize)),
             format!("must be 1, 16, 32 or 64, not {}", tune.lanes),
         )?;
-        within("tune.window", tune.window, 1..=10_000)?;
+        all_within("tune.window", &tune.window, 1..=10_000)?;
         within("tune.epochs", tune.epochs, 1..=10_000)?;
-        within("tune.batch", tune.batch, 16..=65_536)?;
-        within("tune.learning_rate", tune.learning_rate, 1e-6..=1.0)?;
-        within("tune.shared_rate", tune.shared_rate, 0.0..=1.0)?;
+        all_within("tune.batch", &tune.batch, 16..=65_536)?;
+        all_within("tune.learning_rate", &tune.learning_rate, 1e-6..=1.0)?;
+        all_within("tune.shared_rate", &tune.shared_rate, 0.0..=1.0)?;
         within("tune.result_share", tune.result_share, 0.0..=1.0)?;
         within("tune.lookahead", tune.lookahead, 0.0..=1.0)?;
         within("tune.validation_percent", tune.validation_percent, 1..=50)?;

@@ -1,29 +1,31 @@
 //! A config as it was written: only the keys that it gives, for all stages and for each.
 
-use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+use std::{fmt, mem, slice};
 
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Table, Value};
 
 use super::checks::BadValue;
+use super::earlier;
 use super::keys::Config;
 use crate::error::{Error, Result};
 use crate::files;
 
-const FROM_ZERO: &str = include_str!("../../../configs/default.toml");
-const FROM_STRONG: &str = include_str!("../../../configs/strong.toml");
 pub(super) const MAX_BYTES: usize = 64 << 10;
 const STAGE: &str = "stage";
 const SEED: &str = "seed";
+const LIMITS: [&str; 2] = ["generations", "minutes"];
 /// From one stage's seed to the next one's. A sweep takes the seeds between.
 const SEED_STEP: i64 = 1_000_000;
 
 /// The keys of a config that has passed its checks.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConfigFile {
+    /// What this job gives the keys that are left out, in place of [`Config::default`].
+    defaults: Table,
     shared: Table,
     /// What each `[[stage]]` puts in their place.
     stages: Vec<Table>,
@@ -65,15 +67,25 @@ impl fmt::Display for Override {
 }
 
 impl ConfigFile {
-    /// The compiled-in config for a run from zero, or the one for weights that are strong already.
-    pub fn built_in(from_zero: bool) -> ConfigFile {
-        ConfigFile::parse(if from_zero { FROM_ZERO } else { FROM_STRONG })
-            .expect("the built-in configs are sound")
-    }
-
     pub fn load(path: &Path) -> Result<ConfigFile> {
         ConfigFile::parse(&files::read_text(path, MAX_BYTES, "a config")?)
             .map_err(|cause| Error::in_file(path, cause))
+    }
+
+    /// A config that a job stored.
+    pub fn parse_stored(text: &str) -> Result<ConfigFile, String> {
+        let mut file = ConfigFile::parse(text)?;
+        if earlier::wrote(&file.shared) {
+            let given = mem::replace(&mut file.shared, earlier::defaults());
+            overlay(&mut file.shared, &given);
+            let has_limit = |keys: &Table| LIMITS.iter().any(|&limit| keys.contains_key(limit));
+            let parts =
+                if file.has_stages() { &mut file.stages[..] } else { slice::from_mut(&mut file.shared) };
+            for keys in parts.iter_mut().filter(|keys| !has_limit(keys) && !has_limit(&given)) {
+                keys.insert(LIMITS[0].into(), earlier::GENERATIONS.into());
+            }
+        }
+        Ok(file)
     }
 
     pub fn parse(text: &str) -> Result<ConfigFile, String> {
@@ -101,8 +113,11 @@ impl ConfigFile {
             Some((offset, _)) => return Err(on_line(offset, "each stage must be a [[stage]] table")),
         };
         let top = Spanned::new(0..0, DeValue::Table(top));
-        let file =
-            ConfigFile { shared: keys(&top)?, stages: stages.iter().map(keys).collect::<Result<_, _>>()? };
+        let file = ConfigFile {
+            shared: keys(&top)?,
+            stages: stages.iter().map(keys).collect::<Result<_, _>>()?,
+            defaults: Table::new(),
+        };
         file.check().map_err(|(stage, bad)| {
             let offset =
                 stages.get(stage).into_iter().chain([&top]).find_map(|part| offset_of(part, &bad.key));
@@ -125,9 +140,14 @@ impl ConfigFile {
         Ok(())
     }
 
+    /// The keys that it leaves out get the values that they have in `keys`, as TOML.
+    pub fn set_defaults(&mut self, keys: &str) {
+        overlay(&mut self.defaults, &keys.parse().expect("defaults are written from checked values"));
+    }
+
     /// Takes a key out of every stage.
     pub fn unset(&mut self, key: &str) {
-        for table in self.stages.iter_mut().chain([&mut self.shared]) {
+        for table in self.stages.iter_mut().chain([&mut self.shared, &mut self.defaults]) {
             match key.split_once('.') {
                 Some((name, key)) => table.get_mut(name).and_then(|inner| inner.as_table_mut()?.remove(key)),
                 None => table.remove(key),
@@ -169,7 +189,7 @@ impl ConfigFile {
                 shared.insert(SEED.into(), seed.into());
             }
             overlay(&mut shared, stage);
-            ConfigFile { shared, stages: Vec::new() }
+            ConfigFile { shared, stages: Vec::new(), defaults: self.defaults.clone() }
         };
         if self.has_stages() { self.stages.iter().zip(0..).map(alone).collect() } else { vec![self.clone()] }
     }
@@ -177,13 +197,18 @@ impl ConfigFile {
     /// The whole config of one stage. What decides the weights and is left out here is as in the run
     /// that is `resumed`, if there is one. All else that is left out has its default.
     pub fn config(&self, resumed: Option<&Config>) -> Config {
-        let mut keys: Table = resumed.and_then(|config| config.recipe().parse().ok()).unwrap_or_default();
+        let mut keys = self.defaults.clone();
+        overlay(&mut keys, &resumed.and_then(|config| config.recipe().parse().ok()).unwrap_or_default());
         overlay(&mut keys, &self.shared);
-        keys.try_into().expect("each key was read before")
+        let mut config: Config = keys.try_into().expect("each key was read before");
+        config.minutes = config.minutes.or(config.generations.is_none().then_some(Config::USUAL_MINUTES));
+        config
     }
 
+    /// With every default that decides the weights spelled out, so that it means the same in any release.
     pub fn to_toml(&self) -> String {
-        let mut keys = self.shared.clone();
+        let mut keys: Table = self.config(None).recipe().parse().expect("a recipe is valid TOML");
+        overlay(&mut keys, &self.shared);
         keys.insert(STAGE.into(), self.stages.clone().into());
         keys.to_string()
     }

@@ -8,26 +8,27 @@ use toml::{Table, Value};
 
 use crate::arena::stats::{Model, Sprt};
 use crate::game::Rules;
-use crate::learn::settings::{SelfPlayConfig, TuneConfig, two};
+use crate::learn::schedule::{SelfPlaySchedule, TuneSchedule};
+use crate::learn::settings::two;
 
 /// Keys and tables that say how long and where a run goes on, but not what it learns.
 const LOGISTICS: [&str; 7] =
     ["generations", "minutes", "threads", "disk_mb", "tune.memory_mb", "measure", "slurm"];
 
-/// A whole run. A key that is left out keeps its value from [`Config::default`], which never changes.
+/// A whole run. A key that is left out has its value from [`Config::default`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub rules: Rules,
     pub seed: u64,
-    /// With neither this nor `minutes`, a run ends after twenty.
+    /// With neither this nor `minutes`, a run takes just under five minutes.
     pub generations: Option<u32>,
     pub minutes: Option<f64>,
     pub threads: Option<u32>,
     /// Old games and weights are deleted to stay under this.
     pub disk_mb: Option<u64>,
-    pub selfplay: SelfPlayConfig,
-    pub tune: TuneConfig,
+    pub selfplay: SelfPlaySchedule,
+    pub tune: TuneSchedule,
     pub gate: GateConfig,
     pub measure: MeasureConfig,
     /// Search parameters by name; they travel in the weights.
@@ -36,16 +37,18 @@ pub struct Config {
     pub slurm: Option<SlurmConfig>,
 }
 
-/// The match that decides promotion.
+/// The matches that decide which weights play on, and which the user gets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GateConfig {
-    /// With 0, validation loss decides.
+    /// In each generation. With 0, validation loss decides.
     pub pairs: u64,
     pub nodes: u64,
     /// Bounds in logistic Elo at which the match may stop early.
     #[serde(deserialize_with = "two")]
     pub sprt: Option<[f64; 2]>,
+    /// Whether the best weights must win a trial. Otherwise they are the latest that were promoted.
+    pub trial: bool,
 }
 
 /// The matches that measure the best weights, and decide nothing.
@@ -102,8 +105,8 @@ impl Default for Config {
             minutes: None,
             threads: None,
             disk_mb: None,
-            selfplay: SelfPlayConfig::default(),
-            tune: TuneConfig::default(),
+            selfplay: SelfPlaySchedule::default(),
+            tune: TuneSchedule::default(),
             gate: GateConfig::default(),
             measure: MeasureConfig::default(),
             search: BTreeMap::new(),
@@ -114,7 +117,7 @@ impl Default for Config {
 
 impl Default for GateConfig {
     fn default() -> GateConfig {
-        GateConfig { pairs: 100, nodes: 1200, sprt: None }
+        GateConfig { pairs: 0, nodes: 300, sprt: None, trial: true }
     }
 }
 
@@ -127,16 +130,29 @@ impl GateConfig {
 
 impl Config {
     /// The length of a run that sets no limit.
-    const USUAL_GENERATIONS: u32 = 20;
+    pub const USUAL_MINUTES: f64 = 4.8;
 
-    /// The generations after which the run ends, unless only time limits it.
-    pub fn generation_limit(&self) -> Option<u32> {
-        self.generations.or(self.minutes.is_none().then_some(Config::USUAL_GENERATIONS))
+    /// Whether the start's place in the schedule changes nothing.
+    pub fn is_pinned(&self) -> bool {
+        self.selfplay.is_pinned() && self.tune.is_pinned()
     }
 
     /// Nodes a move when the best weights are measured.
     pub fn measure_nodes(&self) -> u64 {
-        self.measure.nodes.unwrap_or(if self.gate.pairs > 0 { self.gate.nodes } else { self.selfplay.nodes })
+        let has_matches = self.gate.trial || self.gate.pairs > 0;
+        self.measure.nodes.unwrap_or(if has_matches {
+            self.gate.nodes
+        } else {
+            self.selfplay.nodes.at(u64::MAX)
+        })
+    }
+
+    /// What to call the weights that the best are measured against.
+    pub fn reference_name(&self) -> &str {
+        match self.measure.reference.as_deref() {
+            Some(name) if !name.eq_ignore_ascii_case("embedded") => name,
+            _ => "the stock weights",
+        }
     }
 
     /// The whole config, every default spelled out.

@@ -1,6 +1,7 @@
 //! A run, described by data. `docs/jobs.md` explains every key.
 
 mod checks;
+mod earlier;
 mod file;
 mod keys;
 mod stored;

@@ -41,7 +41,7 @@ impl StoredConfig {
         if text.starts_with(FRAME[0]) && !text.contains(FRAME[1]) {
             return Err(Error::in_file(&path, "is cut short"));
         }
-        ConfigFile::parse(&text).map_err(|cause| Error::in_file(&path, cause))
+        ConfigFile::parse_stored(&text).map_err(|cause| Error::in_file(&path, cause))
     }
 
     /// Records the config of this start. `source` is the file that the user named.

@@ -1,7 +1,5 @@
 //! What configs are accepted, and how the rest are refused.
 
-use toml::Table;
-
 use super::*;
 
 fn parse(text: &str) -> Result<Config, String> {
@@ -14,7 +12,6 @@ fn the_shipped_configs_load_and_read_back() {
     let files: Vec<ConfigFile> =
         folder.map(|entry| ConfigFile::load(&entry.unwrap().path()).unwrap()).collect();
     let configs = files.iter().flat_map(ConfigFile::stages).map(|stage| stage.config(None));
-    assert!([true, false].iter().all(|&from_zero| files.contains(&ConfigFile::built_in(from_zero))));
     for config in configs {
         assert_eq!(parse(&config.to_toml()).as_ref(), Ok(&config));
         assert_eq!(parse(&config.recipe()).unwrap().difference(&config), None);
@@ -32,6 +29,9 @@ fn unknown_keys_and_bad_values_are_refused_with_their_line() {
         ("\nrules = \"toto:9,3\"", 2, "N is 3 to 7"),
         ("rules = \"toto:3,3\"\n[selfplay]\nopening_stones = [1, 9]", 3, "from 0 to 4, not 9"),
         ("[selfplay]\ngames = -5", 2, "-5"),
+        ("[selfplay]\nnodes = [100, 0]", 2, "selfplay.nodes must be from 1"),
+        ("[tune]\nbatch = []", 2, "must have 1 to 10 entries, not 0"),
+        ("[tune]\nbatch = [64, 1.5]", 2, "1.5"),
         ("[gate]\nsprt = [5, 0]", 2, "gate.sprt is no test"),
         ("[search]\naspiration = 50\nfutility = 3", 3, "search.futility is no search parameter"),
         ("[slurm]\nshards = 0", 2, "slurm.shards must be from 1"),
@@ -62,30 +62,50 @@ fn a_config_with_no_key_is_refused() {
     }
 }
 
-/// So a user who starts from it never meets the values that left-out keys have.
 #[test]
-fn the_default_config_spells_out_every_key() {
-    let written: Table = ConfigFile::built_in(true).to_toml().parse().unwrap();
-    for key in Config::default().keys().keys() {
-        let found = key
-            .split_once('.')
-            .map_or(written.get(key), |(table, key)| written.get(table).and_then(|table| table.get(key)));
-        assert!(found.is_some(), "configs/default.toml lacks {key}");
+fn the_default_config_and_a_one_line_config_are_the_recipe() {
+    let recipe = ConfigFile::default().config(None);
+    assert_eq!(parse(include_str!("../../../configs/default.toml")).as_ref(), Ok(&recipe));
+    assert_eq!(parse("seed = 1").as_ref(), Ok(&recipe));
+    let pinned = parse("selfplay.nodes = 77").unwrap();
+    assert!(
+        pinned.selfplay.at(0).nodes == 77
+            && pinned.selfplay.at(1 << 40).nodes == 77
+            && pinned.tune == recipe.tune
+    );
+}
+
+#[test]
+fn a_config_that_an_earlier_release_stored_keeps_its_meaning() {
+    let file = ConfigFile::parse_stored("tune.epochs = 2\n[[stage]]\nminutes = 3\n[[stage]]\ngate.pairs = 0")
+        .unwrap();
+    for file in [ConfigFile::parse_stored(&file.to_toml()).unwrap(), file] {
+        let [first, second] = [0, 1].map(|stage| file.stages()[stage].config(None));
+        assert_eq!([first.generations, second.generations], [None, Some(20)]);
+        assert!(first.is_pinned() && !first.gate.trial && first.gate.pairs == 100 && first.tune.epochs == 2);
+        assert!(
+            second.selfplay.at(0).nodes == 1200 && second.tune.lookahead == 0.0 && second.minutes.is_none()
+        );
     }
+    let new = ConfigFile::parse("[[stage]]").unwrap();
+    let stored = ConfigFile::parse_stored(&new.to_toml()).unwrap();
+    assert_eq!(stored.stages()[0].config(None), new.stages()[0].config(None));
 }
 
 #[test]
 fn a_stage_overrules_the_shared_keys_and_the_command_line_overrules_both() {
-    let text = "tune = { epochs = 2, window = 3 }\n[[stage]]\n[[stage]]\ntune.epochs = 5\nselfplay.nodes = 9";
+    let text = "selfplay.nodes = 1200\ntune = { epochs = 2, window = 3 }\n[[stage]]\n[[stage]]\ntune.epochs = 5\nselfplay.nodes = 9";
     let mut file = ConfigFile::parse(text).unwrap();
     let facts = |file: &ConfigFile| {
         let configs = file.stages().into_iter().map(|stage| stage.config(None));
-        Vec::from_iter(configs.map(|config| (config.tune.epochs, config.tune.window, config.selfplay.nodes)))
+        Vec::from_iter(
+            configs.map(|config| (config.tune.epochs, config.tune.window.at(0), config.selfplay.nodes.at(0))),
+        )
     };
     assert_eq!(facts(&file), [(2, 3, 1200), (5, 3, 9)]);
     file.set(&"selfplay.nodes = 40".parse().unwrap()).unwrap();
     assert_eq!(facts(&file), [(2, 3, 40), (5, 3, 40)]);
-    assert_eq!(ConfigFile::parse(&file.to_toml()), Ok(file));
+    assert_eq!(facts(&ConfigFile::parse(&file.to_toml()).unwrap()), facts(&file));
 }
 
 #[test]

@@ -102,8 +102,9 @@ impl RunFolder {
 
     /// What decides the weights, as the latest sound candidate records it under its checksum.
     pub fn learned_config(&self) -> Option<Config> {
-        let recipe =
-            |weights: Weights| Some(ConfigFile::parse(weights.origin.get("config")?).ok()?.config(None));
+        let recipe = |weights: Weights| {
+            Some(ConfigFile::parse_stored(weights.origin.get("config")?).ok()?.config(None))
+        };
         let of_best = || {
             let (best, (history, _)) = (Weights::load(&self.best_path()).ok()?, self.history().ok()?);
             let id = best.id();
@@ -168,6 +169,7 @@ impl RunFolder {
             let is_next = |found: &Generation| {
                 found.generation as usize == history.len() + 1
                     && found.opponent.max(found.player()) < found.generation
+                    && found.trial.iter().all(|trial| trial.candidate.max(trial.best) <= found.generation)
             };
             match serde_json::from_str(line) {
                 Ok(found) if is_next(&found) => history.push(found),

@@ -1,6 +1,6 @@
 //! The loop. While one generation is tuned, judged and measured, the next one's games are played.
 //!
-//! So generation `g` is played by the best after `g - 2`, whichever of the two ends first. The clock
+//! So generation `g` is played by the weights promoted by `g - 2`, whichever of the two ends first. The clock
 //! decides how many generations there are, and nothing else.
 
 use std::mem;
@@ -14,18 +14,17 @@ use super::request::{Accepted, Request};
 use super::slurm;
 use super::state::RunState;
 use super::steps::Steps;
+use super::trial;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::jobs::kind::JobKind;
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::selfplay::GameCounts;
+use crate::learn::start;
 use crate::learn::tuner::Tuner;
 use crate::model::Weights;
 use crate::stop::Stop;
-
-/// A new best is measured with one pair for so many games of its generation, against each opponent.
-const GAMES_FOR_A_PAIR: u64 = 200;
 
 /// Whoever shows a run.
 pub trait Observer: Progress {
@@ -58,7 +57,8 @@ pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<
 /// A run that this process holds.
 struct Run<'a> {
     state: RunState,
-    best: Arc<Weights>,
+    /// The weights that were last promoted.
+    promoted: Arc<Weights>,
     reference: Arc<Weights>,
     progress: &'a dyn Observer,
 }
@@ -75,13 +75,19 @@ impl<'a> Run<'a> {
         for fault in mem::take(&mut state.damage) {
             progress.warn(&format!("{fault}; making generation {} again", state.latest() + 1));
         }
-        let folder = &state.folder;
-        if let Err(fault) = Weights::load(&folder.weights_path(0)) {
-            if folder.has_work() {
-                progress.warn(&format!("{fault}; writing these weights again"));
-            }
-            own::write(&folder.weights_path(0), &start.to_bytes())?;
+        let path = state.folder.weights_path(0);
+        if let Some(fault) = Weights::load(&path).err().filter(|_| state.folder.has_work()) {
+            progress.warn(&format!("{fault}; writing these weights again"));
         }
+        let mut placed = Weights::clone(&start);
+        if !state.config.is_pinned() {
+            start::remember(&mut placed, start::work(&start, state.config.rules, stop)?);
+        }
+        state.place(start::remembered(&placed));
+        if Weights::load(&path).as_ref() != Ok(&placed) {
+            own::write(&path, &placed.to_bytes())?;
+        }
+        let folder = &state.folder;
         if let Some(listed) = &state.openings {
             own::write(&folder.root().join(listed.file_name()), listed.to_text().as_bytes())?;
         }
@@ -96,12 +102,12 @@ impl<'a> Run<'a> {
         }
         repair(&state, progress, stop)?;
         folder.save_config(&state.config, source)?;
-        let run = Run { best: state.weights(state.best())?, state, reference, progress };
+        let run = Run { promoted: state.weights(state.promoted())?, state, reference, progress };
         run.publish_best()?;
         run.bound_disk().map(|()| run)
     }
 
-    /// Runs generations up to a limit, and measures the best. One that the time limit cuts off is left to be resumed.
+    /// Runs generations up to a limit, tries the last, and measures the best. One that the time limit cuts off is left to be resumed.
     fn train(&mut self, stop: &Stop) -> Result<()> {
         match (self.generations(&stop.child(self.state.time_allowed())), self.state.config.minutes) {
             (Err(Error::Interrupted), Some(minutes)) if !stop.is_requested() => {
@@ -112,6 +118,7 @@ impl<'a> Run<'a> {
             }
             (outcome, _) => outcome?,
         }
+        self.last_trial(stop)?;
         let (best, pairs) = (self.state.best(), self.state.final_pairs());
         let is_measured = self.state.strength(best).is_some_and(|known| {
             known.pairs >= pairs
@@ -119,10 +126,23 @@ impl<'a> Run<'a> {
                 && known.reference == self.reference.id()
         });
         if pairs > 0 && !is_measured {
-            let strength = self.steps(best, stop).measure(&self.best, &self.reference, pairs)?;
+            let strength =
+                self.steps(best, stop).measure(&self.state.weights(best)?, &self.reference, pairs)?;
             self.state.folder.save_final_strength(self.state.final_strength.insert(strength))?;
         }
         Ok(())
+    }
+
+    fn last_trial(&mut self, stop: &Stop) -> Result<()> {
+        let (began, latest, candidate) = (Instant::now(), self.state.latest(), self.state.promoted());
+        if self.state.trials().any(|earlier| earlier.candidate == candidate) {
+            return Ok(());
+        }
+        let trial = self.steps(latest, stop).trial((candidate, &self.promoted), &self.reference, false)?;
+        let (Some(trial), Some(record)) = (trial, self.state.history.last_mut()) else { return Ok(()) };
+        (record.trial, record.seconds.measure) = (Some(trial), began.elapsed().as_secs_f64());
+        self.state.folder.save_history(&self.state.history)?;
+        self.publish_best()
     }
 
     fn generations(&mut self, stop: &Stop) -> Result<()> {
@@ -132,7 +152,7 @@ impl<'a> Run<'a> {
             let (began, alone_since, halt) = (Instant::now(), OnceLock::new(), stop.child(None));
             let games_ran_out = || _ = alone_since.set(Instant::now());
             let (before, player, progress) =
-                (self.state.clone(), (self.state.best(), Arc::clone(&self.best)), self.progress);
+                (self.state.clone(), (self.state.promoted(), Arc::clone(&self.promoted)), self.progress);
             let next = Steps { run: &before, generation: record.generation + 1, progress, stop: &halt };
             let mut learned = Ok(0.0);
             let learn = || {
@@ -155,41 +175,42 @@ impl<'a> Run<'a> {
     /// Plays the next generation's games, with nothing to learn from meanwhile.
     fn play_alone(&self, stop: &Stop) -> Result<Generation> {
         let (began, state, generation) = (Instant::now(), &self.state, self.state.latest() + 1);
-        // The first release had no pipeline, so games that it began are those of the very best.
-        let is_by_best = GameReader::open(&state.folder.games_path(generation))
-            .is_ok_and(|games| games.header().origin.get("weights") == Some(&self.best.id()));
-        let player = if is_by_best { state.best() } else { state.best_after(generation.saturating_sub(2)) };
+        // The first release had no pipeline, so games that it began are those of the latest promoted.
+        let is_by_latest = GameReader::open(&state.folder.games_path(generation))
+            .is_ok_and(|games| games.header().origin.get("weights") == Some(&self.promoted.id()));
+        let player =
+            if is_by_latest { state.promoted() } else { state.promoted_by(generation.saturating_sub(2)) };
         let games = self.steps(generation, stop).self_play((player, state.weights(player)?), || (), || ())?;
         Ok(with_games(generation, player, games, began.elapsed().as_secs_f64()))
     }
 
-    /// Tunes, judges, measures and records a generation that has its games. Gives the seconds of those steps.
+    /// Tunes, judges and records a generation that has its games. Gives the seconds of those steps.
     fn learn(&mut self, mut record: Generation, mut lap: impl FnMut() -> f64, stop: &Stop) -> Result<f64> {
         let steps = self.steps(record.generation, stop);
         let data = steps.dataset()?;
-        let tuner = Tuner::new(&data, &self.state.config.tune, stop);
+        let config = steps.tune_config();
+        let tuner = Tuner::new(&data, &config, stop);
         let tuned = steps.tune(&tuner)?;
         let candidate = Arc::new(tuned.weights);
         steps.save_weights(&candidate)?;
-        (record.weights, record.opponent) = (candidate.id(), self.state.best());
+        (record.weights, record.opponent) = (candidate.id(), self.state.promoted());
         (record.samples, record.scale) = (data.training_samples(), tuner.scale());
         (record.training_loss, record.validation) = (tuned.training_loss, tuned.validation);
         record.seconds.tune = lap();
 
-        steps.gate([&candidate, &self.best], &tuner, &mut record)?;
+        steps.gate([&candidate, &self.promoted], &tuner, &mut record)?;
         record.seconds.gate = lap();
 
-        let pairs = (record.games.games / GAMES_FOR_A_PAIR).max(6).min(self.state.final_pairs());
-        if record.promoted && pairs > 0 {
-            record.strength = Some(steps.measure(&candidate, &self.reference, pairs)?);
+        let promoted =
+            if record.promoted { (record.generation, &candidate) } else { (record.opponent, &self.promoted) };
+        if trial::is_checkpoint(self.state.plan(record.generation)) {
+            record.trial = steps.trial(promoted, &self.reference, true)?;
+            record.seconds.measure = lap();
         }
-        record.seconds.measure = lap();
 
         let seconds = record.seconds.total() - record.seconds.selfplay;
-        if record.promoted {
-            self.best = candidate;
-        }
-        self.state.history.push(record);
+        self.promoted = Arc::clone(promoted.1);
+        self.state.finish(record);
         self.state.folder.save_history(&self.state.history)?;
         self.publish_best()?;
         self.bound_disk().map(|()| seconds)
@@ -209,7 +230,7 @@ impl<'a> Run<'a> {
         let Some(limit) = config.disk_mb else { return Ok(()) };
         let (latest, oldest) = (self.state.latest(), *self.state.window(self.state.latest() + 1).start());
         // Whoever played the window's games is kept, so that they can be played again.
-        let mut needed = vec![self.state.best(), self.state.best_after(latest.saturating_sub(1))];
+        let mut needed = self.state.needed().to_vec();
         needed.extend(history[oldest as usize - 1..].iter().map(Generation::player));
         let games = (1..oldest).map(|old| folder.games_path(old));
         // Weights that are not those of their record are the user's.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::strength::Strength;
+use super::trial::Trial;
 use crate::arena::stats::{Estimate, PairCounts};
 use crate::learn::selfplay::GameCounts;
 use crate::learn::tuner::Validation;
@@ -14,7 +15,7 @@ pub struct Generation {
     pub generation: u32,
     /// The candidate's id.
     pub weights: String,
-    /// The best generation before this one: it met the candidate.
+    /// The latest generation that was promoted before this one: it met the candidate.
     pub opponent: u32,
     /// The generation that played the games. In the first release, which has no such key, the opponent did.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,7 +33,10 @@ pub struct Generation {
     pub elo: Estimate,
     pub decided_by: Judge,
     pub promoted: bool,
-    /// Measured apart from that match, if it was promoted.
+    /// The trial that followed it, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trial: Option<Trial>,
+    /// What runs without trials once measured of each generation that was promoted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<Strength>,
     /// Wall time. It has no effect on any weights.
@@ -73,6 +77,7 @@ pub struct Seconds {
     pub selfplay: f64,
     pub tune: f64,
     pub gate: f64,
+    /// The trial.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub measure: f64,
 }

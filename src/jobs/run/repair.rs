@@ -19,8 +19,7 @@ pub fn repair(run: &RunState, progress: &dyn Progress, stop: &Stop) -> Result<()
     for generation in 1..=latest {
         let steps = Steps { run, generation, progress, stop };
         let in_window = goes_on && run.window(latest + 1).contains(&generation);
-        let is_needed =
-            [latest, run.best()].contains(&generation) || goes_on && generation == run.best_after(latest - 1);
+        let is_needed = run.needed()[..if goes_on { 5 } else { 4 }].contains(&generation);
         let settle = |outcome, is_needed: bool| match outcome {
             Err(Error::Input(cause)) if !is_needed => {
                 progress.warn(&format!("{cause} (the run can do without)"));
@@ -59,7 +58,7 @@ fn weights(steps: Steps<'_>) -> Result<()> {
     }
     weights(Steps { generation: generation - 1, ..steps })?;
     run.window(generation).try_for_each(|generation| games(Steps { generation, ..steps }))?;
-    let made = steps.tune(&Tuner::new(&steps.dataset()?, &run.config.tune, stop))?.weights;
+    let made = steps.tune(&Tuner::new(&steps.dataset()?, &steps.tune_config(), stop))?.weights;
     if made.id() != record.weights {
         let remedy = format!("put the file back, or start a new run with --from {}", best.display());
         return Err(Error::in_file(

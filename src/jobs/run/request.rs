@@ -11,6 +11,7 @@ use crate::data::games::GameReader;
 use crate::error::{AtPath, Error, Result};
 use crate::jobs::config::{Config, ConfigFile};
 use crate::learn::openings::ListedOpenings;
+use crate::learn::start;
 use crate::model::Weights;
 
 /// A run, as the user asks for it.
@@ -66,10 +67,13 @@ impl Request {
         };
         let start = Arc::new(self.find_start(&config)?);
 
-        let mut state = RunState { openings, ..RunState::read(folder, config)? };
+        let mut state = RunState::read(folder, config)?;
+        state.openings = openings;
+        state.place(start::remembered(&start));
         check_records(&mut state, &start)?;
         // With no config left to compare, the first games still say how they were made.
         if let (None, Ok(games)) = (earlier, GameReader::open(&state.folder.games_path(1)))
+            && (state.start_work.is_some() || state.config.is_pinned())
             && *games.header() != state.self_play_job(1, Arc::clone(&start)).header()
         {
             return Err(
@@ -111,7 +115,7 @@ impl Request {
     pub fn find_start(&self, config: &Config) -> Result<Weights> {
         let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
         let (folder, mut given) =
-            (RunFolder::new(&self.root), Arc::unwrap_or_clone(from.weights(config.rules)?));
+            (RunFolder::new(&self.root), Arc::unwrap_or_clone(start::weights(from, config.rules)?));
         given.search.extend(config.search.clone());
         let path = folder.weights_path(0);
         let stored = Weights::load(&path).ok();

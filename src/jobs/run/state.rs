@@ -1,6 +1,7 @@
 //! What a run has done, and how much of it is left.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,12 +11,15 @@ use rand_chacha::ChaCha8Rng;
 
 use super::folder::RunFolder;
 use super::metrics::Generation;
+use super::plan::Plan;
 use super::strength::Strength;
+use super::trial::{self, Trial};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::jobs::config::Config;
 use crate::learn::openings::ListedOpenings;
 use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::start;
 use crate::model::Weights;
 
 /// What each of a generation's seeds is for.
@@ -24,7 +28,11 @@ pub enum Seed {
     Tuning,
     Gate,
     Measuring,
+    Trial,
 }
+
+/// The fewest and the most pairs of the final measurement, unless the config says.
+const FINAL_PAIRS: [u64; 2] = [200, 1000];
 
 /// A run's records. Time adds up over restarts.
 #[derive(Clone)]
@@ -41,21 +49,51 @@ pub struct RunState {
     pub openings: Option<Arc<ListedOpenings>>,
     /// What could not be read.
     pub damage: Vec<String>,
+    /// The work that the starting weights hold, if that is known.
+    pub start_work: Option<u64>,
+    /// From generation 0 to the latest.
+    plans: Vec<Plan>,
 }
 
 impl RunState {
     pub fn read(folder: RunFolder, config: Config) -> Result<RunState> {
         let (final_strength, ran_out) = (folder.final_strength(), folder.minutes_that_ran_out());
         let (history, damage) = folder.history()?;
-        Ok(RunState {
+        let start_work =
+            Weights::load(&folder.weights_path(0)).ok().and_then(|found| start::remembered(&found));
+        let (damage, openings, plans) = (Vec::from_iter(damage), None, Vec::new());
+        let mut run = RunState {
             history,
             folder,
             config,
             final_strength,
             ran_out,
-            openings: None,
-            damage: Vec::from_iter(damage),
-        })
+            openings,
+            damage,
+            start_work,
+            plans,
+        };
+        run.place(start_work);
+        Ok(run)
+    }
+
+    /// Lays out the schedule for a start that holds so much work.
+    pub fn place(&mut self, start_work: Option<u64>) {
+        let plans =
+            successors(Some(Plan::start(start_work.unwrap_or(0))), |plan| Some(plan.next(&self.config)));
+        (self.plans, self.start_work) = (plans.take(self.history.len() + 1).collect(), start_work);
+    }
+
+    /// Adds the next generation.
+    pub(super) fn finish(&mut self, record: Generation) {
+        self.plans.push(self.plan(record.generation));
+        self.history.push(record);
+    }
+
+    /// What a generation does, finished or not.
+    pub(super) fn plan(&self, generation: u32) -> Plan {
+        let known = self.plans[(generation as usize).min(self.plans.len() - 1)];
+        (known.generation..generation).fold(known, |plan, _| plan.next(&self.config))
     }
 
     /// What is whole of a run, to be shown. The rest is named in `damage`.
@@ -105,22 +143,21 @@ impl RunState {
 
     /// The generations whose games `generation` is tuned on.
     pub fn window(&self, generation: u32) -> RangeInclusive<u32> {
-        generation.saturating_sub(self.config.tune.window) + 1..=generation
+        self.plan(generation).window()
     }
 
     /// A generation's self-play, by `weights`.
     pub fn self_play_job(&self, generation: u32, weights: Arc<Weights>) -> SelfPlay {
-        let Config { rules, ref selfplay, .. } = self.config;
-        let mut job =
-            SelfPlay::new(rules, selfplay, weights, self.seed(generation, Seed::SelfPlay), Shard::ALL);
-        job.games = selfplay.games_in(generation);
-        job.starting_from(self.openings.clone())
+        let (settings, seed) =
+            (self.plan(generation).selfplay(&self.config), self.seed(generation, Seed::SelfPlay));
+        SelfPlay::new(self.config.rules, &settings, weights, seed, Shard::ALL)
+            .starting_from(self.openings.clone())
     }
 
     pub fn seed(&self, generation: u32, purpose: Seed) -> u64 {
         let mut rng = ChaCha8Rng::seed_from_u64(self.config.seed);
         rng.set_stream(generation.into());
-        rng.random::<[u64; 4]>()[purpose as usize]
+        rng.random::<[u64; 5]>()[purpose as usize]
     }
 
     /// The number of finished generations.
@@ -133,12 +170,37 @@ impl RunState {
         self.history.get(generation.checked_sub(1)? as usize)
     }
 
-    /// The best generation so far; 0 if none was promoted.
+    /// The generation in `best.weights`; 0 for the start.
     pub fn best(&self) -> u32 {
-        self.best_after(self.latest())
+        if self.config.gate.trial {
+            self.trials().next_back().map_or(0, |last| last.best)
+        } else {
+            self.promoted()
+        }
     }
 
-    pub fn best_after(&self, generation: u32) -> u32 {
+    /// The best generation after the last checkpoint, which the next candidate must meet.
+    pub fn incumbent(&self) -> u32 {
+        self.trials().rfind(|trial| trial.is_checkpoint).map_or(0, |last| last.best)
+    }
+
+    pub fn trials(&self) -> impl DoubleEndedIterator<Item = &Trial> {
+        self.history.iter().filter_map(|done| done.trial.as_ref())
+    }
+
+    /// The generations whose weights the next ones need, or the user.
+    pub fn needed(&self) -> [u32; 5] {
+        let next_player = self.promoted_by(self.latest().saturating_sub(1));
+        [self.latest(), self.best(), self.promoted(), self.incumbent(), next_player]
+    }
+
+    /// The latest generation that was promoted; 0 if none was.
+    pub fn promoted(&self) -> u32 {
+        self.promoted_by(self.latest())
+    }
+
+    /// The same when `generation` had finished.
+    pub fn promoted_by(&self, generation: u32) -> u32 {
         self.history[..generation as usize]
             .iter()
             .rfind(|done| done.promoted)
@@ -156,7 +218,8 @@ impl RunState {
 
     /// The pairs of the final measurement, against each opponent.
     pub fn final_pairs(&self) -> u64 {
-        self.config.measure.pairs.unwrap_or((self.played()[0] / 10).clamp(20, 200))
+        let budget = trial::budget(self.plan(self.latest()).work_so_far(), self.config.measure_nodes());
+        self.config.measure.pairs.unwrap_or((budget / 2).clamp(FINAL_PAIRS[0], FINAL_PAIRS[1]))
     }
 
     /// The games and the positions that the finished generations played.
@@ -176,19 +239,25 @@ impl RunState {
         !self.has_room_for(1)
     }
 
-    /// Whether so many more generations, and then the final measurement, are within the limits.
+    /// Whether so many more generations, and then the last trial and the measurement, are within the limits.
     pub fn has_room_for(&self, generations: u32) -> bool {
-        let games = (1..=generations).map(|ahead| self.config.selfplay.games_in(self.latest() + ahead));
-        let seconds_a_game = self.history.last().map(|done| done.seconds.total() / done.games.games as f64);
-        let seconds_a_pair =
-            |done: &Generation| Some(done.seconds.measure / done.strength.as_ref()?.pairs as f64);
-        let measuring =
-            self.history.iter().rev().find_map(seconds_a_pair).unwrap_or(0.0) * self.final_pairs() as f64;
+        let [now, then] = [0, generations].map(|ahead| self.plan(self.latest() + ahead).work_so_far());
+        let [trial_nodes, nodes] = [self.config.gate.nodes, self.config.measure_nodes()];
+        let trial_pairs = if self.config.gate.trial { trial::budget(then, trial_nodes) } else { 0 };
+        let ending = self.seconds_for(trial_pairs * trial::work_of_pair(trial_nodes))
+            + self.seconds_for(self.final_pairs() * trial::work_of_pair(nodes));
         // However many pairs are asked for, most of the time goes to learning.
-        let needed =
-            games.sum::<u64>() as f64 * seconds_a_game.unwrap_or(0.0) + measuring.min(self.seconds() / 4.0);
+        let needed = self.seconds_for(then - now) + ending.min(self.seconds() / 4.0);
         self.generations_left().is_none_or(|left| left >= generations)
             && self.time_allowed().is_none_or(|left| left.as_secs_f64() > needed)
+    }
+
+    /// The time that `work` takes at the latest generation's pace; none before the first.
+    fn seconds_for(&self, work: u64) -> f64 {
+        let learning = |done: &Generation| done.seconds.total() - done.seconds.measure;
+        self.history
+            .last()
+            .map_or(0.0, |done| learning(done) * work as f64 / self.plan(done.generation).work() as f64)
     }
 
     /// The time until the run must stop, if it has such a limit.
@@ -200,14 +269,16 @@ impl RunState {
 
     /// About how long it will go on; unknown before the first generation unless it has a time limit.
     pub fn time_left(&self) -> Option<Duration> {
-        let by_generations = (self.generations_left().zip(self.history.last()))
-            .map(|(left, latest)| duration(f64::from(left) * latest.seconds.total()));
+        let by_generations = self.generations_left().filter(|_| self.latest() > 0).map(|left| {
+            let [now, then] = [0, left].map(|ahead| self.plan(self.latest() + ahead).work_so_far());
+            duration(self.seconds_for(then - now))
+        });
         let sooner = by_generations.into_iter().chain(self.time_allowed()).min();
         if self.is_finished() { Some(Duration::ZERO) } else { sooner }
     }
 
     fn generations_left(&self) -> Option<u32> {
-        Some(self.config.generation_limit()?.saturating_sub(self.latest()))
+        Some(self.config.generations?.saturating_sub(self.latest()))
     }
 }
 

@@ -7,19 +7,21 @@ use super::metrics::{Generation, Judge};
 use super::slurm;
 use super::state::{RunState, Seed};
 use super::strength::{LEVEL, Strength};
+use super::trial::{self, Field, Trial};
 use crate::arena::stats::{Estimate, Sprt, Verdict};
-use crate::arena::{Entrant, Match, Openings, Tally};
+use crate::arena::{Tally, node_match};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::selfplay::GameCounts;
+use crate::learn::settings::TuneConfig;
+use crate::learn::start;
 use crate::learn::tuner::{Dataset, Tuned, Tuner};
 use crate::model::Weights;
-use crate::player::TimeControl;
 use crate::stop::Stop;
 
-/// The best weights played the games that they are validated on, so they foresee those moves and scores better than
+/// The promoted weights played the games that they are validated on, so they foresee those moves and scores better than
 /// an equal player would. A candidate's loss may be this many times theirs.
 const LOSS_ALLOWANCE: f64 = 1.03;
 
@@ -43,7 +45,8 @@ impl Steps<'_> {
         beside: impl FnOnce() + Send,
     ) -> Result<GameCounts> {
         let Steps { run: RunState { folder, config, .. }, generation, progress, stop } = *self;
-        let (settings, job) = (&config.selfplay, self.run.self_play_job(generation, weights));
+        let (settings, job) =
+            (&self.run.plan(generation).selfplay(config), self.run.self_play_job(generation, weights));
         let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
         match GameReader::open(&path) {
             Err(Error::Input(_)) if path.is_file() => {
@@ -90,11 +93,16 @@ impl Steps<'_> {
         Ok(outcome.counts)
     }
 
+    /// The tuner's settings.
+    pub fn tune_config(&self) -> TuneConfig {
+        self.run.config.tune.at(self.run.plan(self.generation).places[1])
+    }
+
     /// The games of the window.
     pub fn dataset(&self) -> Result<Dataset> {
         let paths: Vec<_> =
             self.run.window(self.generation).map(|old| self.run.folder.games_path(old)).collect();
-        let data = Dataset::open(&paths, &self.run.config.tune, self.stop)?;
+        let data = Dataset::open(&paths, &self.tune_config(), self.stop)?;
         data.over_budget.iter().for_each(|warning| self.progress.warn(warning));
         match data.cuts.first() {
             Some(cut) => Err(Error::input(format!("{cut}, but a finished generation must have them all"))),
@@ -117,6 +125,9 @@ impl Steps<'_> {
             ("parent", parent.id()),
         ];
         tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
+        if self.run.start_work.is_some() {
+            start::remember(&mut tuned.weights, self.run.plan(self.generation).places[1].work());
+        }
         Ok(tuned)
     }
 
@@ -129,7 +140,7 @@ impl Steps<'_> {
         Ok(())
     }
 
-    /// Plays the candidate against the best so far, and enters the verdict in its `record`.
+    /// Plays the candidate against the weights last promoted, and enters the verdict in its `record`.
     pub fn gate(
         &self,
         players: [&Arc<Weights>; 2],
@@ -137,11 +148,10 @@ impl Steps<'_> {
         record: &mut Generation,
     ) -> Result<()> {
         let (gate, best) = (&self.run.config.gate, players[1]);
-        let openings =
-            Openings::Generated { seed: self.run.seed(self.generation, Seed::Gate), judge: Arc::clone(best) };
+        let openings = (self.run.seed(self.generation, Seed::Gate), best);
         let sprt = gate.sprt().map_err(Error::input)?;
         let tally @ Tally { pairs, verdict, .. } =
-            self.play("match", players, [gate.pairs, gate.nodes], &openings, sprt)?;
+            self.play("match", players, [gate.pairs, gate.nodes], openings, sprt)?;
         (record.pairs, record.elo) = (pairs, tally.elo());
         (record.decided_by, record.promoted) = match (verdict, pairs.score()) {
             (_, score) if score.is_none() || pairs.all_split() => {
@@ -151,6 +161,54 @@ impl Steps<'_> {
             (_, score) => (Judge::Match, score > Some(0.5)),
         };
         Ok(())
+    }
+
+    /// Tries the weights that were last promoted, those of generation `number`, unless they have had their trial.
+    pub fn trial(
+        &self,
+        (number, candidate): (u32, &Arc<Weights>),
+        reference: &Arc<Weights>,
+        is_checkpoint: bool,
+    ) -> Result<Option<Trial>> {
+        let run = self.run;
+        let was_tried = run.trials().any(|earlier| earlier.is_checkpoint && earlier.candidate == number);
+        if !run.config.gate.trial || number == 0 || was_tried {
+            return Ok(None);
+        }
+        let (start, best, nodes) = (run.weights(0)?, run.weights(run.incumbent())?, run.config.gate.nodes);
+        let is_rated = run.config.measure.pairs != Some(0);
+        let field = Field { start: &start, best: &best, reference: Some(reference).filter(|_| is_rated) };
+        // Each match has openings of its own.
+        let mut seeds = run.seed(number, Seed::Trial) / 2..;
+        let budget = trial::budget(run.plan(number).work_so_far(), nodes);
+        let (wins, matches) = field.try_candidate(budget, |opponent, pairs| {
+            let openings = (seeds.next().expect("the seeds never end"), candidate);
+            Ok(self.play("trial", [candidate, opponent], [pairs, nodes], openings, None)?.pairs)
+        })?;
+        // They are only shown, so games or weights that are gone by now are no fault.
+        let losses = is_rated.then(|| self.losses((number, candidate)).ok());
+        self.stop.check()?;
+        Ok(Some(Trial {
+            candidate: number,
+            is_checkpoint,
+            nodes,
+            start: start.id(),
+            reference: reference.id(),
+            matches,
+            best: if wins { number } else { run.incumbent() },
+            losses: losses.flatten().unwrap_or_default(),
+        }))
+    }
+
+    /// The loss of the `latest` candidate and of those tried before, on this generation's held-out games.
+    fn losses(&self, latest: (u32, &Arc<Weights>)) -> Result<Vec<(u32, f64)>> {
+        let (run, config) = (self.run, self.tune_config());
+        let data = Dataset::open(&[run.folder.games_path(self.generation)], &config, self.stop)?;
+        let tuner = Tuner::new(&data, &config, self.stop);
+        let tried = run.trials().map(|trial| trial.candidate).filter(|&number| number != latest.0);
+        let earlier = tried.filter_map(|number| Some((number, run.weights(number).ok()?)));
+        let all = earlier.chain([(latest.0, Arc::clone(latest.1))]);
+        all.map(|(number, weights)| Ok((number, tuner.validate(&weights)?.loss))).collect()
     }
 
     /// Plays this generation's `weights` against the start and against `reference`.
@@ -167,15 +225,12 @@ impl Steps<'_> {
         pairs: u64,
     ) -> Result<Strength> {
         let nodes = self.run.config.measure_nodes();
-        let openings = Openings::Generated {
-            seed: self.run.seed(self.generation, Seed::Measuring),
-            judge: Arc::clone(reference),
-        };
+        let openings = (self.run.seed(self.generation, Seed::Measuring), reference);
         let against = |other: &Arc<Weights>| -> Result<Estimate> {
             if other.id() == weights.id() {
                 return Ok(LEVEL);
             }
-            Ok(self.play("measuring", [weights, other], [pairs, nodes], &openings, None)?.pairs.elo())
+            Ok(self.play("measuring", [weights, other], [pairs, nodes], openings, None)?.pairs.elo())
         };
         let elo = against(&start)?;
         Ok(Strength {
@@ -194,25 +249,11 @@ impl Steps<'_> {
         step: &str,
         weights: [&Arc<Weights>; 2],
         [pairs, nodes]: [u64; 2],
-        openings: &Openings,
+        openings: (u64, &Arc<Weights>),
         sprt: Option<Sprt>,
     ) -> Result<Tally> {
-        let players = weights
-            .map(|weights| Entrant::with_weights(step, Arc::clone(weights), TimeControl::nodes(nodes)));
-        let setup = Match {
-            rules: self.run.config.rules,
-            players: players.each_ref(),
-            pairs,
-            openings,
-            draw_after: None,
-            sprt,
-        };
         let bar = self.begin(step, pairs, "pairs");
-        let tally = setup.play(self.stop, |tally, _| {
-            bar(tally.pairs.total() + tally.repeats);
-            Ok(())
-        })?;
-        self.stop.check().map(|()| tally)
+        node_match(self.run.config.rules, weights, [pairs, nodes], openings, sprt, self.stop, &bar)
     }
 
     fn begin(&self, step: &str, total: u64, unit: &'static str) -> Box<dyn Fn(u64) + Send + Sync> {

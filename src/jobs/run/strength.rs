@@ -1,8 +1,6 @@
 //! The measured strength of a run's best weights.
 //!
-//! The match that promoted them flatters them, so these games start from other openings and decide nothing.
-
-use std::fmt;
+//! The matches that chose them flatter them, so these games start from other openings and decide nothing.
 
 use serde::{Deserialize, Serialize};
 
@@ -28,21 +26,31 @@ pub struct Strength {
 }
 
 impl Strength {
-    /// What to say of a run that ends with this, unless it has gained.
-    pub fn lack_of_gain(&self) -> Option<&'static str> {
-        if self.generation == 0 && self.elo == LEVEL {
-            Some("the run has gained nothing: no candidate was promoted")
-        } else if self.elo.high.is_some_and(|high| high < 0.0) {
-            Some("the run has gained nothing: its best weights are weaker than its start")
-        } else {
-            let has_gained = self.elo.low.is_some_and(|low| low > 0.0);
-            (!has_gained).then_some("the run has gained nothing that these games can show")
-        }
+    /// Both figures. `reference` names the second opponent.
+    pub fn figures(&self, reference: &str) -> String {
+        let Strength { elo, elo_against_reference: against, pairs, nodes, .. } = self;
+        format!("Elo {elo} over the start, {against} against {reference}, in {pairs} pairs at {nodes} nodes")
     }
-}
 
-impl fmt::Display for Strength {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Elo {} over the start, {} against the reference", self.elo, self.elo_against_reference)
+    /// What they mean, in words.
+    pub fn verdict(&self, reference: &str) -> String {
+        let than = |elo: Estimate| match (elo.low > Some(0.0), elo.high.is_some_and(|high| high < 0.0)) {
+            (true, _) => "stronger than",
+            (_, true) => "weaker than",
+            _ if elo == LEVEL => "the same as",
+            _ => "not told apart from",
+        };
+        let against = format!("{} {reference}", than(self.elo_against_reference));
+        match than(self.elo) {
+            _ if self.generation == 0 && self.elo == LEVEL => {
+                format!(
+                    "The run has gained nothing: no candidate beat the start, so the best weights are the start, and {against}."
+                )
+            }
+            gain @ "stronger than" => format!("The best weights are {gain} the start, and {against}."),
+            other => format!(
+                "The run has gained nothing that these games can show: the best weights are {other} the start, and {against}."
+            ),
+        }
     }
 }

@@ -17,9 +17,9 @@ use crate::arena::stats::PairCounts;
 use crate::arena::{Entrant, Match, Openings};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::jobs::run::folder::RunFolder;
 use crate::jobs::run::request::Request;
 use crate::jobs::run::state::RunState;
+use crate::learn::start;
 use crate::model::Weights;
 use crate::stop::Stop;
 pub use conclusion::Conclusion;
@@ -49,14 +49,21 @@ impl FromStr for Vary {
     }
 }
 
-/// The config that the sweep in `root` started from, if it has no stages. The built-in one may have changed since.
+/// The config that the sweep in `root` started from, with every default as it was then.
 pub fn own_config(root: &Path) -> Option<ConfigFile> {
     let record = SweepRecord::load(root).ok()?;
-    let ([recipe], first) = (&record.recipes[..], &record.settings[0]) else { return None };
-    // Only a run records its limits.
-    let mut config = RunFolder::new(&first.run_path(root, record.seeds[0])).stored_config().load().ok()?;
+    let first = &record.settings[0];
+    // Only a run records its limits and its stages.
+    let mut config = stages::stored_config(&first.run_path(root, record.seeds[0])).ok()??;
     first.set.keys().for_each(|key| config.unset(key));
-    Some(config.overlaid(&ConfigFile::parse(recipe).ok()?))
+    match &record.recipes[..] {
+        [recipe] => {
+            let mut recipe = ConfigFile::parse_stored(recipe).ok()?;
+            recipe.unset("generations");
+            Some(config.overlaid(&recipe))
+        }
+        _ => Some(config),
+    }
 }
 
 /// A sweep, as the user asks for it.
@@ -86,7 +93,7 @@ impl Sweep {
                 .base
                 .from
                 .as_ref()
-                .map(|from| from.weights(last.rules))
+                .map(|from| start::weights(from, last.rules))
                 .transpose()?
                 .map(|start| start.id()),
             pairs: self.pairs.div_ceil(settings.len() as u64 * self.seeds - 1),
@@ -190,7 +197,14 @@ impl Sweep {
     /// A sweep may gain values, seeds, pairs and time. Anything else would make it another.
     fn check_same(&self, earlier: &SweepRecord, now: &SweepRecord, configs: &[Config]) -> Result<()> {
         let differs = |(recipe, config): (&String, &Config)| {
-            ConfigFile::parse(recipe).ok()?.config(None).difference(config)
+            let mut stored = ConfigFile::parse_stored(recipe).ok()?;
+            // No run has the base's value of a key that is varied.
+            for (key, value) in
+                config.keys().into_iter().filter(|(key, _)| now.settings[0].set.contains_key(key))
+            {
+                stored.set(&Override { key, value }).ok()?;
+            }
+            stored.config(None).difference(config)
         };
         let facts = |record: &SweepRecord| {
             let keys: Vec<&String> = record.settings[0].set.keys().collect();

@@ -14,6 +14,8 @@ use crate::learn::settings::TuneConfig;
 use crate::model::tables::bulk;
 use crate::stop::Stop;
 
+/// The work that a move of another program's game counts as.
+const UNKNOWN_NODES: u64 = 1000;
 const GAMES_IN_PIECE: usize = 64;
 /// Pieces that are shuffled together, and so must be in memory at once.
 pub const WINDOW: usize = 64;
@@ -43,6 +45,8 @@ struct Part {
 pub struct Dataset {
     rules: Rules,
     paths: Vec<PathBuf>,
+    /// Nodes a move in each file.
+    nodes: Vec<u64>,
     parts: Vec<Part>,
     /// Of the training games, and of the held-out ones.
     surveys: [Survey; 2],
@@ -61,6 +65,7 @@ impl Dataset {
         let mut data = Dataset {
             rules,
             paths: paths.to_vec(),
+            nodes: Vec::new(),
             parts: Vec::new(),
             surveys: [(); 2].map(|()| Survey::of(rules, &[])),
             cuts: Vec::new(),
@@ -105,6 +110,14 @@ impl Dataset {
                     format!("holds games of {found}, but {first} holds games of {}", self.rules),
                 ));
             }
+            self.nodes.push(
+                reader
+                    .header()
+                    .origin
+                    .get("nodes")
+                    .and_then(|text| text.parse().ok())
+                    .unwrap_or(UNKNOWN_NODES),
+            );
             let mut offset = reader.offset();
             while let Some(game) = reader.next().transpose()? {
                 stop.check()?;
@@ -176,6 +189,12 @@ impl Dataset {
     /// Their searched moves, quiet or not.
     pub fn positions(&self) -> u64 {
         self.parts.iter().flat_map(|part| &part.games).map(|place| u64::from(place.positions.0)).sum()
+    }
+
+    /// The nodes that those searches took.
+    pub fn work(&self) -> u64 {
+        let work = |place: &Place| self.nodes[place.file as usize].saturating_mul(place.positions.0.into());
+        self.parts.iter().flat_map(|part| &part.games).map(work).fold(0, u64::saturating_add)
     }
 
     /// The quiet positions that are trained on.

@@ -97,13 +97,14 @@ impl<'a, const L: usize> Descent<'a, L> {
         }
     }
 
-    /// Both nets after all the epochs from `start`, and the evaluation's losses over the last.
+    /// Makes all the epochs from `start`. `after_epoch` gets each one's number, both nets, and the evaluation's losses over it.
     pub fn descend(
         &self,
         start: &Weights,
         seed: u64,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<([Parameters<L>; 2], Losses)> {
+        mut after_epoch: impl FnMut(u32, [&Parameters<L>; 2], &Losses) -> Result<()>,
+    ) -> Result<()> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let start = with_lanes(start, self.config.lanes as usize, &mut rng);
         let learner = |net| {
@@ -119,10 +120,10 @@ impl<'a, const L: usize> Descent<'a, L> {
         };
         let (mut value, mut policy) = rayon::join(|| learner(Net::Value), || learner(Net::Policy));
         let (mut current, mut next) = (Vec::new(), Vec::new());
-        let group_games = (GROUP.max(self.config.batch.into()) * self.data.training_games())
+        let group_games = (GROUP.max(self.config.batch) * self.data.training_games())
             .div_ceil(self.data.training_samples());
 
-        for _ in 0..self.config.epochs {
+        for epoch in 1..=self.config.epochs {
             let (mut order, draw) = (self.data.training_pieces(), rng.random());
             order.shuffle(&mut rng);
             value.losses = Losses::default();
@@ -149,8 +150,9 @@ impl<'a, const L: usize> Descent<'a, L> {
                     progress(value.samples_done);
                 }
             }
+            after_epoch(epoch, [&value.parameters, &policy.parameters], &value.losses)?;
         }
-        Ok(([value.parameters, policy.parameters], value.losses))
+        Ok(())
     }
 
     /// Puts the sequences of `games` at the start of `sequences`, whose memory is used again.

@@ -42,9 +42,10 @@ use crate::model::{Evaluator, Weights};
 use crate::stop::Stop;
 pub use dataset::Dataset;
 use descent::Descent;
-use loss::Target;
 pub use loss::Validation;
+use loss::{Losses, Target};
 use parameters::Parameters;
+pub use validation::Gain;
 use validation::Measured;
 
 /// Rounding moves the engine's logits by a few hundredths, and a sum that wraps by many whole ones.
@@ -54,7 +55,9 @@ const MOST_DRIFT: f32 = 1.0;
 pub struct Tuned {
     /// The fitted weights, with no origin yet.
     pub weights: Weights,
-    /// The mean squared error over the last epoch.
+    /// The epoch that made them, from 1.
+    pub epoch: u32,
+    /// The mean squared error over that epoch.
     pub training_loss: f64,
     /// Their fit to the held-out games.
     pub validation: Validation,
@@ -93,29 +96,60 @@ impl<'a> Tuner<'a> {
 
     /// Fits weights, starting from `start`. `progress` is told the samples done so far.
     pub fn tune(&self, start: &Weights, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Tuned> {
-        let began = Instant::now();
-        let mut weights = Weights::zero_with_lanes(self.data.rules(), self.config.lanes as usize);
-        weights.search.clone_from(&start.search);
-        let (last, seconds) = with_width!(weights.lanes(), L => {
+        self.best_from(self.config.epochs, start, seed, progress)
+    }
+
+    /// The same, but gives the epoch that fits the held-out games best, and not the last.
+    pub fn best_epoch(&self, start: &Weights, seed: u64, progress: &(dyn Fn(u64) + Sync)) -> Result<Tuned> {
+        self.best_from(1, start, seed, progress)
+    }
+
+    fn best_from(
+        &self,
+        first: u32,
+        start: &Weights,
+        seed: u64,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Tuned> {
+        let (mut best, mut began, mut seconds) = (None::<Tuned>, Instant::now(), 0.0);
+        let mut zero = Weights::zero_with_lanes(self.data.rules(), self.config.lanes as usize);
+        zero.search.clone_from(&start.search);
+        with_width!(zero.lanes(), L => {
+            let after_epoch = |epoch, nets: [&Parameters<L>; 2], losses: &Losses| {
+                seconds += began.elapsed().as_secs_f64();
+                if epoch >= first {
+                    let mut weights = zero.clone();
+                    nets.iter().try_for_each(|net| net.quantise(&mut weights))?;
+                    let validation = self.validate_rounded(&weights)?;
+                    if best.as_ref().is_none_or(|best| validation.total() < best.validation.total()) {
+                        let training_loss = losses.mean(losses.squared_error);
+                        best = Some(Tuned { weights, epoch, training_loss, validation, seconds });
+                    }
+                }
+                began = Instant::now();
+                Ok(())
+            };
             let descent = Descent::<L>::new(self.data, self.config, self.target, self.stop);
             // Inside the pool, work is handed to threads that are awake.
-            let (nets, last) = rayon::scope(|_| descent.descend(start, seed, progress))?;
-            let seconds = began.elapsed().as_secs_f64();
-            nets.iter().try_for_each(|net| net.quantise(&mut weights))?;
-            (last, seconds)
+            rayon::scope(|_| descent.descend(start, seed, progress, after_epoch))?;
         });
-        let Measured { losses, drift } = self.measure(&weights)?;
+        Ok(Tuned { seconds, ..best.expect("there is at least one epoch") })
+    }
+
+    /// Also checks that the engine's integers agree with the floats.
+    fn validate_rounded(&self, weights: &Weights) -> Result<Validation> {
+        let Measured { losses, drift, .. } = self.measure(weights)?;
         if drift > MOST_DRIFT {
             return Err(Error::failure(format!(
                 "a sum of the tuned weights overflows the engine's integers, which puts it {drift:.1} logits off; lower the learning rate"
             )));
         }
-        Ok(Tuned {
-            validation: losses.into(),
-            weights,
-            training_loss: last.mean(last.squared_error),
-            seconds,
-        })
+        Ok(losses.into())
+    }
+
+    /// Whether `tuned` predict the held-out games better than `start`.
+    pub fn gain(&self, start: &Weights, tuned: &Tuned) -> Result<Gain> {
+        Ok(Gain::between(&self.measure(start)?, &self.measure(&tuned.weights)?))
     }
 
     /// How well `weights` predict the held-out games.

@@ -21,6 +21,41 @@ pub struct Measured {
     pub losses: [Losses; 2],
     /// The furthest that a logit of the engine's lay from the floats'.
     pub drift: f32,
+    /// Both nets' cross-entropy, summed over each game.
+    by_game: Vec<f64>,
+}
+
+/// What tuning has done to the held-out loss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gain {
+    /// It fell by more than the choice of games explains.
+    Clear,
+    /// It fell, but so few games may do that by chance.
+    Unsure { games: usize },
+    /// It rose, for the evaluation or for both nets together.
+    None,
+}
+
+impl Gain {
+    /// With so many games, a fall of so many standard errors is chance 2% of the time.
+    const CLEAR: (usize, f64) = (8, 2.5);
+
+    /// A game's positions share their luck, so the games are what is counted.
+    pub fn between(before: &Measured, after: &Measured) -> Gain {
+        let falls: Vec<f64> = before.by_game.iter().zip(&after.by_game).map(|(was, is)| was - is).collect();
+        let (games, count) = (falls.len(), falls.len() as f64);
+        let mean = falls.iter().sum::<f64>() / count;
+        let variance = falls.iter().map(|fall| (fall - mean) * (fall - mean)).sum::<f64>() / (count - 1.0);
+        if games < Gain::CLEAR.0 {
+            Gain::Unsure { games }
+        } else if mean <= 0.0 || after.losses[0].squared_error > before.losses[0].squared_error {
+            Gain::None
+        } else if mean > Gain::CLEAR.1 * (variance / count).sqrt() {
+            Gain::Clear
+        } else {
+            Gain::Unsure { games }
+        }
+    }
 }
 
 impl Measured {
@@ -37,6 +72,7 @@ impl Measured {
             (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].lanes));
         for game in games {
             extractor.extract(game, target, 0, &mut sequences);
+            let before = measured.cross_entropy();
             // By side, then net.
             let mut floats = sequences.each_ref().map(|sequence| {
                 [0, 1].map(|net| {
@@ -45,6 +81,7 @@ impl Measured {
                     logits.into_iter()
                 })
             });
+            measured.by_game.push(measured.cross_entropy() - before);
             let mut seen = [0; 2];
             replay(&mut position, game, |position, step| {
                 let (Step::Quiet { .. }, side) = (step, position.to_move()) else { return };
@@ -65,7 +102,12 @@ impl Measured {
         measured
     }
 
+    fn cross_entropy(&self) -> f64 {
+        self.losses[0].cross_entropy + self.losses[1].cross_entropy
+    }
+
     pub fn plus(mut self, other: Measured) -> Measured {
+        self.by_game.extend(&other.by_game);
         self.losses.iter_mut().zip(&other.losses).for_each(|(sum, part)| sum.merge(part));
         Measured { drift: self.drift.max(other.drift), ..self }
     }

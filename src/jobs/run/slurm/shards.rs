@@ -66,8 +66,8 @@ impl Array<'_> {
                 RunFolder::new(Path::new("")).weights_path(*player).display()
             ),
             format!(
-                "--games {} --nodes {} --max-moves {} --seed {}",
-                job.games, job.nodes, job.max_moves, job.seed
+                "--games {} --nodes {} --variations {} --max-moves {} --seed {}",
+                job.games, job.nodes, job.variations, job.max_moves, job.seed
             ),
             format!("--threads {} --shard \"$SLURM_ARRAY_TASK_ID/{}\"", config.threads, self.count),
             format!("--out \"slurm/{}\"", self.name("$SLURM_ARRAY_TASK_ID")),
@@ -75,7 +75,6 @@ impl Array<'_> {
         let lines: Vec<String> = options
             .into_iter()
             .chain(stones)
-            .chain((job.variations > 0).then(|| format!("--variations {}", job.variations)))
             .chain(settings.balance.map(|most| format!("--balance {most}")))
             // By now this is the name of the run's own copy.
             .chain(settings.openings.iter().map(|copy| format!("--openings {copy}")))

@@ -116,10 +116,17 @@ fn the_survey_counts_the_patterns_of_every_sample() {
 fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
     let (mut rng, rules, stop) = (rng(17), Rules::freestyle(13).unwrap(), Stop::default());
     let games = games_scored_by(&random_weights(rules, 16, &mut rng), 400, 24, &mut rng);
-    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { batch: 256, ..TuneConfig::default() });
+    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { batch: 256, ..CONFIG });
     let data = Dataset::open(&write(&folder, rules, &games), &config, &stop).unwrap();
-    let (nets, _) =
-        Descent::<16>::new(&data, &config, TARGET, &stop).descend(&Weights::zero(rules), 1, &|_| {}).unwrap();
+    let mut nets = Vec::new();
+    let keep = |_, tuned: [&Parameters<16>; 2], _: &Losses| {
+        nets = tuned.map(Parameters::clone).into();
+        Ok(())
+    };
+    Descent::<16>::new(&data, &config, TARGET, &stop)
+        .descend(&Weights::zero(rules), 1, &|_| {}, keep)
+        .unwrap();
+    let nets = [nets.remove(0), nets.remove(0)];
 
     let mut weights = Weights::zero_with_lanes(rules, 16);
     nets.iter().for_each(|net| net.quantise(&mut weights).unwrap());

@@ -55,6 +55,20 @@ fn write(folder: &tempfile::TempDir, rules: Rules, games: &[Game]) -> [PathBuf; 
     [path]
 }
 
+/// These tests are of the tuner, and stay as they are when the schedule changes.
+const CONFIG: TuneConfig = TuneConfig {
+    lanes: 16,
+    window: 1,
+    epochs: 4,
+    batch: 1024,
+    learning_rate: 0.006,
+    shared_rate: 0.015,
+    result_share: 0.15,
+    lookahead: 0.0,
+    validation_percent: 5,
+    memory_mb: 2048,
+};
+
 fn tune(paths: &[PathBuf], config: &TuneConfig, start: &Weights) -> Tuned {
     let stop = Stop::default();
     let data = Dataset::open(paths, config, &stop).unwrap();
@@ -100,7 +114,7 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
     games.iter_mut().for_each(|game| game.end = End::CutShort);
     let folder = tempfile::tempdir().unwrap();
     let paths = write(&folder, rules, &games);
-    let config = TuneConfig { lanes: 1, epochs: 30, batch: 256, ..TuneConfig::default() };
+    let config = TuneConfig { lanes: 1, epochs: 30, batch: 256, ..CONFIG };
     let start = random_weights(rules, 1, &mut rng);
     let tuned = tune(&paths, &config, &start).weights;
 
@@ -163,7 +177,7 @@ fn overflow_of_a_weight_or_of_any_sum_is_reported() {
     net.rows[100].0[3] = 64.0;
     assert!(net.quantise(&mut sound.clone()).unwrap_err().to_string().contains("64 in value.patterns"));
 
-    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { epochs: 1, ..TuneConfig::default() });
+    let (folder, config) = (tempfile::tempdir().unwrap(), TuneConfig { epochs: 1, ..CONFIG });
     let data =
         Dataset::open(&write(&folder, rules, &games_scored_by(&sound, 30, 20, &mut rng)), &config, &stop)
             .unwrap();
@@ -301,7 +315,7 @@ fn streaming_gives_the_same_weights_as_memory() {
     let folder = tempfile::tempdir().unwrap();
     let paths =
         write(&folder, rules, &games_scored_by(&random_weights(rules, 1, &mut rng), 300, 14, &mut rng));
-    let (kept, streamed) = (TuneConfig::default(), TuneConfig { memory_mb: 0, ..TuneConfig::default() });
+    let (kept, streamed) = (CONFIG, TuneConfig { memory_mb: 0, ..CONFIG });
     assert!(Dataset::open(&paths, &streamed, &Stop::default()).unwrap().is_streamed());
     let zero = Weights::zero(rules);
     assert!(tune(&paths, &kept, &zero).weights == tune(&paths, &streamed, &zero).weights);

@@ -1,0 +1,138 @@
+//! Trials: the matches in which a candidate wins its place as `best.weights`.
+//!
+//! There is one each time the run's work has doubled, at a *checkpoint*, and one when the run ends. Later
+//! trials take no notice of that last kind, so a run that is extended ends as an unbroken one does.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use crate::arena::stats::PairCounts;
+use crate::error::Result;
+use crate::model::Weights;
+
+/// The work at the first checkpoint, which is some seconds' worth.
+const FIRST_CHECKPOINT: u64 = 1 << 24;
+/// A trial takes this share of the run's work so far. All of a run's take at most four times that.
+const SHARE: f64 = 0.02;
+/// The fewest and the most pairs in a trial's match.
+const PAIRS: [u64; 2] = [24, 4000];
+/// So many pairs are enough against the start if they show a lead of so much Elo.
+const GLANCE: (u64, f64) = (16, 100.0);
+/// A candidate has had more work than the best so far, so that stays only if it looks clearly stronger: by one standard error.
+const LEAST_SUPERIORITY: f64 = 0.16;
+
+/// One trial and its outcome.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    /// The generation on trial: the latest that was promoted.
+    pub candidate: u32,
+    pub is_checkpoint: bool,
+    pub nodes: u64,
+    /// The ids of the run's start and of the reference weights.
+    pub start: String,
+    pub reference: String,
+    /// The candidate's pairs against each opponent, by its id.
+    pub matches: Vec<(String, PairCounts)>,
+    /// The best generation after it.
+    pub best: u32,
+    /// The loss of each generation that has been on trial, on this one's held-out games.
+    pub losses: Vec<(u32, f64)>,
+}
+
+/// Whether the run's work doubles during this generation.
+pub fn is_checkpoint(plan: Plan) -> bool {
+    let [before, after] = plan.places.map(|place| (place.own / FIRST_CHECKPOINT).checked_ilog2());
+    before != after
+}
+
+/// The nodes that a pair of games takes at `nodes` a move, with its opening.
+pub fn work_of_pair(nodes: u64) -> u64 {
+    70 * nodes + 4000
+}
+
+/// The pairs that a trial has for all its matches, after so much `work`.
+pub fn budget(work: u64, nodes: u64) -> u64 {
+    (work as f64 * SHARE) as u64 / work_of_pair(nodes)
+}
+
+/// Who takes part in a trial.
+pub struct Field<'a> {
+    pub start: &'a Arc<Weights>,
+    /// The best after the last checkpoint.
+    pub best: &'a Arc<Weights>,
+    /// It plays only so that the candidate can be rated.
+    pub reference: Option<&'a Arc<Weights>>,
+}
+
+impl Field<'_> {
+    /// Whether the candidate wins, and its matches. `play` gives its pairs against an opponent.
+    ///
+    /// It must be stronger than the start with 97.5% confidence, and not clearly weaker than the best.
+    pub fn try_candidate(
+        &self,
+        budget: u64,
+        mut play: impl FnMut(&Arc<Weights>, u64) -> Result<PairCounts>,
+    ) -> Result<(bool, Vec<(String, PairCounts)>)> {
+        let [pairs, few] = [budget * 3 / 4, budget / 4].map(|pairs| pairs.clamp(PAIRS[0], PAIRS[1]));
+        let leads = |pairs: PairCounts, elo: f64| pairs.elo().low.is_some_and(|low| low > elo);
+        let (start, best) = (self.start.id(), self.best.id());
+
+        let against_best = play(self.best, pairs)?;
+        let mut matches = vec![(best.clone(), against_best)];
+        let wins = if best == start {
+            leads(against_best, 0.0)
+        } else if against_best.superiority().is_some_and(|likelihood| likelihood < LEAST_SUPERIORITY) {
+            false
+        } else if leads(play(self.start, GLANCE.0)?, GLANCE.1) {
+            true
+        } else {
+            matches.push((start, play(self.start, pairs)?));
+            leads(matches[1].1, 0.0)
+        };
+        let is_new = |reference: &&Arc<Weights>| matches.iter().all(|(id, _)| *id != reference.id());
+        if let Some(reference) = self.reference.filter(is_new) {
+            matches.push((reference.id(), play(reference, few)?));
+        }
+        Ok((wins, matches))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::game::Rules;
+    use crate::testing::{random_weights, rng};
+
+    /// Of 400 simulated trials, how many a candidate wins with these leads over the start and over the best.
+    fn wins(budget: u64, leads: [f64; 2]) -> usize {
+        let mut rng = rng(5);
+        let rules: Rules = "toto:3,3".parse().unwrap();
+        let [start, other] = [(); 2].map(|()| Arc::new(random_weights(rules, 1, &mut rng)));
+        let field = Field {
+            start: &start,
+            best: if leads[0] == leads[1] { &start } else { &other },
+            reference: None,
+        };
+        let mut play = |opponent: &Arc<Weights>, pairs| {
+            let lead = leads[usize::from(!Arc::ptr_eq(opponent, &start))];
+            let (mut counts, score) = ([0; 5], 1.0 / (1.0 + 10_f64.powf(-lead / 400.0)));
+            (0..pairs).for_each(|_| counts[2 * (0..2).filter(|_| rng.random_bool(score)).count()] += 1);
+            Ok(PairCounts(counts))
+        };
+        (0..400).filter(|_| field.try_candidate(budget, &mut play).unwrap().0).count()
+    }
+
+    #[test]
+    fn a_weaker_candidate_hardly_ever_wins_and_a_stronger_one_does() {
+        assert!(wins(0, [-30.0, -30.0]) <= 4);
+        assert!(wins(400, [-10.0, -10.0]) <= 4);
+        assert!(wins(400, [-10.0, 50.0]) <= 4);
+        assert!(wins(400, [300.0, -50.0]) <= 8);
+        assert!(wins(400, [60.0, 60.0]) >= 380);
+        assert!(wins(0, [600.0, 40.0]) >= 360);
+    }
+}

@@ -1,0 +1,143 @@
+//! The recipe: every default of self-play and the tuner, and how they follow the work done so far.
+//!
+//! *Work* is counted in nodes of self-play, from the settings alone, so that it is the same on any machine.
+
+use super::curve::Curve;
+use super::settings::{SelfPlayConfig, TuneConfig};
+
+/// Self-play's settings for any amount of work.
+pub type SelfPlaySchedule = SelfPlayConfig<Curve<u64>>;
+/// The tuner's.
+pub type TuneSchedule = TuneConfig<Curve<u64>, Curve<f64>>;
+
+/// The searches that a game takes, and that each of its variations adds, about.
+const SEARCHES: [u64; 2] = [36, 5];
+
+impl Default for SelfPlaySchedule {
+    fn default() -> SelfPlaySchedule {
+        SelfPlayConfig {
+            // Nodes of work:      10^6 10^7 10^8 10^9 10^10 10^11
+            games: Curve::through([100, 250, 600, 1500, 5000, 25_000]),
+            nodes: Curve::through([60, 110, 200, 400, 800, 1600]),
+            variations: Curve::through([4, 8, 12, 24, 32]),
+            first_games: 50,
+            max_moves: 80,
+            opening_stones: None,
+            balance: None,
+            openings: None,
+            opening_plies: None,
+        }
+    }
+}
+
+impl Default for TuneSchedule {
+    fn default() -> TuneSchedule {
+        TuneConfig {
+            window: Curve::through([4, 5, 7, 10, 14, 16]),
+            batch: Curve::through([256, 384, 512, 768, 1024]),
+            learning_rate: Curve::through([0.008, 0.006, 0.004, 0.0025, 0.0015, 0.001]),
+            shared_rate: Curve::through([0.02, 0.016, 0.012, 0.007, 0.004, 0.003]),
+            lanes: 16,
+            epochs: 1,
+            result_share: 0.0,
+            lookahead: 0.75,
+            validation_percent: 5,
+            memory_mb: 2048,
+        }
+    }
+}
+
+/// A place in the schedule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// The work that the starting weights hold.
+    pub start: u64,
+    /// The work of the games since.
+    pub own: u64,
+}
+
+impl Place {
+    /// Both together.
+    pub fn work(self) -> u64 {
+        self.start.saturating_add(self.own)
+    }
+
+    /// After so much more work.
+    pub fn plus(self, work: u64) -> Place {
+        Place { own: self.own.saturating_add(work), ..self }
+    }
+}
+
+impl SelfPlaySchedule {
+    /// Whether the work changes nothing.
+    pub fn is_pinned(&self) -> bool {
+        [&self.games, &self.nodes, &self.variations].iter().all(|curve| curve.is_pinned())
+    }
+
+    /// The settings after so much work.
+    pub fn at(&self, work: u64) -> SelfPlayConfig {
+        let SelfPlayConfig { first_games, max_moves, opening_stones, balance, opening_plies, .. } = *self;
+        SelfPlayConfig {
+            games: self.games.at(work),
+            nodes: self.nodes.at(work),
+            variations: self.variations.at(work),
+            openings: self.openings.clone(),
+            first_games,
+            max_moves,
+            opening_stones,
+            balance,
+            opening_plies,
+        }
+    }
+}
+
+impl TuneSchedule {
+    /// Whether the work changes nothing.
+    pub fn is_pinned(&self) -> bool {
+        [&self.window, &self.batch].iter().all(|curve| curve.is_pinned())
+            && [&self.learning_rate, &self.shared_rate].iter().all(|curve| curve.is_pinned())
+    }
+
+    /// The games that taught the starting weights are gone. Steps of the usual size on a few new ones would
+    /// unlearn more than they teach, so rates that are not pinned shrink with the new games' share of the work.
+    pub fn at(&self, place: Place) -> TuneConfig {
+        let TuneConfig { lanes, epochs, result_share, lookahead, validation_percent, memory_mb, .. } = *self;
+        let (work, caution) = (place.work(), (place.own.max(1) as f64 / place.work().max(1) as f64).sqrt());
+        let rate = |curve: &Curve<f64>| curve.at(work) * if curve.is_pinned() { 1.0 } else { caution };
+        TuneConfig {
+            window: self.window.at(work),
+            batch: self.batch.at(work),
+            learning_rate: rate(&self.learning_rate),
+            shared_rate: rate(&self.shared_rate),
+            lanes,
+            epochs,
+            result_share,
+            lookahead,
+            validation_percent,
+            memory_mb,
+        }
+    }
+}
+
+impl SelfPlayConfig {
+    /// The work of all its games.
+    pub fn work(&self) -> u64 {
+        self.games.saturating_mul(self.nodes).saturating_mul(SEARCHES[0] + SEARCHES[1] * self.variations)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rates_shrink_for_a_strong_start_unless_they_are_pinned() {
+        let mut schedule = TuneSchedule::default();
+        let [from_zero, from_strong] =
+            [Place { start: 0, own: 1 << 30 }, Place { start: 3 << 28, own: 1 << 28 }];
+        assert_eq!(schedule.at(from_strong).learning_rate, schedule.at(from_zero).learning_rate / 2.0);
+        assert_eq!(schedule.at(from_strong).batch, schedule.at(from_zero).batch);
+        schedule.learning_rate = schedule.learning_rate.unless(Some(0.003));
+        assert_eq!(schedule.at(from_strong).learning_rate, 0.003);
+    }
+}
