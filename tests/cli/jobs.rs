@@ -18,8 +18,9 @@ use crate::support::Workshop;
 fn kills_at_random_moments_change_nothing() {
     let (shop, mut rng) = (Workshop::new(), ChaCha8Rng::seed_from_u64(1));
     config(&shop, "tiny.toml", &[]);
+    config(&shop, "tried.toml", &["gate.trial = true"]);
     config(&shop, "staged.toml", &STAGES);
-    let commands = ["train tiny.toml", "train staged.toml", SWEEP];
+    let commands = ["train tried.toml", "train staged.toml", SWEEP];
     for (command, kind) in commands.into_iter().zip(1..) {
         let began = Instant::now();
         shop.run(&format!("{command} --out whole{kind} --threads 1"));

@@ -63,7 +63,11 @@ fn the_reported_elo_is_that_of_the_best_weights_in_a_match_of_their_own() {
 #[test]
 fn a_run_that_gains_nothing_says_so() {
     let shop = Workshop::new();
-    config(&shop, "tiny.toml", &["generations = 1", "tune.epochs = 1", "measure.pairs = 20"]);
+    config(
+        &shop,
+        "tiny.toml",
+        &["generations = 1", "tune.epochs = 1", "gate.trial = true", "measure.pairs = 20"],
+    );
     for line in ["train tiny.toml --out run --from embedded", "inspect run"] {
         assert!(shop.run(line).contains("has gained nothing"), "{line}");
     }

@@ -125,6 +125,8 @@ fn checkpoints_are_rated_together_and_a_stop_between_them_changes_nothing() {
         "rules = 'freestyle:15'",
         "generations = 5",
         "gate.pairs = 0",
+        "gate.trial = true",
+        "measure.pairs = 30",
         "selfplay.nodes = 1500",
         "selfplay.max_moves = 4",
         "selfplay.first_games = 250",

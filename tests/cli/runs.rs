@@ -10,12 +10,12 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::Workshop;
 
-/// Dotted keys, so that a test can add any other line.
+/// Dotted keys, so that a test can add any other line. It learns too little to win a trial, so it holds none.
 pub const TINY: &str = "rules = 'freestyle:9'\ngenerations = 3\n\
     selfplay.games = 36\nselfplay.first_games = 30\nselfplay.nodes = 30\nselfplay.balance = 6000\n\
     selfplay.variations = 1\n\
     tune.lanes = 1\ntune.window = 2\ntune.epochs = 2\ntune.batch = 64\ngate.pairs = 2\ngate.nodes = 30\n\
-    measure.pairs = 7\n";
+    gate.trial = false\nmeasure.pairs = 7\n";
 
 /// Writes [`TINY`] to `name`, with `changes` in place of the lines that have their keys.
 pub fn config(shop: &Workshop, name: &str, changes: &[&str]) {

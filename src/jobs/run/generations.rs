@@ -80,7 +80,7 @@ impl<'a> Run<'a> {
             progress.warn(&format!("{fault}; writing these weights again"));
         }
         let mut placed = Weights::clone(&start);
-        if !state.config.is_pinned() {
+        if start::remembered(&start).is_none() && !state.config.is_pinned() {
             start::remember(&mut placed, start::work(&start, state.config.rules, stop)?);
         }
         state.place(start::remembered(&placed));

@@ -18,8 +18,10 @@ const FIRST_CHECKPOINT: u64 = 1 << 24;
 const SHARE: f64 = 0.02;
 /// The fewest and the most pairs in a trial's match.
 const PAIRS: [u64; 2] = [24, 4000];
-/// So many pairs are enough against the start if they show a lead of so much Elo.
-const GLANCE: (u64, f64) = (16, 100.0);
+/// A lead over the start counts if it shows in so many pairs,
+const SURE_PAIRS: u64 = 200;
+/// or in as few as these if it is at least so many Elo.
+const ROUT: (u64, f64) = (16, 100.0);
 /// A candidate has had more work than the best so far, so that stays only if it looks clearly stronger: by one standard error.
 const LEAST_SUPERIORITY: f64 = 0.16;
 
@@ -77,19 +79,20 @@ impl Field<'_> {
     ) -> Result<(bool, Vec<(String, PairCounts)>)> {
         let [pairs, few] = [budget * 3 / 4, budget / 4].map(|pairs| pairs.clamp(PAIRS[0], PAIRS[1]));
         let leads = |pairs: PairCounts, elo: f64| pairs.elo().low.is_some_and(|low| low > elo);
-        let (start, best) = (self.start.id(), self.best.id());
 
-        let against_best = play(self.best, pairs)?;
-        let mut matches = vec![(best.clone(), against_best)];
-        let wins = if best == start {
-            leads(against_best, 0.0)
-        } else if against_best.superiority().is_some_and(|likelihood| likelihood < LEAST_SUPERIORITY) {
-            false
-        } else if leads(play(self.start, GLANCE.0)?, GLANCE.1) {
-            true
+        let mut matches = Vec::new();
+        let mut meet = |opponent: &Arc<Weights>, pairs| {
+            play(opponent, pairs).inspect(|&counts| matches.push((opponent.id(), counts)))
+        };
+        let against_best = meet(self.best, pairs)?;
+        let wins = if self.best.id() == self.start.id() {
+            leads(against_best, ROUT.1)
+                || leads(against_best, 0.0)
+                    && (pairs >= SURE_PAIRS || leads(meet(self.start, SURE_PAIRS)?, 0.0))
         } else {
-            matches.push((start, play(self.start, pairs)?));
-            leads(matches[1].1, 0.0)
+            against_best.superiority().is_none_or(|likelihood| likelihood >= LEAST_SUPERIORITY)
+                && (leads(meet(self.start, ROUT.0)?, ROUT.1)
+                    || leads(meet(self.start, pairs.max(SURE_PAIRS))?, 0.0))
         };
         let is_new = |reference: &&Arc<Weights>| matches.iter().all(|(id, _)| *id != reference.id());
         if let Some(reference) = self.reference.filter(is_new) {
@@ -128,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_weaker_candidate_hardly_ever_wins_and_a_stronger_one_does() {
-        assert!(wins(0, [-30.0, -30.0]) <= 4);
+        assert!(wins(0, [-10.0, -10.0]) <= 1);
         assert!(wins(400, [-10.0, -10.0]) <= 4);
         assert!(wins(400, [-10.0, 50.0]) <= 4);
         assert!(wins(400, [300.0, -50.0]) <= 8);
