@@ -56,6 +56,9 @@ pub struct Args {
     /// Leave out the bad games of --openings, in place of stopping at the first
     #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "balance"])]
     skip_bad: bool,
+    /// Start a third of the games near these positions, whose last moves are wrong, as train --study does
+    #[arg(long, value_name = "FILE")]
+    mistakes: Option<PathBuf>,
     /// With a game's number, the source of all its randomness
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -112,12 +115,18 @@ pub fn run(args: Args) -> Result<()> {
     let read =
         |path: &PathBuf| ListedOpenings::read(path, rules, args.opening_plies, args.skip_bad).map(Arc::new);
     let openings = args.openings.as_ref().map(read).transpose()?;
-    let inputs = [args.weights.inputs(), Vec::from_iter(args.openings.clone())].concat();
+    let read = |path: &PathBuf| ListedOpenings::read(path, rules, None, false).map(Arc::new);
+    let mistakes = args.mistakes.as_ref().map(read).transpose()?;
+    let inputs = Vec::from_iter(
+        args.weights.inputs().into_iter().chain(args.openings.clone()).chain(args.mistakes.clone()),
+    );
     let _claim = Claim::file(&args.out, Endings::GAMES, args.force || args.resume, &inputs)?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
     let config = schedule.at(if schedule.is_pinned() { 0 } else { start::work(&weights, rules, &stop)? });
-    let job = SelfPlay::new(rules, &config, weights, args.seed, args.shard).starting_from(openings);
+    let job = SelfPlay::new(rules, &config, weights, args.seed, args.shard)
+        .starting_from(openings)
+        .studying(mistakes);
     if !args.resume {
         GameWriter::create(&args.out, &job.header())?;
     }

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::output::{note, say, say_json};
 use crate::arena::weights_file;
 use crate::error::Result;
 use crate::player::Slots;
-use crate::ship::{Entry, Identity, Manifest, Platform, Workspace};
+use crate::ship::{Comparison, Entry, Identity, Manifest, Platform, Stronger, Workspace, compare};
+use crate::stop::Stop;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +72,24 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(why) = &manifest.not_run {
         note(format!("warning: the bot was not run, as {why}"));
     }
-    if args.json { say_json(&manifest) } else { print(&manifest) }
+    let comparisons = compare(&entry.slots, &Stop::on_signals()?, note)?;
+    if comparisons.iter().any(|found| found.stronger == Some(Stronger::Stock)) {
+        note(
+            "warning: the stock weights are stronger than some of yours; leave those out, or train them further",
+        );
+    }
+    if args.json {
+        let mut object = json!(manifest);
+        object["against_stock"] = json!(comparisons);
+        return say_json(&object);
+    }
+    print(&manifest)?;
+    let lines: Vec<String> = comparisons.iter().map(Comparison::to_string).collect();
+    if lines.is_empty() {
+        Ok(())
+    } else {
+        say(format!("\nAgainst the stock weights\n  {}", lines.join("\n  ")))
+    }
 }
 
 fn print(Manifest { files, bytes, slots, checks, not_run, .. }: &Manifest) -> Result<()> {

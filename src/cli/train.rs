@@ -40,7 +40,10 @@ pub struct RunOptions {
     /// Take only the first N moves of each game in --openings
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
-    /// Leave out the bad games of --openings, in place of stopping at the first
+    /// Start a third of self-play near the positions of these lost games where the weights go wrong: a file or a folder
+    #[arg(long, value_name = "PATH")]
+    study: Option<String>,
+    /// Leave out the bad games of --openings and --study, in place of stopping at the first
     #[arg(long)]
     skip_bad: bool,
     /// Of a config with stages, begin with this one
@@ -80,6 +83,7 @@ impl RunOptions {
         let mut changes = vec![
             seed.map(|seed| Override::new("seed", seed as i64)),
             self.openings.as_deref().map(|path| Override::new("selfplay.openings", path)),
+            self.study.as_deref().map(|path| Override::new("selfplay.study", path)),
             self.opening_plies.map(|plies| Override::new("selfplay.opening_plies", plies)),
         ];
         let mut span = Span::default();
@@ -113,9 +117,11 @@ impl RunOptions {
         if varied.is_empty() {
             config.check().map_err(|(_, bad)| Error::input(format!("with the options given, {bad}")))?;
         }
-        let has_openings = config.stages().iter().any(|stage| stage.config(None).selfplay.openings.is_some());
-        if skip_bad && !has_openings && !keys.contains(&"selfplay.openings") {
-            return Err(Error::input("--skip-bad needs --openings"));
+        let lists = ["selfplay.openings", "selfplay.study"];
+        let has_list =
+            |stage: &ConfigFile| lists.iter().any(|&key| stage.config(None).keys().contains_key(key));
+        if skip_bad && !config.stages().iter().any(has_list) && !lists.iter().any(|key| keys.contains(key)) {
+            return Err(Error::input("--skip-bad needs --openings or --study"));
         }
         Ok(Request {
             root,
@@ -164,6 +170,7 @@ pub fn run(args: Args) -> Result<()> {
     } else if run.best() == 0 {
         say("No candidate beat the start, so the best weights are the start.")?;
     }
+    run.lesson().map_or(Ok(()), say)?;
     run.outlook().map_or(Ok(()), say)?;
     let path = RunFolder::new(&request.root).best_path();
     say(format!(

@@ -58,8 +58,7 @@ pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> 
     for file in records::files_at(path)? {
         intake.read(&file, rules.size(), |record| {
             let board = position(record, rules, plies)?;
-            let fingerprint = BuildHasherDefault::<DefaultHasher>::default().hash_one(board.canonical());
-            if seen.insert(fingerprint) {
+            if seen.insert(fingerprint(&board)) {
                 list.push(&board)
             } else {
                 list.repeats += 1
@@ -74,6 +73,11 @@ pub fn read(path: &Path, rules: Rules, plies: Option<usize>, skip_bad: bool) -> 
         warn(path, intake.summary());
     }
     Ok(list)
+}
+
+/// The same for a position and its mirror images.
+pub fn fingerprint(board: &Board) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(board.canonical())
 }
 
 fn position(record: Record, rules: Rules, plies: Option<usize>) -> Result<Board, String> {

@@ -7,4 +7,5 @@ pub mod schedule;
 pub mod selfplay;
 pub mod settings;
 pub mod start;
+pub mod study;
 pub mod tuner;

@@ -1,14 +1,15 @@
-//! Positions from a file for self-play to start from.
+//! Lists of positions that self-play starts from, or learns them from.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::data::openings::{self, OpeningList};
+use crate::data::openings::{self, OpeningList, fingerprint};
 use crate::error::{Error, Result, warn};
-use crate::game::{Cell, Rules, notation};
+use crate::game::{Board, Cell, Rules, notation};
 
 /// Distinct positions, none of them empty. They are known by their moves, whatever file they came from.
 pub struct ListedOpenings {
@@ -21,13 +22,29 @@ impl ListedOpenings {
     pub fn read(path: &Path, rules: Rules, plies: Option<u32>, skip_bad: bool) -> Result<ListedOpenings> {
         let all = openings::read(path, rules, plies.map(|plies| plies as usize), skip_bad)?;
         let with_stones = (0..all.count()).filter(|&index| !all.moves(index).is_empty());
-        let list = OpeningList::new(rules, with_stones.map(|index| all.board(index)));
+        let list = ListedOpenings::of(rules, with_stones.map(|index| all.board(index)));
         match list.count() {
             0 => return Err(Error::in_file(path, "holds no opening but the empty board")),
             count if count < all.count() => warn(path, "the empty board is left out of its openings"),
             _ => {}
         }
-        Ok(ListedOpenings { checksum: crc32fast::hash(text(&list).as_bytes()), list })
+        Ok(list)
+    }
+
+    /// These positions, less any that is an earlier one, mirrored or not.
+    pub fn of(rules: Rules, boards: impl IntoIterator<Item = Board>) -> ListedOpenings {
+        let mut seen = HashSet::new();
+        let list =
+            OpeningList::new(rules, boards.into_iter().filter(|board| seen.insert(fingerprint(board))));
+        ListedOpenings { checksum: crc32fast::hash(text(&list).as_bytes()), list }
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.count()
+    }
+
+    pub fn board(&self, index: usize) -> Board {
+        self.list.board(index)
     }
 
     /// One a line, in pos notation.
@@ -36,8 +53,8 @@ impl ListedOpenings {
     }
 
     /// The name of a run's copy, which holds their checksum.
-    pub fn file_name(&self) -> String {
-        format!("openings-{:08x}.txt", self.checksum)
+    pub fn file_name(&self, stem: &str) -> String {
+        format!("{stem}-{:08x}.txt", self.checksum)
     }
 
     pub fn describe(&self) -> String {

@@ -26,6 +26,7 @@ impl Default for SelfPlaySchedule {
             balance: None,
             openings: None,
             opening_plies: None,
+            study: None,
         }
     }
 }
@@ -82,6 +83,7 @@ impl SelfPlaySchedule {
             nodes: self.nodes.at(work),
             variations: self.variations.at(work),
             openings: self.openings.clone(),
+            study: self.study.clone(),
             first_games,
             max_moves,
             opening_stones,

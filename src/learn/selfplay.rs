@@ -25,6 +25,10 @@ use crate::stop::Stop;
 
 /// The searched moves of a variation. The later ones make the first one's target deeper.
 const VARIATION_MOVES: usize = 6;
+/// Where there are mistakes to study, one game in so many starts near one.
+const STUDY_INTERVAL: u64 = 3;
+/// Such a game's first moves, which get so many times the nodes. The usual search is what went wrong there.
+const STUDY_DEPTH: (usize, u64) = (4, 10);
 
 /// Every `count`th game of a job, starting with game `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +140,8 @@ pub struct SelfPlay {
     pub opening: OpeningSpec,
     /// The list, and the order in which games go round it.
     listed: Option<Arc<(Arc<ListedOpenings>, Vec<usize>)>>,
+    /// Positions whose last move is wrong.
+    pub mistakes: Option<Arc<ListedOpenings>>,
     /// With a game's number, the source of all its randomness.
     pub seed: u64,
     /// The games to play here.
@@ -161,6 +167,7 @@ impl SelfPlay {
             variations: variations as usize,
             opening: config.opening(rules),
             listed: None,
+            mistakes: None,
             seed,
             shard,
         }
@@ -170,6 +177,11 @@ impl SelfPlay {
     pub fn starting_from(self, openings: Option<Arc<ListedOpenings>>) -> SelfPlay {
         let listed = openings.map(|list| Arc::new((Arc::clone(&list), list.shuffled(self.seed))));
         SelfPlay { listed, ..self }
+    }
+
+    /// The same job, with some of its games near these `mistakes`.
+    pub fn studying(self, mistakes: Option<Arc<ListedOpenings>>) -> SelfPlay {
+        SelfPlay { mistakes: mistakes.filter(|list| list.count() > 0), ..self }
     }
 
     /// The part of the job that one shard plays.
@@ -191,7 +203,9 @@ impl SelfPlay {
             ("shard", self.shard.to_string()),
         ];
         let variations = (self.variations > 0).then(|| (Header::VARIATIONS, self.variations.to_string()));
-        let origin = origin.into_iter().chain(variations).map(|(key, value)| (key.to_owned(), value));
+        let mistakes = self.mistakes.as_ref().map(|list| ("mistakes", list.describe()));
+        let origin =
+            origin.into_iter().chain(variations).chain(mistakes).map(|(key, value)| (key.to_owned(), value));
         Header { rules: self.rules, origin: origin.collect() }
     }
 
@@ -251,17 +265,22 @@ impl SelfPlay {
     pub fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let opening = match self.listed.as_deref() {
-            Some((list, order)) => {
-                engine.new_game();
-                list.moves(order[(number % order.len() as u64) as usize]).to_vec()
-            }
-            None => balanced_opening(engine, &self.opening, &mut rng),
+        let mistake = self.mistakes.as_ref().filter(|_| number.is_multiple_of(STUDY_INTERVAL));
+        let mistake = mistake.map(|list| list.moves(rng.random_range(0..list.count() as u64) as usize));
+        engine.new_game();
+        let opening = match (mistake, self.listed.as_deref()) {
+            // After the wrong move, in its place, or a move before.
+            (Some(moves), _) => moves
+                [..moves.len().saturating_sub([0, 1, 1, 2][rng.random_range(0..4_u32) as usize])]
+                .to_vec(),
+            (None, Some((list, order))) => list.moves(order[(number % order.len() as u64) as usize]).to_vec(),
+            (None, None) => balanced_opening(engine, &self.opening, &mut rng),
         };
-        let mut play_on =
-            |engine: &mut Engine, stones: &[Cell], most| self.play_on(engine, stones, most, &mut rng, stop);
-        let (played, mut leaves) =
-            engine.sampling_leaves(self.variations, |engine| play_on(engine, &opening, self.max_moves));
+        let mut play_on = |engine: &mut Engine, stones: &[Cell], most, mistake| {
+            self.play_on(engine, stones, most, mistake, &mut rng, stop)
+        };
+        let (played, mut leaves) = engine
+            .sampling_leaves(self.variations, |engine| play_on(engine, &opening, self.max_moves, mistake));
         let (moves, end) = played?;
         let game = Game { number, opening, moves, end, variations: Vec::new() };
 
@@ -269,17 +288,18 @@ impl SelfPlay {
         leaves.sort_by_key(|leaf| Reverse(leaf.root_stones));
         let variation = |Leaf { root_stones: from, path }| {
             let stones: Vec<Cell> = game.cells_via(from, &path).collect();
-            Ok(Variation { from, path, moves: play_on(engine, &stones, VARIATION_MOVES)?.0 })
+            Ok(Variation { from, path, moves: play_on(engine, &stones, VARIATION_MOVES, None)?.0 })
         };
         Ok(Game { variations: leaves.into_iter().map(variation).collect::<Result<_>>()?, ..game })
     }
 
-    /// Searches and plays up to `most` moves after `stones`.
+    /// Searches and plays up to `most` moves after `stones`. A `mistake` is searched deeply, and not made again.
     fn play_on(
         &self,
         engine: &mut Engine,
         stones: &[Cell],
         most: usize,
+        mistake: Option<&[Cell]>,
         rng: &mut ChaCha8Rng,
         stop: &Stop,
     ) -> Result<(Vec<ScoredMove>, End)> {
@@ -288,8 +308,22 @@ impl SelfPlay {
         let mut moves = Vec::new();
         let end = loop {
             // An uneven budget keeps two games apart even when they draw the same opening.
-            limits.nodes = Some(rng.random_range(self.nodes - self.nodes / 4..=self.nodes + self.nodes / 4));
-            let (mover, report) = (board.to_move(), engine.search(&board, &limits));
+            let nodes = rng.random_range(self.nodes - self.nodes / 4..=self.nodes + self.nodes / 4);
+            limits.nodes = Some(if mistake.is_some() && moves.len() < STUDY_DEPTH.0 {
+                nodes * STUDY_DEPTH.1
+            } else {
+                nodes
+            });
+            let report =
+                match mistake.and_then(<[Cell]>::split_last).filter(|(_, before)| *before == board.moves()) {
+                    Some((wrong, _)) => engine.search_among(
+                        &board,
+                        &board.empty_cells().iter().filter(|cell| cell != wrong).collect(),
+                        &limits,
+                    ),
+                    None => engine.search(&board, &limits),
+                };
+            let mover = board.to_move();
             stop.check()?;
             moves.push(ScoredMove { cell: report.best, score: report.score.get() as i16 });
             board.play(report.best).expect("the engine's moves are legal");

@@ -31,6 +31,8 @@ pub struct SelfPlayConfig<Count = u64> {
     pub openings: Option<String>,
     /// The moves to take of each game in that file.
     pub opening_plies: Option<u32>,
+    /// Lost games, near whose mistakes a share of self-play starts.
+    pub study: Option<String>,
 }
 
 /// The tuner's settings.

@@ -2,11 +2,13 @@
 
 mod build;
 mod check;
+mod compare;
 mod entry;
 mod platform;
 mod sources;
 
 pub use build::Workspace;
+pub use compare::{Comparison, Stronger, compare};
 pub use entry::{Entry, Manifest};
 pub use platform::Platform;
 pub use sources::Identity;

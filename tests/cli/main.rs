@@ -26,6 +26,7 @@ mod ship;
 mod slurm;
 mod stages;
 mod stand_ins;
+mod study;
 mod support;
 mod toto;
 mod tournaments;

@@ -118,7 +118,13 @@ fn an_entry_holds_the_weights_that_were_just_trained() {
     let shop = Workshop::new();
     shop.run("selfplay --rules toto:5,4 --weights zero --games 60 --nodes 100 --out a.games");
     shop.run("tune a.games --from zero --epochs 1 --out mine.weights");
-    shop.run(&format!("ship mine.weights --cache {CACHE:?}"));
+    shop.run("selfplay --weights zero --games 40 --nodes 20 --out b.games");
+    shop.run("tune b.games --lanes 1 --epochs 1 --out weak.weights");
+    let said = shop.run(&format!("ship mine.weights weak.weights --cache {CACHE:?}"));
+    assert!(
+        said.contains("weak.weights: Elo ") && said.contains("stock weights would be the stronger"),
+        "{said}"
+    );
     assert_eq!(shop.read("dist/rowsmith-bot"), shop.read("dist/pbrain-rowsmith"));
 
     let version = |bot: &Path, flags: &[&str]| {
@@ -128,6 +134,9 @@ fn an_entry_holds_the_weights_that_were_just_trained() {
     };
     let (entry, stock_bot) =
         (shop.path("dist/pbrain-rowsmith"), Path::new(env!("CARGO_BIN_EXE_rowsmith-bot")));
-    assert_eq!(version(&entry, &[]), version(stock_bot, &["--weights", "mine.weights"]));
+    assert_eq!(
+        version(&entry, &[]),
+        version(stock_bot, &["--weights", "mine.weights", "--weights", "weak.weights"])
+    );
     assert_ne!(version(&entry, &[]), version(stock_bot, &[]));
 }

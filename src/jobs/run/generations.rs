@@ -5,6 +5,7 @@
 
 use std::mem;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -17,12 +18,14 @@ use super::steps::Steps;
 use super::trial;
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
+use crate::jobs::config::Config;
 use crate::jobs::kind::JobKind;
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
+use crate::learn::openings::ListedOpenings;
 use crate::learn::selfplay::GameCounts;
-use crate::learn::start;
 use crate::learn::tuner::Tuner;
+use crate::learn::{start, study};
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -87,10 +90,15 @@ impl<'a> Run<'a> {
         if Weights::load(&path).as_ref() != Ok(&placed) {
             own::write(&path, &placed.to_bytes())?;
         }
-        let folder = &state.folder;
-        if let Some(listed) = &state.openings {
-            own::write(&folder.root().join(listed.file_name()), listed.to_text().as_bytes())?;
+        for (list, stem) in [(&state.lists.openings, "openings"), (&state.lists.study, "study")] {
+            let copy = |list: &Arc<ListedOpenings>| {
+                own::write(&state.folder.root().join(list.file_name(stem)), list.to_text().as_bytes())
+            };
+            list.iter().try_for_each(copy)?;
         }
+        let study = |games: &Arc<ListedOpenings>| find_mistakes(games, &state.config, &start, progress, stop);
+        state.lists.mistakes = state.lists.study.as_ref().map(study).transpose()?;
+        let folder = &state.folder;
         if let Err(cause) = slurm::end_leftovers(folder, progress, stop) {
             stop.check()?;
             progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
@@ -245,6 +253,24 @@ impl<'a> Run<'a> {
         }
         Ok(())
     }
+}
+
+/// Every start finds the same, so they are not stored.
+fn find_mistakes(
+    games: &ListedOpenings,
+    config: &Config,
+    start: &Arc<Weights>,
+    progress: &dyn Progress,
+    stop: &Stop,
+) -> Result<Arc<ListedOpenings>> {
+    let (bar, done) = (progress.begin("studying", games.count() as u64, "games"), AtomicU64::new(0));
+    let found =
+        study::mistakes(games, config.rules, start, stop, &|| bar(done.fetch_add(1, Ordering::Relaxed) + 1))?;
+    match found.count() {
+        0 => progress.warn("a deeper search finds no mistake of these weights in the games to study, so all games are ordinary ones"),
+        count => progress.note(&format!("studying {count} mistakes from {} games", games.count())),
+    }
+    Ok(Arc::new(found))
 }
 
 /// The record of a generation that has only been played.

@@ -52,6 +52,19 @@ impl RunState {
         Some(format!("Its last doublings of work each gave {gain} Elo. {promise}"))
     }
 
+    /// What has become of the mistakes that the run studies, as a sentence.
+    pub fn lesson(&self) -> Option<String> {
+        let of_best = self.trials().rfind(|trial| trial.candidate == self.best());
+        let trial = of_best.or(self.trials().next_back())?;
+        let [gone, all] = trial.mended?;
+        let weights = if of_best.is_some() {
+            "the best weights".into()
+        } else {
+            format!("generation {}, which did not win its trial", trial.candidate)
+        };
+        Some(format!("The wrong move is gone in {gone} of the {all} studied positions, with {weights}."))
+    }
+
     /// The candidates' ratings, with the weights of this id at zero.
     fn rated_over(&self, anchor: &str) -> Vec<(u32, Estimate)> {
         let mut ids = vec![anchor];

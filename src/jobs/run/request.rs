@@ -1,17 +1,17 @@
 //! What a run is asked to do, set against what its folder holds. Nothing here writes, so a refusal changes nothing.
 
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::RunFolder;
 use super::slurm;
-use super::state::RunState;
+use super::state::{Lists, RunState};
 use crate::arena::PlayerSpec;
 use crate::data::games::GameReader;
 use crate::error::{AtPath, Error, Result};
 use crate::jobs::config::{Config, ConfigFile};
 use crate::learn::openings::ListedOpenings;
-use crate::learn::start;
+use crate::learn::{start, study};
 use crate::model::Weights;
 
 /// A run, as the user asks for it.
@@ -23,7 +23,7 @@ pub struct Request {
     pub source: Option<PathBuf>,
     /// Zero if not given. A resume may leave it out.
     pub from: Option<PlayerSpec>,
-    /// Whether to leave out the bad games of `selfplay.openings`.
+    /// Whether to leave out the bad games of `selfplay.openings` and `selfplay.study`.
     pub skip_bad: bool,
     /// In place of the config's.
     pub threads: Option<usize>,
@@ -52,7 +52,7 @@ impl Request {
     pub fn accept(&self) -> Result<Accepted> {
         let folder = RunFolder::new(&self.root);
         let earlier = folder.learned_config().or_else(|| folder.config().ok());
-        let (mut config, openings) = self.settle_config(earlier.as_ref())?;
+        let (mut config, lists) = self.settle_config(earlier.as_ref())?;
         config.slurm.iter().try_for_each(slurm::check)?;
         let reference = config.measure.reference.as_deref().map_or(Ok(PlayerSpec::Embedded), str::parse);
         let reference = reference.map_err(|cause| Error::input(format!("measure.reference: {cause}")))?;
@@ -68,11 +68,12 @@ impl Request {
         let start = Arc::new(self.find_start(&config)?);
 
         let mut state = RunState::read(folder, config)?;
-        state.openings = openings;
+        state.lists = lists;
         state.place(start::remembered(&start));
         check_records(&mut state, &start)?;
         // With no config left to compare, the first games still say how they were made.
         if let (None, Ok(games)) = (earlier, GameReader::open(&state.folder.games_path(1)))
+            && state.lists.study.is_none()
             && (state.start_work.is_some() || state.config.is_pinned())
             && *games.header() != state.self_play_job(1, Arc::clone(&start)).header()
         {
@@ -85,29 +86,45 @@ impl Request {
 
     /// The whole config, which must learn what the `earlier` one did.
     ///
-    /// It names its openings by the run's own copy, whose name holds their checksum.
-    pub fn settle_config(&self, earlier: Option<&Config>) -> Result<(Config, Option<Arc<ListedOpenings>>)> {
-        let (mut config, mut openings) = (self.config.config(earlier), None);
-        if let Some(name) = &mut config.selfplay.openings {
-            let listed = if earlier.is_some_and(|run| run.selfplay.openings.as_ref() == Some(name)) {
-                let copy = self.root.join(&*name);
-                let found = ListedOpenings::read(&copy, config.rules, None, false).ok();
-                let lost = || Error::in_file(&copy, "is missing or damaged; give the run's --openings again");
-                found.filter(|found| found.file_name() == *name).ok_or_else(lost)?
-            } else {
-                ListedOpenings::read(
-                    name.as_ref(),
-                    config.rules,
-                    config.selfplay.opening_plies,
-                    self.skip_bad,
-                )?
+    /// It names its openings and the games to study by the run's own copies, whose names hold their checksums.
+    pub fn settle_config(&self, earlier: Option<&Config>) -> Result<(Config, Lists)> {
+        let mut config = self.config.config(earlier);
+        let (rules, plies, had) =
+            (config.rules, config.selfplay.opening_plies, earlier.map(|run| &run.selfplay));
+        let settle =
+            |name: &mut Option<String>, had: Option<&String>, stem, read: &dyn Fn(&Path) -> Result<_>| {
+                let Some(name) = name else { return Ok(None) };
+                let listed: ListedOpenings = if had == Some(name) {
+                    let copy = self.root.join(&*name);
+                    let found = ListedOpenings::read(&copy, rules, None, false).ok();
+                    let lost = || {
+                        Error::in_file(&copy, format!("is missing or damaged; give the run's --{stem} again"))
+                    };
+                    found.filter(|found| found.file_name(stem) == *name).ok_or_else(lost)?
+                } else {
+                    read(name.as_ref())?
+                };
+                *name = listed.file_name(stem);
+                Ok(Some(Arc::new(listed)))
             };
-            *name = listed.file_name();
-            openings = Some(Arc::new(listed));
-        }
+        let lists = Lists {
+            openings: settle(
+                &mut config.selfplay.openings,
+                had.and_then(|run| run.openings.as_ref()),
+                "openings",
+                &|path| ListedOpenings::read(path, rules, plies, self.skip_bad),
+            )?,
+            study: settle(
+                &mut config.selfplay.study,
+                had.and_then(|run| run.study.as_ref()),
+                "study",
+                &|path| study::read_games(path, rules, self.skip_bad),
+            )?,
+            mistakes: None,
+        };
         match earlier.and_then(|run| run.difference(&config)) {
             Some(difference) => Err(self.other_run(&difference)),
-            None => Ok((config, openings)),
+            None => Ok((config, lists)),
         }
     }
 

@@ -34,6 +34,16 @@ pub enum Seed {
 /// The fewest and the most pairs of the final measurement, unless the config says.
 const FINAL_PAIRS: [u64; 2] = [200, 1000];
 
+/// The positions that a run's games start from.
+#[derive(Clone, Default)]
+pub struct Lists {
+    /// Those of `selfplay.openings`.
+    pub openings: Option<Arc<ListedOpenings>>,
+    /// The games of `selfplay.study`, and the mistakes that the starting weights make in them.
+    pub study: Option<Arc<ListedOpenings>>,
+    pub mistakes: Option<Arc<ListedOpenings>>,
+}
+
 /// A run's records. Time adds up over restarts.
 #[derive(Clone)]
 pub struct RunState {
@@ -45,8 +55,8 @@ pub struct RunState {
     pub final_strength: Option<Strength>,
     /// The time limit that last cut a generation off.
     pub ran_out: Option<f64>,
-    /// Those of `selfplay.openings`, once a job has read them.
-    pub openings: Option<Arc<ListedOpenings>>,
+    /// Empty until a job has read them.
+    pub lists: Lists,
     /// What could not be read.
     pub damage: Vec<String>,
     /// The work that the starting weights hold, if that is known.
@@ -61,18 +71,9 @@ impl RunState {
         let (history, damage) = folder.history()?;
         let start_work =
             Weights::load(&folder.weights_path(0)).ok().and_then(|found| start::remembered(&found));
-        let (damage, openings, plans) = (Vec::from_iter(damage), None, Vec::new());
-        let mut run = RunState {
-            history,
-            folder,
-            config,
-            final_strength,
-            ran_out,
-            openings,
-            damage,
-            start_work,
-            plans,
-        };
+        let (damage, lists, plans) = (Vec::from_iter(damage), Lists::default(), Vec::new());
+        let mut run =
+            RunState { history, folder, config, final_strength, ran_out, lists, damage, start_work, plans };
         run.place(start_work);
         Ok(run)
     }
@@ -151,7 +152,8 @@ impl RunState {
         let (settings, seed) =
             (self.plan(generation).selfplay(&self.config), self.seed(generation, Seed::SelfPlay));
         SelfPlay::new(self.config.rules, &settings, weights, seed, Shard::ALL)
-            .starting_from(self.openings.clone())
+            .starting_from(self.lists.openings.clone())
+            .studying(self.lists.mistakes.clone())
     }
 
     pub fn seed(&self, generation: u32, purpose: Seed) -> u64 {

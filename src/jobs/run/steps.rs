@@ -16,8 +16,8 @@ use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::selfplay::GameCounts;
 use crate::learn::settings::TuneConfig;
-use crate::learn::start;
 use crate::learn::tuner::{Dataset, Tuned, Tuner};
+use crate::learn::{start, study};
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -181,7 +181,9 @@ impl Steps<'_> {
         // Each match has openings of its own.
         let mut seeds = run.seed(number, Seed::Trial) / 2..;
         let budget = trial::budget(run.plan(number).work_so_far(), nodes);
-        let (wins, matches) = field.try_candidate(budget, |opponent, pairs| {
+        let mistakes = run.lists.mistakes.as_ref().filter(|list| list.count() > 0);
+        let mended = mistakes.map(|list| [study::mended(list, candidate), list.count()]);
+        let (wins, matches) = field.try_candidate(budget, mended, |opponent, pairs| {
             let openings = (seeds.next().expect("the seeds never end"), candidate);
             Ok(self.play("trial", [candidate, opponent], [pairs, nodes], openings, None)?.pairs)
         })?;
@@ -195,6 +197,7 @@ impl Steps<'_> {
             start: start.id(),
             reference: reference.id(),
             matches,
+            mended,
             best: if wins { number } else { run.incumbent() },
             losses: losses.flatten().unwrap_or_default(),
         }))

@@ -25,6 +25,10 @@ const ROUT: (u64, f64) = (16, 100.0);
 /// A candidate has had more work than the best so far, so that stays only if it looks clearly stronger: by one standard error.
 const LEAST_SUPERIORITY: f64 = 0.16;
 
+/// A candidate that has mended most of the mistakes that the run studies has gained what no match from other
+/// openings shows. It need only be surely within so much Elo of the start.
+const STUDY_MARGIN: f64 = 20.0;
+
 /// One trial and its outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -37,6 +41,9 @@ pub struct Trial {
     pub reference: String,
     /// The candidate's pairs against each opponent, by its id.
     pub matches: Vec<(String, PairCounts)>,
+    /// Of the mistakes that the run studies, how many the candidate no longer makes, and how many there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mended: Option<[usize; 2]>,
     /// The best generation after it.
     pub best: u32,
     /// The loss of each generation that has been on trial, on this one's held-out games.
@@ -75,10 +82,13 @@ impl Field<'_> {
     pub fn try_candidate(
         &self,
         budget: u64,
+        mended: Option<[usize; 2]>,
         mut play: impl FnMut(&Arc<Weights>, u64) -> Result<PairCounts>,
     ) -> Result<(bool, Vec<(String, PairCounts)>)> {
         let [pairs, few] = [budget * 3 / 4, budget / 4].map(|pairs| pairs.clamp(PAIRS[0], PAIRS[1]));
         let leads = |pairs: PairCounts, elo: f64| pairs.elo().low.is_some_and(|low| low > elo);
+
+        let least = if mended.is_some_and(|[gone, all]| 2 * gone > all) { -STUDY_MARGIN } else { 0.0 };
 
         let mut matches = Vec::new();
         let mut meet = |opponent: &Arc<Weights>, pairs| {
@@ -87,12 +97,12 @@ impl Field<'_> {
         let against_best = meet(self.best, pairs)?;
         let wins = if self.best.id() == self.start.id() {
             leads(against_best, ROUT.1)
-                || leads(against_best, 0.0)
-                    && (pairs >= SURE_PAIRS || leads(meet(self.start, SURE_PAIRS)?, 0.0))
+                || leads(against_best, least)
+                    && (pairs >= SURE_PAIRS || leads(meet(self.start, SURE_PAIRS)?, least))
         } else {
             against_best.superiority().is_none_or(|likelihood| likelihood >= LEAST_SUPERIORITY)
                 && (leads(meet(self.start, ROUT.0)?, ROUT.1)
-                    || leads(meet(self.start, pairs.max(SURE_PAIRS))?, 0.0))
+                    || leads(meet(self.start, pairs.max(SURE_PAIRS))?, least))
         };
         let is_new = |reference: &&Arc<Weights>| matches.iter().all(|(id, _)| *id != reference.id());
         if let Some(reference) = self.reference.filter(is_new) {
@@ -126,7 +136,7 @@ mod tests {
             (0..pairs).for_each(|_| counts[2 * (0..2).filter(|_| rng.random_bool(score)).count()] += 1);
             Ok(PairCounts(counts))
         };
-        (0..400).filter(|_| field.try_candidate(budget, &mut play).unwrap().0).count()
+        (0..400).filter(|_| field.try_candidate(budget, None, &mut play).unwrap().0).count()
     }
 
     #[test]

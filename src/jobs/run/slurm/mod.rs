@@ -29,6 +29,9 @@ impl Array<'_> {
         let root = canonical(self.folder)?;
         let client = Client::new(&root, stop);
         own::write(&root.join(shards::SCRIPT), self.script().as_bytes())?;
+        if let Some((path, mistakes)) = self.mistakes_path().zip(self.job.mistakes.as_ref()) {
+            own::write(&root.join(path), mistakes.to_text().as_bytes())?;
+        }
         let outcome = Supervisor::new(self, &client, progress)?.run(bar, stop);
         if outcome.is_err()
             && let Err(cause) = client.cancel()

@@ -14,6 +14,7 @@ use crate::stop::Stop;
 
 /// The batch script's place in the run folder.
 pub const SCRIPT: &str = "slurm/shard.sh";
+const MISTAKES: &str = "rowsmith-mistakes";
 
 /// One generation's self-play, to be done on a cluster.
 #[derive(Clone, Copy)]
@@ -76,6 +77,7 @@ impl Array<'_> {
             .into_iter()
             .chain(stones)
             .chain(settings.balance.map(|most| format!("--balance {most}")))
+            .chain(self.mistakes_path().map(|path| format!("--mistakes {path}")))
             // By now this is the name of the run's own copy.
             .chain(settings.openings.iter().map(|copy| format!("--openings {copy}")))
             .collect();
@@ -84,6 +86,11 @@ impl Array<'_> {
              echo \"job $SLURM_JOB_ID began on $SLURMD_NODENAME\"\nexec \"$1\" selfplay --resume --json \\\n    {}\n",
             lines.join(" \\\n    ")
         )
+    }
+
+    /// The place in the run folder of the mistakes that the shards study, if they do.
+    pub fn mistakes_path(&self) -> Option<String> {
+        self.job.mistakes.as_ref().map(|list| format!("slurm/{}", list.file_name(MISTAKES)))
     }
 
     /// Deals the shards' games into the generation's file, in the order of their numbers.
@@ -123,10 +130,10 @@ impl Array<'_> {
     }
 }
 
-/// Whether `path` is named as the script, a log or a shard is, or as a write that a kill cut off.
+/// Whether `path` is named as the script, a log, a shard or their mistakes are, or as a write that a kill cut off.
 pub fn is_array_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let shape: String = name.chars().filter(|letter| !letter.is_ascii_digit()).collect();
     ["shard.sh", "shard-.log", "gen---of-.games"].contains(&shape.as_str())
-        || name.starts_with(files::UNFINISHED_PREFIX)
+        || [MISTAKES, files::UNFINISHED_PREFIX].iter().any(|start| name.starts_with(start))
 }
