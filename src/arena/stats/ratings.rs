@@ -168,6 +168,7 @@ mod tests {
         for counts in [[0, 0, 0, 0, 7], [0, 0, 2, 0, 8], [34, 54, 63, 64, 75]] {
             assert!(of(counts).separates(0, 1) && !of(counts).separates(1, 0), "{counts:?}");
         }
+        assert!(of([0, 0, 0, 0, 8]).estimates[0].low > Some(0.0));
         for counts in [[0, 0, 0, 0, 5], [0, 0, 48, 0, 2], [10, 0, 50, 0, 20]] {
             assert!(!of(counts).separates(0, 1), "{counts:?}");
         }

@@ -11,6 +11,12 @@ const UNSEEN_PAIRS: f64 = 3.0;
 /// What the openings add to the spread is itself unsure: as if there were this many more of them.
 const UNSEEN_OPENINGS: f64 = 10.0;
 
+/// Luck's effect on a gap is reckoned to second order, which overstates it beyond this variance.
+const WIDEST_VARIANCE: f64 = 3.0;
+/// The imaginary games weigh most where real points are rarest, and there the truth may lie far beyond
+/// them. So an interval reaches further by this many times what they have moved a rating.
+const REACH: f64 = 5.0;
+
 /// The errors of a fit, in logits.
 pub struct Spread<'a> {
     fit: &'a Fit<'a>,
@@ -35,7 +41,9 @@ impl<'a> Spread<'a> {
         };
         let independent = fit.covariance(&fit.by_player(variance));
         let inflation = fit.moved_by(|link @ &Link { ends: [a, b], expected, .. }| {
-            (expected - 0.5) * fit.information(link) * variance_in(&independent, a, Some(b))
+            (expected - 0.5)
+                * fit.information(link)
+                * variance_in(&independent, a, Some(b)).min(WIDEST_VARIANCE)
         });
         Spread {
             fit,
@@ -67,7 +75,7 @@ impl<'a> Spread<'a> {
         [-1.0, 1.0].map(|side: f64| {
             let stretch = side * skew * even / if side * skew > 0.0 { 2.0 } else { 3.0 };
             let bent = if stretch.abs() < 1e-9 { even } else { -even * libm::log1p(-stretch) / stretch };
-            let bias = (-side * shrinkage).max(-side * (shrinkage + inflation)).max(0.0);
+            let bias = (-side * REACH * shrinkage).max(-side * (shrinkage + inflation)).max(0.0);
             (stretch < 1.0).then_some(bent + bias)
         })
     }
