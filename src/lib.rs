@@ -42,12 +42,13 @@ pub use cli::workshop_main;
 pub mod internals {
     pub use crate::arena::quick_pair;
     pub use crate::arena::stats::PairCounts;
+    pub use crate::data::games::{Game, GameWriter};
     pub use crate::game::{Board, Rules};
     pub use crate::learn::schedule::{Place, SelfPlaySchedule, TuneSchedule};
     pub use crate::learn::selfplay::{SelfPlay, Shard};
     pub use crate::learn::settings::{SelfPlayConfig, TuneConfig};
-    pub use crate::learn::tuner::{Dataset, Tuner};
-    pub use crate::model::Evaluator;
+    pub use crate::learn::tuner::{Cost, Dataset, KnownSurveys, Tuner};
+    pub use crate::model::{Evaluator, Weights};
     pub use crate::player::embedded_weights as weights_for;
     pub use crate::position::Position;
     pub use crate::search::{Engine, Limits, PLY, Params};

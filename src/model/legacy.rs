@@ -59,6 +59,12 @@ pub fn lists(weights: &Weights) -> impl Iterator<Item = Vec<i32>> {
     let later = Table::ALL.iter().filter(|table| !LISTS.concat().contains(table)).map(std::slice::from_ref);
     let used =
         [second].into_iter().chain(later).filter(|tables| tables.iter().any(|&table| weights.uses(table)));
-    let values = move |&table: &Table| order(table, weights.shape(table)).map(move |at| weights[table][at]);
-    first.into_iter().chain(used).map(move |tables| tables.iter().flat_map(values).collect())
+    first.into_iter().chain(used).map(move |tables| {
+        let mut list = Vec::new();
+        for &table in tables {
+            let values = &weights[table];
+            list.extend(order(table, weights.shape(table)).map(|at| values[at]));
+        }
+        list
+    })
 }

@@ -24,7 +24,7 @@ use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::openings::ListedOpenings;
 use crate::learn::selfplay::GameCounts;
-use crate::learn::tuner::Tuner;
+use crate::learn::tuner::{KnownSurveys, Tuner};
 use crate::learn::{start, study};
 use crate::model::Weights;
 use crate::stop::Stop;
@@ -63,6 +63,7 @@ struct Run<'a> {
     /// The weights that were last promoted.
     promoted: Arc<Weights>,
     reference: Arc<Weights>,
+    surveys: KnownSurveys,
     progress: &'a dyn Observer,
 }
 
@@ -110,7 +111,13 @@ impl<'a> Run<'a> {
         }
         repair(&state, progress, stop)?;
         folder.save_config(&state.config, source)?;
-        let run = Run { promoted: state.weights(state.promoted())?, state, reference, progress };
+        let run = Run {
+            promoted: state.weights(state.promoted())?,
+            state,
+            reference,
+            surveys: KnownSurveys::default(),
+            progress,
+        };
         run.publish_best()?;
         run.bound_disk().map(|()| run)
     }
@@ -195,7 +202,7 @@ impl<'a> Run<'a> {
     /// Tunes, judges and records a generation that has its games. Gives the seconds of those steps.
     fn learn(&mut self, mut record: Generation, mut lap: impl FnMut() -> f64, stop: &Stop) -> Result<f64> {
         let steps = self.steps(record.generation, stop);
-        let data = steps.dataset()?;
+        let data = steps.dataset(&self.surveys)?;
         let config = steps.tune_config();
         let tuner = Tuner::new(&data, &config, stop);
         let tuned = steps.tune(&tuner)?;

@@ -6,7 +6,7 @@ use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
-use crate::learn::tuner::Tuner;
+use crate::learn::tuner::{KnownSurveys, Tuner};
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -58,7 +58,9 @@ fn weights(steps: Steps<'_>) -> Result<()> {
     }
     weights(Steps { generation: generation - 1, ..steps })?;
     run.window(generation).try_for_each(|generation| games(Steps { generation, ..steps }))?;
-    let made = steps.tune(&Tuner::new(&steps.dataset()?, &steps.tune_config(), stop))?.weights;
+    let made = steps
+        .tune(&Tuner::new(&steps.dataset(&KnownSurveys::default())?, &steps.tune_config(), stop))?
+        .weights;
     if made.id() != record.weights {
         let remedy = format!("put the file back, or start a new run with --from {}", best.display());
         return Err(Error::in_file(

@@ -16,7 +16,7 @@ use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::selfplay::GameCounts;
 use crate::learn::settings::TuneConfig;
-use crate::learn::tuner::{Dataset, Tuned, Tuner};
+use crate::learn::tuner::{Dataset, KnownSurveys, Tuned, Tuner};
 use crate::learn::{start, study};
 use crate::model::Weights;
 use crate::stop::Stop;
@@ -99,10 +99,10 @@ impl Steps<'_> {
     }
 
     /// The games of the window.
-    pub fn dataset(&self) -> Result<Dataset> {
+    pub fn dataset(&self, known: &KnownSurveys) -> Result<Dataset> {
         let paths: Vec<_> =
             self.run.window(self.generation).map(|old| self.run.folder.games_path(old)).collect();
-        let data = Dataset::open(&paths, &self.tune_config(), self.stop)?;
+        let data = Dataset::reopen(&paths, &self.tune_config(), known, self.stop)?;
         data.over_budget.iter().for_each(|warning| self.progress.warn(warning));
         match data.cuts.first() {
             Some(cut) => Err(Error::input(format!("{cut}, but a finished generation must have them all"))),

@@ -1,11 +1,14 @@
 //! The games to tune on: an index of the files, and as many of their games as memory allows.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
+use std::mem;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::fork;
+use super::index::{Index, Place, bytes_of};
 use super::survey::Survey;
 use crate::data::games::{Game, GameReader};
 use crate::error::{Error, Result};
@@ -14,8 +17,6 @@ use crate::learn::settings::TuneConfig;
 use crate::model::tables::bulk;
 use crate::stop::Stop;
 
-/// The work that a move of another program's game counts as.
-const UNKNOWN_NODES: u64 = 1000;
 const GAMES_IN_PIECE: usize = 64;
 /// Pieces that are shuffled together, and so must be in memory at once.
 pub const WINDOW: usize = 64;
@@ -24,14 +25,15 @@ const SAMPLES_BYTES: usize = 96 << 20;
 /// What each unit of the model's [`bulk`] needs, with its gradients.
 const MODEL_BYTES: usize = 20 << 20;
 
-/// Where a game is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    fingerprint: u64,
-    positions: Reverse<u32>,
-    file: u32,
-    offset: u64,
-}
+/// The most surveys that are kept for the next window. Each takes 100 kB.
+const MOST_KNOWN: usize = 128;
+
+/// The surveys of a window's files. The next window has nearly the same files, and need not replay those.
+#[derive(Default)]
+pub struct KnownSurveys(Mutex<Vec<(Share, Survey)>>);
+
+/// A file, with the fingerprint and offset of each of its games that is for training, or of each that is held out.
+type Share = (PathBuf, Vec<[u64; 2]>);
 
 struct Part {
     games: Vec<Place>,
@@ -61,21 +63,33 @@ pub struct Dataset {
 impl Dataset {
     /// Reads and checks every game in `paths`, which must all have the rules of the first.
     pub fn open(paths: &[PathBuf], config: &TuneConfig, stop: &Stop) -> Result<Dataset> {
+        Dataset::reopen(paths, config, &KnownSurveys::default(), stop)
+    }
+
+    /// The same, and sooner if the last call with these `known` surveys had some of the files, as they are now.
+    pub fn reopen(
+        paths: &[PathBuf],
+        config: &TuneConfig,
+        known: &KnownSurveys,
+        stop: &Stop,
+    ) -> Result<Dataset> {
         let rules = GameReader::open(&paths[0])?.rules();
+        let index = Index::of(paths, rules, stop)?;
+        let window_bytes = index.game_bytes() * index.places.len().min(WINDOW * GAMES_IN_PIECE);
+        let Index { places, repeats, nodes, cuts, .. } = index;
         let mut data = Dataset {
             rules,
             paths: paths.to_vec(),
-            nodes: Vec::new(),
+            nodes,
             parts: Vec::new(),
             surveys: [(); 2].map(|()| Survey::of(rules, &[])),
-            cuts: Vec::new(),
-            repeats: 0,
+            cuts,
+            repeats,
             over_budget: None,
         };
-        let (places, window_bytes) = data.index(stop)?;
         data.split(&places, config.validation_percent);
         let model_bytes = bulk(rules.row(), config.lanes as usize) * MODEL_BYTES;
-        let least = SAMPLES_BYTES + model_bytes + window_bytes + 2 * size_of_val(&*places);
+        let least = SAMPLES_BYTES + model_bytes + window_bytes + 4 * size_of_val(&*places);
         let room = ((config.memory_mb as usize) << 20).checked_sub(least);
         data.over_budget = room.is_none().then(|| {
             let (least, budget) = (least.div_ceil(1 << 20), config.memory_mb);
@@ -84,7 +98,7 @@ impl Dataset {
                 config.lanes
             )
         });
-        data.survey(room.unwrap_or(0), stop)?;
+        data.survey(known, stop)?;
         let samples = data.surveys.each_ref().map(Survey::samples);
         if samples.contains(&0) {
             return Err(Error::input(format!(
@@ -95,48 +109,8 @@ impl Dataset {
                 samples[1]
             )));
         }
+        data.keep(room.unwrap_or(0), stop)?;
         Ok(data)
-    }
-
-    /// One place for each distinct game, and the memory that a window of them takes.
-    fn index(&mut self, stop: &Stop) -> Result<(Vec<Place>, usize)> {
-        let (mut places, mut bytes) = (Vec::new(), 0);
-        for (file, path) in (0..).zip(&self.paths) {
-            let mut reader = GameReader::open(path)?;
-            if reader.rules() != self.rules {
-                let (found, first) = (reader.rules(), self.paths[0].display());
-                return Err(Error::in_file(
-                    path,
-                    format!("holds games of {found}, but {first} holds games of {}", self.rules),
-                ));
-            }
-            self.nodes.push(
-                reader
-                    .header()
-                    .origin
-                    .get("nodes")
-                    .and_then(|text| text.parse().ok())
-                    .unwrap_or(UNKNOWN_NODES),
-            );
-            let mut offset = reader.offset();
-            while let Some(game) = reader.next().transpose()? {
-                stop.check()?;
-                places.push(Place {
-                    fingerprint: game.fingerprint(),
-                    file,
-                    positions: Reverse(game.positions() as u32),
-                    offset,
-                });
-                (offset, bytes) = (reader.offset(), bytes + bytes_of(&game));
-            }
-            self.cuts.extend(reader.warning());
-        }
-        let all = places.len();
-        places.par_sort_unstable();
-        places.dedup_by_key(|place| place.fingerprint);
-        self.repeats = all - places.len();
-        let window_bytes = bytes / all.max(1) * places.len().min(WINDOW * GAMES_IN_PIECE);
-        Ok((places, window_bytes))
     }
 
     /// Holds out the games with the lowest fingerprints, so a game stays on its side as others come and go.
@@ -153,27 +127,64 @@ impl Dataset {
         }
     }
 
-    /// Replays every piece once, to count it, and keeps those that fit in `room` bytes.
-    fn survey(&mut self, mut room: usize, stop: &Stop) -> Result<()> {
-        for first in (0..self.parts.len()).step_by(WINDOW) {
-            stop.check()?;
-            let window = first..self.parts.len().min(first + WINDOW);
-            let surveyed = |part| self.read(part).map(|games| (Survey::of(self.rules, &games), games));
-            let pieces: Vec<_> = window.clone().into_par_iter().map(surveyed).collect::<Result<_>>()?;
-            for (part, (survey, games)) in self.parts[window].iter_mut().zip(pieces) {
-                self.surveys[usize::from(part.held_out)].merge(&survey);
-                if let Some(left) = room.checked_sub(games.iter().map(bytes_of).sum()) {
-                    (room, part.kept) = (left, Some(games));
+    /// Counts what the games hold, file by file.
+    fn survey(&mut self, known: &KnownSurveys, stop: &Stop) -> Result<()> {
+        let known = &mut *known.0.lock().expect("no thread panicked");
+        let mut earlier = mem::take(known);
+        for held_out in [false, true] {
+            let mut by_file = vec![Vec::new(); self.paths.len()];
+            for place in
+                self.parts.iter().filter(|part| part.held_out == held_out).flat_map(|part| &part.games)
+            {
+                by_file[place.file as usize].push(*place);
+            }
+            for (path, places) in self.paths.iter().zip(by_file).rev() {
+                let share =
+                    (path.clone(), places.iter().map(|place| [place.fingerprint, place.offset]).collect());
+                let survey = match earlier.iter().position(|(known, _)| *known == share) {
+                    Some(at) => earlier.swap_remove(at).1,
+                    None => self.replay(&places, stop)?,
+                };
+                self.surveys[usize::from(held_out)].merge(&survey);
+                if known.len() < MOST_KNOWN {
+                    known.push((share, survey));
                 }
             }
         }
         Ok(())
     }
 
-    fn read(&self, part: usize) -> Result<Vec<Game>> {
+    fn replay(&self, places: &[Place], stop: &Stop) -> Result<Survey> {
+        let mut survey = Survey::of(self.rules, &[]);
+        for window in places.chunks(WINDOW * GAMES_IN_PIECE) {
+            stop.check()?;
+            let of_piece = |piece| self.read(piece).map(|games| Survey::of(self.rules, &games));
+            for part in fork::each(window.par_chunks(GAMES_IN_PIECE), of_piece) {
+                survey.merge(&part?);
+            }
+        }
+        Ok(survey)
+    }
+
+    /// Keeps as many pieces as fit in `room` bytes.
+    fn keep(&mut self, mut room: usize, stop: &Stop) -> Result<()> {
+        for first in (0..self.parts.len()).step_by(WINDOW) {
+            stop.check()?;
+            let window = first..self.parts.len().min(first + WINDOW);
+            let pieces = fork::each(&self.parts[window.clone()], |part| self.read(&part.games));
+            for (part, games) in self.parts[window].iter_mut().zip(pieces) {
+                let games = games?;
+                let Some(left) = room.checked_sub(games.iter().map(bytes_of).sum()) else { return Ok(()) };
+                (room, part.kept) = (left, Some(games));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, places: &[Place]) -> Result<Vec<Game>> {
         let read =
             |place: &Place| GameReader::read_at(&self.paths[place.file as usize], place.offset, self.rules);
-        self.parts[part].games.iter().map(read).collect()
+        places.iter().map(read).collect()
     }
 
     /// The rules that the games were played under.
@@ -226,13 +237,9 @@ impl Dataset {
 
     pub(super) fn piece(&self, part: usize) -> Result<Cow<'_, [Game]>> {
         let kept = self.parts[part].kept.as_deref();
-        kept.map_or_else(|| self.read(part).map(Cow::Owned), |games| Ok(Cow::Borrowed(games)))
+        kept.map_or_else(
+            || self.read(&self.parts[part].games).map(Cow::Owned),
+            |games| Ok(Cow::Borrowed(games)),
+        )
     }
-}
-
-/// The memory that `game` takes, with the allocator's share.
-fn bytes_of(game: &Game) -> usize {
-    let of_line = |unscored: usize, moves: usize| size_of::<Game>() + 2 * unscored + 4 * moves + 48;
-    let variations = game.variations.iter().map(|line| of_line(line.path.capacity(), line.moves.capacity()));
-    of_line(game.opening.capacity(), game.moves.capacity()) + variations.sum::<usize>()
 }

@@ -10,15 +10,15 @@ use std::sync::Mutex;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::dataset::{Dataset, WINDOW};
 use super::gradient::{DenseGradient, Pass, SparseGradient};
 use super::loss::{Losses, Target};
 use super::optimiser::Optimiser;
 use super::parameters::{Parameters, with_lanes};
-use super::samples::{Extractor, Sequence};
-use super::{policy, value};
+use super::rivals::Draw;
+use super::samples::{Extractor, Sequence, Stint};
+use super::{fork, policy, value};
 use crate::data::games::Game;
 use crate::error::Result;
 use crate::learn::settings::TuneConfig;
@@ -27,33 +27,45 @@ use crate::model::tables::Net;
 use crate::simd::Simd;
 use crate::stop::Stop;
 
-/// Samples in one chunk of a batch, at least. The chunks do not depend on the threads.
-const CHUNK: usize = 64;
-const MAX_CHUNKS: usize = 64;
-/// Samples that are extracted together, unless one batch has more.
-const GROUP: u64 = 8192;
+/// The range of the limit on the samples in one chunk of a batch. The chunks do not depend on the threads.
+const CHUNK: [u64; 2] = [40, 160];
+/// Small chunks take more work, but shorten the chain that no number of cores can. So they are as large as
+/// keeps an epoch's chain within so many samples.
+const CHAIN: u64 = 160_000;
+/// A large batch gets a higher limit, at which it fills so many chunks.
+const MAX_CHUNKS: u64 = 64;
+/// Samples that are extracted together, rounded up to whole batches. More would not stay in the cache.
+const GROUP: u64 = 2048;
 
 /// Runs one net on `sequence`, and adds to `gradient` if there is one.
 pub fn run<const L: usize>(
     parameters: &Parameters<L>,
     sequence: &Sequence,
+    mut gradient: Option<&mut DenseGradient<L>>,
+    losses: &mut Losses,
+    logits: &mut Vec<f32>,
+) {
+    sequence
+        .stints()
+        .for_each(|stint| run_stint(parameters, &stint, gradient.as_deref_mut(), losses, logits));
+}
+
+fn run_stint<const L: usize>(
+    parameters: &Parameters<L>,
+    stint: &Stint<'_>,
     gradient: Option<&mut DenseGradient<L>>,
     losses: &mut Losses,
     logits: &mut Vec<f32>,
 ) {
-    let simd = Simd::detect();
+    let (simd, mover) = (Simd::detect(), stint.sequence.mover);
     match parameters.net {
         Net::Value => simd.run(
             #[inline(always)]
-            |simd| {
-                value::run(Pass::new(parameters, sequence.mover, gradient), sequence, losses, logits, simd)
-            },
+            |simd| value::run(Pass::new(parameters, mover, gradient), stint, losses, logits, simd),
         ),
         Net::Policy => simd.run(
             #[inline(always)]
-            |simd| {
-                policy::run(Pass::new(parameters, sequence.mover, gradient), sequence, losses, logits, simd)
-            },
+            |simd| policy::run(Pass::new(parameters, mover, gradient), stint, losses, logits, simd),
         ),
     }
 }
@@ -71,6 +83,8 @@ pub struct Descent<'a, const L: usize> {
     config: &'a TuneConfig,
     target: Target,
     stop: &'a Stop,
+    /// The most samples in a chunk.
+    chunk: usize,
     /// By thread, each made when it is first wanted.
     scratch: Vec<Mutex<Option<Scratch<L>>>>,
 }
@@ -88,7 +102,9 @@ struct Learner<const L: usize> {
 
 impl<'a, const L: usize> Descent<'a, L> {
     pub fn new(data: &'a Dataset, config: &'a TuneConfig, target: Target, stop: &'a Stop) -> Descent<'a, L> {
+        let chunk = (CHAIN * config.batch / data.training_samples()).clamp(CHUNK[0], CHUNK[1]);
         Descent {
+            chunk: chunk.max(config.batch / MAX_CHUNKS) as usize,
             data,
             config,
             target,
@@ -118,28 +134,28 @@ impl<'a, const L: usize> Descent<'a, L> {
                 samples_done: 0,
             }
         };
-        let (mut value, mut policy) = rayon::join(|| learner(Net::Value), || learner(Net::Policy));
+        let (mut value, mut policy) = fork::join(|| learner(Net::Value), || learner(Net::Policy));
         let (mut current, mut next) = (Vec::new(), Vec::new());
-        let group_games = (GROUP.max(self.config.batch) * self.data.training_games())
+        let group_games = (GROUP.next_multiple_of(self.config.batch) * self.data.training_games())
             .div_ceil(self.data.training_samples());
 
         for epoch in 1..=self.config.epochs {
-            let (mut order, draw) = (self.data.training_pieces(), rng.random());
+            let (mut order, draw) = (self.data.training_pieces(), Draw::to_learn(rng.random()));
             order.shuffle(&mut rng);
             value.losses = Losses::default();
             for window in order.chunks(WINDOW) {
-                let pieces: Vec<_> =
-                    window.par_iter().map(|&piece| self.data.piece(piece)).collect::<Result<_>>()?;
+                let pieces = fork::each(window, |&piece| self.data.piece(piece));
+                let pieces: Vec<_> = pieces.into_iter().collect::<Result<_>>()?;
                 let mut games: Vec<&Game> = pieces.iter().flat_map(|piece| piece.iter()).collect();
                 games.shuffle(&mut rng);
                 let groups = (games.len() / group_games as usize).max(1);
                 // Each round learns from the group that the last one extracted.
                 let mut ready = 0;
                 for group in games.chunks(games.len().div_ceil(groups)).chain([&[][..]]) {
-                    let (of_value, (of_policy, ())) = rayon::join(
+                    let (of_value, (of_policy, ())) = fork::join(
                         || self.learn(&mut value, &current[..ready]),
                         || {
-                            rayon::join(
+                            fork::join(
                                 || self.learn(&mut policy, &current[..ready]),
                                 || self.extract(group, draw, &mut next),
                             )
@@ -156,7 +172,7 @@ impl<'a, const L: usize> Descent<'a, L> {
     }
 
     /// Puts the sequences of `games` at the start of `sequences`, whose memory is used again.
-    fn extract(&self, games: &[&Game], draw: u32, sequences: &mut Vec<[Sequence; 2]>) {
+    fn extract(&self, games: &[&Game], draw: Draw, sequences: &mut Vec<[Sequence; 2]>) {
         sequences.resize_with(games.len().max(sequences.len()), Default::default);
         // The longest game gets the most room. Otherwise every place would grow to hold the longest.
         let mut spare: Vec<_> = sequences.iter_mut().map(mem::take).collect();
@@ -165,7 +181,7 @@ impl<'a, const L: usize> Descent<'a, L> {
         places.sort_by_cached_key(|&place| Reverse(games.get(place).map(|game| game.positions())));
         places.into_iter().zip(spare).for_each(|(place, both)| sequences[place] = both);
 
-        games.par_iter().zip(sequences).with_max_len(1).for_each(|(game, both)| {
+        fork::each((games, sequences), |(game, both)| {
             self.with_scratch(|scratch| scratch.extractor.extract(game, self.target, draw, both));
         });
     }
@@ -173,13 +189,15 @@ impl<'a, const L: usize> Descent<'a, L> {
     fn learn(&self, learner: &mut Learner<L>, games: &[[Sequence; 2]]) -> Result<()> {
         let Learner { parameters, optimiser, gradients, losses, samples_done } = learner;
         let TuneConfig { batch, epochs, learning_rate, shared_rate, .. } = *self.config;
+        // A game's two sides stay in one batch: what luck adds to one's errors it takes from the other's.
         for games in split(games, batch as usize) {
             self.stop.check()?;
-            let chunks = split(games, CHUNK.max(batch as usize / MAX_CHUNKS));
+            let stints: Vec<_> = games.as_flattened().iter().flat_map(Sequence::stints).collect();
+            let chunks = pack(&stints, self.chunk);
             gradients.resize_with(chunks.len().max(gradients.len()), Default::default);
-            let parts = chunks.par_iter().zip(&mut *gradients).with_max_len(1);
-            let parts: Vec<Losses> =
-                parts.map(|(chunk, sparse)| self.gradient(parameters, chunk, sparse)).collect();
+            let parts = fork::each((&chunks, &mut *gradients), |(chunk, sparse)| {
+                self.gradient(parameters, chunk, sparse)
+            });
 
             // The rates fall in a straight line to nothing.
             let left = 1.0 - *samples_done as f64 / (self.data.training_samples() * u64::from(epochs)) as f64;
@@ -199,13 +217,13 @@ impl<'a, const L: usize> Descent<'a, L> {
     fn gradient(
         &self,
         parameters: &Parameters<L>,
-        chunk: &[[Sequence; 2]],
+        chunk: &[Stint<'_>],
         sparse: &mut SparseGradient<L>,
     ) -> Losses {
         self.with_scratch(|Scratch { gradient, logits, .. }| {
             let mut losses = Losses::default();
-            for sequence in chunk.as_flattened() {
-                run(parameters, sequence, Some(gradient), &mut losses, logits);
+            for stint in chunk {
+                run_stint(parameters, stint, Some(gradient), &mut losses, logits);
                 logits.clear();
             }
             Simd::detect().run(
@@ -219,7 +237,7 @@ impl<'a, const L: usize> Descent<'a, L> {
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch<L>) -> T) -> T {
         let mut scratch =
             self.scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no thread panicked");
-        let extractor = || Extractor::new(self.data.rules(), self.config.lanes as usize);
+        let extractor = || Extractor::new(self.data.rules(), self.config.lanes as usize, self.chunk);
         work(scratch.get_or_insert_with(|| Scratch {
             extractor: extractor(),
             gradient: Default::default(),
@@ -232,8 +250,7 @@ fn samples([first, second]: &[Sequence; 2]) -> usize {
     first.samples.len() + second.samples.len()
 }
 
-/// Cuts `games` into equal parts of about `size` samples each. A game's two sides stay together: what
-/// luck adds to one's errors it takes from the other's, so their gradients have less noise as a pair.
+/// Cuts `games` into equal parts of about `size` samples each.
 fn split(games: &[[Sequence; 2]], size: usize) -> Vec<&[[Sequence; 2]]> {
     let total: usize = games.iter().map(samples).sum();
     let (parts, mut passed) = (((total + size / 2) / size).max(1), 0);
@@ -244,4 +261,17 @@ fn split(games: &[[Sequence; 2]], size: usize) -> Vec<&[[Sequence; 2]]> {
     };
     let (numbers, mut rest): (Vec<usize>, _) = (games.iter().map(part_of).collect(), games);
     numbers.chunk_by(PartialEq::eq).filter_map(|part| rest.split_off(..part.len())).collect()
+}
+
+/// Joins neighbouring `stints` while they have no more than `most` samples.
+fn pack<'a, 'b>(mut stints: &'a [Stint<'b>], most: usize) -> Vec<&'a [Stint<'b>]> {
+    let next = || {
+        let totals = stints.iter().scan(0, |total, stint| {
+            *total += stint.samples.len();
+            Some(*total)
+        });
+        let count = totals.take_while(|&total| total <= most).count();
+        stints.split_off(..count.max(1))
+    };
+    std::iter::from_fn(next).collect()
 }

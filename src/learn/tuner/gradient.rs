@@ -9,12 +9,16 @@ use crate::simd::nonzero_bytes;
 /// The rows that one word of a [`SparseGradient`] covers.
 pub const STRETCH: usize = 64;
 
+/// The slopes of a mesh's crossings, in four parts each.
+pub type Tallies<const L: usize> = [[Vector<L>; 4]; 512];
+
 /// A slope for every row of a net. It is all zero between uses.
 #[derive(Default)]
 pub struct DenseGradient<const L: usize> {
     rows: Vec<Vector<L>>,
     /// Bytes, not bits, so that marking a row does not wait on the last mark.
     touched: Vec<u8>,
+    tallies: Vec<[Vector<L>; 4]>,
 }
 
 /// The rows that some samples touched.
@@ -35,6 +39,7 @@ pub struct Pass<'a, const L: usize> {
     weights: &'a [Vector<L>],
     slopes: &'a mut [Vector<L>],
     touched: &'a mut [u8],
+    tallies: &'a mut [[Vector<L>; 4]],
 }
 
 impl<'a, const L: usize> Pass<'a, L> {
@@ -45,19 +50,23 @@ impl<'a, const L: usize> Pass<'a, L> {
         gradient: Option<&'a mut DenseGradient<L>>,
     ) -> Pass<'a, L> {
         let (learns, rows) = (gradient.is_some(), parameters.rows.len());
-        let (slopes, touched) = gradient.map_or_else(Default::default, |gradient| {
-            let room = gradient.rows.len().max(rows.next_multiple_of(STRETCH));
-            gradient.rows.resize(room, Vector::ZERO);
-            gradient.touched.resize(room, 0);
-            (&mut gradient.rows[..rows], &mut gradient.touched[..rows])
-        });
+        let (slopes, touched, tallies): (&mut [_], &mut [_], &mut [_]) =
+            gradient.map_or_else(Default::default, |gradient| {
+                let room = gradient.rows.len().max(rows.next_multiple_of(STRETCH));
+                gradient.rows.resize(room, Vector::ZERO);
+                gradient.touched.resize(room, 0);
+                gradient.tallies.resize(512, [Vector::ZERO; _]);
+                (&mut gradient.rows[..rows], &mut gradient.touched[..], &mut gradient.tallies[..])
+            });
         Pass {
             has_layers: parameters.lanes > 1,
             learns,
             layout: parameters.layouts[mover],
             weights: &parameters.rows,
+            // With the same length, one bounds check serves both.
+            touched: &mut touched[..slopes.len()],
             slopes,
-            touched,
+            tallies,
         }
     }
 
@@ -77,11 +86,60 @@ impl<'a, const L: usize> Pass<'a, L> {
         self.weights[self.layout[table as usize]..].first_chunk().expect("the table has so many rows")
     }
 
-    /// Their slopes.
+    /// Their slopes. [`Pass::touch`] must follow before the pass ends.
     #[inline(always)]
     pub fn slopes<const N: usize>(&mut self, table: Table) -> &mut [Vector<L>; N] {
-        self.touched[self.layout[table as usize]..][..N].fill(1);
         self.slopes[self.layout[table as usize]..].first_chunk_mut().expect("the table has so many rows")
+    }
+
+    /// Notes that the first `rows` of `table` may have slopes.
+    #[inline(always)]
+    pub fn touch(&mut self, table: Table, rows: usize) {
+        self.touched[self.layout[table as usize]..][..rows].fill(1);
+    }
+
+    /// What some `changes` of rows, each from one that goes to one that comes, add to a sum over `table`.
+    /// They take the sum's `slopes` so far.
+    #[inline(always)]
+    pub fn exchange(&mut self, table: Table, changes: &[[u16; 2]], slopes: Vector<L>) -> Vector<L> {
+        let (first, mut sum) = (self.layout[table as usize], Vector::ZERO);
+        let (weights, changes) = (&self.weights[first..], changes.iter().map(|rows| rows.map(usize::from)));
+        if self.learns {
+            let (gradient, touched) =
+                (&mut self.slopes[first..][..weights.len()], &mut self.touched[first..][..weights.len()]);
+            for [goes, comes] in changes {
+                sum += weights[comes] - weights[goes];
+                gradient[goes] += slopes;
+                gradient[comes] -= slopes;
+                (touched[goes], touched[comes]) = (1, 1);
+            }
+        } else {
+            for [goes, comes] in changes {
+                sum += weights[comes] - weights[goes];
+            }
+        }
+        sum
+    }
+
+    /// A few crossings get most of the slopes, and an addition to a row must wait for the last one.
+    /// So additions take turns among the parts of a tally.
+    #[inline(always)]
+    pub fn tallies(&mut self) -> &mut Tallies<L> {
+        self.tallies.first_chunk_mut().expect("the pass learns")
+    }
+
+    /// Moves the tallies into the slopes of `table`.
+    #[inline(always)]
+    pub fn settle(&mut self, table: Table) {
+        let first = self.layout[table as usize];
+        self.touch(table, self.tallies.len());
+        // Left to itself, the compiler vectorises across the rows for AVX-512, with slow gathers.
+        for (slope, parts) in
+            self.slopes[first..].iter_mut().zip(self.tallies.iter_mut().map(std::hint::black_box))
+        {
+            *slope += (parts[0] + parts[1]) + (parts[2] + parts[3]);
+            *parts = [Vector::ZERO; _];
+        }
     }
 
     /// The loss's slope in one row so far.
@@ -98,19 +156,22 @@ impl<const L: usize> SparseGradient<L> {
     #[inline(always)]
     pub fn take(&mut self, dense: &mut DenseGradient<L>) {
         self.stretches.clear();
-        self.rows.clear();
+        let mut count = 0;
         for (marks, rows) in
             dense.touched.as_chunks_mut::<STRETCH>().0.iter_mut().zip(dense.rows.as_chunks_mut::<STRETCH>().0)
         {
             let words: [u64; 8] = bytemuck::cast(std::mem::replace(marks, [0; _]));
             let touched =
                 words.iter().rfold(0, |bits, &word| bits << 8 | u64::from(nonzero_bytes(u64::from_le(word))));
-            let (mut kept, first) = (0, self.rows.len());
+            let (mut kept, first) = (0, count);
+            self.rows.resize(self.rows.len().max(first + STRETCH), Vector::ZERO);
+            let room = &mut self.rows[..];
+            // Every row is written, and those that are not zero are counted.
             for row in ones(touched) {
-                if rows[row].0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0 {
-                    self.rows.push(std::mem::replace(&mut rows[row], Vector::ZERO));
-                    kept |= 1 << row;
-                }
+                let is_kept = rows[row].0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0;
+                room[count] = std::mem::replace(&mut rows[row], Vector::ZERO);
+                kept |= u64::from(is_kept) << row;
+                count += usize::from(is_kept);
             }
             self.stretches.push((kept, first));
         }

@@ -3,6 +3,7 @@
 //! The engine sends every signal, in straight code. A sample weighs only some of its moves, so the tuner lists
 //! the signals that reach those, and follows the list.
 
+use super::rivals::MOST_WEIGHED;
 use super::vector::ones;
 use crate::game::{Cell, Direction};
 use crate::position::{REACH, Strip, boxed};
@@ -18,15 +19,28 @@ pub struct Link {
     pub target: u8,
 }
 
+/// A move has no more cells in reach than this allows for.
+const MOST_LINKS: usize = 8 * REACH * MOST_WEIGHED;
+
+/// By 16 times a direction plus a place in a strip: the way from the strip's middle to that cell, in [`Cell::index`].
+const OFFSETS: [u16; 64] = {
+    let (mut offsets, mut bit) = ([0; _], 0);
+    while bit < 64 {
+        offsets[bit] = (Direction::ALL[bit / 16].index_step() * ((bit % 16) as i32 - REACH as i32)) as u16;
+        bit += 1;
+    }
+    offsets
+};
+
 /// Finds the links of samples.
 pub struct Linker {
     targets: Box<[u8; Cell::SLOTS]>,
-    links: Vec<Link>,
+    links: Box<[Link; MOST_LINKS]>,
 }
 
 impl Linker {
     pub fn new() -> Linker {
-        Linker { targets: boxed(0), links: Vec::new() }
+        Linker { targets: boxed(0), links: boxed(Link::default()) }
     }
 
     /// Those from the `forcing` cells to `moves`.
@@ -43,22 +57,24 @@ impl Linker {
             self.targets[cell.index()] = target;
             cell.places().into_iter().for_each(|(line, place)| on_line[line] |= 1 << (place + REACH as u32));
         }
-        self.links.clear();
+        let (links, targets, mut count) = (&mut *self.links, &*self.targets, 0);
         for (sender, (cell, strips)) in forcing.enumerate() {
             let places = cell.places();
             let reached = places
                 .iter()
                 .rfold(0, |bits, &(line, place)| bits << 16 | u64::from(on_line[line] >> place) & ARMS);
-            self.links.extend(ones(reached).map(|bit| {
-                let (direction, steps) = (bit / 16, (bit % 16) as i32 - REACH as i32);
-                let arm = strips[direction].arms()[usize::from(steps > 0)];
-                Link {
+            let arms = [strips[0].arms(), strips[1].arms(), strips[2].arms(), strips[3].arms()];
+            for bit in ones(reached) {
+                let (direction, place) = (bit / 16, bit % 16);
+                let arm = arms[direction][usize::from(place > REACH)];
+                links[count % MOST_LINKS] = Link {
                     beam: (4 * sender + direction) as u16,
-                    row: arm.step_index(steps.unsigned_abs() as usize - 1) as u16,
-                    target: self.targets[cell.along(Direction::ALL[direction], steps).index()],
-                }
-            }));
+                    row: arm.step_index(place.abs_diff(REACH) - 1) as u16,
+                    target: targets[Cell::from_index(cell.index() + usize::from(OFFSETS[bit])).index()],
+                };
+                count += 1;
+            }
         }
-        &self.links
+        &self.links[..count]
     }
 }

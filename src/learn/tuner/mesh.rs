@@ -3,8 +3,8 @@
 //! The sums are kept incrementally, as in the engine, and so is the gradient: each sum keeps a running
 //! total of its slopes, and a weight gets the difference between that total when it goes and when it came.
 
-use super::gradient::Pass;
-use super::samples::{CellRows, Sequence};
+use super::gradient::{Pass, Tallies};
+use super::samples::{CellRows, CrossingChange};
 use super::vector::Vector;
 use crate::game::Cell;
 use crate::model::tables::MeshTables;
@@ -24,8 +24,8 @@ impl<const L: usize> Sum<L> {
     }
 }
 
-/// The lines of one mesh.
-pub struct Lines<const L: usize>(pub [Sum<L>; Cell::LINES]);
+/// The lines of one mesh, with room for any byte as a line's number.
+pub struct Lines<const L: usize>([Sum<L>; 256]);
 
 impl<const L: usize> Lines<L> {
     /// Those of the empty board.
@@ -34,49 +34,86 @@ impl<const L: usize> Lines<L> {
         Lines([Sum::new(if pass.has_layers { pass.weight(tables.bias, 0_u8) } else { Vector::ZERO }); _])
     }
 
-    /// Moves on to sample `at` of `sequence`. One past the last, that completes the gradient.
     #[inline(always)]
-    pub fn advance(&mut self, pass: &mut Pass<'_, L>, tables: MeshTables, sequence: &Sequence, at: usize) {
+    pub fn all(&self) -> &[Sum<L>] {
+        &self.0[..Cell::LINES]
+    }
+
+    #[inline(always)]
+    pub fn all_mut(&mut self) -> &mut [Sum<L>] {
+        &mut self.0[..Cell::LINES]
+    }
+
+    /// Makes some `changes` of crossings.
+    #[inline(always)]
+    pub fn advance(&mut self, pass: &mut Pass<'_, L>, tables: MeshTables, changes: &[CrossingChange]) {
         if !pass.has_layers {
             return;
         }
-        let changes = sequence.crossings.of(at);
-        let row = |crossing: u8, role: u8| 2 * usize::from(crossing) + usize::from(role & 1);
-        if at < sequence.samples.len() {
-            let weights = pass.weights::<512>(tables.crossings);
-            for &[line, role, goes, comes] in changes {
-                self.0[usize::from(line)].value += weights[row(comes, role)] - weights[row(goes, role)];
+        let weights = pass.weights::<512>(tables.crossings);
+        if pass.learns {
+            let (tallies, (fours, rest)) = (pass.tallies(), changes.as_chunks::<4>());
+            for four in fours {
+                self.learn_changes(four, weights, tallies);
+            }
+            self.learn_changes(rest, weights, tallies);
+        } else {
+            for change in changes {
+                let [goes, comes] = change.rows();
+                self.0[change.line()].value += weights[comes] - weights[goes];
             }
         }
-        if pass.learns && at > 0 {
-            let gradient = pass.slopes::<512>(tables.crossings);
-            for &[line, role, goes, comes] in changes {
-                let slopes = self.0[usize::from(line)].slopes;
-                gradient[row(goes, role)] += slopes;
-                gradient[row(comes, role)] -= slopes;
-            }
-        }
-        if pass.learns && at == sequence.samples.len() {
+    }
+
+    /// Completes the gradient, once the board is empty again.
+    #[inline(always)]
+    pub fn finish(&self, pass: &mut Pass<'_, L>, tables: MeshTables) {
+        if pass.has_layers && pass.learns {
+            pass.settle(tables.crossings);
+            pass.touch(tables.gates, 256);
             // The bias was in every line all along.
             let mut slopes = Vector::ZERO;
-            for line in &self.0 {
+            for line in self.all() {
                 slopes += line.slopes;
             }
             *pass.slope(tables.bias, 0_u8) += slopes;
         }
     }
 
+    /// Makes up to four `changes`, and enters each in its own part of the `tallies`.
+    #[inline(always)]
+    fn learn_changes(
+        &mut self,
+        changes: &[CrossingChange],
+        weights: &[Vector<L>; 512],
+        tallies: &mut Tallies<L>,
+    ) {
+        for (change, part) in changes.iter().zip(0..4) {
+            let (line, [goes, comes]) = (&mut self.0[change.line()], change.rows());
+            let slopes = line.slopes;
+            line.value += weights[comes] - weights[goes];
+            tallies[goes][part] += slopes;
+            tallies[comes][part] -= slopes;
+        }
+    }
+
     /// A cell's vector: its codes, its strips, and its rectified lines through their gates.
     #[inline(always)]
     pub fn cell(&self, pass: &Pass<'_, L>, tables: MeshTables, cell: &CellRows) -> Vector<L> {
-        let mut vector = pass.weight(tables.codes, cell.codes[0]) + pass.weight(tables.codes, cell.codes[1]);
-        for strip in cell.strips {
-            vector += pass.weight(tables.strips, strip.index());
-        }
-        for (&line, &gate) in cell.lines.iter().zip(&cell.gates) {
-            vector += self.0[usize::from(line)].value.rectified() * pass.weight(tables.gates, gate);
-        }
-        vector
+        let (gates, [a, b, c, d]) = (pass.weights::<256>(tables.gates), cell.strips);
+        let codes = pass.weight(tables.codes, cell.codes[0]) + pass.weight(tables.codes, cell.codes[1]);
+        let strips = (pass.weight(tables.strips, a) + pass.weight(tables.strips, b))
+            + (pass.weight(tables.strips, c) + pass.weight(tables.strips, d));
+        // Written out, since the compiler keeps a loop's sum in memory.
+        let lines = (self.gated(gates, cell, 0) + self.gated(gates, cell, 1))
+            + (self.gated(gates, cell, 2) + self.gated(gates, cell, 3));
+        codes + strips + lines
+    }
+
+    #[inline(always)]
+    fn gated(&self, gates: &[Vector<L>; 256], cell: &CellRows, direction: usize) -> Vector<L> {
+        self.0[usize::from(cell.lines[direction])].value.rectified()
+            * gates[usize::from(cell.gates[direction])]
     }
 
     /// Passes the loss's `slope` in that vector back.
@@ -89,16 +126,18 @@ impl<const L: usize> Lines<L> {
         slope: Vector<L>,
     ) {
         for strip in cell.strips {
-            *pass.slope(tables.strips, strip.index()) += slope;
+            *pass.slope(tables.strips, strip) += slope;
         }
         for &code in &cell.codes {
             *pass.slope(tables.codes, code) += slope;
         }
-        for (&line, &gate) in cell.lines.iter().zip(&cell.gates) {
-            let line = &mut self.0[usize::from(line)];
+        let (gates, by_gates) = (pass.weights::<256>(tables.gates), pass.slopes::<256>(tables.gates));
+        for direction in 0..4 {
+            let (line, gate) =
+                (&mut self.0[usize::from(cell.lines[direction])], usize::from(cell.gates[direction]));
             let through = slope.where_positive(line.value);
-            line.slopes += through * pass.weight(tables.gates, gate);
-            *pass.slope(tables.gates, gate) += through * line.value;
+            by_gates[gate] += through * line.value;
+            line.slopes += through * gates[gate];
         }
     }
 }

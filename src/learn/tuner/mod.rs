@@ -8,8 +8,10 @@ mod adam;
 mod context;
 mod dataset;
 mod descent;
+mod fork;
 mod gradient;
 mod head;
+mod index;
 mod links;
 mod loss;
 mod mesh;
@@ -20,6 +22,7 @@ mod policy;
 #[cfg(test)]
 mod reference;
 mod replay;
+mod rivals;
 mod samples;
 mod scale;
 mod sharing;
@@ -40,8 +43,9 @@ use crate::learn::settings::TuneConfig;
 use crate::model::tables::{Net, with_width};
 use crate::model::{Evaluator, Weights};
 use crate::stop::Stop;
-pub use dataset::Dataset;
+pub use dataset::{Dataset, KnownSurveys};
 use descent::Descent;
+pub use fork::Cost;
 pub use loss::Validation;
 use loss::{Losses, Target};
 use parameters::Parameters;
@@ -50,6 +54,10 @@ use validation::Measured;
 
 /// Rounding moves the engine's logits by a few hundredths, and a sum that wraps by many whole ones.
 const MOST_DRIFT: f32 = 1.0;
+/// The pieces of the held-out games on which that is checked.
+const CHECKED_PIECES: usize = 2;
+/// The held-out games that one thread measures at a time.
+const GAMES_IN_TASK: usize = 16;
 
 /// What tuning gives.
 pub struct Tuned {
@@ -138,7 +146,7 @@ impl<'a> Tuner<'a> {
 
     /// Also checks that the engine's integers agree with the floats.
     fn validate_rounded(&self, weights: &Weights) -> Result<Validation> {
-        let Measured { losses, drift, .. } = self.measure(weights)?;
+        let Measured { losses, drift, .. } = self.measure(weights, Some(&Evaluator::new(weights)))?;
         if drift > MOST_DRIFT {
             return Err(Error::failure(format!(
                 "a sum of the tuned weights overflows the engine's integers, which puts it {drift:.1} logits off; lower the learning rate"
@@ -149,24 +157,26 @@ impl<'a> Tuner<'a> {
 
     /// Whether `tuned` predict the held-out games better than `start`.
     pub fn gain(&self, start: &Weights, tuned: &Tuned) -> Result<Gain> {
-        Ok(Gain::between(&self.measure(start)?, &self.measure(&tuned.weights)?))
+        Ok(Gain::between(&self.measure(start, None)?, &self.measure(&tuned.weights, None)?))
     }
 
     /// How well `weights` predict the held-out games.
     pub fn validate(&self, weights: &Weights) -> Result<Validation> {
-        Ok(self.measure(weights)?.losses.into())
+        Ok(self.measure(weights, None)?.losses.into())
     }
 
-    fn measure(&self, weights: &Weights) -> Result<Measured> {
-        let (pieces, engine) = (self.data.validation_pieces(), Evaluator::new(weights));
+    fn measure(&self, weights: &Weights, engine: Option<&Evaluator>) -> Result<Measured> {
+        let pieces = self.data.validation_pieces();
         with_width!(weights.lanes(), L => {
             let nets = Net::BOTH.map(|net| Parameters::<L>::of(weights, net));
-            let of_piece = |&piece: &usize| {
+            let of_piece = |nth: usize| {
                 self.stop.check()?;
-                Ok(Measured::of(&nets, engine.fork(), &self.data.piece(piece)?, self.target, self.data.rules()))
+                let (piece, engine) = (self.data.piece(pieces[nth])?, engine.filter(|_| nth < CHECKED_PIECES));
+                let of_games = |games| Measured::of(&nets, engine.map(|engine| engine.fork()), games, self.target, self.data.rules());
+                Ok(fork::each(piece.par_chunks(GAMES_IN_TASK), of_games).into_iter().fold(Measured::default(), Measured::plus))
             };
-            let parts: Vec<Measured> = pieces.par_iter().map(of_piece).collect::<Result<_>>()?;
-            Ok(parts.into_iter().fold(Measured::default(), Measured::plus))
+            let parts = fork::each(0..pieces.len(), of_piece);
+            parts.into_iter().try_fold(Measured::default(), |sum, part: Result<_>| Ok(sum.plus(part?)))
         })
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::adam::{Moments, Stride};
+use super::fork;
 use super::gradient::{STRETCH, SparseGradient};
 use super::parameters::Parameters;
 use super::sharing::Sharing;
@@ -91,29 +92,31 @@ impl<const L: usize> Optimiser<L> {
             self.strides.par_chunks_mut(TASK_ROWS),
             self.recent.par_chunks_mut(TASK_ROWS),
         );
-        let is_finite = tasks.into_par_iter().enumerate().all(|(task, (rows, moments, strides, recent))| {
-            Simd::detect().run(
-                #[inline(always)]
-                |simd| {
-                    let (mut sums, mut check) = ([Vector::ZERO; STRETCH], Vector::ZERO);
-                    for first in (0..rows.len()).step_by(STRETCH) {
-                        let mut touched = 0;
-                        for gradient in gradients {
-                            touched |= gradient.add_to((task * TASK_ROWS + first) / STRETCH, &mut sums);
+        let are_finite =
+            fork::each(tasks.into_par_iter().enumerate(), |(task, (rows, moments, strides, recent))| {
+                Simd::detect().run(
+                    #[inline(always)]
+                    |simd| {
+                        let (mut sums, mut check) = ([Vector::ZERO; STRETCH], Vector::ZERO);
+                        for first in (0..rows.len()).step_by(STRETCH) {
+                            let mut touched = 0;
+                            for gradient in gradients {
+                                touched |= gradient.add_to((task * TASK_ROWS + first) / STRETCH, &mut sums);
+                            }
+                            for bit in ones(touched) {
+                                let (at, sum) =
+                                    (first + bit, std::mem::replace(&mut sums[bit], Vector::ZERO));
+                                let direction = moments[at].direction(sum, &mut strides[at]);
+                                strides[at].advance(&mut rows[at], direction, rate);
+                                recent[at] += sum;
+                                check += direction;
+                            }
                         }
-                        for bit in ones(touched) {
-                            let (at, sum) = (first + bit, std::mem::replace(&mut sums[bit], Vector::ZERO));
-                            let direction = moments[at].direction(sum, &mut strides[at]);
-                            strides[at].advance(&mut rows[at], direction, rate);
-                            recent[at] += sum;
-                            check += direction;
-                        }
-                    }
-                    simd.sum(check.0).is_finite()
-                },
-            )
-        });
-        if !is_finite {
+                        simd.sum(check.0).is_finite()
+                    },
+                )
+            });
+        if are_finite.contains(&false) {
             let (net, steps) = (parameters.net, self.steps);
             return Err(Error::failure(format!(
                 "tuning diverged: the {net:?} net's gradient is not a number at step {steps}; lower the learning rate"
@@ -128,23 +131,23 @@ impl<const L: usize> Optimiser<L> {
         Ok(())
     }
 
-    fn share(&mut self, parameters: &mut Parameters<L>, rate: f32) {
+    fn share<'a>(&'a mut self, parameters: &mut Parameters<L>, rate: f32) {
         let (mut rows, mut recent, mut done, strides) =
             (&mut parameters.rows[..], &mut self.recent[..], 0, &self.strides);
-        rayon::scope(|scope| {
-            for (range, sharing) in &mut self.sharing {
-                let [rows, recent] = [&mut rows, &mut recent].map(|rest| {
-                    &mut rest.split_off_mut(..range.end - done).expect("tables lie in order")
-                        [range.start - done..]
-                });
-                done = range.end;
-                scope.spawn(move |_| {
-                    Simd::detect().run(
-                        #[inline(always)]
-                        |_| sharing.step(rows, recent, &strides[range.clone()], rate),
-                    )
-                });
-            }
+        let table = |(range, sharing): &'a mut (Range<usize>, Sharing<L>)| {
+            let [rows, recent] = [&mut rows, &mut recent].map(|rest| {
+                &mut rest.split_off_mut(..range.end - done).expect("tables lie in order")
+                    [range.start - done..]
+            });
+            done = range.end;
+            (sharing, rows, recent, &strides[range.clone()])
+        };
+        let tables: Vec<_> = self.sharing.iter_mut().map(table).collect();
+        fork::each(tables, |(sharing, rows, recent, strides)| {
+            Simd::detect().run(
+                #[inline(always)]
+                |_| sharing.step(rows, recent, strides, rate),
+            )
         });
     }
 }

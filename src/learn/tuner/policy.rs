@@ -5,7 +5,8 @@ use super::gradient::Pass;
 use super::loss::Losses;
 use super::mesh::Lines;
 use super::peak::Peak;
-use super::samples::{MOST_WEIGHED, Sequence};
+use super::rivals::MOST_WEIGHED;
+use super::samples::Stint;
 use super::signals::Signals;
 use super::vector::{Vector, exp, ones};
 use crate::model::Table;
@@ -16,21 +17,23 @@ const MESH: MeshTables = Net::Policy.mesh();
 /// A move that is this unlikely has nothing to teach.
 pub const NEGLIGIBLE: f32 = 1e-3;
 
-/// Rates the moves of each sample of `sequence`, adds their logits to `all_logits`, and learns from them.
+/// Rates the moves of each sample of `stint`, adds their logits to `all_logits`, and learns from them.
 #[inline(always)]
 pub fn run<const L: usize>(
     mut pass: Pass<'_, L>,
-    sequence: &Sequence,
+    stint: &Stint<'_>,
     losses: &mut Losses,
     all_logits: &mut Vec<f32>,
     simd: Simd,
 ) {
-    let pass = &mut pass;
+    let (pass, sequence) = (&mut pass, stint.sequence);
     let (mut lines, mut vectors) = (Lines::new(pass, MESH), [Vector::<L>::ZERO; MOST_WEIGHED]);
-    let mut signals = Signals::default();
-    for at in 0..=sequence.samples.len() {
-        lines.advance(pass, MESH, sequence, at);
-        let Some(sample) = sequence.samples.get(at) else { break };
+    let mut signals = Signals::new(sequence.forcing.longest());
+    for at in stint.samples.start..=stint.samples.end {
+        lines.advance(pass, MESH, stint.changes(at).1);
+        let Some(sample) = sequence.samples[..stint.samples.end].get(at) else {
+            return lines.finish(pass, MESH);
+        };
 
         let (moves, column) = (sequence.moves.of(at), usize::from(sample.threatened));
         let (mut logits, mut top) = (Vector([f32::MIN; MOST_WEIGHED]), f32::MIN);
@@ -57,6 +60,7 @@ pub fn run<const L: usize>(
             #[inline(always)]
             |logit| exp((logit - top).max(-60.0)),
         );
+        let odds = odds * Vector(sample.stands_for);
         let chances = odds * (1.0 / simd.sum(odds.0));
         losses.add_policy(&chances.0);
         if !pass.learns {
@@ -80,7 +84,7 @@ pub fn run<const L: usize>(
                 vectors[nth] = by_vector;
             }
         }
-        if pass.has_layers {
+        if pass.has_layers && learning != 0 {
             let by_peak = peak.backward(by_context.backward(pass, sample.state, peak.input()));
             signals.backward(pass, &mut lines, senders, (learning, &vectors), by_peak);
         }

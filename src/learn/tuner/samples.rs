@@ -3,19 +3,18 @@
 //! A position has hundreds of patterns and crossings, but a move changes a few dozen. So samples come
 //! in sequences, and each lists only what differs from the one before.
 
+use std::ops::Range;
+
 use super::links::{Link, Linker};
 use super::loss::Target;
 use super::replay::{Step, replay};
+use super::rivals::{Draw, MOST_WEIGHED, Rivals};
 use crate::data::games::Game;
 use crate::game::{Cell, CellSet, Rules, Side};
-use crate::model::crossings::{CrossingChange, bytes, crossing_changes};
+use crate::model::crossings::bytes;
 use crate::model::features::RecentMoves;
-use crate::position::{Code, Patterns, Position, Spot, Strip, Threats, boxed};
-use crate::simd::Simd;
-
-/// The most moves weighed in a position. Softmax over the played move and rivals drawn evenly from
-/// the rest has the same optimum as softmax over all, at a fraction of the time.
-pub const MOST_WEIGHED: usize = 32;
+use crate::position::{Code, Patterns, Position, Spot, boxed};
+use crate::simd::{Simd, nonzero_bytes};
 
 /// One list for each sample, end to end.
 #[derive(Default)]
@@ -30,6 +29,11 @@ impl<T: Copy> Lists<T> {
         &self.items[sample.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[sample]]
     }
 
+    /// The length of the longest list.
+    pub fn longest(&self) -> usize {
+        (0..self.ends.len()).map(|sample| self.of(sample).len()).max().unwrap_or(0)
+    }
+
     #[inline(always)]
     fn push(&mut self, list: &[T]) {
         self.items.extend_from_slice(list);
@@ -42,6 +46,51 @@ impl<T: Copy> Lists<T> {
     }
 }
 
+/// A line, and the rows of two crossings: one that leaves it, and one that comes in its place.
+#[derive(Clone, Copy, Default)]
+pub struct CrossingChange(u32);
+
+impl CrossingChange {
+    /// Where each part starts. A mask alone makes the first an offset in a table of 16 lanes.
+    const GOES: u32 = 6;
+    const COMES: u32 = 15;
+    const LINE: u32 = 24;
+
+    /// What differs between two sets of a cell's crossings, and how many of those eight changes are meant.
+    #[inline(always)]
+    fn between(cell: Cell, goes: [u8; 8], comes: [u8; 8], simd: Simd) -> ([CrossingChange; 8], usize) {
+        let differ = nonzero_bytes(u64::from_le_bytes(goes) ^ u64::from_le_bytes(comes));
+        let mut all = simd.interleave([goes, comes, [0; 8], LINES[cell.index()]]);
+        for (word, role) in all.iter_mut().zip([0, 0, 0, 0, 1, 1, 1, 1]) {
+            let row = |byte: u32| 2 * (*word >> (8 * byte) & 0xFF) + role;
+            *word = row(0) << Self::GOES | row(1) << Self::COMES | *word & 0xFF << Self::LINE;
+        }
+        (simd.compress(all, differ).map(CrossingChange), differ.count_ones() as usize)
+    }
+
+    #[inline(always)]
+    pub fn line(self) -> usize {
+        (self.0 >> Self::LINE) as usize
+    }
+
+    /// The one that goes, and the one that comes.
+    #[inline(always)]
+    pub fn rows(self) -> [usize; 2] {
+        [(self.0 >> Self::GOES) as usize % 512, (self.0 >> Self::COMES) as usize % 512]
+    }
+}
+
+/// Each cell's lines, once for each role.
+static LINES: [[u8; 8]; Cell::SLOTS] = {
+    let (mut lines, mut at) = ([[0; 8]; _], 0);
+    while at < 8 * Cell::MAX_SIZE * Cell::MAX_SIZE {
+        let cell = Cell::new(at / 8 % Cell::MAX_SIZE, at / 8 / Cell::MAX_SIZE);
+        lines[cell.index()][at % 8] = cell.lines()[at % 4] as u8;
+        at += 1;
+    }
+    lines
+};
+
 /// The rows that one empty cell uses.
 #[derive(Clone, Copy, Default)]
 pub struct CellRows {
@@ -49,7 +98,7 @@ pub struct CellRows {
     pub codes: [u16; 2],
     pub lines: [u8; 4],
     pub gates: [u8; 4],
-    pub strips: [Strip; 4],
+    pub strips: [u16; 4],
     pub distances: u8,
 }
 
@@ -60,6 +109,8 @@ pub struct Sample {
     pub result: Option<f32>,
     pub state: usize,
     pub threatened: bool,
+    /// The candidates that each of its moves stands for.
+    pub stands_for: [f32; MOST_WEIGHED],
 }
 
 /// The quiet positions that one side met in one game and its variations.
@@ -67,53 +118,83 @@ pub struct Sample {
 pub struct Sequence {
     pub mover: Side,
     pub samples: Vec<Sample>,
-    /// Before each sample, the rows of patterns that go and come. A last list empties the board.
-    pub patterns: Lists<[u16; 2]>,
+    /// Before each sample, the rows of patterns that go and come. After each stint, one more list empties the board.
+    patterns: Lists<[u16; 2]>,
     /// The same for the crossings.
-    pub crossings: Lists<CrossingChange>,
+    crossings: Lists<CrossingChange>,
     /// The cells where either side could make a forcing move.
     pub forcing: Lists<CellRows>,
     /// The played move, then its rivals.
     pub moves: Lists<CellRows>,
     /// The signals from those cells to those moves.
     pub links: Lists<Link>,
+    /// The sample that follows each stint.
+    stint_ends: Vec<usize>,
 }
 
-/// A list that is filled with no branch: every item is written, and only those that are wanted are counted.
-struct Buffer<T> {
-    items: Box<[T; 4096 + 8]>,
-    len: usize,
+/// Some of a sequence's samples. It starts and ends with an empty board, so it can be learned by itself.
+pub struct Stint<'a> {
+    pub sequence: &'a Sequence,
+    pub samples: Range<usize>,
+    /// The stints before it.
+    nth: usize,
 }
 
-impl<T: Copy + Default> Buffer<T> {
-    fn new() -> Buffer<T> {
-        Buffer { items: boxed(T::default()), len: 0 }
-    }
-
-    #[inline(always)]
-    fn push_if(&mut self, wanted: bool, item: T) {
-        self.items[self.len % 4096] = item;
-        self.len += usize::from(wanted);
-    }
-
-    /// Adds the first `count` of `items`.
-    #[inline(always)]
-    fn push_some(&mut self, count: usize, items: [T; 8]) {
-        self.items[self.len % 4096..][..8].copy_from_slice(&items);
-        self.len += count;
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> &[T] {
-        &self.items[..std::mem::take(&mut self.len)]
+impl Sequence {
+    pub fn stints(&self) -> impl Iterator<Item = Stint<'_>> {
+        let starts = [0].into_iter().chain(self.stint_ends.iter().copied());
+        let ranges = starts.zip(&self.stint_ends).map(|(start, &end)| start..end);
+        ranges.enumerate().map(|(nth, samples)| Stint { sequence: self, samples, nth })
     }
 }
+
+impl Stint<'_> {
+    /// The patterns and crossings that change before sample `at`. One past its last, those that empty the board.
+    #[inline(always)]
+    pub fn changes(&self, at: usize) -> (&[[u16; 2]], &[CrossingChange]) {
+        (self.sequence.patterns.of(at + self.nth), self.sequence.crossings.of(at + self.nth))
+    }
+}
+
+/// Room for the changes before a sample: more than eight for each cell.
+const ROOM: usize = 4096;
 
 /// The board as one side last saw it.
 struct Snapshot {
     /// Each cell's codes by role, and its crossings by role and then direction.
     cells: Box<[([Code; 2], [u8; 8]); Cell::SLOTS]>,
-    changed: CellSet,
+    /// The cells that moves have changed since, as a list and as marks.
+    changed: Box<[Cell; Cell::SLOTS]>,
+    count: usize,
+    is_changed: Box<[bool; Cell::SLOTS]>,
+}
+
+impl Snapshot {
+    fn new() -> Snapshot {
+        Snapshot {
+            cells: boxed(Default::default()),
+            changed: boxed(Cell::default()),
+            count: 0,
+            is_changed: boxed(false),
+        }
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, cells: impl Iterator<Item = Cell>) {
+        let (changed, is_changed, mut count) = (&mut *self.changed, &mut *self.is_changed, self.count);
+        for cell in cells {
+            changed[count % Cell::SLOTS] = cell;
+            count += usize::from(!std::mem::replace(&mut is_changed[cell.index()], true));
+        }
+        self.count = count;
+    }
+
+    /// Takes the marks off.
+    #[inline(always)]
+    fn forget(&mut self) {
+        self.is_changed.fill(false);
+        self.count = 0;
+    }
 }
 
 /// Turns games into sequences.
@@ -121,40 +202,41 @@ pub struct Extractor {
     position: Position,
     snapshots: [Snapshot; 2],
     buffers: Buffers,
+    longest_stint: usize,
 }
 
 struct Buffers {
     /// Without meshes, crossings and forcing cells are not listed.
     has_meshes: bool,
-    patterns: Buffer<[u16; 2]>,
-    crossings: Buffer<CrossingChange>,
-    candidates: Buffer<Cell>,
-    cells: Buffer<CellRows>,
+    patterns: Box<[[u16; 2]; ROOM]>,
+    crossings: Box<[CrossingChange; ROOM + 8]>,
+    rivals: Rivals,
     linker: Linker,
 }
 
 impl Extractor {
-    pub fn new(rules: Rules, lanes: usize) -> Extractor {
-        let snapshot = |_| Snapshot { cells: boxed(Default::default()), changed: CellSet::EMPTY };
-        let (patterns, crossings) = (Buffer::new(), Buffer::new());
+    /// A stint has at most about `longest_stint` samples.
+    pub fn new(rules: Rules, lanes: usize, longest_stint: usize) -> Extractor {
+        let (patterns, crossings) = (boxed([0; 2]), boxed(CrossingChange::default()));
         Extractor {
+            longest_stint,
             position: Position::new(rules, Simd::detect()),
-            snapshots: Side::BOTH.map(snapshot),
+            snapshots: Side::BOTH.map(|_| Snapshot::new()),
             buffers: Buffers {
                 has_meshes: lanes > 1,
                 patterns,
                 crossings,
-                candidates: Buffer::new(),
-                cells: Buffer::new(),
+                rivals: Rivals::new(),
                 linker: Linker::new(),
             },
         }
     }
 
-    /// Replaces `sequences` with each side's in `game`. Each `draw` gives the played moves other rivals.
-    pub fn extract(&mut self, game: &Game, target: Target, draw: u32, sequences: &mut [Sequence; 2]) {
-        let (Extractor { position, snapshots, buffers }, targets) = (self, target.of(game));
-        for (Sequence { mover, samples, patterns, crossings, forcing, moves, links }, side) in
+    /// Replaces `sequences` with each side's in `game`.
+    pub fn extract(&mut self, game: &Game, target: Target, draw: Draw, sequences: &mut [Sequence; 2]) {
+        let (Extractor { position, snapshots, buffers, longest_stint }, targets) = (self, target.of(game));
+        let stints = targets.len().div_ceil(longest_stint.saturating_mul(2));
+        for (Sequence { mover, samples, patterns, crossings, forcing, moves, links, stint_ends }, side) in
             sequences.iter_mut().zip(Side::BOTH)
         {
             *mover = side;
@@ -162,28 +244,28 @@ impl Extractor {
             patterns.clear();
             crossings.clear();
             links.clear();
+            stint_ends.clear();
             [forcing, moves].into_iter().for_each(Lists::clear);
         }
         position.simd().run(
             #[inline(always)]
             |simd| {
-                let mut ever_changed = CellSet::EMPTY;
                 replay(
                     position,
                     game,
                     #[inline(always)]
                     |position, step| match step {
                         Step::Played | Step::Undoing => {
-                            let changed: CellSet =
-                                position.changes().iter().map(|change| change.cell).collect();
-                            snapshots
-                                .iter_mut()
-                                .for_each(|snapshot| snapshot.changed = snapshot.changed | changed);
-                            ever_changed = ever_changed | changed;
+                            for snapshot in &mut *snapshots {
+                                snapshot.mark(position.changes().iter().map(|change| change.cell));
+                            }
                         }
                         Step::Quiet { nth, next, result, .. } => {
                             let side = position.to_move();
                             let (snapshot, sequence) = (&mut snapshots[side], &mut sequences[side]);
+                            if nth * stints / targets.len() > sequence.stint_ends.len() {
+                                buffers.end_stint(snapshot, position, sequence, simd);
+                            }
                             buffers.list_changes(
                                 snapshot,
                                 position.patterns(),
@@ -191,19 +273,21 @@ impl Extractor {
                                 sequence,
                                 simd,
                             );
+                            snapshot.forget();
                             buffers.list_cells(position, next.cell, draw, sequence);
                             sequence.samples.push(Sample {
                                 target: targets[nth],
                                 result,
                                 state: position.threat_state(),
                                 threatened: position.is_threatened(),
+                                stands_for: buffers.rivals.stands_for,
                             });
                         }
                     },
                 );
                 for (snapshot, sequence) in snapshots.iter_mut().zip(sequences) {
-                    snapshot.changed = ever_changed;
-                    buffers.list_changes(snapshot, position.patterns(), |_| Spot::default(), sequence, simd);
+                    buffers.end_stint(snapshot, position, sequence, simd);
+                    snapshot.forget();
                 }
             },
         );
@@ -221,60 +305,79 @@ impl Buffers {
         sequence: &mut Sequence,
         simd: Simd,
     ) {
-        for cell in std::mem::take(&mut snapshot.changed).iter() {
+        // Every item is written, and only those that are wanted are counted.
+        let (of_patterns, of_crossings, mut counts) = (&mut *self.patterns, &mut *self.crossings, [0; 2]);
+        let seen = &mut *snapshot.cells;
+        for &cell in &snapshot.changed[..snapshot.count] {
             let new = spot_at(cell);
             let comes = new.crossings(patterns);
-            let (old_codes, goes) = std::mem::replace(&mut snapshot.cells[cell.index()], (new.codes, comes));
-            if self.has_meshes {
-                let (changes, count) = crossing_changes(cell, goes, comes, simd);
-                self.crossings.push_some(count, changes);
-            }
+            let (old_codes, goes) = std::mem::replace(&mut seen[cell.index()], (new.codes, comes));
             for role in 0..2 {
                 // Blank codes weigh nothing, and are the ones with no crossing.
                 let rows = [2 * old_codes[role].0 + role as u16, 2 * new.codes[role].0 + role as u16];
-                self.patterns.push_if((rows[0] != rows[1]) & (goes[4 * role] | comes[4 * role] != 0), rows);
+                of_patterns[counts[0] % ROOM] = rows;
+                counts[0] += usize::from((rows[0] != rows[1]) & (goes[4 * role] | comes[4 * role] != 0));
+            }
+            if self.has_meshes {
+                let (changes, count) = CrossingChange::between(cell, goes, comes, simd);
+                of_crossings[counts[1] % ROOM..][..8].copy_from_slice(&changes);
+                counts[1] += count;
             }
         }
-        sequence.patterns.push(self.patterns.take());
-        sequence.crossings.push(self.crossings.take());
+        sequence.patterns.push(&of_patterns[..counts[0]]);
+        sequence.crossings.push(&of_crossings[..counts[1]]);
     }
 
-    /// Lists the forcing cells, and the `played` move with rivals from those that a search would consider.
+    /// Empties the board of `snapshot`, and leaves it marked for the way back.
     #[inline(always)]
-    fn list_cells(&mut self, position: &Position, played: Cell, draw: u32, sequence: &mut Sequence) {
-        let (mover, recent) = (position.to_move(), RecentMoves::of(position));
-        for cell in if self.has_meshes { position.forcing_cells() } else { CellSet::EMPTY }.iter() {
-            self.cells.push_if(true, CellRows::of(position, cell, recent));
-        }
-        sequence.forcing.push(self.cells.take());
+    fn end_stint(
+        &mut self,
+        snapshot: &mut Snapshot,
+        position: &Position,
+        sequence: &mut Sequence,
+        simd: Simd,
+    ) {
+        let used: CellSet = position
+            .rules()
+            .cells()
+            .iter()
+            .filter(|cell| snapshot.cells[cell.index()] != Default::default())
+            .collect();
+        snapshot.mark(used.iter());
+        self.list_changes(snapshot, position.patterns(), |_| Spot::default(), sequence, simd);
+        sequence.stint_ends.push(sequence.samples.len());
+    }
 
-        let open_fours = position.cells_with(!mover, Threats::OPEN_FOUR) - position.suspects(!mover);
-        let mut rivals = if !open_fours.is_empty() {
-            position.open_four_blocks(!mover) | position.cells_with(mover, Threats::FOUR)
-        } else {
-            position.near_cells()
-        } - position.forbidden_cells();
-        rivals.remove(played);
-        for cell in rivals.iter() {
-            self.candidates.push_if(true, cell);
-        }
-        // Evenly spaced from a random start: each is as likely to be kept as any other.
-        let rivals = self.candidates.take();
-        let total = rivals.len() as u32;
-        let (kept, start) =
-            (total.min(MOST_WEIGHED as u32 - 1), (position.hash() as u32 ^ draw) % total.max(1));
-        self.cells.push_if(true, CellRows::of(position, played, recent));
-        for nth in 0..kept {
-            self.cells.push_if(
-                true,
-                CellRows::of(position, rivals[((start + nth * total) / kept) as usize], recent),
-            );
-        }
-        sequence.moves.push(self.cells.take());
+    /// Lists the forcing cells, and the `played` move with its rivals.
+    #[inline(always)]
+    fn list_cells(&mut self, position: &Position, played: Cell, draw: Draw, sequence: &mut Sequence) {
+        let (forcing, recent) = (position.forcing_cells(), RecentMoves::of(position));
+        let listed = if self.has_meshes { forcing } else { CellSet::EMPTY };
+        sequence.forcing.push_cells(position, (listed.len(), listed.iter()), recent);
+        self.rivals.draw(position, forcing, played, draw);
+        let moves = &self.rivals.moves;
+        sequence.moves.push_cells(position, (moves.len(), moves.iter().copied()), recent);
         let at = sequence.samples.len();
-        let senders = sequence.forcing.of(at).iter().map(|rows| (rows.cell, rows.strips));
+        let senders = sequence.forcing.of(at).iter().map(|rows| (rows.cell, position.strips(rows.cell)));
         let targets = sequence.moves.of(at).iter().map(|rows| rows.cell);
         sequence.links.push(if self.has_meshes { self.linker.link(senders, targets) } else { &[] });
+    }
+}
+
+impl Lists<CellRows> {
+    #[inline(always)]
+    fn push_cells(
+        &mut self,
+        position: &Position,
+        (count, cells): (usize, impl Iterator<Item = Cell>),
+        recent: RecentMoves,
+    ) {
+        let first = self.items.len();
+        self.items.resize(first + count, CellRows::default());
+        for (rows, cell) in self.items[first..].iter_mut().zip(cells) {
+            *rows = CellRows::of(position, cell, recent);
+        }
+        self.ends.push(self.items.len());
     }
 }
 
@@ -283,8 +386,9 @@ impl CellRows {
     fn of(position: &Position, cell: Cell, recent: RecentMoves) -> CellRows {
         let spot = position.spot(cell);
         let [own, other] = spot.code_indices();
-        let (lines, gates) = (bytes(cell.lines()), bytes(spot.class_pairs()));
-        let strips = position.strips(cell);
+        let ([lines, _], gates) = (bytemuck::cast(LINES[cell.index()]), bytes(spot.class_pairs()));
+        let [a, b, c, d] = position.strips(cell);
+        let strips = [a.index() as u16, b.index() as u16, c.index() as u16, d.index() as u16];
         CellRows {
             cell,
             codes: [2 * own as u16, 2 * other as u16 + 1],

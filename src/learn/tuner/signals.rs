@@ -4,7 +4,8 @@ use super::gradient::Pass;
 use super::links::Link;
 use super::mesh::{Lines, Sum};
 use super::peak::{Peak, PeakSlope};
-use super::samples::{CellRows, MOST_WEIGHED};
+use super::rivals::MOST_WEIGHED;
+use super::samples::CellRows;
 use super::vector::Vector;
 use crate::model::Table;
 use crate::model::tables::{MeshTables, Net};
@@ -12,7 +13,6 @@ use crate::model::tables::{MeshTables, Net};
 const MESH: MeshTables = Net::Policy.mesh();
 
 /// The signals of one sample at a time.
-#[derive(Default)]
 pub struct Signals<const L: usize> {
     /// Each forcing cell's rectified vector.
     senders: Vec<Vector<L>>,
@@ -21,6 +21,12 @@ pub struct Signals<const L: usize> {
 }
 
 impl<const L: usize> Signals<L> {
+    /// With room for so many forcing cells.
+    #[inline(always)]
+    pub fn new(senders: usize) -> Signals<L> {
+        Signals { senders: vec![Vector::ZERO; senders], beams: vec![Sum::new(Vector::ZERO); 4 * senders] }
+    }
+
     /// Adds the signals to the moves' `vectors`, and gives their peak.
     #[inline(always)]
     pub fn forward(
@@ -31,14 +37,14 @@ impl<const L: usize> Signals<L> {
         vectors: &mut [Vector<L>; MOST_WEIGHED],
     ) -> Peak<L> {
         let mut peak = Peak::NONE;
-        self.senders.clear();
-        self.beams.clear();
-        for cell in forcing {
-            let signal = lines.cell(pass, MESH, cell).rectified();
-            self.senders.push(signal);
-            peak.raise(signal);
-            for gate in cell.gates {
-                self.beams.push(Sum::new(signal * pass.weight(Table::SignalGates, gate)));
+        let gates = pass.weights::<256>(Table::SignalGates);
+        for ((cell, signal), beams) in
+            forcing.iter().zip(&mut self.senders).zip(self.beams.as_chunks_mut::<4>().0)
+        {
+            *signal = lines.cell(pass, MESH, cell).rectified();
+            peak.raise(*signal);
+            for (beam, gate) in beams.iter_mut().zip(cell.gates) {
+                *beam = Sum::new(*signal * gates[usize::from(gate)]);
             }
         }
         for &Link { beam, row, target } in links {
@@ -65,11 +71,14 @@ impl<const L: usize> Signals<L> {
                 *pass.slope(Table::SignalArms, row) += slope * beam.value;
             }
         }
+        pass.touch(Table::SignalGates, 256);
         for ((cell, &signal), beams) in forcing.iter().zip(&self.senders).zip(self.beams.as_chunks::<4>().0) {
             let mut by_signal = by_peak.take(signal);
+            let (gates, by_gates) =
+                (pass.weights::<256>(Table::SignalGates), pass.slopes::<256>(Table::SignalGates));
             for (&gate, beam) in cell.gates.iter().zip(beams) {
-                by_signal += beam.slopes * pass.weight(Table::SignalGates, gate);
-                *pass.slope(Table::SignalGates, gate) += beam.slopes * signal;
+                by_signal += beam.slopes * gates[usize::from(gate)];
+                by_gates[usize::from(gate)] += beam.slopes * signal;
             }
             lines.learn_cell(pass, MESH, cell, by_signal.where_positive(signal));
         }

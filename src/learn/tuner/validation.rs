@@ -7,6 +7,7 @@ use super::descent::run;
 use super::loss::{Losses, Target};
 use super::parameters::Parameters;
 use super::replay::{Step, replay};
+use super::rivals::Draw;
 use super::samples::{Extractor, Sequence};
 use crate::data::games::Game;
 use crate::game::{CellSet, Rules};
@@ -59,9 +60,10 @@ impl Gain {
 }
 
 impl Measured {
+    /// With no `engine`, there is no drift.
     pub fn of<const L: usize>(
         nets: &[Parameters<L>; 2],
-        mut engine: Evaluator,
+        mut engine: Option<Evaluator>,
         games: &[Game],
         target: Target,
         rules: Rules,
@@ -69,9 +71,9 @@ impl Measured {
         let (mut measured, mut sequences, mut rated) =
             (Measured::default(), <[Sequence; 2]>::default(), RatedMoves::new());
         let (mut position, mut extractor) =
-            (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].lanes));
+            (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].lanes, usize::MAX));
         for game in games {
-            extractor.extract(game, target, 0, &mut sequences);
+            extractor.extract(game, target, Draw::EVEN, &mut sequences);
             let before = measured.cross_entropy();
             // By side, then net.
             let mut floats = sequences.each_ref().map(|sequence| {
@@ -82,6 +84,7 @@ impl Measured {
                 })
             });
             measured.by_game.push(measured.cross_entropy() - before);
+            let Some(engine) = &mut engine else { continue };
             let mut seen = [0; 2];
             replay(&mut position, game, |position, step| {
                 let (Step::Quiet { .. }, side) = (step, position.to_move()) else { return };

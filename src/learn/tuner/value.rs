@@ -5,7 +5,7 @@ use super::head::Head;
 use super::loss::Losses;
 use super::mesh::{Lines, Sum};
 use super::peak::Peak;
-use super::samples::{CellRows, Sequence};
+use super::samples::{CellRows, Stint};
 use super::vector::Vector;
 use crate::game::Cell;
 use crate::model::Table;
@@ -17,30 +17,25 @@ const POOL_SHARE: f32 = 1.0 / POOL_DIVISOR as f32;
 /// Where the engine's totals saturate.
 const POOL_LIMIT: f32 = i16::MAX as f32 / MESH_ONE as f32;
 
-/// Evaluates each sample of `sequence`, adds its logit to `logits`, and learns from it.
+/// Evaluates each sample of `stint`, adds its logit to `logits`, and learns from it.
 #[inline(always)]
 pub fn run<const L: usize>(
     mut pass: Pass<'_, L>,
-    sequence: &Sequence,
+    stint: &Stint<'_>,
     losses: &mut Losses,
     logits: &mut Vec<f32>,
     simd: Simd,
 ) {
-    let pass = &mut pass;
+    let (pass, sequence) = (&mut pass, stint.sequence);
     let (mut patterns, mut lines, mut vectors) =
-        (Sum::new(Vector::ZERO), Lines::new(pass, MESH), Vec::with_capacity(64));
-    for at in 0..=sequence.samples.len() {
-        for &[goes, comes] in sequence.patterns.of(at) {
-            patterns.value += pass.weight(Table::Patterns, comes) - pass.weight(Table::Patterns, goes);
-        }
-        if pass.learns && at > 0 {
-            for &[goes, comes] in sequence.patterns.of(at) {
-                *pass.slope(Table::Patterns, goes) += patterns.slopes;
-                *pass.slope(Table::Patterns, comes) -= patterns.slopes;
-            }
-        }
-        lines.advance(pass, MESH, sequence, at);
-        let Some(sample) = sequence.samples.get(at) else { break };
+        (Sum::new(Vector::ZERO), Lines::new(pass, MESH), vec![Vector::ZERO; sequence.forcing.longest()]);
+    for at in stint.samples.start..=stint.samples.end {
+        let (of_patterns, of_crossings) = stint.changes(at);
+        patterns.value += pass.exchange(Table::Patterns, of_patterns, patterns.slopes);
+        lines.advance(pass, MESH, of_crossings);
+        let Some(sample) = sequence.samples[..stint.samples.end].get(at) else {
+            return lines.finish(pass, MESH);
+        };
 
         let sum = patterns.value + pass.weight(Table::States, sample.state);
         let mut pool = Pool {
@@ -76,7 +71,7 @@ pub fn run<const L: usize>(
 /// The totals of the mesh's rectified lines and of its forcing cells, and the peak of those cells, for one sample.
 struct Pool<'a, const L: usize> {
     cells: &'a [CellRows],
-    vectors: &'a mut Vec<Vector<L>>,
+    vectors: &'a mut [Vector<L>],
     /// What is left below each total's limit.
     room: [Vector<L>; 2],
     peak: Peak<L>,
@@ -87,15 +82,13 @@ impl<const L: usize> Pool<'_, L> {
     fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>) -> [Vector<L>; 3] {
         let bias = pass.weight(MESH.bias, 0_u8).rectified();
         let (mut of_lines, mut of_cells) = (Vector::ZERO, Vector::ZERO);
-        for [one, other] in lines.0.as_chunks().0 {
+        for [one, other] in lines.all().as_chunks().0 {
             of_lines += one.value.rectified() + other.value.rectified();
         }
-        self.vectors.clear();
-        for cell in self.cells {
-            let vector = lines.cell(pass, MESH, cell);
+        for (cell, vector) in self.cells.iter().zip(&mut *self.vectors) {
+            *vector = lines.cell(pass, MESH, cell);
             of_cells += vector.rectified();
-            self.peak.raise(vector);
-            self.vectors.push(vector);
+            self.peak.raise(*vector);
         }
         let room = |total: f32| POOL_LIMIT - total;
         let capped = |total: f32| if total < POOL_LIMIT { total } else { POOL_LIMIT };
@@ -112,7 +105,7 @@ impl<const L: usize> Pool<'_, L> {
         let bias = pass.weight(MESH.bias, 0_u8);
         *pass.slope(MESH.bias, 0_u8) += by_bias.where_positive(bias);
         // Left to itself, the compiler vectorises across the lines for AVX-512, with slow gathers.
-        for line in lines.0.iter_mut().map(std::hint::black_box) {
+        for line in lines.all_mut().iter_mut().map(std::hint::black_box) {
             line.slopes += by_line.where_positive(line.value);
         }
         let by_cell = by_cells.where_positive(self.room[1]) * POOL_SHARE;

@@ -188,10 +188,11 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
                     Net::Policy => {
                         let (logits, after) =
                             (reference.policy(position, moves), moved.policy(position, moves));
-                        let total: f64 = logits.iter().map(|logit| logit.exp()).sum();
+                        let odds = |nth: usize| logits[nth].exp() * f64::from(sample.stands_for[nth]);
+                        let total: f64 = (0..moves.len()).map(odds).sum();
                         // Only a rival's gain on the played move counts, so raising all alike changes nothing.
                         let gain = |nth: usize| (after[nth] - logits[nth]) - (after[0] - logits[0]);
-                        let chances = (1..moves.len()).map(|nth| (nth, logits[nth].exp() / total));
+                        let chances = (1..moves.len()).map(|nth| (nth, odds(nth) / total));
                         let telling = chances.filter(|&(_, chance)| chance >= policy::NEGLIGIBLE.into());
                         telling.map(|(nth, chance)| gain(nth) * chance).sum()
                     }

@@ -77,7 +77,7 @@ fn tune(paths: &[PathBuf], config: &TuneConfig, start: &Weights) -> Tuned {
 
 fn sequences_of(game: &Game, rules: Rules) -> [Sequence; 2] {
     let mut sequences = Default::default();
-    Extractor::new(rules, 16).extract(game, TARGET, 0, &mut sequences);
+    Extractor::new(rules, 16, 5).extract(game, TARGET, rivals::Draw::to_learn(0), &mut sequences);
     sequences
 }
 
@@ -198,7 +198,10 @@ fn overflow_of_a_weight_or_of_any_sum_is_reported() {
             let lanes = heavy.shape(table)[1];
             heavy[table].iter_mut().step_by(lanes).filter(|lane| **lane != 0).for_each(|lane| *lane = value);
         }
-        assert!(tuner.measure(&heavy).unwrap().drift > MOST_DRIFT, "{tables:?}");
+        assert!(
+            tuner.measure(&heavy, Some(&Evaluator::new(&heavy))).unwrap().drift > MOST_DRIFT,
+            "{tables:?}"
+        );
         if tables == [Patterns] {
             assert!(
                 tuner.tune(&heavy, 1, &|_| {}).is_err_and(|error| error.to_string().contains("overflows"))
@@ -319,6 +322,36 @@ fn streaming_gives_the_same_weights_as_memory() {
     assert!(Dataset::open(&paths, &streamed, &Stop::default()).unwrap().is_streamed());
     let zero = Weights::zero(rules);
     assert!(tune(&paths, &kept, &zero).weights == tune(&paths, &streamed, &zero).weights);
+}
+
+#[test]
+fn a_window_that_moves_on_is_surveyed_as_if_it_were_opened_afresh() {
+    let (mut rng, rules, stop) = (rng(38), Rules::freestyle(9).unwrap(), Stop::default());
+    let games = games_scored_by(&random_weights(rules, 1, &mut rng), 220, 14, &mut rng);
+    // Each file repeats some games of the one before, which count for it once that one has left.
+    let folders = [(); 5].map(|()| tempfile::tempdir().unwrap());
+    let files = folders.iter().zip(games.windows(60).step_by(40));
+    let paths: Vec<_> = files.flat_map(|(folder, games)| write(folder, rules, games)).collect();
+    let facts = |survey: &survey::Survey| {
+        let rows = (0..Table::Patterns.shape(rules.row(), 1)[0])
+            .filter(|&row| !Table::Patterns.is_blank(rules.row(), row));
+        (
+            survey.samples(),
+            survey.outcomes.fit_scale(),
+            rows.map(|row| survey.mean_uses(row)).collect::<Vec<_>>(),
+        )
+    };
+    let known = KnownSurveys::default();
+    for window in [0..2, 0..3, 1..4, 1..4, 2..5] {
+        let moved = Dataset::reopen(&paths[window.clone()], &CONFIG, &known, &stop).unwrap();
+        assert_eq!(moved.games() as usize, 40 * window.len() + 20);
+        let trained: Vec<_> = moved
+            .training_pieces()
+            .into_iter()
+            .flat_map(|piece| moved.piece(piece).unwrap().to_vec())
+            .collect();
+        assert!(facts(moved.training_survey()) == facts(&survey::Survey::of(rules, &trained)), "{window:?}");
+    }
 }
 
 #[test]
