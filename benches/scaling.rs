@@ -131,12 +131,16 @@ fn threads(folder: &Path) {
     let [one, two] =
         [1, 2].map(|threads| run(format!("train --generations 25 --threads {threads} --out {threads}")).1);
     println!("25 generations from zero: {one:.1} s on one thread, {two:.1} s on two: {:.2} times", one / two);
+    let games = (20..=25)
+        .map(|generation| format!("1/games/gen-{generation:04}.games"))
+        .collect::<Vec<_>>()
+        .join(" ");
     let [one, two] = [1, 2].map(|threads| {
-        let line = format!("tune 1/games --epochs 2 --threads {threads} --out {threads}.weights --json");
+        let line = format!("tune {games} --epochs 2 --threads {threads} --out {threads}.weights --json");
         serde_json::from_slice::<Value>(&run(line).0).unwrap()["positions_per_second"].as_f64().unwrap()
     });
     println!(
-        "the tuner on their games: {one} positions a second on one thread, {two} on two: {:.2} times",
+        "the tuner on the last six: {one} positions a second on one thread, {two} on two: {:.2} times",
         two / one
     );
 }
