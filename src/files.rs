@@ -35,7 +35,7 @@ mod workshop {
     use crate::error::warn;
 
     /// The start of the name of a file that [`write()`] has not finished.
-    pub const UNFINISHED_PREFIX: &str = ".rowsmith-";
+    pub const UNFINISHED_PREFIX: &str = ".rowsmith-unfinished-";
 
     /// A text file as editors save it, with `\n` for every line end. It is UTF-8 unless a byte order
     /// mark says otherwise.

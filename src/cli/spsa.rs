@@ -7,7 +7,7 @@ use super::output::{bar, note, say};
 use super::table::TextTable;
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
-use crate::files::{Claim, Endings};
+use crate::files;
 use crate::game::Rules;
 use crate::jobs::kind::JobKind;
 use crate::jobs::own;
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<()> {
     if !is_own {
         return Err(own::foreign(&result_path));
     }
-    let claim = Claim::file(&result_path, Endings::WEIGHTS, true, &args.weights.inputs())?;
+    files::check_not_input(&result_path, &args.weights.inputs())?;
     if state.pairs >= args.pairs {
         note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
     }
@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         weights.id()
     );
     tuned.origin.insert("spsa".into(), how);
-    claim.write(&tuned.to_bytes())?;
+    own::write(&result_path, &tuned.to_bytes())?;
     let mut table = TextTable::new(["parameter", "before", "after"]);
     for (name, before) in &start.values {
         table.push([

@@ -110,8 +110,10 @@ impl RunOptions {
         for change in &changes {
             config.set(change).map_err(|cause| Error::input(format!("--set {change}: {cause}")))?;
         }
-        if let Some(from) = self.from.as_ref().filter(|_| stored.is_none()) {
-            suit(&mut config, from)?;
+        match (&stored, &self.from) {
+            (Some(stored), _) => config.keep_limits(stored),
+            (None, Some(from)) => suit(&mut config, from)?,
+            (None, None) => {}
         }
         // A sweep checks each combination.
         if varied.is_empty() {
@@ -168,7 +170,7 @@ pub fn run(args: Args) -> Result<()> {
         say(strength.figures(run.config.reference_name()))?;
         say(strength.verdict(run.config.reference_name()))?;
     } else if run.best() == 0 {
-        say("No candidate beat the start, so the best weights are the start.")?;
+        say("The latest weights did not beat the start, so the best weights are the start.")?;
     }
     run.lesson().map_or(Ok(()), say)?;
     run.outlook().map_or(Ok(()), say)?;

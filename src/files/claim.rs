@@ -62,10 +62,7 @@ impl Claim {
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             return Err(Error::in_file(path, "exists and is not a plain file"));
         }
-        if path.exists() && inputs.iter().any(|input| is_same(input, path)) {
-            let cause = "is an input of this command, which not even --force replaces; choose another name";
-            return Err(Error::in_file(path, cause));
-        }
+        check_not_input(path, inputs)?;
         let claim = Claim::of(path)?;
         check_vacant(path, force).map(|()| claim)
     }
@@ -110,6 +107,15 @@ impl Drop for Claim {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.lock_path);
     }
+}
+
+/// Refuses an output that is one of the files that the command reads.
+pub fn check_not_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    if path.exists() && inputs.iter().any(|input| is_same(input, path)) {
+        let cause = "is an input of this command, which not even --force replaces; choose another name";
+        return Err(Error::in_file(path, cause));
+    }
+    Ok(())
 }
 
 /// Refuses a path at which there is anything, unless `force` gives that up.

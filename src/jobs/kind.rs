@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::config::StoredConfig;
 use super::own;
 use crate::error::{AtPath, Error, Result};
-use crate::files::{self, lock};
+use crate::files::{self, Claim, lock};
 use crate::jobs::run::folder::{RunFolder, numbered};
 use crate::model::Weights;
 
@@ -30,6 +30,7 @@ pub enum JobKind {
 
 /// The system lets go of it however the process ends.
 pub struct Lock {
+    _claims: Vec<Claim>,
     _file: File,
 }
 
@@ -125,7 +126,10 @@ impl JobKind {
         if file.metadata().at(&path)?.len() != mark.len() as u64 {
             file.set_len(0).and_then(|()| file.write_all(mark.as_bytes())).at(&path)?;
         }
-        remove_unfinished(root).map(|()| (Lock { _file: file }, accepted))
+        // `report` may renew the page at any time.
+        let names = self.files().iter().filter(|&&name| name != "report.html");
+        let _claims = names.map(|name| Claim::of(&root.join(name))).collect::<Result<_>>()?;
+        remove_unfinished(root).map(|()| (Lock { _claims, _file: file }, accepted))
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Comparison {
     pairs: u64,
     nodes: u64,
     elo: Estimate,
+    /// The file's, and the stock weights'.
+    lanes: [usize; 2],
     /// `None` if the match does not tell them apart.
     pub stronger: Option<Stronger>,
 }
@@ -53,6 +55,7 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
             pairs: pairs.total(),
             nodes: MATCH[1],
             elo,
+            lanes: [own.lanes(), stock.lanes()],
             stronger,
         });
     }
@@ -61,12 +64,19 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Comparison { file, rules, pairs, nodes, elo, .. } = self;
+        let Comparison { file, rules, pairs, nodes, elo, lanes: [own, stock], .. } = self;
         let verdict = match self.stronger {
             Some(Stronger::Yours) => "your entry is the stronger",
             Some(Stronger::Stock) => "an entry with the stock weights would be the stronger",
             None => "the match does not tell the two entries apart",
         };
-        write!(f, "{file}: Elo {elo} in {pairs} pairs of {rules} at {nodes} nodes, so {verdict}")
+        write!(f, "{file}: Elo {elo} in {pairs} pairs of {rules} at {nodes} nodes, so {verdict}")?;
+        if own != stock {
+            write!(
+                f,
+                " at equal nodes. With {own} lanes against {stock} their speeds differ: see `match --move-ms`"
+            )?;
+        }
+        Ok(())
     }
 }

@@ -49,6 +49,8 @@ fn a_sweep_is_ordinary_runs_and_can_grow_but_not_change() {
     shop.run(&format!("{} --out grown", SWEEP.replace("1,2", "2")));
     assert_eq!(shop.json(&format!("{SWEEP} --out grown")), whole);
     assert_eq!(shop.json("sweep --vary tune.epochs=1,2 --seeds 2 --pairs 12 --out grown"), whole);
+    std::fs::remove_dir_all(shop.path("grown/tune.epochs=1/seed-1")).unwrap();
+    assert_eq!(shop.json("sweep --vary tune.epochs=1,2 --seeds 2 --pairs 12 --out grown"), whole);
     let before = snapshot(&shop, "grown");
     for (more, cause) in [
         ("--set tune.batch=32", "tune.batch was 64 and is now 32"),
@@ -97,6 +99,20 @@ fn settings_of_unequal_speed_are_judged_by_time_or_with_a_warning() {
         page(&shop, "sweep/sweep.json").contains(" 1 2ms")
             && page(&shop, "sweep/report.html").contains("2 ms a move")
     );
+}
+
+#[test]
+fn runs_that_have_not_beaten_their_start_are_rated_by_what_they_learned() {
+    let shop = Workshop::new();
+    config(
+        &shop,
+        "tiny.toml",
+        &["gate.trial = true", "gate.pairs = 0", "tune.lanes = 16", "measure.pairs = 0"],
+    );
+    let result = shop.json("sweep tiny.toml --from embedded --seeds 2 --generations 1 --pairs 1 --out sweep");
+    let (runs, start) = (&result["settings"][0]["runs"], shop.json("inspect embedded")["weights"].clone());
+    assert_eq!(shop.json("inspect sweep/base/seed-1")["weights"], start);
+    assert!(runs[0]["weights"] != runs[1]["weights"], "{result}");
 }
 
 #[test]

@@ -42,6 +42,10 @@ fn a_version_1_run_resumes() {
     let (run, metrics) = (shop.json("inspect run"), shop.read("run/metrics.jsonl"));
     assert!(run["state"] == "finished" && run["weights"] == "aeffb393", "{run}");
     shop.run("report run");
+    // A config with no limit leaves the run its own.
+    shop.write("bare.toml", "rules = 'toto:7,5'\nmeasure.pairs = 0");
+    shop.run("train bare.toml --out run");
+    assert_eq!(shop.read("run/metrics.jsonl"), metrics);
     shop.run("train run/config.toml --out run --generations 3");
     assert_eq!(shop.json("inspect run")["generations"], 3);
     assert!(shop.read("run/metrics.jsonl").starts_with(&metrics));

@@ -87,6 +87,8 @@ fn a_folder_takes_one_job_and_nothing_foreign() {
     wait_until("the job begins", || shop.path("run/games").exists());
     shop.refuses("train long.toml --out run", &["another job"]);
     assert_eq!(shop.json("inspect run")["state"], "running");
+    shop.refuses("adapt --rules caro:15 --out run/best.weights --force", &["another job"]);
+    shop.run("report run");
     assert!(!job.has_ended());
     shop.refuses("train long.toml --out .", &["not empty"]);
 }

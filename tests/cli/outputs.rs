@@ -69,7 +69,8 @@ fn a_users_files_in_a_jobs_own_folder_stay() {
     }
 
     fs::create_dir(shop.path("run/slurm")).unwrap();
-    let mine = ["run/slurm/job.sbatch", "run/slurm/shard.sh", "run/slurm/shard-1.log"];
+    let mine =
+        ["run/.rowsmith-backup", "run/slurm/job.sbatch", "run/slurm/shard.sh", "run/slurm/shard-1.log"];
     mine.iter().for_each(|path| shop.write(path, "my work"));
     let other = shop.read("whole/weights/gen-0003.weights");
     let id = shop.json("inspect whole/weights/gen-0003.weights")["weights"].as_str().unwrap().to_owned();
@@ -80,7 +81,12 @@ fn a_users_files_in_a_jobs_own_folder_stay() {
     assert!(shop.read(&kept) == other);
     fs::remove_file(shop.path(&kept)).unwrap();
     fs::remove_dir_all(shop.path("run/slurm")).unwrap();
+    fs::remove_file(shop.path(mine[0])).unwrap();
     assert_equals_whole(&shop, "run");
+
+    shop.write("run/start.weights", &other);
+    shop.run("train tiny.toml --out run");
+    assert!(shop.read(&kept) == other && shop.read("run/start.weights") == shop.read("whole/start.weights"));
 
     shop.write("run/report.html", "my page");
     shop.refuses("report run", &["run/report.html", "--force"]);
@@ -108,6 +114,18 @@ fn a_config_that_is_named_or_has_comments_is_never_rewritten() {
     shop.run("train --out r --generations 4");
     shop.run("train --out r");
     assert!(shop.read("r/config.toml") == edited.as_bytes() && state() == (4, true));
+}
+
+#[test]
+fn a_hash_in_a_value_is_no_comment() {
+    let shop = with_whole_run();
+    shop.write("#1.weights", shop.read("whole/best.weights"));
+    for generations in 1..=3 {
+        shop.run(&format!(
+            "train tiny.toml --out r --set 'measure.reference=#1.weights' --generations {generations}"
+        ));
+    }
+    assert!(!shop.path("r/config.latest.toml").exists());
 }
 
 #[test]

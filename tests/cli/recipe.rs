@@ -93,7 +93,7 @@ fn harmful_settings_leave_strong_weights_as_they_were() {
         "tune.lanes=1",
         "tune.result_share=1 tune.learning_rate=0.01",
         "tune.lookahead=1 tune.learning_rate=0.01",
-        "tune.lookahead=0 tune.learning_rate=0.02",
+        "search.width_base=16 search.fours_length=2",
         "tune.validation_percent=50 tune.learning_rate=0.01 tune.epochs=8",
         "selfplay.games=16 tune.learning_rate=0.01 tune.epochs=10",
         "selfplay.max_moves=2 tune.learning_rate=0.01 tune.epochs=10",
@@ -108,7 +108,7 @@ fn harmful_settings_leave_strong_weights_as_they_were() {
     for (harm, nodes) in harms.into_iter().zip([1, 30].into_iter().cycle()) {
         let set: String = harm.split(' ').map(|key| format!(" --set {key}")).collect();
         let line = format!("train --from embedded {brief}{set} --set selfplay.nodes={nodes} --out run");
-        assert!(shop.run(&line).contains("No candidate beat the start"), "{harm}");
+        assert!(shop.run(&line).contains("did not beat the start"), "{harm}");
         assert_eq!(shop.json("inspect run/best.weights")["weights"], start, "{harm}");
         tried += usize::from(history(&shop, "run")[0]["trial"].is_object());
         std::fs::remove_dir_all(shop.path("run")).unwrap();

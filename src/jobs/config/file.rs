@@ -78,7 +78,6 @@ impl ConfigFile {
         if earlier::wrote(&file.shared) {
             let given = mem::replace(&mut file.shared, earlier::defaults());
             overlay(&mut file.shared, &given);
-            let has_limit = |keys: &Table| LIMITS.iter().any(|&limit| keys.contains_key(limit));
             let parts =
                 if file.has_stages() { &mut file.stages[..] } else { slice::from_mut(&mut file.shared) };
             for keys in parts.iter_mut().filter(|keys| !has_limit(keys) && !has_limit(&given)) {
@@ -143,6 +142,17 @@ impl ConfigFile {
     /// The keys that it leaves out get the values that they have in `keys`, as TOML.
     pub fn set_defaults(&mut self, keys: &str) {
         overlay(&mut self.defaults, &keys.parse().expect("defaults are written from checked values"));
+    }
+
+    /// Gives each stage that has no limit those that it has in the `stored` config of the same job.
+    pub fn keep_limits(&mut self, stored: &ConfigFile) {
+        if has_limit(&self.shared) {
+            return;
+        }
+        let parts = if self.has_stages() { &mut self.stages[..] } else { slice::from_mut(&mut self.shared) };
+        for (keys, had) in parts.iter_mut().zip(stored.stages()).filter(|(keys, _)| !has_limit(keys)) {
+            keys.extend(had.shared.into_iter().filter(|(key, _)| LIMITS.contains(&key.as_str())));
+        }
     }
 
     /// Takes a key out of every stage.
@@ -212,6 +222,10 @@ impl ConfigFile {
         keys.insert(STAGE.into(), self.stages.clone().into());
         keys.to_string()
     }
+}
+
+fn has_limit(keys: &Table) -> bool {
+    LIMITS.iter().any(|&limit| keys.contains_key(limit))
 }
 
 fn overlay(base: &mut Table, over: &Table) {

@@ -47,9 +47,8 @@ impl StoredConfig {
     /// Records the config of this start. `source` is the file that the user named.
     pub fn save(&self, toml: &str, source: Option<&Path>) -> Result<()> {
         let is_free = |path: &Path| {
-            let is_ours = |line: &str| !line.contains('#') || is_frame(line);
             files::begins_as(path, FRAME[0])
-                && read(path).ok().is_none_or(|text| text.lines().all(is_ours))
+                && !read(path).is_ok_and(|text| has_comments(&text))
                 && source.is_none_or(|source| !files::is_same(source, path))
         };
         let (latest, [first, last]) = (self.latest_path(), FRAME);
@@ -79,6 +78,12 @@ impl StoredConfig {
 }
 
 const LATEST: &str = "# It is that of the latest start, and holds while the file beside it has the checksum ";
+
+/// Whether there is a `#` that is neither rowsmith's nor in a value.
+fn has_comments(text: &str) -> bool {
+    let in_values = text.parse::<toml::Table>().map_or(0, |keys| keys.to_string().matches('#').count());
+    text.lines().filter(|line| !is_frame(line)).flat_map(|line| line.matches('#')).count() > in_values
+}
 
 /// Whether a line is one of rowsmith's own comments, or what a cut left of one.
 fn is_frame(line: &str) -> bool {

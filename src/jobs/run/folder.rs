@@ -169,7 +169,7 @@ impl RunFolder {
             let is_next = |found: &Generation| {
                 found.generation as usize == history.len() + 1
                     && found.opponent.max(found.player()) < found.generation
-                    && found.trial.iter().all(|trial| trial.candidate.max(trial.best) <= found.generation)
+                    && found.trial.iter().all(|trial| trial.is_sound_after(found.generation))
             };
             match serde_json::from_str(line) {
                 Ok(found) if is_next(&found) => history.push(found),

@@ -3,11 +3,11 @@
 //! So generation `g` is played by the weights promoted by `g - 2`, whichever of the two ends first. The clock
 //! decides how many generations there are, and nothing else.
 
-use std::mem;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
+use std::{fs, mem};
 
 use super::metrics::{Generation, Seconds};
 use super::repair::repair;
@@ -17,7 +17,7 @@ use super::state::RunState;
 use super::steps::Steps;
 use super::trial;
 use crate::data::games::GameReader;
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::jobs::config::Config;
 use crate::jobs::kind::JobKind;
 use crate::jobs::own;
@@ -89,7 +89,7 @@ impl<'a> Run<'a> {
         }
         state.place(start::remembered(&placed));
         if Weights::load(&path).as_ref() != Ok(&placed) {
-            own::write(&path, &placed.to_bytes())?;
+            Steps { run: &state, generation: 0, progress, stop }.save_weights(&placed)?;
         }
         for (list, stem) in [(&state.lists.openings, "openings"), (&state.lists.study, "study")] {
             let copy = |list: &Arc<ListedOpenings>| {
@@ -108,6 +108,9 @@ impl<'a> Run<'a> {
         if had > lanes && state.latest() == 0 {
             progress
                 .warn(&format!("the starting weights have {had} lanes, of which tune.lanes keeps {lanes}"));
+        }
+        if state.config.gate.sprt.is_some() && state.config.gate.pairs == 0 {
+            progress.warn("gate.sprt has no effect, since gate.pairs is 0");
         }
         repair(&state, progress, stop)?;
         folder.save_config(&state.config, source)?;
@@ -235,8 +238,28 @@ impl<'a> Run<'a> {
         Steps { run: &self.state, generation, progress: self.progress, stop }
     }
 
+    /// Weights there that are not the best's forerunners are kept: a user's, or those that won the last trial
+    /// of a shorter run, where later ones have lost theirs.
     fn publish_best(&self) -> Result<()> {
-        own::copy(&self.state.folder.weights_path(self.state.best()), &self.state.folder.best_path())
+        let (RunState { folder, history, .. }, best) = (&self.state, self.state.best());
+        let is_of = |generation, id: &String| {
+            Weights::load(&folder.weights_path(generation)).is_ok_and(|found| found.id() == *id)
+        };
+        let is_known = |id: &String| {
+            history[..best as usize].iter().any(|done| done.weights == *id)
+                || is_of(0, id)
+                || is_of(self.state.latest() + 1, id)
+        };
+        let (source, path) = (folder.weights_path(best), folder.best_path());
+        if fs::read(&path).ok() != Some(fs::read(&source).at(&source)?)
+            && let Some(kept) = folder.keep_strange(&path, is_known)?
+        {
+            let (path, kept) = (path.display(), kept.display());
+            self.progress.warn(&format!(
+                "{path} is now generation {best}; the weights that were there are kept as {kept}"
+            ));
+        }
+        own::copy(&source, &path)
     }
 
     /// Deletes the oldest games, then the oldest weights, that no later generation needs.

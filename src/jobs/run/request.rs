@@ -133,16 +133,23 @@ impl Request {
         let from = self.from.as_ref().unwrap_or(&PlayerSpec::Zero);
         let (folder, mut given) =
             (RunFolder::new(&self.root), Arc::unwrap_or_clone(start::weights(from, config.rules)?));
-        given.search.extend(config.search.clone());
+        // Other search parameters may be weaker, so where there are trials they must win one, with a candidate.
+        if !config.gate.trial {
+            given.search.extend(config.search.clone());
+        }
         let path = folder.weights_path(0);
         let stored = Weights::load(&path).ok();
 
         // Each of these says which they were.
-        let id = (stored.as_ref().map(Weights::id))
-            .or_else(|| GameReader::open(&folder.games_path(1)).ok()?.header().origin.get("weights").cloned())
-            .or_else(|| Weights::load(&folder.weights_path(1)).ok()?.origin.remove("parent"));
+        let id = (GameReader::open(&folder.games_path(1)).ok())
+            .and_then(|games| games.header().origin.get("weights").cloned())
+            .or_else(|| Weights::load(&folder.weights_path(1)).ok()?.origin.remove("parent"))
+            .or_else(|| stored.as_ref().map(Weights::id));
         let lost = |which: &str| {
-            Error::in_file(&path, format!("is missing or damaged; put it back, or give {which} with --from"))
+            Error::in_file(
+                &path,
+                format!("is missing, damaged or replaced; put it back, or give {which} with --from"),
+            )
         };
         match id {
             Some(id) if self.from.is_some() && id != given.id() => {

@@ -12,6 +12,7 @@ use crate::arena::stats::{Estimate, Sprt, Verdict};
 use crate::arena::{Tally, node_match};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
+use crate::files::Claim;
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
 use crate::learn::selfplay::GameCounts;
@@ -48,6 +49,7 @@ impl Steps<'_> {
         let (settings, job) =
             (&self.run.plan(generation).selfplay(config), self.run.self_play_job(generation, weights));
         let (path, bar) = (folder.games_path(generation), self.begin("self-play", job.games, "games"));
+        let _claim = Claim::of(&path)?;
         match GameReader::open(&path) {
             Err(Error::Input(_)) if path.is_file() => {
                 own::remove(&path)?;
@@ -118,6 +120,7 @@ impl Steps<'_> {
             self.run.seed(self.generation, Seed::Tuning),
             &self.begin("tuning", tuner.work(), "positions"),
         )?;
+        tuned.weights.search.extend(config.search.clone());
         let origin = [
             ("config", config.recipe()),
             ("seed", config.seed.to_string()),

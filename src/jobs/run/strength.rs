@@ -44,7 +44,7 @@ impl Strength {
         match than(self.elo) {
             _ if self.generation == 0 && self.elo == LEVEL => {
                 format!(
-                    "The run has gained nothing: no candidate beat the start, so the best weights are the start, and {against}."
+                    "The run has gained nothing: its latest weights did not beat the start, so the best weights are the start, and {against}."
                 )
             }
             gain @ "stronger than" => format!("The best weights are {gain} the start, and {against}."),

@@ -50,6 +50,14 @@ pub struct Trial {
     pub losses: Vec<(u32, f64)>,
 }
 
+impl Trial {
+    /// Whether a record that was read could be that of a trial after `generation`.
+    pub fn is_sound_after(&self, generation: u32) -> bool {
+        self.candidate.max(self.best) <= generation
+            && self.matches.iter().flat_map(|(_, pairs)| pairs.0).all(|count| count < 1 << 32)
+    }
+}
+
 /// Whether the run's work doubles during this generation.
 pub fn is_checkpoint(plan: Plan) -> bool {
     let [before, after] = plan.places.map(|place| (place.own / FIRST_CHECKPOINT).checked_ilog2());

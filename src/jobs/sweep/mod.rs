@@ -52,18 +52,20 @@ impl FromStr for Vary {
 /// The config that the sweep in `root` started from, with every default as it was then.
 pub fn own_config(root: &Path) -> Option<ConfigFile> {
     let record = SweepRecord::load(root).ok()?;
-    let first = &record.settings[0];
+    let runs = record
+        .settings
+        .iter()
+        .flat_map(|setting| record.seeds.iter().map(|&seed| setting.run_path(root, seed)));
     // Only a run records its limits and its stages.
-    let mut config = stages::stored_config(&first.run_path(root, record.seeds[0])).ok()??;
-    first.set.keys().for_each(|key| config.unset(key));
-    match &record.recipes[..] {
-        [recipe] => {
-            let mut recipe = ConfigFile::parse_stored(recipe).ok()?;
-            recipe.unset("generations");
-            Some(config.overlaid(&recipe))
-        }
-        _ => Some(config),
+    let mut stored = runs.into_iter().find_map(|run| stages::stored_config(&run).ok()?);
+    if let Some(config) = &mut stored {
+        record.settings[0].set.keys().for_each(|key| config.unset(key));
+        config.set(&Override::new("seed", record.seeds[0] as i64)).ok()?;
     }
+    let [recipe] = &record.recipes[..] else { return stored };
+    let mut recipe = ConfigFile::parse_stored(recipe).ok()?;
+    recipe.unset("generations");
+    Some(stored.unwrap_or_default().overlaid(&recipe))
 }
 
 /// A sweep, as the user asks for it.
@@ -144,7 +146,9 @@ impl Sweep {
             let stages = stages::train(request, observer, stop)?;
             let last = &stages[stages.len() - 1];
             seconds[index] += stages.iter().map(RunState::seconds).sum::<f64>();
-            best.insert((index, nth), last.weights(last.best())?);
+            // Runs that are all still their start would tell nothing of their settings.
+            let rated = if last.best() == 0 { last.promoted() } else { last.best() };
+            best.insert((index, nth), last.weights(rated)?);
         }
         let [least, most] =
             [f64::min, f64::max].map(|pick| seconds.iter().copied().reduce(pick).unwrap_or(0.0));
