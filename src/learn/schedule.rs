@@ -16,8 +16,8 @@ const SEARCHES: [u64; 2] = [36, 5];
 impl Default for SelfPlaySchedule {
     fn default() -> SelfPlaySchedule {
         SelfPlayConfig {
-            // Nodes of work:      10^6 10^7 10^8 10^9 10^10 10^11
-            games: Curve::through([100, 250, 600, 1500, 5000, 25_000]),
+            // The values are those after 10^6 nodes of work, 10^7, and so on.
+            games: Curve::through([50, 100, 250, 1000, 4000, 20_000]),
             nodes: Curve::through([60, 110, 200, 400, 800, 1600]),
             variations: Curve::through([4, 8, 12, 24, 32]),
             first_games: 50,
@@ -34,10 +34,11 @@ impl Default for SelfPlaySchedule {
 impl Default for TuneSchedule {
     fn default() -> TuneSchedule {
         TuneConfig {
-            window: Curve::through([4, 5, 7, 10, 14, 16]),
-            batch: Curve::through([256, 384, 512, 768, 1024]),
-            learning_rate: Curve::through([0.008, 0.006, 0.004, 0.0025, 0.0015, 0.001]),
-            shared_rate: Curve::through([0.02, 0.016, 0.012, 0.007, 0.004, 0.003]),
+            // Early players improve so fast that older games hold the policy back.
+            window: Curve::through([2, 2, 3, 6, 10, 14]),
+            batch: Curve::through([128, 192, 256, 512, 1024]),
+            learning_rate: Curve::through([0.005, 0.004, 0.003, 0.002, 0.0015, 0.001]),
+            shared_rate: Curve::through([0.015, 0.012, 0.009, 0.006, 0.004, 0.003]),
             lanes: 16,
             epochs: 1,
             result_share: 0.0,
