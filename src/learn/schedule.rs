@@ -36,9 +36,10 @@ impl Default for TuneSchedule {
         TuneConfig {
             // Early players improve so fast that older games hold the policy back.
             window: Curve::through([2, 2, 3, 6, 10, 14]),
-            batch: Curve::through([128, 192, 256, 512, 1024]),
-            learning_rate: Curve::through([0.005, 0.004, 0.003, 0.002, 0.0015, 0.001]),
-            shared_rate: Curve::through([0.015, 0.012, 0.009, 0.006, 0.004, 0.003]),
+            // Threads meet after every batch, so a long run needs large ones to use many cores.
+            batch: Curve::through([128, 192, 256, 1024, 1536]),
+            learning_rate: Curve::through([0.005, 0.004, 0.003, 0.0028, 0.0018, 0.0012]),
+            shared_rate: Curve::through([0.015, 0.012, 0.009, 0.008, 0.005, 0.003]),
             lanes: 16,
             epochs: 1,
             result_share: 0.0,

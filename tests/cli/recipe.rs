@@ -23,24 +23,24 @@ fn nodes(shop: &Workshop, games: &str) -> u64 {
 #[test]
 fn a_run_follows_the_schedule_however_it_is_stopped_and_another_goes_on_from_its_place() {
     let shop = Workshop::new();
-    shop.run(&format!("train {BRIEF} --generations 6 --out whole --threads 1"));
-    assert!(nodes(&shop, "whole/games/gen-0006.games") > nodes(&shop, "whole/games/gen-0001.games"));
+    shop.run(&format!("train {BRIEF} --generations 9 --out whole --threads 1"));
+    assert!(nodes(&shop, "whole/games/gen-0009.games") > nodes(&shop, "whole/games/gen-0001.games"));
     shop.run(&format!("train {BRIEF} --generations 2 --out steps --threads 3"));
-    shop.run("train --out steps --generations 6");
+    shop.run("train --out steps --generations 9");
     assert_equals_whole(&shop, "steps");
 
     // The rules, the depth and the work go on, for a run and for self-play by hand.
-    let last = "whole/weights/gen-0005.weights";
+    let last = "whole/weights/gen-0008.weights";
     shop.run(&format!("train --from {last} --set measure.pairs=0 --generations 1 --out next"));
     shop.run(&format!("selfplay --weights {last} --games 2"));
     assert_eq!(shop.json("inspect next")["rules"], "freestyle:9");
     for games in ["next/games/gen-0001.games", "selfplay.games"] {
-        assert_eq!(nodes(&shop, games), nodes(&shop, "whole/games/gen-0006.games"));
+        assert_eq!(nodes(&shop, games), nodes(&shop, "whole/games/gen-0009.games"));
     }
     assert!(work(&shop, "next/weights/gen-0001.weights") > work(&shop, last));
 
-    shop.run(&format!("train {BRIEF} --generations 6 --set selfplay.nodes=17 --out pinned"));
-    assert_eq!(nodes(&shop, "pinned/games/gen-0006.games"), 17);
+    shop.run(&format!("train {BRIEF} --generations 9 --set selfplay.nodes=17 --out pinned"));
+    assert_eq!(nodes(&shop, "pinned/games/gen-0009.games"), 17);
 }
 
 #[test]

@@ -9,8 +9,9 @@ use crate::support::Workshop;
 #[test]
 fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {
     let shop = Workshop::new();
-    config(&shop, "tiny.toml", &[]);
-    config(&shop, "staged.toml", &STAGES);
+    // By loss each stage promotes something, so its best weights are its own.
+    config(&shop, "tiny.toml", &["gate.pairs = 0"]);
+    config(&shop, "staged.toml", &[STAGES[0], STAGES[1], "gate.pairs = 0"]);
     shop.run("train staged.toml --out whole");
     shop.run("train tiny.toml --out one --generations 2");
     shop.run("train tiny.toml --out two --generations 1 --set selfplay.nodes=40 --seed 1000001 --from one/best.weights");
