@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use super::tables::{Table, colours};
 use crate::game::{Rules, Side};
 
-/// Everything that is learned. Indexing by a [`Table`] gives its values, row after row.
+/// Everything that is learned. Indexing by a `Table` gives its values, row after row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     rules: Rules,
@@ -43,7 +43,7 @@ impl Weights {
         Weights::zero_with_lanes(rules, 1)
     }
 
-    /// All weights zero, with one of [`super::tables::LANE_COUNTS`].
+    /// All weights zero, with one of `tables::LANE_COUNTS`.
     pub fn zero_with_lanes(rules: Rules, lanes: usize) -> Weights {
         let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), lanes).iter().product()]);
         Weights { rules, lanes, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
