@@ -29,6 +29,11 @@ impl Strength {
     /// Both figures. `reference` names the second opponent.
     pub fn figures(&self, reference: &str) -> String {
         let Strength { elo, elo_against_reference: against, pairs, nodes, .. } = self;
+        if [elo, against] == [&LEVEL; 2] {
+            return format!(
+                "No match was needed to compare the best weights with the start or with {reference}"
+            );
+        }
         format!("Elo {elo} over the start, {against} against {reference}, in {pairs} pairs at {nodes} nodes")
     }
 
