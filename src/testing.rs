@@ -68,8 +68,8 @@ fn with_random_moves(mut board: Board, stones: usize, rng: &mut ChaCha8Rng) -> B
 }
 
 /// Weights of about the size that tuning gives, with every usable entry set at random.
-pub fn random_weights(rules: Rules, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
-    let mut weights = Weights::zero_with_lanes(rules, lanes);
+pub fn random_weights(rules: Rules, channels: usize, rng: &mut ChaCha8Rng) -> Weights {
+    let mut weights = Weights::zero_with_channels(rules, channels);
     for table in Table::ALL {
         let (spec, [_, width]) = (table.spec(), weights.shape(table));
         let size = match table {

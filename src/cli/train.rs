@@ -142,7 +142,7 @@ fn suit(config: &mut ConfigFile, from: &PlayerSpec) -> Result<()> {
     config.set_defaults(&format!("rules = \"{}\"", PlayerSpec::default_rules([from])?));
     let start = start::weights(from, config.stages()[0].config(None).rules)?;
     if !start.is_zero() {
-        config.set_defaults(&format!("tune.lanes = {}", start.lanes()));
+        config.set_defaults(&format!("tune.lanes = {}", start.channels()));
     }
     Ok(())
 }

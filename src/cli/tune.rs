@@ -26,9 +26,9 @@ pub struct Args {
     /// The weights to start from: a file, a run folder, embedded or zero
     #[arg(long, value_name = "PLAYER", default_value = "zero")]
     from: PlayerSpec,
-    /// 1 for a plain sum of weights, or 16, 32 or 64 for vectors with a head and meshes [default: as in --from; from zero, 16]
-    #[arg(long, value_name = "N")]
-    lanes: Option<u32>,
+    /// 1 for a plain sum of weights, or 16, 32 or 64 for vectors with a head and line accumulators [default: as in --from; from zero, 16]
+    #[arg(long = "lanes", value_name = "N")]
+    channels: Option<u32>,
     /// Passes over the games, of which the best is kept [default: as many as a run gives each game]
     #[arg(long, value_name = "N")]
     epochs: Option<u32>,
@@ -53,7 +53,7 @@ pub struct Args {
     /// The memory to stay within; what does not fit is read again each epoch
     #[arg(long, value_name = "MB", default_value_t = TuneSchedule::default().memory_mb)]
     memory_mb: u64,
-    /// Seeds the order of the positions and any new head or mesh
+    /// Seeds the order of the positions and any new head or line accumulator
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Replace W if it exists
@@ -72,9 +72,10 @@ impl Args {
     /// The schedule, with the options pinned.
     fn schedule(&self, start: &Weights) -> Result<TuneSchedule> {
         let usual = TuneSchedule::default();
-        let lanes = self.lanes.unwrap_or(if start.is_zero() { usual.lanes } else { start.lanes() as u32 });
+        let channels =
+            self.channels.unwrap_or(if start.is_zero() { usual.channels } else { start.channels() as u32 });
         let tune = TuneSchedule {
-            lanes,
+            channels,
             epochs: self.epochs.unwrap_or(usual.epochs),
             batch: usual.batch.unless(self.batch),
             learning_rate: usual.learning_rate.unless(self.learning_rate),
@@ -114,8 +115,8 @@ pub fn run(args: Args) -> Result<()> {
     let progress = bar("tuning", tuner.work(), "positions");
     let mut tuned = tuner.best_epoch(&start, args.seed, &|done| progress.set_position(done))?;
     drop(progress);
-    // Fewer lanes are asked for their speed, and zero has nothing to lose.
-    if !start.is_zero() && start.lanes() <= config.lanes as usize {
+    // Fewer channels are asked for their speed, and zero has nothing to lose.
+    if !start.is_zero() && start.channels() <= config.channels as usize {
         check_gain(tuner.gain(&start, &tuned)?, &args, [&before, &tuned.validation])?;
     }
 

@@ -40,7 +40,7 @@ impl Default for TuneSchedule {
             batch: Curve::through([128, 192, 256, 1024, 1536]),
             learning_rate: Curve::through([0.005, 0.004, 0.003, 0.0028, 0.0018, 0.0012]),
             shared_rate: Curve::through([0.015, 0.012, 0.009, 0.008, 0.005, 0.003]),
-            lanes: 16,
+            channels: 16,
             epochs: 1,
             result_share: 0.0,
             lookahead: 0.75,
@@ -105,7 +105,8 @@ impl TuneSchedule {
     /// The games that taught the starting weights are gone. Steps of the usual size on a few new ones would
     /// unlearn more than they teach, so rates that are not pinned shrink with the new games' share of the work.
     pub fn at(&self, place: Place) -> TuneConfig {
-        let TuneConfig { lanes, epochs, result_share, lookahead, validation_percent, memory_mb, .. } = *self;
+        let TuneConfig { channels, epochs, result_share, lookahead, validation_percent, memory_mb, .. } =
+            *self;
         let (work, caution) = (place.work(), (place.own.max(1) as f64 / place.work().max(1) as f64).sqrt());
         let rate = |curve: &Curve<f64>| curve.at(work) * if curve.is_pinned() { 1.0 } else { caution };
         TuneConfig {
@@ -113,7 +114,7 @@ impl TuneSchedule {
             batch: self.batch.at(work),
             learning_rate: rate(&self.learning_rate),
             shared_rate: rate(&self.shared_rate),
-            lanes,
+            channels,
             epochs,
             result_share,
             lookahead,

@@ -40,7 +40,8 @@ pub struct SelfPlayConfig<Count = u64> {
 #[serde(default, deny_unknown_fields)]
 pub struct TuneConfig<Count = u64, Rate = f64> {
     /// 1, 16, 32 or 64.
-    pub lanes: u32,
+    #[serde(rename = "lanes")]
+    pub channels: u32,
     /// The generations of games that are tuned on.
     pub window: Count,
     /// Passes over those games.

@@ -19,7 +19,7 @@ impl Weights {
         let code =
             |code| Code::of(wanted.lines_of(Code::from_index(code)).map(|class| classes[class])).index();
 
-        let mut adapted = Weights::zero_with_lanes(rules, self.lanes());
+        let mut adapted = Weights::zero_with_channels(rules, self.channels());
         adapted.search.clone_from(&self.search);
         for table in Table::ALL {
             let source = |row: usize| match table.spec().key {
@@ -27,8 +27,8 @@ impl Weights {
                 Key::Code | Key::Pattern => Some(2 * code(row / 2) + row % 2),
                 Key::Crossing => Some(2 * pair(row / 2)? + row % 2),
                 Key::ClassPair => pair(row),
-                Key::Single | Key::Strip | Key::Step | Key::ThreatState | Key::Distances => Some(row),
-                Key::Unit | Key::StateUnits | Key::Lane => Some(row),
+                Key::Single | Key::NTuple | Key::Step | Key::ThreatState | Key::Distances => Some(row),
+                Key::Unit | Key::StateUnits | Key::Channel => Some(row),
             };
             let ([rows, width], colours) = (adapted.shape(table), colours(rules.row()));
             for mover in Side::BOTH.into_iter().take(colours) {

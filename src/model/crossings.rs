@@ -1,4 +1,4 @@
-//! The crossings that moves replace, which is all that a mesh needs to follow the board.
+//! The crossings that moves replace, which is all that a line accumulator needs to follow the board.
 
 use bytemuck::cast;
 
@@ -30,7 +30,7 @@ pub fn crossing_changes(
 }
 
 /// The changes of each recent move. Only some of a changed cell's crossings differ, so it pays to list them once
-/// for both meshes and both movers.
+/// for both line accumulators and both movers.
 pub(super) struct CrossingLog(Box<[Listed; PLIES]>);
 
 #[derive(Clone, Copy)]

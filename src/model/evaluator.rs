@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::accumulator::Accumulator;
 use super::crossings::{CrossingLog, crossing_changes};
 use super::features::RecentMoves;
-use super::mesh::{Lines, Mesh, Site};
+use super::line_accumulator::{LineAccumulator, Lines, Site};
 use super::network::Network;
 use super::score::Score;
 use super::signals::Field;
@@ -16,7 +16,7 @@ use super::tables::{colours, with_width};
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Change, Position, Spot, Threats};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Channels, Simd};
 
 /// Moves, each with its logit in [`super::tables::POLICY_ONE`]s.
 pub type RatedMoves = ArrayVec<(Cell, i32), { Cell::MAX_SIZE * Cell::MAX_SIZE }>;
@@ -30,7 +30,7 @@ pub struct Evaluator(Box<dyn Evaluate>);
 impl Evaluator {
     /// An evaluator for positions whose rules the weights fit.
     pub fn new(weights: &Weights) -> Evaluator {
-        with_width!(weights.lanes(), L => {
+        with_width!(weights.channels(), L => {
             let (of, apart) = (|mover| Arc::new(Network::<L>::new(weights, mover)), colours(weights.rules().row()) > 1);
             let first = of(Side::First);
             let second = if apart { of(Side::Second) } else { Arc::clone(&first) };
@@ -75,7 +75,7 @@ struct Accumulators<const L: usize> {
 /// The weights and sums for one side to move.
 struct View<const L: usize> {
     network: Arc<Network<L>>,
-    patterns: Accumulator<Lanes<L>>,
+    patterns: Accumulator<Channels<L>>,
     value_lines: Option<Accumulator<Lines<L>>>,
     policy_lines: Option<Accumulator<Lines<L>>>,
 }
@@ -85,7 +85,7 @@ impl<const L: usize> Accumulators<L> {
         let view = |network: Arc<Network<L>>| {
             let layers = network.layers.as_ref();
             View {
-                patterns: Accumulator::new(Lanes::ZERO),
+                patterns: Accumulator::new(Channels::ZERO),
                 value_lines: layers.map(|layers| Accumulator::new(layers.value.empty_board())),
                 policy_lines: layers.map(|layers| Accumulator::new(layers.policy.empty_board())),
                 network,
@@ -99,7 +99,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
     fn score(&mut self, position: &Position) -> Score {
         let (mover, log) = (position.to_move(), &mut self.log);
         let View { network, patterns, value_lines, .. } = &mut self.views[mover];
-        let mesh = network.layers.as_ref().map(|layers| &layers.value);
+        let line_accumulator = network.layers.as_ref().map(|layers| &layers.value);
         position.simd().run(
             #[inline(always)]
             |simd| {
@@ -108,7 +108,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                     #[inline(always)]
                     |sum, ply| network.update(sum, mover, position.frames()[ply].changes(), simd),
                 );
-                let lines = lines(value_lines, mesh, log, position, simd);
+                let lines = lines(value_lines, line_accumulator, log, position, simd);
                 let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
                 network.score(
                     *sum,
@@ -135,9 +135,9 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                 let lines = lines(policy_lines, layers.map(|layers| &layers.policy), log, position, simd);
                 let mut context = None;
                 if let Some((layers, lines)) = layers.zip(lines) {
-                    let peak =
+                    let max_pool =
                         field.fill((&layers.policy, lines), layers.signals.as_ref(), position, cells, simd);
-                    context = Some(layers.contexts.of(position.threat_state(), peak, simd));
+                    context = Some(layers.contexts.of(position.threat_state(), max_pool, simd));
                 }
                 for cell in cells.iter() {
                     let (spot, distances) = (position.spot(cell), recent.distances(cell).into());
@@ -156,7 +156,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
     }
 
     fn score_of(&self, mover: Side, sites: &[Site], state: usize) -> Score {
-        let (network, simd, mut sum) = (&*self.views[mover].network, Simd::Portable, Lanes::ZERO);
+        let (network, simd, mut sum) = (&*self.views[mover].network, Simd::Portable, Channels::ZERO);
         // Sites have the mover first, as a position's changes have the first player.
         let arrivals =
             sites.iter().map(|site| Change { cell: site.cell, old: Spot::default(), new: site.spot });
@@ -185,20 +185,20 @@ impl<const L: usize> Evaluate for Accumulators<L> {
     }
 }
 
-/// The lines of `mesh` for the side to move, if the weights have one.
+/// The lines of `line accumulator` for the side to move, if the weights have one.
 #[inline(always)]
 fn lines<'a, const L: usize>(
     accumulator: &'a mut Option<Accumulator<Lines<L>>>,
-    mesh: Option<&Mesh<L>>,
+    line_accumulator: Option<&LineAccumulator<L>>,
     log: &mut CrossingLog,
     position: &Position,
     simd: Simd,
 ) -> Option<&'a Lines<L>> {
-    let mesh = mesh?;
+    let line_accumulator = line_accumulator?;
     Some(accumulator.as_mut()?.catch_up(
         position,
         #[inline(always)]
-        |lines, ply| mesh.update(lines, position.to_move(), log.of(position, ply, simd), simd),
+        |lines, ply| line_accumulator.update(lines, position.to_move(), log.of(position, ply, simd), simd),
     ))
 }
 
@@ -208,14 +208,14 @@ mod tests {
 
     use super::*;
     use crate::game::{Board, Symmetry};
-    use crate::model::tables::LANE_COUNTS;
+    use crate::model::tables::CHANNEL_COUNTS;
     use crate::testing::{all_rules, cells, random_board, random_weights, rng};
 
     #[test]
     fn the_incremental_score_and_policy_equal_a_rebuild() {
         let mut rng = rng(4);
-        for (rules, lanes) in all_rules().into_iter().zip(LANE_COUNTS.into_iter().cycle()) {
-            let mut evaluator = Evaluator::new(&random_weights(rules, lanes, &mut rng));
+        for (rules, channels) in all_rules().into_iter().zip(CHANNEL_COUNTS.into_iter().cycle()) {
+            let mut evaluator = Evaluator::new(&random_weights(rules, channels, &mut rng));
             let game = random_board(rules, rules.area(), &mut rng);
             let (mut position, mut board) = (Position::new(rules, Simd::detect()), Board::new(rules));
             let mut others: Vec<_> = Simd::available().map(|simd| Position::new(rules, simd)).collect();
@@ -261,8 +261,8 @@ mod tests {
     #[test]
     fn scores_are_equal_under_all_eight_symmetries_and_on_every_path() {
         let mut rng = rng(5);
-        for (rules, lanes) in all_rules().into_iter().zip([16, 32, 64].into_iter().cycle()) {
-            let weights = random_weights(rules, lanes, &mut rng);
+        for (rules, channels) in all_rules().into_iter().zip([16, 32, 64].into_iter().cycle()) {
+            let weights = random_weights(rules, channels, &mut rng);
             let game = random_board(rules, rules.area() / 3, &mut rng);
             let score = |symmetry: Symmetry, simd| {
                 let moves: Vec<Cell> =

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::evaluator::Evaluator;
-use super::mesh::Site;
+use super::line_accumulator::Site;
 use super::score::Score;
 use super::weights::Weights;
 use crate::game::{Board, Cell, Side};
@@ -20,7 +20,7 @@ pub struct Term {
     pub code: Code,
     /// Where it could be made.
     pub cells: Vec<Cell>,
-    /// How much lower the side to move's score would be without it. With one lane that is its
+    /// How much lower the side to move's score would be without it. With one channel that is its
     /// weight times its count; with a head, terms interact and need not add up to the score.
     pub worth: Score,
 }

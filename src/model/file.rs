@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::legacy;
-use super::tables::{HIDDEN, LANE_COUNTS, Table};
+use super::tables::{CHANNEL_COUNTS, HIDDEN, Table};
 use super::weights::Weights;
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
@@ -39,15 +39,15 @@ pub enum WeightsError {
 struct Header {
     rules: Rules,
     classes: usize,
-    lanes: usize,
+    channels: usize,
     hidden: usize,
 }
 
 impl Header {
     fn of(weights: &Weights) -> Header {
-        let (rules, lanes) = (weights.rules(), weights.lanes());
+        let (rules, channels) = (weights.rules(), weights.channels());
         let classes = Patterns::of(rules.row()).class_count();
-        Header { rules, classes, lanes, hidden: if lanes > 1 { HIDDEN } else { 0 } }
+        Header { rules, classes, channels, hidden: if channels > 1 { HIDDEN } else { 0 } }
     }
 }
 
@@ -78,11 +78,11 @@ impl Weights {
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
         let rest = &mut &*bytes;
         let (version, header, _): (_, Header, _) = envelope::read_header(rest, Kind::Weights, VERSION)?;
-        let Header { rules, classes, lanes, hidden } = header;
-        let zero = LANE_COUNTS.contains(&lanes).then(|| Weights::zero_with_lanes(rules, lanes));
+        let Header { rules, classes, channels, hidden } = header;
+        let zero = CHANNEL_COUNTS.contains(&channels).then(|| Weights::zero_with_channels(rules, channels));
         let mut weights = zero.filter(|zero| Header::of(zero) == header).ok_or_else(|| {
             WeightsError::Layout(format!(
-                "{rules} with {classes} classes, {lanes} lanes and {hidden} hidden units"
+                "{rules} with {classes} classes, {channels} channels and {hidden} hidden units"
             ))
         })?;
         if version == VERSION {
@@ -104,9 +104,9 @@ impl Weights {
         Ok(weights)
     }
 
-    /// The lanes that the header of a weights file gives.
-    pub fn lanes_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
-        Ok(envelope::read_header::<Header>(&mut bytes, Kind::Weights, VERSION)?.1.lanes)
+    /// The channels that the header of a weights file gives.
+    pub fn channels_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
+        Ok(envelope::read_header::<Header>(&mut bytes, Kind::Weights, VERSION)?.1.channels)
     }
 
     fn store(&mut self, StoredTable { name, scale, values }: StoredTable<'_>) -> Result<(), WeightsError> {
@@ -163,8 +163,8 @@ mod tests {
     #[test]
     fn weights_survive_their_file() {
         let mut rng = rng(6);
-        for (rules, lanes) in all_rules().into_iter().zip(LANE_COUNTS.into_iter().cycle()) {
-            let mut weights = random_weights(rules, lanes, &mut rng);
+        for (rules, channels) in all_rules().into_iter().zip(CHANNEL_COUNTS.into_iter().cycle()) {
+            let mut weights = random_weights(rules, channels, &mut rng);
             let id = weights.id();
             weights.origin.insert("from the future".into(), "kept".into());
             assert_eq!(weights.id(), id);
@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn the_largest_weights_fit_a_file() {
-        let mut weights = Weights::zero_with_lanes(Rules::RENJU, 64);
+        let mut weights = Weights::zero_with_channels(Rules::RENJU, 64);
         for table in Table::ALL {
             let [_, width] = weights.shape(table);
             let rows = weights[table].chunks_mut(width).enumerate();

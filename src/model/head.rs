@@ -4,7 +4,7 @@ use super::tables::{HEAD_ONE, HIDDEN, Table};
 use super::weights::Weights;
 use crate::game::Side;
 use crate::position::{Threats, boxed};
-use crate::simd::{Aligned, Lanes, Layer, Simd};
+use crate::simd::{Aligned, Channels, Layer, Simd};
 
 /// The head's weights for one side to move.
 pub struct Head {
@@ -32,7 +32,7 @@ impl Head {
     #[inline(always)]
     pub fn share<const L: usize>(
         &self,
-        inputs: [Lanes<L>; Table::HEAD.len()],
+        inputs: [Channels<L>; Table::HEAD.len()],
         state: usize,
         simd: Simd,
     ) -> i32 {

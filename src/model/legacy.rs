@@ -31,7 +31,7 @@ const LISTS: [&[Table]; 7] = [
 /// Where each value of a table lies in it, in the order in which those files held them.
 fn order(table: Table, [rows, width]: [usize; 2]) -> impl Iterator<Item = usize> {
     (0..rows * width).map(move |at| match table {
-        // By pair of lanes, then unit, then lane of the pair.
+        // By pair of channels, then unit, then channel of the pair.
         HeadPatterns | HeadLines | HeadCells => at / 2 % rows * width + at / (2 * rows) * 2 + at % 2,
         // By whether the mover is threatened, then role, then code.
         MoveCodes => at % (rows / 2) * 4 + at / (rows / 2) % 2 * 2 + at / rows,

@@ -13,7 +13,7 @@ pub mod features;
 mod file;
 mod head;
 mod legacy;
-mod mesh;
+mod line_accumulator;
 mod network;
 mod rows;
 mod score;

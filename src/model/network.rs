@@ -1,38 +1,38 @@
-//! The model in integers, laid out for vectors of `L` lanes. `learn/tuner/reference.rs` is its specification.
+//! The model in integers, laid out for vectors of `L` channels. `learn/tuner/reference.rs` is its specification.
 //!
 //! Sums wrap, so no weights can make this panic.
 
 use super::context::{Context, Contexts};
 use super::head::Head;
-use super::mesh::{Lines, Mesh, Site};
+use super::line_accumulator::{LineAccumulator, Lines, Site};
 use super::rows::{ByRole, vectors};
 use super::score::Score;
 use super::signals::Signals;
-use super::tables::{MESH_ONE, Net, POOL_DIVISOR, Table, VALUE_ONE};
+use super::tables::{LINE_ONE, Net, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Change, Code, Patterns, Spot, Threats, boxed};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Channels, Simd};
 
 /// One side's weights, ready to play with. Only in renju do the two sides' differ.
 pub struct Network<const L: usize> {
     pub classes: &'static Patterns,
     patterns: ByRole<L, { Code::SLOTS }>,
-    states: Box<[Lanes<L>; Threats::STATES]>,
+    states: Box<[Channels<L>; Threats::STATES]>,
     /// By whether the mover is threatened, then code, then role.
     move_codes: Box<[[[i16; 2]; Code::SLOTS]; 2]>,
     move_distances: [i16; 256],
-    /// Absent with one lane.
+    /// Absent with one channel.
     pub layers: Option<Layers<L>>,
 }
 
-/// All that vector lanes add to the plain sums.
+/// All that vector channels add to the plain sums.
 pub struct Layers<const L: usize> {
-    pub value: Mesh<L>,
+    pub value: LineAccumulator<L>,
     head: Head,
-    pub policy: Mesh<L>,
+    pub policy: LineAccumulator<L>,
     pub signals: Option<Signals<L>>,
-    policy_distances: Box<[Lanes<L>; 256]>,
+    policy_distances: Box<[Channels<L>; 256]>,
     pub contexts: Contexts<L>,
 }
 
@@ -50,10 +50,10 @@ impl<const L: usize> Network<L> {
             states: vectors(rows(Table::States)),
             move_codes,
             move_distances: std::array::from_fn(|row| distances[row] as i16),
-            layers: (weights.lanes() > 1).then(|| Layers {
-                value: Mesh::new(weights, Net::Value, side),
+            layers: (weights.channels() > 1).then(|| Layers {
+                value: LineAccumulator::new(weights, Net::Value, side),
                 head: Head::new(weights, side),
-                policy: Mesh::new(weights, Net::Policy, side),
+                policy: LineAccumulator::new(weights, Net::Policy, side),
                 signals: Signals::new(weights, side),
                 policy_distances: vectors(rows(Table::PolicyDistances)),
                 contexts: Contexts::new(weights, side),
@@ -63,8 +63,8 @@ impl<const L: usize> Network<L> {
 
     /// Brings the `sum` of the patterns that `mover` sees up to date with `changes`.
     #[inline(always)]
-    pub fn update(&self, sum: &mut Lanes<L>, mover: Side, changes: &[Change], simd: Simd) {
-        let mut gain = Lanes::ZERO;
+    pub fn update(&self, sum: &mut Channels<L>, mover: Side, changes: &[Change], simd: Simd) {
+        let mut gain = Channels::ZERO;
         for Change { old, new, .. } in changes {
             let goes = self.patterns.sum(old.seen_by(mover).code_indices(), simd);
             let comes = self.patterns.sum(new.seen_by(mover).code_indices(), simd);
@@ -74,33 +74,34 @@ impl<const L: usize> Network<L> {
     }
 
     /// The score of a position from the `sum` of its patterns and its threat `state`, and with vector
-    /// lanes, from the value mesh's `lines` and the `site` of each `forcing` cell.
+    /// channels, from the value line accumulator's `lines` and the `site` of each `forcing` cell.
     #[inline(always)]
     pub fn score(
         &self,
-        sum: Lanes<L>,
+        sum: Channels<L>,
         state: usize,
         lines: Option<&Lines<L>>,
         forcing: CellSet,
         site: impl Fn(Cell) -> Site,
         simd: Simd,
     ) -> Score {
-        const POOL_SHIFT: u32 = (POOL_DIVISOR * MESH_ONE / VALUE_ONE).ilog2();
+        const POOL_SHIFT: u32 = (POOL_DIVISOR * LINE_ONE / VALUE_ONE).ilog2();
         let sum = simd.add(sum, self.states[state]);
         let mut total = i32::from(sum.0[0]);
         if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
-            let (mut cells, mut peak) = (Lanes::ZERO, Lanes::ZERO);
+            let (mut cells, mut max_pool) = (Channels::ZERO, Channels::ZERO);
             for cell in forcing.iter() {
                 let vector = simd.rectify(layers.value.cell(lines, &site(cell), simd));
-                (cells, peak) = (simd.saturating_add(cells, vector), simd.max(peak, vector));
+                (cells, max_pool) = (simd.saturating_add(cells, vector), simd.max(max_pool, vector));
             }
             let lines = layers.value.pool_lines(lines, simd);
-            total += layers.head.share([sum, lines >> POOL_SHIFT, cells >> POOL_SHIFT, peak], state, simd);
+            total +=
+                layers.head.share([sum, lines >> POOL_SHIFT, cells >> POOL_SHIFT, max_pool], state, simd);
         }
         Score::guess(total * Score::PER_LOGIT / VALUE_ONE)
     }
 
-    /// The logit of playing on a cell at these `distances` from the last moves. With vector lanes it
+    /// The logit of playing on a cell at these `distances` from the last moves. With vector channels it
     /// has a `vector`, and the position a `context`.
     #[inline(always)]
     pub fn move_logit(
@@ -108,7 +109,7 @@ impl<const L: usize> Network<L> {
         spot: Spot,
         distances: usize,
         threatened: bool,
-        vector: Lanes<L>,
+        vector: Channels<L>,
         context: Option<&Context<L>>,
         simd: Simd,
     ) -> i32 {

@@ -1,78 +1,79 @@
 //! Signals, through which the policy learns which cells a move lies in line with.
 //!
-//! A mesh's line is one sum, wherever on it a cell lies. But the best moves build on, or break up, a forcing
+//! A line accumulator's line is one sum, wherever on it a cell lies. But the best moves build on, or break up, a forcing
 //! move a step or two away. So each cell that has one sends its vector along its eight arms.
 
-use super::mesh::{Lines, Mesh, Site};
+use super::line_accumulator::{LineAccumulator, Lines, Site};
 use super::rows::vectors;
 use super::tables::Table;
 use super::weights::Weights;
 use crate::game::{Cell, CellSet, Direction, Side};
 use crate::position::{Arm, Position, REACH, boxed};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Channels, Simd};
 
 /// How far past the board's cells a signal can land.
 const MARGIN: usize = REACH * (Cell::STRIDE + 1);
 
 /// The weights of the signals, for one side to move.
 pub struct Signals<const L: usize> {
-    gates: Box<[Lanes<L>; 256]>,
-    arms: Box<[Lanes<L>; REACH * Arm::SLOTS]>,
+    gates: Box<[Channels<L>; 256]>,
+    arms: Box<[Channels<L>; REACH * Arm::SLOTS]>,
 }
 
 /// The policy's vectors for the moves of one position.
 pub struct Field<const L: usize> {
     /// By cell, with room around the board for the signals that miss it.
-    vectors: Box<[Lanes<L>; Cell::SLOTS + 2 * MARGIN]>,
+    vectors: Box<[Channels<L>; Cell::SLOTS + 2 * MARGIN]>,
     /// The forcing cells, with their vectors before any signal.
-    senders: Vec<(Site, Lanes<L>)>,
+    senders: Vec<(Site, Channels<L>)>,
 }
 
 impl<const L: usize> Field<L> {
     pub fn new() -> Field<L> {
-        Field { vectors: boxed(Lanes::ZERO), senders: Vec::new() }
+        Field { vectors: boxed(Channels::ZERO), senders: Vec::new() }
     }
 
-    /// Works out the vectors of `cells`, and gives the peak of the signals. Other cells' vectors then mean nothing.
+    /// Works out the vectors of `cells`, and gives the max pool of the signals. Other cells' vectors then mean nothing.
     #[inline(always)]
     pub fn fill(
         &mut self,
-        (mesh, lines): (&Mesh<L>, &Lines<L>),
+        (line_accumulator, lines): (&LineAccumulator<L>, &Lines<L>),
         signals: Option<&Signals<L>>,
         position: &Position,
         cells: &CellSet,
         simd: Simd,
-    ) -> Lanes<L> {
+    ) -> Channels<L> {
         let forcing = if signals.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
         for cell in (*cells - forcing).iter() {
-            self.vectors[MARGIN + cell.index()] = mesh.cell(lines, &Site::of(position, cell), simd);
+            self.vectors[MARGIN + cell.index()] =
+                line_accumulator.cell(lines, &Site::of(position, cell), simd);
         }
-        let mut peak = Lanes::ZERO;
-        let Some(signals) = signals else { return peak };
+        let mut max_pool = Channels::ZERO;
+        let Some(signals) = signals else { return max_pool };
         self.senders.clear();
         for cell in forcing.iter() {
             let site = Site::of(position, cell);
-            let vector = mesh.cell(lines, &site, simd);
+            let vector = line_accumulator.cell(lines, &site, simd);
             self.vectors[MARGIN + cell.index()] = vector;
             self.senders.push((site, vector));
-            peak = simd.max(peak, vector);
+            max_pool = simd.max(max_pool, vector);
         }
         for (site, vector) in &self.senders {
             signals.send(site, *vector, &mut self.vectors[site.cell.index()..][..=2 * MARGIN], simd);
         }
-        peak
+        max_pool
     }
 
     #[inline(always)]
-    pub fn at(&self, cell: Cell) -> Lanes<L> {
+    pub fn at(&self, cell: Cell) -> Channels<L> {
         self.vectors[MARGIN + cell.index()]
     }
 }
 
 impl<const L: usize> Signals<L> {
-    /// None for weights that read neither the signals nor their peak.
+    /// None for weights that read neither the signals nor their max pool.
     pub fn new(weights: &Weights, mover: Side) -> Option<Signals<L>> {
-        let readers = [Table::SignalArms, Table::PeakShift, Table::PeakOutput];
+        let readers = [Table::SignalArms, Table::MaxPoolShift, Table::MaxPoolOutput];
         readers.into_iter().any(|table| weights.uses(table)).then(|| Signals {
             gates: vectors(weights.rows_for(Table::SignalGates, mover)),
             arms: vectors(weights.rows_for(Table::SignalArms, mover)),
@@ -82,11 +83,11 @@ impl<const L: usize> Signals<L> {
     /// Adds the rectified `vector` of `site` to its arms, through a gate for the line and one for the step.
     /// The site lies in the middle of the vectors `around` it.
     #[inline(always)]
-    fn send(&self, site: &Site, vector: Lanes<L>, around: &mut [Lanes<L>], simd: Simd) {
+    fn send(&self, site: &Site, vector: Channels<L>, around: &mut [Channels<L>], simd: Simd) {
         let (signal, pairs) = (simd.rectify(vector), site.spot.class_pairs());
         for (direction, step) in Direction::ALL.map(Direction::index_step).into_iter().enumerate() {
             let along = simd.gate(signal, self.gates[pairs[direction]]);
-            for (arm, step) in site.strips[direction].arms().into_iter().zip([-step, step]) {
+            for (arm, step) in site.n_tuples[direction].arms().into_iter().zip([-step, step]) {
                 for nth in 0..REACH {
                     let sum = &mut around[(MARGIN as i32 + (nth as i32 + 1) * step) as usize];
                     *sum = simd.add(*sum, simd.gate(along, self.arms[arm.step_index(nth)]));

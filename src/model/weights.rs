@@ -10,7 +10,7 @@ use crate::game::{Rules, Side};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     rules: Rules,
-    lanes: usize,
+    channels: usize,
     tables: [Vec<i32>; Table::ALL.len()],
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
     pub origin: BTreeMap<String, String>,
@@ -38,15 +38,15 @@ impl Misfit {
 }
 
 impl Weights {
-    /// All weights zero, with one lane.
+    /// All weights zero, with one channel.
     pub fn zero(rules: Rules) -> Weights {
-        Weights::zero_with_lanes(rules, 1)
+        Weights::zero_with_channels(rules, 1)
     }
 
-    /// All weights zero, with one of `tables::LANE_COUNTS`.
-    pub fn zero_with_lanes(rules: Rules, lanes: usize) -> Weights {
-        let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), lanes).iter().product()]);
-        Weights { rules, lanes, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
+    /// All weights zero, with one of `tables::CHANNEL_COUNTS`.
+    pub fn zero_with_channels(rules: Rules, channels: usize) -> Weights {
+        let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), channels).iter().product()]);
+        Weights { rules, channels, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
     }
 
     /// The rules that they were trained for.
@@ -55,8 +55,8 @@ impl Weights {
     }
 
     /// Their width.
-    pub fn lanes(&self) -> usize {
-        self.lanes
+    pub fn channels(&self) -> usize {
+        self.channels
     }
 
     /// Weights fit any rules with the same row.
@@ -66,7 +66,7 @@ impl Weights {
 
     /// The rows of `table`, and their width.
     pub fn shape(&self, table: Table) -> [usize; 2] {
-        table.shape(self.rules.row(), self.lanes)
+        table.shape(self.rules.row(), self.channels)
     }
 
     /// The rows of `table`, in order.
@@ -86,9 +86,9 @@ impl Weights {
             .take(self.shape(table)[0] / colours(self.rules.row()))
     }
 
-    /// Whether these are [`Weights::zero`]: one lane that has learned nothing, and the usual search.
+    /// Whether these are [`Weights::zero`]: one channel that has learned nothing, and the usual search.
     pub fn is_zero(&self) -> bool {
-        self.lanes == 1 && self.search.is_empty() && !Table::ALL.into_iter().any(|table| self.uses(table))
+        self.channels == 1 && self.search.is_empty() && !Table::ALL.into_iter().any(|table| self.uses(table))
     }
 
     /// Whether `table` has any effect.

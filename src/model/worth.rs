@@ -1,12 +1,12 @@
 //! What each pattern is worth, for people to read.
 
 use super::evaluator::Evaluator;
-use super::mesh::Site;
+use super::line_accumulator::Site;
 use super::weights::Weights;
 use crate::game::Side;
 use crate::position::{Code, Patterns, Spot, Threats};
 
-/// What one pattern adds to its owner's score on an otherwise empty board. With one lane it adds
+/// What one pattern adds to its owner's score on an otherwise empty board. With one channel it adds
 /// the same to any position; with a head, the other patterns change it. In renju the owner is black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Worth {
@@ -32,7 +32,7 @@ impl Worth {
             let site = Site {
                 cell: weights.rules().centre(),
                 spot: spot.seen_by(mover),
-                strips: Default::default(),
+                n_tuples: Default::default(),
             };
             score(&[site]) - score(&[])
         };

@@ -135,10 +135,10 @@ impl Slots {
         self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| Ok(given.clone()))
     }
 
-    /// Their lanes, which are known without decoding them.
-    pub fn lanes_for(&self, rules: Rules) -> Result<usize> {
-        let embedded = || Ok(Weights::lanes_in(stock(rules)?).expect("the embedded weights are sound"));
-        self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| Ok(given.lanes()))
+    /// Their channels, which are known without decoding them.
+    pub fn channels_for(&self, rules: Rules) -> Result<usize> {
+        let embedded = || Ok(Weights::channels_in(stock(rules)?).expect("the embedded weights are sound"));
+        self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| Ok(given.channels()))
     }
 
     /// For each file: the boards that it will play on, and a warning if it was trained on another than the
@@ -170,8 +170,9 @@ impl Slots {
             let origin = ["generation", "seed"].into_iter().filter_map(|key| {
                 weights.origin.get(key).map(|value| format!(", {key} {}", value.escape_debug()))
             });
-            let (name, id, rules, lanes) = (slot.name(), weights.id(), weights.rules(), weights.lanes());
-            format!("{name:<8}  {id}  {rules}, lanes {lanes}{}", origin.collect::<String>())
+            let (name, id, rules, channels) =
+                (slot.name(), weights.id(), weights.rules(), weights.channels());
+            format!("{name:<8}  {id}  {rules}, channels {channels}{}", origin.collect::<String>())
         };
         Slot::all().map(line).collect::<Vec<_>>().join("\n")
     }

@@ -5,12 +5,13 @@ mod forbidden;
 #[cfg(test)]
 mod tests;
 
-use super::arms::{Strip, Strips};
+use super::byte_rows::ByteRows;
+use super::n_tuples::{NTuple, NTuples};
 use super::patterns::{MAX_SPAN, boxed};
 use super::rings::{Rings, reached};
 use super::{Code, Patterns, Spot, Threats, shape};
 use crate::game::{Board, Cell, CellSet, Rules, Side};
-use crate::simd::{ByteRows, Simd};
+use crate::simd::Simd;
 
 /// A cell whose classes a move changed.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +58,7 @@ pub struct Position {
     cells: CellSet,
     stones: CellSet,
     rings: Rings,
-    strips: Strips,
+    n_tuples: NTuples,
     spots: Box<[Spot; Cell::SLOTS]>,
     threat_maps: Box<[ByteRows; 2]>,
     /// Frame 0 is the empty board; frame `count` is the latest move.
@@ -111,7 +112,7 @@ impl Position {
             cells: rules.cells(),
             stones: CellSet::EMPTY,
             rings: Rings([0; _]),
-            strips: Strips::new(rules),
+            n_tuples: NTuples::new(rules),
             spots: boxed(Spot::default()),
             threat_maps: boxed(ByteRows::ZERO),
             frames: vec![frame; rules.area() + 1],
@@ -152,7 +153,7 @@ impl Position {
             #[inline(always)]
             |_| {
                 self.rings.toggle(cell, side);
-                self.strips.change(cell, side, u16::wrapping_add);
+                self.n_tuples.change(cell, side, u16::wrapping_add);
                 self.stones.insert(cell);
                 let hash = self.frames[self.count].hash ^ stone_key(cell, side);
                 self.count += 1;
@@ -173,7 +174,7 @@ impl Position {
         }
         let (cell, side) = (frame.cell, frame.side);
         self.rings.toggle(cell, side);
-        self.strips.change(cell, side, u16::wrapping_sub);
+        self.n_tuples.change(cell, side, u16::wrapping_sub);
         self.stones.remove(cell);
         self.count -= 1;
         self.to_move = side;
@@ -251,10 +252,10 @@ impl Position {
         self.spots[cell.index()].seen_by(self.to_move)
     }
 
-    /// The strips through `cell`, as the side to move sees them.
+    /// The n-tuples through `cell`, as the side to move sees them.
     #[inline(always)]
-    pub fn strips(&self, cell: Cell) -> [Strip; 4] {
-        self.strips.through(cell, self.to_move)
+    pub fn n_tuples(&self, cell: Cell) -> [NTuple; 4] {
+        self.n_tuples.through(cell, self.to_move)
     }
 
     /// Who holds which threats, as an index; see `Threats::state`.
@@ -294,7 +295,7 @@ impl Position {
     #[inline]
     pub fn cells_with(&self, side: Side, wanted: Threats) -> CellSet {
         if self.threats(side).has(wanted) {
-            self.simd.find(&self.threat_maps[side], wanted.0)
+            self.threat_maps[side].find(wanted.0, self.simd)
         } else {
             CellSet::EMPTY
         }

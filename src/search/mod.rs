@@ -3,7 +3,6 @@
 mod correction;
 mod engine;
 mod entry;
-mod fours;
 mod history;
 mod leaves;
 mod limits;
@@ -12,14 +11,15 @@ mod node;
 mod params;
 mod path;
 mod prover;
+mod quick_vcf;
 mod root;
-mod sketch;
 pub mod solver;
 mod table;
 mod tactics;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod vcf;
 
 pub use engine::Engine;
 pub use leaves::Leaf;

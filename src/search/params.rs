@@ -77,7 +77,7 @@ params! {
     defence_cost = 4 in 0..=24;
     /// The depth that a four costs, with its forced reply.
     four_cost = 8 in 2..=24;
-    /// Depth lost by a node that the table holds no move for.
+    /// Internal iterative reduction: the depth lost by a node that the table holds no move for.
     unknown_cost = 10 in 0..=24;
     /// The longest run of fours that a node looks for.
     fours_length = 13 in 2..=24;

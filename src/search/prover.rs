@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::entry::Entry;
-use super::fours;
 use super::limits::Unrest;
 use super::moves::MoveList;
 use super::node::log2;
 use super::tactics::Tactic;
 use super::tree::Tree;
+use super::vcf;
 use crate::game::{Cell, CellSet, Side};
 use crate::model::Score;
 use crate::model::tables::POLICY_ONE;
@@ -256,12 +256,12 @@ impl Prover {
             }
             Tactic::Open => {}
         }
-        let defences = fours::find_defences(position, tracker, params.fours_length);
+        let defences = vcf::find_defences(position, tracker, params.fours_length);
         if defences.is_none() && !is_attacking {
             return Vertex::settled(true, 0);
         }
         let may_have_fours = !is_root && !entry.is_some_and(|entry| entry.has_no_vcf);
-        if may_have_fours && let Some(win) = fours::find_likely_win(position, tracker, params.fours_length) {
+        if may_have_fours && let Some(win) = vcf::find_likely_win(position, tracker, params.fours_length) {
             return Vertex::settled(true, win.plies);
         }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::fours;
 use super::history::History;
 use super::limits::{LimitTracker, Limits, Unrest};
 use super::moves::{Choices, MoveList, Shortlist};
@@ -11,6 +10,7 @@ use super::params::PLY;
 use super::prover::Prover;
 use super::tactics::Tactic;
 use super::tree::Tree;
+use super::vcf;
 use crate::game::{Board, Cell, CellSet, Side};
 use crate::model::Score;
 use crate::position::Threats;
@@ -69,9 +69,9 @@ impl Tree {
             }
             Tactic::MustBlock(..) | Tactic::Drawn => return None,
             Tactic::Open => {
-                let any = fours::find_win(position, tracker, ROOT_FOURS)?;
+                let any = vcf::find_win(position, tracker, ROOT_FOURS)?;
                 let shorter = (1..(any.plies as i32 - 3) / 2)
-                    .find_map(|length| fours::find_win(position, tracker, length));
+                    .find_map(|length| vcf::find_win(position, tracker, length));
                 let win = shorter.into_iter().chain([any]).find(|win| allowed.contains(win.first))?;
                 (win.first, Score::win_in(win.plies))
             }
@@ -140,7 +140,7 @@ impl Tree {
     fn try_all_fours(&mut self, allowed: CellSet, dead_ends: &mut BTreeSet<u64>, report: &mut Report) {
         let room = MOST_FOURS.saturating_sub(dead_ends.len() as u64);
         let tries = (self.tracker.nodes() / NODES_FOR_A_FOUR).min(room) as u32;
-        let win = fours::find_any_win(self.path.position(), &mut self.tracker, tries, dead_ends);
+        let win = vcf::find_any_win(self.path.position(), &mut self.tracker, tries, dead_ends);
         if let Some(win) = win.filter(|win| allowed.contains(win.first)) {
             (report.best, report.score) = (win.first, Score::win_in(win.plies));
         }

@@ -12,7 +12,7 @@ use super::prover::Prover;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use super::tree::Tree;
-use super::{Engine, Limits, Params, fours, sketch};
+use super::{Engine, Limits, Params, quick_vcf, vcf};
 use crate::game::{Board, Cell, CellSet, Outcome, Rules, Side};
 use crate::model::{Evaluator, Score, Weights};
 use crate::player::opening_judge;
@@ -192,7 +192,7 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
         for _ in 0..600 {
             let mut board = random_board(rules, rng.random_range(14..36), &mut rng);
             position.set(&board);
-            let found = fours::find_defences(&mut position, &mut LimitTracker::new(&Limits::default()), 10);
+            let found = vcf::find_defences(&mut position, &mut LimitTracker::new(&Limits::default()), 10);
             let Some((defences, plies)) = found.filter(|_| Tactic::of(&position) == Tactic::Open) else {
                 continue;
             };
@@ -212,7 +212,7 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
 }
 
 #[test]
-fn a_sketch_misses_few_wins_by_fours_and_promises_few_in_vain() {
+fn a_quick_vcf_misses_few_wins_by_fours_and_promises_few_in_vain() {
     let mut rng = rng(34);
     for rules in ["freestyle:15", "standard:15", "renju:15", "caro:15"].map(|name| name.parse().unwrap()) {
         let (mut position, mut tracker) =
@@ -222,8 +222,8 @@ fn a_sketch_misses_few_wins_by_fours_and_promises_few_in_vain() {
         for _ in 0..3000 {
             position.set(&random_board(rules, rng.random_range(14..44), &mut rng));
             if Tactic::of(&position) == Tactic::Open {
-                let promised = sketch::promises_win(&position, position.to_move(), &mut tracker, 10);
-                let wins = fours::find_win(&mut position, &mut tracker, 10).is_some();
+                let promised = quick_vcf::promises_win(&position, position.to_move(), &mut tracker, 10);
+                let wins = vcf::find_win(&mut position, &mut tracker, 10).is_some();
                 counts[usize::from(wins)][usize::from(promised)] += 1;
             }
         }

@@ -6,7 +6,6 @@ use arrayvec::ArrayVec;
 
 use super::correction::Corrections;
 use super::entry::{Bound, Entry};
-use super::fours;
 use super::history::History;
 use super::leaves::LeafSample;
 use super::limits::LimitTracker;
@@ -16,12 +15,13 @@ use super::params::{PLY, Params};
 use super::path::Path;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
+use super::vcf;
 use crate::game::{Cell, CellSet, Rules};
 use crate::model::{Evaluator, Score};
 use crate::simd::Simd;
 
-/// A shallower node is too cheap to be worth shortening for want of a known move.
-const UNKNOWN_COST_FROM: i32 = 3 * PLY;
+/// Internal iterative reduction (IIR) shortens a node with no known move. A shallower one is too cheap to be worth it.
+const IIR_FROM: i32 = 3 * PLY;
 
 /// How a node's moves have fared so far.
 pub(super) struct NodeResult {
@@ -119,7 +119,7 @@ impl Tree {
         }
 
         let asked = node;
-        if entry.best.is_none() && node.depth >= UNKNOWN_COST_FROM {
+        if entry.best.is_none() && node.depth >= IIR_FROM {
             node.depth -= self.params.unknown_cost;
         }
         let shortlist = self.shortlist();
@@ -156,11 +156,11 @@ impl Tree {
         if entry.has_no_vcf {
             return None;
         }
-        *entry =
-            match fours::find_likely_win(self.path.position(), &mut self.tracker, self.params.fours_length) {
-                Some(win) => Entry::proved(Score::win_in(win.plies), Some(win.first)),
-                None => Entry { has_no_vcf: !self.tracker.is_spent(), ..*entry },
-            };
+        *entry = match vcf::find_likely_win(self.path.position(), &mut self.tracker, self.params.fours_length)
+        {
+            Some(win) => Entry::proved(Score::win_in(win.plies), Some(win.first)),
+            None => Entry { has_no_vcf: !self.tracker.is_spent(), ..*entry },
+        };
         self.keep(*entry).proof(self.path.ply())
     }
 
@@ -179,7 +179,7 @@ impl Tree {
     pub fn choices(&mut self) -> Choices {
         let position = self.path.position();
         let allowed = position.empty_cells() - position.forbidden_cells();
-        match fours::find_defences(position, &mut self.tracker, self.params.fours_length) {
+        match vcf::find_defences(position, &mut self.tracker, self.params.fours_length) {
             Some((defences, plies)) => Choices {
                 likely: defences & allowed,
                 unlikely: CellSet::EMPTY,

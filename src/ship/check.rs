@@ -69,7 +69,7 @@ pub fn all(
         vec![("connect5", Rules::CONNECT5), ("gomocup", Rules::freestyle(20).map_err(Error::failure)?)];
     games.extend(Slot::all().filter_map(|slot| match slot {
         Slot::Five(RowKind::OrMore) => None,
-        Slot::Five(_) => slots.lanes_for(slot.rules()).is_ok().then_some(("gomocup", slot.rules())),
+        Slot::Five(_) => slots.channels_for(slot.rules()).is_ok().then_some(("gomocup", slot.rules())),
         Slot::Toto(length) => (length == 3 || slots.given(slot).is_some()).then_some(("toto", slot.rules())),
     }));
     for (protocol, rules) in games {

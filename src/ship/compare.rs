@@ -24,7 +24,8 @@ pub struct Comparison {
     nodes: u64,
     elo: Estimate,
     /// The file's, and the stock weights'.
-    lanes: [usize; 2],
+    #[serde(rename = "lanes")]
+    channels: [usize; 2],
     /// `None` if the match does not tell them apart.
     pub stronger: Option<Stronger>,
 }
@@ -55,7 +56,7 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
             pairs: pairs.total(),
             nodes: MATCH[1],
             elo,
-            lanes: [own.lanes(), stock.lanes()],
+            channels: [own.channels(), stock.channels()],
             stronger,
         });
     }
@@ -64,7 +65,7 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Comparison { file, rules, pairs, nodes, elo, lanes: [own, stock], .. } = self;
+        let Comparison { file, rules, pairs, nodes, elo, channels: [own, stock], .. } = self;
         let verdict = match self.stronger {
             Some(Stronger::Yours) => "your entry is the stronger",
             Some(Stronger::Stock) => "an entry with the stock weights would be the stronger",
@@ -74,7 +75,7 @@ impl fmt::Display for Comparison {
         if own != stock {
             write!(
                 f,
-                " at equal nodes. With {own} lanes against {stock} their speeds differ: see `match --move-ms`"
+                " at equal nodes. With {own} channels against {stock} their speeds differ: see `match --move-ms`"
             )?;
         }
         Ok(())

@@ -14,8 +14,7 @@ use pulp::aarch64::Neon;
 use pulp::x86::V3 as Avx2;
 
 use crate::error::{Error, Result};
-use crate::game::CellSet;
-pub use layout::{Aligned, ByteRows, Lanes, Layer};
+pub use layout::{Aligned, Channels, Layer};
 
 #[cfg(target_arch = "x86_64")]
 pulp::simd_type! {
@@ -29,12 +28,12 @@ pulp::simd_type! {
 /// The variable that forces a path.
 const CHOICE: &str = "ROWSMITH_SIMD";
 
-/// Methods that combine two vectors lane by lane, each with its instructions and its portable twin.
-macro_rules! lane_by_lane {
+/// Methods that combine two vectors channel by channel, each with its instructions and its portable twin.
+macro_rules! channel_by_channel {
     ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $neon:ident, $portable:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
-        pub fn $name<const L: usize>(self, a: Lanes<L>, b: Lanes<L>) -> Lanes<L> {
+        pub fn $name<const L: usize>(self, a: Channels<L>, b: Channels<L>) -> Channels<L> {
             match self {
                 #[cfg(target_arch = "x86_64")]
                 Simd::Avx512(Avx512 { bw, .. }) if L >= 32 => {
@@ -59,7 +58,7 @@ macro_rules! lane_by_lane {
 pub enum Simd {
     /// What every processor has.
     Portable,
-    /// Sixteen lanes at a time.
+    /// Sixteen channels at a time.
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     /// Thirty-two.
@@ -151,21 +150,9 @@ impl Simd {
         }
     }
 
-    /// The cells whose byte has any of `bits`.
-    pub fn find(self, bytes: &ByteRows, bits: u8) -> CellSet {
-        self.run(
-            #[inline(always)]
-            |simd| {
-                CellSet::from_rows(
-                    #[inline(always)]
-                    |y| simd.find_in_row(bytes.row(y), bits),
-                )
-            },
-        )
-    }
-
+    /// A bit for each of the 32 bytes of `row` that has any of `bits`.
     #[inline(always)]
-    fn find_in_row(self, row: [u64; 4], bits: u8) -> u32 {
+    pub fn find(self, row: [u64; 4], bits: u8) -> u32 {
         #[cfg(target_arch = "x86_64")]
         if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
             let kept = avx2._mm256_and_si256(cast(row), cast([bits; 32]));
@@ -218,7 +205,7 @@ impl Simd {
         std::array::from_fn(|at| u32::from_ne_bytes(rows.map(|row| row[at])))
     }
 
-    lane_by_lane! {
+    channel_by_channel! {
         /// Sums wrap, so adding and taking away in any order gives the same result.
         add: _mm256_add_epi16, _mm512_add_epi16, vaddq_s16, i16::wrapping_add;
         /// See [`Simd::add`].
@@ -233,15 +220,15 @@ impl Simd {
         gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, vqrdmulhq_s16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
     }
 
-    /// Negative lanes become zero.
+    /// Negative channels become zero.
     #[inline(always)]
-    pub fn rectify<const L: usize>(self, lanes: Lanes<L>) -> Lanes<L> {
-        self.max(lanes, Lanes::ZERO)
+    pub fn rectify<const L: usize>(self, channels: Channels<L>) -> Channels<L> {
+        self.max(channels, Channels::ZERO)
     }
 
-    /// The sum of the lanes' products, which wraps.
+    /// The sum of the channels' products, which wraps.
     #[inline(always)]
-    pub fn dot<const L: usize>(self, a: Lanes<L>, b: Lanes<L>) -> i32 {
+    pub fn dot<const L: usize>(self, a: Channels<L>, b: Channels<L>) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Simd::Avx2(Avx2 { avx2, .. }) | Simd::Avx512(Avx512 { avx2, .. }) = self {
             let (mut sums, [a, b]) = (cast([0; 8]), [a.0.as_chunks::<16>().0, b.0.as_chunks::<16>().0]);
@@ -269,8 +256,9 @@ impl Simd {
             let two: [f32; 4] = cast(sse._mm_add_ps(four, sse._mm_movehl_ps(four, four)));
             return two[0] + two[1];
         }
-        let lane = |lane: usize| eights[1..].iter().fold(eights[0][lane], |sum, next| sum + next[lane]);
-        let four = [0, 1, 2, 3].map(|first| lane(first) + lane(first + 4));
+        let channel =
+            |channel: usize| eights[1..].iter().fold(eights[0][channel], |sum, next| sum + next[channel]);
+        let four = [0, 1, 2, 3].map(|first| channel(first) + channel(first + 4));
         (four[0] + four[2]) + (four[1] + four[3])
     }
 
@@ -280,7 +268,7 @@ impl Simd {
         self,
         sums: [i32; N],
         layer: &Layer<N>,
-        input: Lanes<L>,
+        input: Channels<L>,
     ) -> [i32; N] {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -325,8 +313,9 @@ impl Simd {
                 input,
                 #[inline(always)]
                 |[sum], pair, [weights]| {
-                    let product =
-                        |lane: usize| i32::from(cast::<_, [i16; 2]>(pair)[lane]) * i32::from(weights[lane]);
+                    let product = |channel: usize| {
+                        i32::from(cast::<_, [i16; 2]>(pair)[channel]) * i32::from(weights[channel])
+                    };
                     [sum.wrapping_add(product(0)).wrapping_add(product(1))]
                 },
             ),

@@ -108,7 +108,7 @@ fn lanes_that_are_dropped_and_a_memory_budget_that_cannot_be_kept_are_named() {
     let shop = Workshop::new();
     config(&shop, "tiny.toml", &["generations = 1"]);
     let (_, said) = outcome(&mut shop.command("train tiny.toml --out run --from embedded"));
-    assert!(said.contains("have 16 lanes, of which tune.lanes keeps 1"), "{said}");
+    assert!(said.contains("have 16 channels, of which tune.lanes keeps 1"), "{said}");
     for (lanes, is_over) in [(16, false), (64, true)] {
         let line = format!("tune run/games/gen-0001.games --out {lanes}.weights --lanes {lanes} --epochs 1");
         let (code, said) = outcome(&mut shop.command(&format!("{line} --memory-mb 128")));

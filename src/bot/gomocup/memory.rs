@@ -24,12 +24,12 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// Counts in weights of these `lanes` for `row`.
-    pub fn add(&mut self, row: Row, lanes: usize) {
+    /// Counts in weights of these `channels` for `row`.
+    pub fn add(&mut self, row: Row, channels: usize) {
         if !self.rows.contains(&row) {
             self.rows.push(row);
         }
-        self.largest_bulk = self.largest_bulk.max(bulk(row, lanes));
+        self.largest_bulk = self.largest_bulk.max(bulk(row, channels));
     }
 
     /// All that the bot needs with the smallest table and one thread.

@@ -237,8 +237,8 @@ impl<'a> Session<'a> {
 
     /// The player is made at the first move, when the rule and `max_memory` are known.
     fn player(&mut self, rules: Rules) -> Answer<&mut Player> {
-        let lanes = self.slots.lanes_for(rules).map_err(|why| why.to_string())?;
-        let (table_bytes, threads) = self.settings.table_bytes_and_threads(rules, lanes)?;
+        let channels = self.slots.channels_for(rules).map_err(|why| why.to_string())?;
+        let (table_bytes, threads) = self.settings.table_bytes_and_threads(rules, channels)?;
         let shape = (rules, table_bytes);
         // The old table goes first, so that two are never held at once.
         let kept = self.player.take().filter(|(made_for, _)| *made_for == shape);

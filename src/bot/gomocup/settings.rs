@@ -152,9 +152,9 @@ impl Settings<'_> {
         }
     }
 
-    /// The size of the transposition table, and the threads that fit beside it, with weights of these `lanes`.
-    pub fn table_bytes_and_threads(&mut self, rules: Rules, lanes: usize) -> Answer<(usize, usize)> {
-        self.footprint.add(rules.row(), lanes);
+    /// The size of the transposition table, and the threads that fit beside it, with weights of these `channels`.
+    pub fn table_bytes_and_threads(&mut self, rules: Rules, channels: usize) -> Answer<(usize, usize)> {
+        self.footprint.add(rules.row(), channels);
         let allowed = self.allowed_memory();
         if let Some(why) = self.lack_of_memory().filter(|_| allowed < LEAST_ALLOWED) {
             return Err(why);
@@ -272,12 +272,12 @@ mod tests {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
-        for (rules, lanes, least) in
+        for (rules, channels, least) in
             [(Rules::CONNECT5, 16, 15), (Rules::CONNECT5, 64, 30), (Rules::RENJU, 16, 20)]
         {
             let mut settings = Settings::new(&options);
             settings.set("max_memory", "1000");
-            let why = settings.table_bytes_and_threads(rules, lanes).unwrap_err();
+            let why = settings.table_bytes_and_threads(rules, channels).unwrap_err();
             assert!(why.ends_with(&format!("too little: the bot needs {}", least << 20)), "{why}");
         }
     }

@@ -90,7 +90,7 @@ pub fn compare(before: &Weights, after: &Weights, top: usize) -> Result<Descript
 
 fn identity(weights: &Weights) -> Value {
     json!({
-        "kind": "weights", "weights": weights.id(), "rules": weights.rules(), "lanes": weights.lanes(),
+        "kind": "weights", "weights": weights.id(), "rules": weights.rules(), "lanes": weights.channels(),
         "origin": weights.origin, "search": weights.search,
     })
 }
@@ -99,14 +99,14 @@ fn provenance(weights: &Weights) -> String {
     let rows = [
         ("weights", weights.id()),
         ("rules", format!("{} ({})", weights.rules(), weights.rules().row())),
-        ("lanes", weights.lanes().to_string()),
+        ("channels", weights.channels().to_string()),
         ("search", weights.search.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()),
     ];
     facts(rows.into_iter().chain(weights.origin.iter().map(|(key, value)| (key.as_str(), value.clone()))))
 }
 
 fn legend(weights: &Weights) -> String {
-    let alone = if weights.lanes() > 1 { ", on an otherwise empty board" } else { "" };
+    let alone = if weights.channels() > 1 { ", on an otherwise empty board" } else { "" };
     let owner = if weights.rules() == Rules::RENJU { "Black as the owner" } else { "the owner" };
     format!(
         "* is an empty cell, X its owner's stone, + another line through the cell; lines end at a block.\n\

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::keys::{Config, SlurmConfig};
 use crate::learn::curve::Curve;
-use crate::model::tables::LANE_COUNTS;
+use crate::model::tables::CHANNEL_COUNTS;
 use crate::search::Params;
 
 const MAX_SEED: u64 = i64::MAX as u64;
@@ -79,8 +79,8 @@ impl Config {
 
         require(
             "tune.lanes",
-            LANE_COUNTS.contains(&(tune.lanes as usize)),
-            format!("must be 1, 16, 32 or 64, not {}", tune.lanes),
+            CHANNEL_COUNTS.contains(&(tune.channels as usize)),
+            format!("must be 1, 16, 32 or 64, not {}", tune.channels),
         )?;
         all_within("tune.window", &tune.window, 1..=10_000)?;
         within("tune.epochs", tune.epochs, 1..=10_000)?;

@@ -104,10 +104,11 @@ impl<'a> Run<'a> {
             stop.check()?;
             progress.warn(&format!("could not look for Slurm jobs of an earlier start: {cause}"));
         }
-        let (had, lanes) = (start.lanes(), state.config.tune.lanes as usize);
-        if had > lanes && state.latest() == 0 {
-            progress
-                .warn(&format!("the starting weights have {had} lanes, of which tune.lanes keeps {lanes}"));
+        let (had, channels) = (start.channels(), state.config.tune.channels as usize);
+        if had > channels && state.latest() == 0 {
+            progress.warn(&format!(
+                "the starting weights have {had} channels, of which tune.lanes keeps {channels}"
+            ));
         }
         if state.config.gate.sprt.is_some() && state.config.gate.pairs == 0 {
             progress.warn("gate.sprt has no effect, since gate.pairs is 0");

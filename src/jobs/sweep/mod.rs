@@ -133,9 +133,9 @@ impl Sweep {
             Err(_) => {}
         }
         record.save(root)?;
-        let lanes: HashSet<_> =
-            files.iter().filter_map(|file| Some(file.stages().pop()?.config(None).tune.lanes)).collect();
-        if lanes.len() > 1 && self.move_ms.is_none() {
+        let channels: HashSet<_> =
+            files.iter().filter_map(|file| Some(file.stages().pop()?.config(None).tune.channels)).collect();
+        if channels.len() > 1 && self.move_ms.is_none() {
             observer.warn("the settings differ in tune.lanes, and equal nodes favour the wider and slower; --move-ms judges them at equal time");
         }
 

@@ -35,9 +35,10 @@ impl<const L: usize> Moments<L> {
         *gathered = [mix(gathered[0], 1.0, MEAN_DECAY), mix(gathered[1], 1.0, SQUARE_DECAY)];
         let [by_mean, by_square] = [1.0 / gathered[0], 1.0 / gathered[1]];
         // The tiny terms keep fading moments from becoming subnormal, which is slow.
-        self.mean = self.mean.zip(gradient, |mean, slope| mix(mean, slope, MEAN_DECAY) + 1e-18 - 1e-18);
-        self.square =
-            self.square.zip(gradient, |square, slope| mix(square, slope * slope + 1e-18, SQUARE_DECAY));
+        self.mean = self.mean.zip(gradient, |mean, gradient| mix(mean, gradient, MEAN_DECAY) + 1e-18 - 1e-18);
+        self.square = self
+            .square
+            .zip(gradient, |square, gradient| mix(square, gradient * gradient + 1e-18, SQUARE_DECAY));
         self.mean.zip(self.square, |mean, square| -mean * by_mean / ((square * by_square).sqrt() + FLOOR))
     }
 }

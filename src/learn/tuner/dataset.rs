@@ -88,14 +88,14 @@ impl Dataset {
             over_budget: None,
         };
         data.split(&places, config.validation_percent);
-        let model_bytes = bulk(rules.row(), config.lanes as usize) * MODEL_BYTES;
+        let model_bytes = bulk(rules.row(), config.channels as usize) * MODEL_BYTES;
         let least = SAMPLES_BYTES + model_bytes + window_bytes + 4 * size_of_val(&*places);
         let room = ((config.memory_mb as usize) << 20).checked_sub(least);
         data.over_budget = room.is_none().then(|| {
             let (least, budget) = (least.div_ceil(1 << 20), config.memory_mb);
             format!(
-                "tuning {} lanes on these games may take {least} MB, not the {budget} MB given",
-                config.lanes
+                "tuning {} channels on these games may take {least} MB, not the {budget} MB given",
+                config.channels
             )
         });
         data.survey(known, stop)?;

@@ -15,7 +15,7 @@ use super::dataset::{Dataset, WINDOW};
 use super::gradient::{DenseGradient, Pass, SparseGradient};
 use super::loss::{Losses, Target};
 use super::optimiser::Optimiser;
-use super::parameters::{Parameters, with_lanes};
+use super::parameters::{Parameters, with_channels};
 use super::rivals::Draw;
 use super::samples::{Extractor, Sequence, Stint};
 use super::{fork, policy, value};
@@ -122,7 +122,7 @@ impl<'a, const L: usize> Descent<'a, L> {
         mut after_epoch: impl FnMut(u32, [&Parameters<L>; 2], &Losses) -> Result<()>,
     ) -> Result<()> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let start = with_lanes(start, self.config.lanes as usize, &mut rng);
+        let start = with_channels(start, self.config.channels as usize, &mut rng);
         let learner = |net| {
             let parameters = Parameters::of(&start, net);
             let optimiser = Optimiser::new(&parameters, start.rules().row(), self.data.training_survey());
@@ -237,7 +237,7 @@ impl<'a, const L: usize> Descent<'a, L> {
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch<L>) -> T) -> T {
         let mut scratch =
             self.scratch[rayon::current_thread_index().unwrap_or(0)].lock().expect("no thread panicked");
-        let extractor = || Extractor::new(self.data.rules(), self.config.lanes as usize, self.chunk);
+        let extractor = || Extractor::new(self.data.rules(), self.config.channels as usize, self.chunk);
         work(scratch.get_or_insert_with(|| Scratch {
             extractor: extractor(),
             gradient: Default::default(),

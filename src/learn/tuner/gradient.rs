@@ -9,10 +9,10 @@ use crate::simd::nonzero_bytes;
 /// The rows that one word of a [`SparseGradient`] covers.
 pub const STRETCH: usize = 64;
 
-/// The slopes of a mesh's crossings, in four parts each.
+/// The gradients of a line accumulator's crossings, in four parts each.
 pub type Tallies<const L: usize> = [[Vector<L>; 4]; 512];
 
-/// A slope for every row of a net. It is all zero between uses.
+/// A gradient for every row of a net. It is all zero between uses.
 #[derive(Default)]
 pub struct DenseGradient<const L: usize> {
     rows: Vec<Vector<L>>,
@@ -31,13 +31,13 @@ pub struct SparseGradient<const L: usize> {
 
 /// A net's weights to read, and their gradient to add to.
 pub struct Pass<'a, const L: usize> {
-    /// Whether there are meshes and a head.
+    /// Whether there are line accumulators and a head.
     pub has_layers: bool,
     /// Whether the gradient is wanted.
     pub learns: bool,
     layout: Layout,
     weights: &'a [Vector<L>],
-    slopes: &'a mut [Vector<L>],
+    gradients: &'a mut [Vector<L>],
     touched: &'a mut [u8],
     tallies: &'a mut [[Vector<L>; 4]],
 }
@@ -50,7 +50,7 @@ impl<'a, const L: usize> Pass<'a, L> {
         gradient: Option<&'a mut DenseGradient<L>>,
     ) -> Pass<'a, L> {
         let (learns, rows) = (gradient.is_some(), parameters.rows.len());
-        let (slopes, touched, tallies): (&mut [_], &mut [_], &mut [_]) =
+        let (gradients, touched, tallies): (&mut [_], &mut [_], &mut [_]) =
             gradient.map_or_else(Default::default, |gradient| {
                 let room = gradient.rows.len().max(rows.next_multiple_of(STRETCH));
                 gradient.rows.resize(room, Vector::ZERO);
@@ -59,13 +59,13 @@ impl<'a, const L: usize> Pass<'a, L> {
                 (&mut gradient.rows[..rows], &mut gradient.touched[..], &mut gradient.tallies[..])
             });
         Pass {
-            has_layers: parameters.lanes > 1,
+            has_layers: parameters.channels > 1,
             learns,
             layout: parameters.layouts[mover],
             weights: &parameters.rows,
             // With the same length, one bounds check serves both.
-            touched: &mut touched[..slopes.len()],
-            slopes,
+            touched: &mut touched[..gradients.len()],
+            gradients,
             tallies,
         }
     }
@@ -76,8 +76,8 @@ impl<'a, const L: usize> Pass<'a, L> {
     }
 
     #[inline(always)]
-    pub fn weight_at(&self, table: Table, row: impl Into<usize>, lane: usize) -> f32 {
-        self.weights[self.layout[table as usize] + row.into()].0[lane]
+    pub fn weight_at(&self, table: Table, row: impl Into<usize>, channel: usize) -> f32 {
+        self.weights[self.layout[table as usize] + row.into()].0[channel]
     }
 
     /// The `N` rows of a small table, for a loop that reads them with no bounds check.
@@ -86,31 +86,31 @@ impl<'a, const L: usize> Pass<'a, L> {
         self.weights[self.layout[table as usize]..].first_chunk().expect("the table has so many rows")
     }
 
-    /// Their slopes. [`Pass::touch`] must follow before the pass ends.
+    /// Their gradients. [`Pass::touch`] must follow before the pass ends.
     #[inline(always)]
-    pub fn slopes<const N: usize>(&mut self, table: Table) -> &mut [Vector<L>; N] {
-        self.slopes[self.layout[table as usize]..].first_chunk_mut().expect("the table has so many rows")
+    pub fn gradients<const N: usize>(&mut self, table: Table) -> &mut [Vector<L>; N] {
+        self.gradients[self.layout[table as usize]..].first_chunk_mut().expect("the table has so many rows")
     }
 
-    /// Notes that the first `rows` of `table` may have slopes.
+    /// Notes that the first `rows` of `table` may have gradients.
     #[inline(always)]
     pub fn touch(&mut self, table: Table, rows: usize) {
         self.touched[self.layout[table as usize]..][..rows].fill(1);
     }
 
     /// What some `changes` of rows, each from one that goes to one that comes, add to a sum over `table`.
-    /// They take the sum's `slopes` so far.
+    /// They take the sum's `gradients` so far.
     #[inline(always)]
-    pub fn exchange(&mut self, table: Table, changes: &[[u16; 2]], slopes: Vector<L>) -> Vector<L> {
+    pub fn exchange(&mut self, table: Table, changes: &[[u16; 2]], gradients: Vector<L>) -> Vector<L> {
         let (first, mut sum) = (self.layout[table as usize], Vector::ZERO);
         let (weights, changes) = (&self.weights[first..], changes.iter().map(|rows| rows.map(usize::from)));
         if self.learns {
             let (gradient, touched) =
-                (&mut self.slopes[first..][..weights.len()], &mut self.touched[first..][..weights.len()]);
+                (&mut self.gradients[first..][..weights.len()], &mut self.touched[first..][..weights.len()]);
             for [goes, comes] in changes {
                 sum += weights[comes] - weights[goes];
-                gradient[goes] += slopes;
-                gradient[comes] -= slopes;
+                gradient[goes] += gradients;
+                gradient[comes] -= gradients;
                 (touched[goes], touched[comes]) = (1, 1);
             }
         } else {
@@ -121,33 +121,33 @@ impl<'a, const L: usize> Pass<'a, L> {
         sum
     }
 
-    /// A few crossings get most of the slopes, and an addition to a row must wait for the last one.
+    /// A few crossings get most of the gradients, and an addition to a row must wait for the last one.
     /// So additions take turns among the parts of a tally.
     #[inline(always)]
     pub fn tallies(&mut self) -> &mut Tallies<L> {
         self.tallies.first_chunk_mut().expect("the pass learns")
     }
 
-    /// Moves the tallies into the slopes of `table`.
+    /// Moves the tallies into the gradients of `table`.
     #[inline(always)]
     pub fn settle(&mut self, table: Table) {
         let first = self.layout[table as usize];
         self.touch(table, self.tallies.len());
         // Left to itself, the compiler vectorises across the rows for AVX-512, with slow gathers.
-        for (slope, parts) in
-            self.slopes[first..].iter_mut().zip(self.tallies.iter_mut().map(std::hint::black_box))
+        for (gradient, parts) in
+            self.gradients[first..].iter_mut().zip(self.tallies.iter_mut().map(std::hint::black_box))
         {
-            *slope += (parts[0] + parts[1]) + (parts[2] + parts[3]);
+            *gradient += (parts[0] + parts[1]) + (parts[2] + parts[3]);
             *parts = [Vector::ZERO; _];
         }
     }
 
-    /// The loss's slope in one row so far.
+    /// The loss's gradient in one row so far.
     #[inline(always)]
-    pub fn slope(&mut self, table: Table, row: impl Into<usize>) -> &mut Vector<L> {
+    pub fn gradient(&mut self, table: Table, row: impl Into<usize>) -> &mut Vector<L> {
         let at = self.layout[table as usize] + row.into();
         self.touched[at] = 1;
-        &mut self.slopes[at]
+        &mut self.gradients[at]
     }
 }
 
@@ -168,7 +168,7 @@ impl<const L: usize> SparseGradient<L> {
             let room = &mut self.rows[..];
             // Every row is written, and those that are not zero are counted.
             for row in ones(touched) {
-                let is_kept = rows[row].0.iter().fold(0, |bits, slope| bits | slope.to_bits()) != 0;
+                let is_kept = rows[row].0.iter().fold(0, |bits, gradient| bits | gradient.to_bits()) != 0;
                 room[count] = std::mem::replace(&mut rows[row], Vector::ZERO);
                 kept |= u64::from(is_kept) << row;
                 count += usize::from(is_kept);
@@ -181,8 +181,8 @@ impl<const L: usize> SparseGradient<L> {
     #[inline(always)]
     pub fn add_to(&self, stretch: usize, sums: &mut [Vector<L>; STRETCH]) -> u64 {
         let (touched, first) = self.stretches[stretch];
-        for (row, &slope) in ones(touched).zip(&self.rows[first..]) {
-            sums[row] += slope;
+        for (row, &gradient) in ones(touched).zip(&self.rows[first..]) {
+            sums[row] += gradient;
         }
         touched
     }

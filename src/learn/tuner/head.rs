@@ -6,7 +6,7 @@ use crate::model::Table;
 use crate::model::tables::{HIDDEN, UNITS_IN_ROW};
 use crate::simd::Simd;
 
-/// The head's inputs, or the loss's slopes in them.
+/// The head's inputs, or the loss's gradients in them.
 pub type Inputs<const L: usize> = [Vector<L>; Table::HEAD.len()];
 
 /// The head of one sample.
@@ -28,30 +28,30 @@ impl<const L: usize> Head<L> {
     pub fn forward(&mut self, pass: &Pass<'_, L>, simd: Simd) -> f32 {
         let mut logit = 0.0;
         for unit in 0..HIDDEN {
-            let (mut products, (row, lane)) = (pass.weight(Table::HeadBias, unit), self.place(unit));
+            let (mut products, (row, channel)) = (pass.weight(Table::HeadBias, unit), self.place(unit));
             for (&table, &input) in Table::HEAD.iter().zip(&self.inputs) {
                 products += pass.weight(table, unit) * input;
             }
-            self.units[unit] = simd.sum(products.0) + pass.weight_at(Table::StateBias, row, lane);
+            self.units[unit] = simd.sum(products.0) + pass.weight_at(Table::StateBias, row, channel);
             logit += self.units[unit].max(0.0) * self.output(pass, unit);
         }
         logit
     }
 
-    /// Passes back the loss's `slope` in that share.
+    /// Passes back the loss's `gradient` in that share.
     #[inline(always)]
-    pub fn backward(&self, pass: &mut Pass<'_, L>, slope: f32) -> Inputs<L> {
+    pub fn backward(&self, pass: &mut Pass<'_, L>, gradient: f32) -> Inputs<L> {
         let mut by_input = [Vector::ZERO; _];
         for unit in ones((0..HIDDEN).fold(0, |bits, unit| bits | u64::from(self.units[unit] > 0.0) << unit)) {
-            let (by_unit, by_output) = (slope * self.output(pass, unit), slope * self.units[unit]);
-            let (row, lane) = self.place(unit);
-            pass.slope(Table::HeadOutput, unit).0[0] += by_output;
-            pass.slope(Table::StateOutput, row).0[lane] += by_output;
-            pass.slope(Table::HeadBias, unit).0[0] += by_unit;
-            pass.slope(Table::StateBias, row).0[lane] += by_unit;
+            let (by_unit, by_output) = (gradient * self.output(pass, unit), gradient * self.units[unit]);
+            let (row, channel) = self.place(unit);
+            pass.gradient(Table::HeadOutput, unit).0[0] += by_output;
+            pass.gradient(Table::StateOutput, row).0[channel] += by_output;
+            pass.gradient(Table::HeadBias, unit).0[0] += by_unit;
+            pass.gradient(Table::StateBias, row).0[channel] += by_unit;
             for (nth, table) in Table::HEAD.into_iter().enumerate() {
                 by_input[nth] += pass.weight(table, unit) * by_unit;
-                *pass.slope(table, unit) += self.inputs[nth] * by_unit;
+                *pass.gradient(table, unit) += self.inputs[nth] * by_unit;
             }
         }
         by_input
@@ -59,11 +59,11 @@ impl<const L: usize> Head<L> {
 
     #[inline(always)]
     fn output(&self, pass: &Pass<'_, L>, unit: usize) -> f32 {
-        let (row, lane) = self.place(unit);
-        pass.weight_at(Table::HeadOutput, unit, 0) + pass.weight_at(Table::StateOutput, row, lane)
+        let (row, channel) = self.place(unit);
+        pass.weight_at(Table::HeadOutput, unit, 0) + pass.weight_at(Table::StateOutput, row, channel)
     }
 
-    /// The row and lane of `unit` in the tables by threat state.
+    /// The row and channel of `unit` in the tables by threat state.
     #[inline(always)]
     fn place(&self, unit: usize) -> (usize, usize) {
         ((self.state * HIDDEN + unit) / UNITS_IN_ROW, unit % UNITS_IN_ROW)

@@ -6,7 +6,7 @@
 use super::rivals::MOST_WEIGHED;
 use super::vector::ones;
 use crate::game::{Cell, Direction};
-use crate::position::{REACH, Strip, boxed};
+use crate::position::{NTuple, REACH, boxed};
 
 /// One signal that reaches one of a sample's moves.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +22,7 @@ pub struct Link {
 /// A move has no more cells in reach than this allows for.
 const MOST_LINKS: usize = 8 * REACH * MOST_WEIGHED;
 
-/// By 16 times a direction plus a place in a strip: the way from the strip's middle to that cell, in [`Cell::index`].
+/// By 16 times a direction plus a place in an n-tuple: the way from the n-tuple's middle to that cell, in [`Cell::index`].
 const OFFSETS: [u16; 64] = {
     let (mut offsets, mut bit) = ([0; _], 0);
     while bit < 64 {
@@ -47,10 +47,10 @@ impl Linker {
     #[inline(always)]
     pub fn link(
         &mut self,
-        forcing: impl Iterator<Item = (Cell, [Strip; 4])>,
+        forcing: impl Iterator<Item = (Cell, [NTuple; 4])>,
         moves: impl Iterator<Item = Cell>,
     ) -> &[Link] {
-        /// A strip's cells, less the one in the middle.
+        /// An n-tuple's cells, less the one in the middle.
         const ARMS: u64 = ((1 << (2 * REACH + 1)) - 1) ^ (1 << REACH);
         let mut on_line = [0_u32; Cell::LINES];
         for (cell, target) in moves.zip(0..) {
@@ -58,12 +58,12 @@ impl Linker {
             cell.places().into_iter().for_each(|(line, place)| on_line[line] |= 1 << (place + REACH as u32));
         }
         let (links, targets, mut count) = (&mut *self.links, &*self.targets, 0);
-        for (sender, (cell, strips)) in forcing.enumerate() {
+        for (sender, (cell, n_tuples)) in forcing.enumerate() {
             let places = cell.places();
             let reached = places
                 .iter()
                 .rfold(0, |bits, &(line, place)| bits << 16 | u64::from(on_line[line] >> place) & ARMS);
-            let arms = [strips[0].arms(), strips[1].arms(), strips[2].arms(), strips[3].arms()];
+            let arms = [n_tuples[0].arms(), n_tuples[1].arms(), n_tuples[2].arms(), n_tuples[3].arms()];
             for bit in ones(reached) {
                 let (direction, place) = (bit / 16, bit % 16);
                 let arm = arms[direction][usize::from(place > REACH)];

@@ -95,7 +95,7 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// Counts one position's evaluation, and gives the cross-entropy's slope in its `logit`.
+    /// Counts one position's evaluation, and gives the cross-entropy's gradient in its `logit`.
     #[inline(always)]
     pub fn add_value(&mut self, logit: f32, target: f32, result: Option<f32>) -> f32 {
         let predicted = sigmoid(logit);

@@ -12,12 +12,12 @@ mod fork;
 mod gradient;
 mod head;
 mod index;
+mod line_accumulator;
 mod links;
 mod loss;
-mod mesh;
+mod max_pool;
 mod optimiser;
 mod parameters;
-mod peak;
 mod policy;
 #[cfg(test)]
 mod reference;
@@ -120,9 +120,9 @@ impl<'a> Tuner<'a> {
         progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Tuned> {
         let (mut best, mut began, mut seconds) = (None::<Tuned>, Instant::now(), 0.0);
-        let mut zero = Weights::zero_with_lanes(self.data.rules(), self.config.lanes as usize);
+        let mut zero = Weights::zero_with_channels(self.data.rules(), self.config.channels as usize);
         zero.search.clone_from(&start.search);
-        with_width!(zero.lanes(), L => {
+        with_width!(zero.channels(), L => {
             let after_epoch = |epoch, nets: [&Parameters<L>; 2], losses: &Losses| {
                 seconds += began.elapsed().as_secs_f64();
                 if epoch >= first {
@@ -167,7 +167,7 @@ impl<'a> Tuner<'a> {
 
     fn measure(&self, weights: &Weights, engine: Option<&Evaluator>) -> Result<Measured> {
         let pieces = self.data.validation_pieces();
-        with_width!(weights.lanes(), L => {
+        with_width!(weights.channels(), L => {
             let nets = Net::BOTH.map(|net| Parameters::<L>::of(weights, net));
             let of_piece = |nth: usize| {
                 self.stop.check()?;

@@ -20,8 +20,8 @@ use crate::simd::Simd;
 const WARM_UP_STEPS: f32 = 16.0;
 /// Steps between shared steps. Those move every code, so they cost more than the others.
 const SHARING_INTERVAL: u32 = 4;
-/// A shared step moves all of a position's codes the same way, and a mesh adds up many more of them.
-const MESH_DAMPING: f32 = 6.0;
+/// A shared step moves all of a position's codes the same way, and a line accumulator adds up many more of them.
+const LINE_DAMPING: f32 = 6.0;
 /// The rows that one thread updates at a time.
 const TASK_ROWS: usize = 8 * STRETCH;
 
@@ -41,8 +41,8 @@ impl<const L: usize> Optimiser<L> {
         let (patterns, mut strides, mut sharing) = (Patterns::of(row), Vec::new(), Vec::new());
         let occurs = |code: Code| (0..2).any(|role| survey.mean_uses(2 * code.index() + role) > 0.0);
         for table in parameters.net.tables() {
-            let (spec, [rows, _]) = (table.spec(), table.shape(row, parameters.lanes));
-            let Some(step) = spec.step_at(parameters.lanes) else { continue };
+            let (spec, [rows, _]) = (table.spec(), table.shape(row, parameters.channels));
+            let Some(step) = spec.step_at(parameters.channels) else { continue };
             let by_colour = rows / colours(row);
             if matches!(spec.key, Key::Code | Key::Pattern) {
                 let takes_part =
@@ -125,7 +125,7 @@ impl<const L: usize> Optimiser<L> {
         if self.steps.is_multiple_of(SHARING_INTERVAL) && shared_rate > 0.0 {
             self.share(
                 parameters,
-                if parameters.lanes > 1 { shared_rate / MESH_DAMPING } else { shared_rate },
+                if parameters.channels > 1 { shared_rate / LINE_DAMPING } else { shared_rate },
             );
         }
         Ok(())

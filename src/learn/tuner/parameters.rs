@@ -13,11 +13,11 @@ use crate::model::{Table, Weights};
 pub type Layout = [usize; Table::ALL.len()];
 
 /// All the rows of one net's tables, in one array, so that one gradient and one optimiser serve them all.
-/// Lanes past a table's width stay zero.
+/// Channels past a table's width stay zero.
 #[derive(Clone)]
 pub struct Parameters<const L: usize> {
     pub net: Net,
-    pub lanes: usize,
+    pub channels: usize,
     /// By the side to move.
     pub layouts: [Layout; 2],
     pub rows: Vec<Vector<L>>,
@@ -27,7 +27,7 @@ impl<const L: usize> Parameters<L> {
     /// The same weights; [`Parameters::quantise`] gives them back exactly.
     pub fn of(weights: &Weights, net: Net) -> Parameters<L> {
         let mut parameters =
-            Parameters { net, lanes: weights.lanes(), layouts: [[0; _]; 2], rows: Vec::new() };
+            Parameters { net, channels: weights.channels(), layouts: [[0; _]; 2], rows: Vec::new() };
         for table in net.tables() {
             for mover in Side::BOTH {
                 parameters.layouts[mover][table as usize] =
@@ -64,15 +64,15 @@ impl<const L: usize> Parameters<L> {
     }
 }
 
-/// `weights` with this many `lanes`. Every lane of a table that is still all zero gets its start,
-/// since equal lanes would stay equal.
-pub fn with_lanes(weights: &Weights, lanes: usize, rng: &mut ChaCha8Rng) -> Weights {
-    let mut resized = Weights::zero_with_lanes(weights.rules(), lanes);
+/// `weights` with this many `channels`. Every channel of a table that is still all zero gets its start,
+/// since equal channels would stay equal.
+pub fn with_channels(weights: &Weights, channels: usize, rng: &mut ChaCha8Rng) -> Weights {
+    let mut resized = Weights::zero_with_channels(weights.rules(), channels);
     resized.search.clone_from(&weights.search);
     let colours = colours(weights.rules().row());
     for table in Table::ALL {
         let (spec, [rows, width]) = (table.spec(), resized.shape(table));
-        // Some tables have a row for each lane, so the second colour's rows may move.
+        // Some tables have a row for each channel, so the second colour's rows may move.
         for mover in Side::BOTH.into_iter().take(colours) {
             let first = resized.first_row(table, mover);
             let own = resized[table].chunks_mut(width).skip(first).take(rows / colours);
@@ -81,16 +81,16 @@ pub fn with_lanes(weights: &Weights, lanes: usize, rng: &mut ChaCha8Rng) -> Weig
             }
         }
         let values = &mut resized[table];
-        for lane in 0..width {
-            if (0..rows).any(|row| values[row * width + lane] != 0) {
+        for channel in 0..width {
+            if (0..rows).any(|row| values[row * width + channel] != 0) {
                 continue;
             }
             for row in (0..rows).filter(|&row| !table.is_blank(weights.rules().row(), row)) {
                 let integer = |value: f32| (value * spec.scale as f32) as i32;
-                values[row * width + lane] = match spec.start {
+                values[row * width + channel] = match spec.start {
                     Start::Zero => 0,
-                    Start::Mirrored(_) if lane == 0 => 0,
-                    Start::Mirrored(_) if row % 2 == 1 => -values[(row - 1) * width + lane],
+                    Start::Mirrored(_) if channel == 0 => 0,
+                    Start::Mirrored(_) if row % 2 == 1 => -values[(row - 1) * width + channel],
                     Start::Uniform(reach) | Start::Mirrored(reach) => {
                         integer(rng.random_range(-reach..reach))
                     }

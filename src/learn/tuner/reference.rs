@@ -4,7 +4,7 @@
 
 use crate::game::{Cell, Direction, Side};
 use crate::model::features::RecentMoves;
-use crate::model::tables::{HIDDEN, MESH_ONE, Net, PEAK_DIVISOR, POOL_DIVISOR, UNITS_IN_ROW};
+use crate::model::tables::{HIDDEN, LINE_ONE, MAX_POOL_DIVISOR, Net, POOL_DIVISOR, UNITS_IN_ROW};
 use crate::model::{Table, Weights};
 use crate::position::{Position, REACH};
 
@@ -13,7 +13,7 @@ type Vector = Vec<f64>;
 /// Every table's rows for one side as the mover, in logits.
 #[derive(Clone)]
 pub struct Reference {
-    pub lanes: usize,
+    pub channels: usize,
     pub tables: [Vec<Vector>; Table::ALL.len()],
 }
 
@@ -24,7 +24,7 @@ impl Reference {
         };
         let tables =
             Table::ALL.map(|table| weights.rows_for(table, mover).map(|row| floats(table, row)).collect());
-        Reference { lanes: weights.lanes(), tables }
+        Reference { channels: weights.channels(), tables }
     }
 
     /// The logit of the side to move's chance to win.
@@ -32,7 +32,7 @@ impl Reference {
         let on_cells =
             position.empty_cells().iter().map(|cell| self.by_codes(Table::Patterns, position, cell));
         let patterns = self.sum(on_cells.chain([self.row(Table::States, position.threat_state())]));
-        if self.lanes == 1 {
+        if self.channels == 1 {
             return patterns[0];
         }
         let lines = self.lines(Net::Value, position);
@@ -43,7 +43,7 @@ impl Reference {
             self.pool(
                 position.forcing_cells().iter().map(|cell| self.cell(Net::Value, position, &lines, cell)),
             ),
-            self.peak(Net::Value, position, &lines),
+            self.max_pool(Net::Value, position, &lines),
         ];
         let unit = |unit: usize| {
             let products = Table::HEAD
@@ -62,7 +62,7 @@ impl Reference {
 
     /// The logit of playing on each of `cells`.
     pub fn policy(&self, position: &Position, cells: &[Cell]) -> Vec<f64> {
-        let mesh = (self.lanes > 1).then(|| {
+        let line_accumulator = (self.channels > 1).then(|| {
             let lines = self.lines(Net::Policy, position);
             (self.context(position, &lines), lines)
         });
@@ -70,7 +70,7 @@ impl Reference {
             let distances = RecentMoves::of(position).distances(cell).into();
             let by_codes =
                 self.by_codes(Table::MoveCodes, position, cell)[usize::from(position.is_threatened())];
-            let by_mesh = mesh.as_ref().map_or(0.0, |([shift, output], lines)| {
+            let by_lines = line_accumulator.as_ref().map_or(0.0, |([shift, output], lines)| {
                 let setting = [
                     self.row(Table::PolicyDistances, distances),
                     shift.clone(),
@@ -78,37 +78,39 @@ impl Reference {
                 ];
                 let vector =
                     self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]));
-                zip(&vector, output, |lane, share| lane.max(0.0) * share).iter().sum()
+                zip(&vector, output, |channel, share| channel.max(0.0) * share).iter().sum()
             });
-            by_codes + self.row(Table::MoveDistances, distances)[0] + by_mesh
+            by_codes + self.row(Table::MoveDistances, distances)[0] + by_lines
         };
         cells.iter().map(logit).collect()
     }
 
-    /// Each line of a mesh: its bias, plus both sides' crossings on its empty cells.
+    /// Each line of a line accumulator: its bias, plus both sides' crossings on its empty cells.
     fn lines(&self, net: Net, position: &Position) -> Vec<Vector> {
-        let mut lines = vec![self.row(net.mesh().bias, 0); Cell::LINES];
+        let mut lines = vec![self.row(net.line_tables().bias, 0); Cell::LINES];
         for cell in position.empty_cells().iter() {
             for (role, crossings) in position.spot(cell).crossings(position.patterns()).chunks(4).enumerate()
             {
                 for (line, &crossing) in cell.lines().into_iter().zip(crossings) {
-                    lines[line] =
-                        add(&lines[line], &self.row(net.mesh().crossings, 2 * usize::from(crossing) + role));
+                    lines[line] = add(
+                        &lines[line],
+                        &self.row(net.line_tables().crossings, 2 * usize::from(crossing) + role),
+                    );
                 }
             }
         }
         lines
     }
 
-    /// A cell's vector: its codes and its four strips, plus its four rectified lines through their gates.
+    /// A cell's vector: its codes and its four n-tuples, plus its four rectified lines through their gates.
     fn cell(&self, net: Net, position: &Position, lines: &[Vector], cell: Cell) -> Vector {
         let gated = |(line, pair): (usize, usize)| {
-            zip(&lines[line], &self.row(net.mesh().gates, pair), |sum, gate| sum.max(0.0) * gate)
+            zip(&lines[line], &self.row(net.line_tables().gates, pair), |sum, gate| sum.max(0.0) * gate)
         };
         let gated = cell.lines().into_iter().zip(position.spot(cell).class_pairs()).map(gated);
-        let strips = position.strips(cell);
-        let strips = strips.map(|strip| self.row(net.mesh().strips, strip.index()));
-        self.sum(gated.chain(strips).chain([self.by_codes(net.mesh().codes, position, cell)]))
+        let n_tuples = position.n_tuples(cell);
+        let n_tuples = n_tuples.map(|n_tuple| self.row(net.line_tables().n_tuples, n_tuple.index()));
+        self.sum(gated.chain(n_tuples).chain([self.by_codes(net.line_tables().codes, position, cell)]))
     }
 
     /// What reaches `cell` from the forcing cells in line with it: their rectified vectors, each through two gates.
@@ -123,44 +125,51 @@ impl Reference {
             let (vector, steps) = (self.cell(Net::Policy, position, lines, sender), dx.abs().max(dy.abs()));
             for (direction, way) in (0..4).flat_map(|direction| [(direction, 0), (direction, 1)]) {
                 if sender.along(Direction::ALL[direction], [-steps, steps][way]) == cell {
-                    let arm = position.strips(sender)[direction].arms()[way];
+                    let arm = position.n_tuples(sender)[direction].arms()[way];
                     let gates = zip(
                         &self.row(Table::SignalGates, position.spot(sender).class_pairs()[direction]),
                         &self.row(Table::SignalArms, REACH * arm.index() + steps as usize - 1),
                         |line, step| line * step,
                     );
-                    signals.push(zip(&vector, &gates, |lane, gate| lane.max(0.0) * gate));
+                    signals.push(zip(&vector, &gates, |channel, gate| channel.max(0.0) * gate));
                 }
             }
         }
         self.sum(signals.into_iter())
     }
 
-    /// What is added to every move's vector, and each lane's share of its logit.
+    /// What is added to every move's vector, and each channel's share of its logit.
     fn context(&self, position: &Position, lines: &[Vector]) -> [Vector; 2] {
-        let peak = self.peak(Net::Policy, position, lines);
-        let both = |by_state, by_peak| {
-            let lane = |lane| zip(&self.row(by_peak, lane), &peak, |a, b| a * b).iter().sum();
-            add(&self.row(by_state, position.threat_state()), &(0..self.lanes).map(lane).collect::<Vector>())
+        let max_pool = self.max_pool(Net::Policy, position, lines);
+        let both = |by_state, by_max_pool| {
+            let channel =
+                |channel| zip(&self.row(by_max_pool, channel), &max_pool, |a, b| a * b).iter().sum();
+            add(
+                &self.row(by_state, position.threat_state()),
+                &(0..self.channels).map(channel).collect::<Vector>(),
+            )
         };
-        let signs = [1.0, -1.0].repeat(self.lanes / 2);
+        let signs = [1.0, -1.0].repeat(self.channels / 2);
         [
-            both(Table::PolicyStates, Table::PeakShift),
-            add(&signs, &both(Table::PolicyOutput, Table::PeakOutput)),
+            both(Table::PolicyStates, Table::MaxPoolShift),
+            add(&signs, &both(Table::PolicyOutput, Table::MaxPoolOutput)),
         ]
     }
 
-    /// In each lane, the largest of the forcing cells' rectified vectors, as a layer reads it.
-    fn peak(&self, net: Net, position: &Position, lines: &[Vector]) -> Vector {
-        let raise = |peak: Vector, cell| zip(&peak, &self.cell(net, position, lines, cell), f64::max);
-        let peak = position.forcing_cells().iter().fold(vec![0.0; self.lanes], raise);
-        peak.iter().map(|lane| lane / f64::from(PEAK_DIVISOR)).collect()
+    /// In each channel, the largest of the forcing cells' rectified vectors, as a layer reads it.
+    fn max_pool(&self, net: Net, position: &Position, lines: &[Vector]) -> Vector {
+        let raise = |max_pool: Vector, cell| zip(&max_pool, &self.cell(net, position, lines, cell), f64::max);
+        let max_pool = position.forcing_cells().iter().fold(vec![0.0; self.channels], raise);
+        max_pool.iter().map(|channel| channel / f64::from(MAX_POOL_DIVISOR)).collect()
     }
 
     /// The total of some rectified vectors, up to a limit, as the head reads it.
     fn pool(&self, vectors: impl Iterator<Item = Vector>) -> Vector {
-        let total = self.sum(vectors.map(|vector| vector.iter().map(|lane| lane.max(0.0)).collect()));
-        total.iter().map(|lane| lane.min(32_767.0 / f64::from(MESH_ONE)) / f64::from(POOL_DIVISOR)).collect()
+        let total = self.sum(vectors.map(|vector| vector.iter().map(|channel| channel.max(0.0)).collect()));
+        total
+            .iter()
+            .map(|channel| channel.min(32_767.0 / f64::from(LINE_ONE)) / f64::from(POOL_DIVISOR))
+            .collect()
     }
 
     /// The row for the mover's code on `cell`, plus that for the other side's.
@@ -174,7 +183,7 @@ impl Reference {
     }
 
     fn sum(&self, vectors: impl Iterator<Item = Vector>) -> Vector {
-        vectors.fold(vec![0.0; self.lanes], |sum, vector| add(&sum, &vector))
+        vectors.fold(vec![0.0; self.channels], |sum, vector| add(&sum, &vector))
     }
 }
 

@@ -51,7 +51,7 @@ impl<T: Copy> Lists<T> {
 pub struct CrossingChange(u32);
 
 impl CrossingChange {
-    /// Where each part starts. A mask alone makes the first an offset in a table of 16 lanes.
+    /// Where each part starts. A mask alone makes the first an offset in a table of 16 channels.
     const GOES: u32 = 6;
     const COMES: u32 = 15;
     const LINE: u32 = 24;
@@ -98,7 +98,7 @@ pub struct CellRows {
     pub codes: [u16; 2],
     pub lines: [u8; 4],
     pub gates: [u8; 4],
-    pub strips: [u16; 4],
+    pub n_tuples: [u16; 4],
     pub distances: u8,
 }
 
@@ -206,8 +206,8 @@ pub struct Extractor {
 }
 
 struct Buffers {
-    /// Without meshes, crossings and forcing cells are not listed.
-    has_meshes: bool,
+    /// Without line accumulators, crossings and forcing cells are not listed.
+    has_layers: bool,
     patterns: Box<[[u16; 2]; ROOM]>,
     crossings: Box<[CrossingChange; ROOM + 8]>,
     rivals: Rivals,
@@ -216,14 +216,14 @@ struct Buffers {
 
 impl Extractor {
     /// A stint has at most about `longest_stint` samples.
-    pub fn new(rules: Rules, lanes: usize, longest_stint: usize) -> Extractor {
+    pub fn new(rules: Rules, channels: usize, longest_stint: usize) -> Extractor {
         let (patterns, crossings) = (boxed([0; 2]), boxed(CrossingChange::default()));
         Extractor {
             longest_stint,
             position: Position::new(rules, Simd::detect()),
             snapshots: Side::BOTH.map(|_| Snapshot::new()),
             buffers: Buffers {
-                has_meshes: lanes > 1,
+                has_layers: channels > 1,
                 patterns,
                 crossings,
                 rivals: Rivals::new(),
@@ -318,7 +318,7 @@ impl Buffers {
                 of_patterns[counts[0] % ROOM] = rows;
                 counts[0] += usize::from((rows[0] != rows[1]) & (goes[4 * role] | comes[4 * role] != 0));
             }
-            if self.has_meshes {
+            if self.has_layers {
                 let (changes, count) = CrossingChange::between(cell, goes, comes, simd);
                 of_crossings[counts[1] % ROOM..][..8].copy_from_slice(&changes);
                 counts[1] += count;
@@ -352,15 +352,15 @@ impl Buffers {
     #[inline(always)]
     fn list_cells(&mut self, position: &Position, played: Cell, draw: Draw, sequence: &mut Sequence) {
         let (forcing, recent) = (position.forcing_cells(), RecentMoves::of(position));
-        let listed = if self.has_meshes { forcing } else { CellSet::EMPTY };
+        let listed = if self.has_layers { forcing } else { CellSet::EMPTY };
         sequence.forcing.push_cells(position, (listed.len(), listed.iter()), recent);
         self.rivals.draw(position, forcing, played, draw);
         let moves = &self.rivals.moves;
         sequence.moves.push_cells(position, (moves.len(), moves.iter().copied()), recent);
         let at = sequence.samples.len();
-        let senders = sequence.forcing.of(at).iter().map(|rows| (rows.cell, position.strips(rows.cell)));
+        let senders = sequence.forcing.of(at).iter().map(|rows| (rows.cell, position.n_tuples(rows.cell)));
         let targets = sequence.moves.of(at).iter().map(|rows| rows.cell);
-        sequence.links.push(if self.has_meshes { self.linker.link(senders, targets) } else { &[] });
+        sequence.links.push(if self.has_layers { self.linker.link(senders, targets) } else { &[] });
     }
 }
 
@@ -387,14 +387,14 @@ impl CellRows {
         let spot = position.spot(cell);
         let [own, other] = spot.code_indices();
         let ([lines, _], gates) = (bytemuck::cast(LINES[cell.index()]), bytes(spot.class_pairs()));
-        let [a, b, c, d] = position.strips(cell);
-        let strips = [a.index() as u16, b.index() as u16, c.index() as u16, d.index() as u16];
+        let [a, b, c, d] = position.n_tuples(cell);
+        let n_tuples = [a.index() as u16, b.index() as u16, c.index() as u16, d.index() as u16];
         CellRows {
             cell,
             codes: [2 * own as u16, 2 * other as u16 + 1],
             lines,
             gates,
-            strips,
+            n_tuples,
             distances: recent.distances(cell),
         }
     }

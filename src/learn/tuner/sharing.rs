@@ -16,7 +16,7 @@ pub struct Sharing<const L: usize> {
     families: Vec<(usize, [usize; 6])>,
     /// By pair of classes, then role.
     pairs: Vec<(Moments<L>, Stride)>,
-    slopes: Vec<Vector<L>>,
+    gradients: Vec<Vector<L>>,
 }
 
 impl<const L: usize> Sharing<L> {
@@ -30,28 +30,28 @@ impl<const L: usize> Sharing<L> {
         Sharing {
             families: codes.flat_map(|code| [family(code, 0), family(code, 1)]).collect(),
             pairs: vec![(Moments::NEW, Stride::default()); classes * (classes + 1)],
-            slopes: vec![Vector::ZERO; classes * (classes + 1)],
+            gradients: vec![Vector::ZERO; classes * (classes + 1)],
         }
     }
 
     /// Moves the table's `rows` by their `recent` gradients, which it leaves zero.
     #[inline(always)]
     pub fn step(&mut self, rows: &mut [Vector<L>], recent: &mut [Vector<L>], strides: &[Stride], rate: f32) {
-        let slopes = &mut self.slopes[..];
-        slopes.fill(Vector::ZERO);
+        let gradients = &mut self.gradients[..];
+        gradients.fill(Vector::ZERO);
         for (row, pairs) in &self.families {
             let gradient = std::mem::replace(&mut recent[*row], Vector::ZERO) * strides[*row].step;
             for &pair in pairs {
-                slopes[pair] += gradient;
+                gradients[pair] += gradient;
             }
         }
-        for (slope, (moments, stride)) in slopes.iter_mut().zip(&mut self.pairs) {
-            *slope = moments.direction(*slope, stride) * (1.0 / PAIRS.len() as f32);
+        for (gradient, (moments, stride)) in gradients.iter_mut().zip(&mut self.pairs) {
+            *gradient = moments.direction(*gradient, stride) * (1.0 / PAIRS.len() as f32);
         }
         for (row, pairs) in &self.families {
             let mut direction = Vector::ZERO;
             for &pair in pairs {
-                direction += slopes[pair];
+                direction += gradients[pair];
             }
             strides[*row].advance(&mut rows[*row], direction, rate);
         }

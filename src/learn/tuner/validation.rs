@@ -71,7 +71,7 @@ impl Measured {
         let (mut measured, mut sequences, mut rated) =
             (Measured::default(), <[Sequence; 2]>::default(), RatedMoves::new());
         let (mut position, mut extractor) =
-            (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].lanes, usize::MAX));
+            (Position::new(rules, Simd::detect()), Extractor::new(rules, nets[0].channels, usize::MAX));
         for game in games {
             extractor.extract(game, target, Draw::EVEN, &mut sequences);
             let before = measured.cross_entropy();

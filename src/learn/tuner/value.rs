@@ -2,20 +2,20 @@
 
 use super::gradient::Pass;
 use super::head::Head;
+use super::line_accumulator::{Lines, Sum};
 use super::loss::Losses;
-use super::mesh::{Lines, Sum};
-use super::peak::Peak;
+use super::max_pool::MaxPool;
 use super::samples::{CellRows, Stint};
 use super::vector::Vector;
 use crate::game::Cell;
 use crate::model::Table;
-use crate::model::tables::{MESH_ONE, MeshTables, Net, POOL_DIVISOR};
+use crate::model::tables::{LINE_ONE, LineTables, Net, POOL_DIVISOR};
 use crate::simd::Simd;
 
-const MESH: MeshTables = Net::Value.mesh();
+const TABLES: LineTables = Net::Value.line_tables();
 const POOL_SHARE: f32 = 1.0 / POOL_DIVISOR as f32;
 /// Where the engine's totals saturate.
-const POOL_LIMIT: f32 = i16::MAX as f32 / MESH_ONE as f32;
+const POOL_LIMIT: f32 = i16::MAX as f32 / LINE_ONE as f32;
 
 /// Evaluates each sample of `stint`, adds its logit to `logits`, and learns from it.
 #[inline(always)]
@@ -28,13 +28,13 @@ pub fn run<const L: usize>(
 ) {
     let (pass, sequence) = (&mut pass, stint.sequence);
     let (mut patterns, mut lines, mut vectors) =
-        (Sum::new(Vector::ZERO), Lines::new(pass, MESH), vec![Vector::ZERO; sequence.forcing.longest()]);
+        (Sum::new(Vector::ZERO), Lines::new(pass, TABLES), vec![Vector::ZERO; sequence.forcing.longest()]);
     for at in stint.samples.start..=stint.samples.end {
         let (of_patterns, of_crossings) = stint.changes(at);
-        patterns.value += pass.exchange(Table::Patterns, of_patterns, patterns.slopes);
-        lines.advance(pass, MESH, of_crossings);
+        patterns.value += pass.exchange(Table::Patterns, of_patterns, patterns.gradients);
+        lines.advance(pass, TABLES, of_crossings);
         let Some(sample) = sequence.samples[..stint.samples.end].get(at) else {
-            return lines.finish(pass, MESH);
+            return lines.finish(pass, TABLES);
         };
 
         let sum = patterns.value + pass.weight(Table::States, sample.state);
@@ -42,76 +42,76 @@ pub fn run<const L: usize>(
             cells: sequence.forcing.of(at),
             vectors: &mut vectors,
             room: [Vector::ZERO; 2],
-            peak: Peak::NONE,
+            max_pool: MaxPool::NONE,
         };
         let (mut head, mut logit) = (Head::new(sample.state), sum.0[0]);
         if pass.has_layers {
-            let [of_lines, of_cells, peak] = pool.forward(pass, &lines);
-            head.inputs = [sum, of_lines, of_cells, peak];
+            let [of_lines, of_cells, max_pool] = pool.forward(pass, &lines);
+            head.inputs = [sum, of_lines, of_cells, max_pool];
             logit += head.forward(pass, simd);
         }
         logits.push(logit);
-        let slope = losses.add_value(logit, sample.target, sample.result);
+        let gradient = losses.add_value(logit, sample.target, sample.result);
         if !pass.learns {
             continue;
         }
 
         let mut by_sum = Vector::ZERO;
         if pass.has_layers {
-            let [by_patterns, by_pool @ ..] = head.backward(pass, slope);
+            let [by_patterns, by_pool @ ..] = head.backward(pass, gradient);
             pool.backward(pass, &mut lines, by_pool);
             by_sum = by_patterns;
         }
-        by_sum += Vector::FIRST * slope;
-        *pass.slope(Table::States, sample.state) += by_sum;
-        patterns.slopes += by_sum;
+        by_sum += Vector::FIRST * gradient;
+        *pass.gradient(Table::States, sample.state) += by_sum;
+        patterns.gradients += by_sum;
     }
 }
 
-/// The totals of the mesh's rectified lines and of its forcing cells, and the peak of those cells, for one sample.
+/// The totals of the line accumulator's rectified lines and of its forcing cells, and the max pool of those cells, for one sample.
 struct Pool<'a, const L: usize> {
     cells: &'a [CellRows],
     vectors: &'a mut [Vector<L>],
     /// What is left below each total's limit.
     room: [Vector<L>; 2],
-    peak: Peak<L>,
+    max_pool: MaxPool<L>,
 }
 
 impl<const L: usize> Pool<'_, L> {
     #[inline(always)]
     fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>) -> [Vector<L>; 3] {
-        let bias = pass.weight(MESH.bias, 0_u8).rectified();
+        let bias = pass.weight(TABLES.bias, 0_u8).rectified();
         let (mut of_lines, mut of_cells) = (Vector::ZERO, Vector::ZERO);
         for [one, other] in lines.all().as_chunks().0 {
             of_lines += one.value.rectified() + other.value.rectified();
         }
         for (cell, vector) in self.cells.iter().zip(&mut *self.vectors) {
-            *vector = lines.cell(pass, MESH, cell);
+            *vector = lines.cell(pass, TABLES, cell);
             of_cells += vector.rectified();
-            self.peak.raise(*vector);
+            self.max_pool.raise(*vector);
         }
         let room = |total: f32| POOL_LIMIT - total;
         let capped = |total: f32| if total < POOL_LIMIT { total } else { POOL_LIMIT };
         self.room = [of_lines.map(room), of_cells.map(room)];
         let of_lines = of_lines.map(capped) - bias * Cell::LINES as f32;
-        [of_lines * POOL_SHARE, of_cells.map(capped) * POOL_SHARE, self.peak.input()]
+        [of_lines * POOL_SHARE, of_cells.map(capped) * POOL_SHARE, self.max_pool.input()]
     }
 
     #[inline(always)]
-    fn backward(&self, pass: &mut Pass<'_, L>, lines: &mut Lines<L>, slopes: [Vector<L>; 3]) {
-        let [by_lines, by_cells, by_peak] = slopes;
+    fn backward(&self, pass: &mut Pass<'_, L>, lines: &mut Lines<L>, gradients: [Vector<L>; 3]) {
+        let [by_lines, by_cells, by_max_pool] = gradients;
         let by_line = by_lines.where_positive(self.room[0]) * POOL_SHARE;
         let by_bias = by_lines * (-POOL_SHARE * Cell::LINES as f32);
-        let bias = pass.weight(MESH.bias, 0_u8);
-        *pass.slope(MESH.bias, 0_u8) += by_bias.where_positive(bias);
+        let bias = pass.weight(TABLES.bias, 0_u8);
+        *pass.gradient(TABLES.bias, 0_u8) += by_bias.where_positive(bias);
         // Left to itself, the compiler vectorises across the lines for AVX-512, with slow gathers.
         for line in lines.all_mut().iter_mut().map(std::hint::black_box) {
-            line.slopes += by_line.where_positive(line.value);
+            line.gradients += by_line.where_positive(line.value);
         }
         let by_cell = by_cells.where_positive(self.room[1]) * POOL_SHARE;
-        let mut by_peak = self.peak.backward(by_peak);
+        let mut by_max_pool = self.max_pool.backward(by_max_pool);
         for (cell, &vector) in self.cells.iter().zip(self.vectors.iter()) {
-            lines.learn_cell(pass, MESH, cell, (by_cell + by_peak.take(vector)).where_positive(vector));
+            lines.learn_cell(pass, TABLES, cell, (by_cell + by_max_pool.take(vector)).where_positive(vector));
         }
     }
 }

@@ -9,18 +9,18 @@ pub struct Vector<const L: usize>(pub [f32; L]);
 
 impl<const L: usize> Vector<L> {
     pub const ZERO: Vector<L> = Vector([0.0; L]);
-    /// 1 in lane 0 alone.
+    /// 1 in channel 0 alone.
     pub const FIRST: Vector<L> = {
         let mut first = Vector::ZERO;
         first.0[0] = 1.0;
         first
     };
 
-    /// Lane by lane, `combine` of the two vectors.
+    /// Channel by channel, `combine` of the two vectors.
     #[inline(always)]
     pub fn zip(mut self, other: Vector<L>, combine: impl Fn(f32, f32) -> f32) -> Vector<L> {
-        for lane in 0..L {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        for channel in 0..L {
+            self.0[channel] = combine(self.0[channel], other.0[channel]);
         }
         self
     }
@@ -30,13 +30,13 @@ impl<const L: usize> Vector<L> {
         self.zip(self, |value, _| change(value))
     }
 
-    /// Zero in the lanes where `signs` is not positive: the way back through [`Vector::rectified`].
+    /// Zero in the channels where `signs` is not positive: the way back through [`Vector::rectified`].
     #[inline(always)]
     pub fn where_positive(self, signs: Vector<L>) -> Vector<L> {
         self.zip(signs, |value, sign| if sign > 0.0 { value } else { 0.0 })
     }
 
-    /// Negative lanes become zero.
+    /// Negative channels become zero.
     #[inline(always)]
     pub fn rectified(self) -> Vector<L> {
         self.where_positive(self)

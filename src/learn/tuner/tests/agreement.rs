@@ -76,16 +76,19 @@ fn distances<const L: usize>(
 fn the_engine_and_the_tuner_equal_the_reference_at_every_width() {
     let mut rng = rng(16);
     for rules in [Rules::CONNECT5, Rules::RENJU, Rules::toto(7, 6).unwrap()] {
-        for lanes in LANE_COUNTS {
-            let weights = random_weights(rules, lanes, &mut rng);
+        for channels in CHANNEL_COUNTS {
+            let weights = random_weights(rules, channels, &mut rng);
             let games = varied(games_scored_by(&weights, 3, 30, &mut rng), rules, &mut rng);
-            let [engine, tuner] = with_width!(lanes, L => {
-                let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_lanes(rules, lanes));
+            let [engine, tuner] = with_width!(channels, L => {
+                let (nets, mut again) = (Net::BOTH.map(|net| Parameters::<L>::of(&weights, net)), Weights::zero_with_channels(rules, channels));
                 nets.iter().for_each(|net| net.quantise(&mut again).unwrap());
                 assert!(again == weights);
                 distances(Side::BOTH.map(|mover| Reference::of(&weights, mover)).each_ref(), &weights, &nets, &games)
             });
-            assert!(engine < 0.06 && tuner < 1e-4, "{rules}, {lanes} lanes: off by {engine} and {tuner}");
+            assert!(
+                engine < 0.06 && tuner < 1e-4,
+                "{rules}, {channels} channels: off by {engine} and {tuner}"
+            );
         }
     }
 }
@@ -128,7 +131,7 @@ fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
         .unwrap();
     let nets = [nets.remove(0), nets.remove(0)];
 
-    let mut weights = Weights::zero_with_lanes(rules, 16);
+    let mut weights = Weights::zero_with_channels(rules, 16);
     nets.iter().for_each(|net| net.quantise(&mut weights).unwrap());
     let (weights, mut floats) =
         (Weights::from_bytes(&weights.to_bytes()).unwrap(), Reference::of(&weights, Side::First));
@@ -145,10 +148,10 @@ fn trained_floats_keep_their_scores_when_quantised_and_reloaded() {
 }
 
 /// Moves whole tables, so that a row which the gradient should have touched and did not is found too.
-fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
+fn check_gradient<const L: usize>(channels: usize, rng: &mut ChaCha8Rng) {
     const STEP: f64 = 1e-8;
     let rules = Rules::freestyle(11).unwrap();
-    let weights = random_weights(rules, lanes, rng);
+    let weights = random_weights(rules, channels, rng);
     let game = varied(games_scored_by(&weights, 1, 14, rng), rules, rng).remove(0);
     let sequence = &sequences_of(&game, rules)[Side::First];
     let samples = samples_of(&game, rules, Side::First, sequence);
@@ -159,15 +162,15 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
         let [rows, width] = weights.shape(table);
         (0..rows)
             .filter(move |&row| !table.is_blank(rules.row(), row))
-            .flat_map(move |row| (0..width).map(move |lane| (row, lane)))
+            .flat_map(move |row| (0..width).map(move |channel| (row, channel)))
     };
     for net in &mut nets {
-        for (table, (row, lane)) in
+        for (table, (row, channel)) in
             net.net.tables().flat_map(|table| entries(table).map(move |entry| (table, entry)))
         {
-            let value = &mut net.rows[net.layouts[0][table as usize] + row].0[lane];
+            let value = &mut net.rows[net.layouts[0][table as usize] + row].0[channel];
             *value += rng.random_range(-0.002..0.002);
-            reference.tables[table as usize][row][lane] = (*value).into();
+            reference.tables[table as usize][row][channel] = (*value).into();
         }
     }
 
@@ -176,7 +179,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
         descent::run(net, sequence, Some(&mut dense), &mut Losses::default(), &mut Vec::new());
         sparse.take(&mut dense);
         let gradient = all_rows(&sparse, net.rows.len());
-        // The logits' changes, each times the cross-entropy's slope in it.
+        // The logits' changes, each times the cross-entropy's gradient in it.
         let change = |moved: &Reference| -> f64 {
             let of_sample =
                 |((position, moves), sample): (&(Position, Vec<Cell>), &samples::Sample)| match net.net {
@@ -201,18 +204,18 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
         };
         for table in net.net.tables().filter(|&table| weights.uses(table)).flat_map(|table| [table; 2]) {
             let (mut moved, mut expected, mut size) = (reference.clone(), 0.0, 0.0);
-            for (row, lane) in entries(table) {
-                let (sign, slope) = (
+            for (row, channel) in entries(table) {
+                let (sign, gradient) = (
                     rng.random_range(-1.0..1.0),
-                    f64::from(gradient[net.layouts[0][table as usize] + row].0[lane]),
+                    f64::from(gradient[net.layouts[0][table as usize] + row].0[channel]),
                 );
-                moved.tables[table as usize][row][lane] += sign * STEP;
-                (expected, size) = (expected + sign * slope, size + slope * slope);
+                moved.tables[table as usize][row][channel] += sign * STEP;
+                (expected, size) = (expected + sign * gradient, size + gradient * gradient);
             }
             let (found, size) = (change(&moved) / STEP, f64::sqrt(size));
             assert!(
                 size > 0.0 && (found - expected).abs() < 1e-3 * size,
-                "{table:?}, {lanes} lanes: {found}, not {expected}"
+                "{table:?}, {channels} channels: {found}, not {expected}"
             );
         }
     }
@@ -221,7 +224,7 @@ fn check_gradient<const L: usize>(lanes: usize, rng: &mut ChaCha8Rng) {
 #[test]
 fn the_gradient_of_every_table_matches_finite_differences_of_the_reference() {
     let mut rng = rng(18);
-    for lanes in [1, 16, 32] {
-        with_width!(lanes, L => check_gradient::<L>(lanes, &mut rng));
+    for channels in [1, 16, 32] {
+        with_width!(channels, L => check_gradient::<L>(channels, &mut rng));
     }
 }

@@ -16,7 +16,7 @@ use super::vector::Vector;
 use super::*;
 use crate::data::games::{End, Game, GameWriter, Header, ScoredMove, Variation};
 use crate::game::{Board, Cell, Rules, Side};
-use crate::model::tables::{LANE_COUNTS, POLICY_ONE};
+use crate::model::tables::{CHANNEL_COUNTS, POLICY_ONE};
 use crate::model::{RatedMoves, Score, Table};
 use crate::position::Position;
 use crate::simd::Simd;
@@ -57,7 +57,7 @@ fn write(folder: &tempfile::TempDir, rules: Rules, games: &[Game]) -> [PathBuf; 
 
 /// These tests are of the tuner, and stay as they are when the schedule changes.
 const CONFIG: TuneConfig = TuneConfig {
-    lanes: 16,
+    channels: 16,
     window: 1,
     epochs: 4,
     batch: 1024,
@@ -114,7 +114,7 @@ fn planted_weights_are_recovered_and_unseen_ones_left_alone() {
     games.iter_mut().for_each(|game| game.end = End::CutShort);
     let folder = tempfile::tempdir().unwrap();
     let paths = write(&folder, rules, &games);
-    let config = TuneConfig { lanes: 1, epochs: 30, batch: 256, ..CONFIG };
+    let config = TuneConfig { channels: 1, epochs: 30, batch: 256, ..CONFIG };
     let start = random_weights(rules, 1, &mut rng);
     let tuned = tune(&paths, &config, &start).weights;
 
@@ -141,7 +141,7 @@ fn a_pattern_stays_bounded_however_long_it_is_pushed() {
     let mut stride = adam::Stride { step: 1.0, bound: 8.0, ..Default::default() };
     for _ in 0..1000 {
         let direction =
-            moments.direction(Vector(std::array::from_fn(|lane| [5.0, -5.0][lane % 2])), &mut stride);
+            moments.direction(Vector(std::array::from_fn(|channel| [5.0, -5.0][channel % 2])), &mut stride);
         stride.advance(&mut row, direction, 0.1);
     }
     assert_eq!(row.0[..2], [-8.0, 8.0]);
@@ -195,8 +195,12 @@ fn overflow_of_a_weight_or_of_any_sum_is_reported() {
     ] {
         let mut heavy = sound.clone();
         for &table in tables {
-            let lanes = heavy.shape(table)[1];
-            heavy[table].iter_mut().step_by(lanes).filter(|lane| **lane != 0).for_each(|lane| *lane = value);
+            let channels = heavy.shape(table)[1];
+            heavy[table]
+                .iter_mut()
+                .step_by(channels)
+                .filter(|channel| **channel != 0)
+                .for_each(|channel| *channel = value);
         }
         assert!(
             tuner.measure(&heavy, Some(&Evaluator::new(&heavy))).unwrap().drift > MOST_DRIFT,
@@ -211,11 +215,11 @@ fn overflow_of_a_weight_or_of_any_sum_is_reported() {
 }
 
 #[test]
-fn widening_keeps_the_old_lanes_and_starts_the_new_ones() {
+fn widening_keeps_the_old_channels_and_starts_the_new_ones() {
     let (mut rng, rules) = (rng(24), Rules::toto(5, 4).unwrap());
     let narrow = random_weights(rules, 16, &mut rng);
-    let wide = parameters::with_lanes(&narrow, 32, &mut rng);
-    assert!(parameters::with_lanes(&wide, 16, &mut rng) == narrow);
+    let wide = parameters::with_channels(&narrow, 32, &mut rng);
+    assert!(parameters::with_channels(&wide, 16, &mut rng) == narrow);
     assert!(
         wide.rows(Table::ValueGates).any(|row| row[31] != 0)
             && wide.rows(Table::Patterns).all(|row| row[31] == 0)
@@ -227,7 +231,7 @@ fn each_colour_of_renju_keeps_its_own_weights_at_another_width() {
     let mut rng = rng(37);
     for (from, to) in [(16, 32), (32, 16)] {
         let before = random_weights(Rules::RENJU, from, &mut rng);
-        let after = parameters::with_lanes(&before, to, &mut rng);
+        let after = parameters::with_channels(&before, to, &mut rng);
         for (table, mover) in Table::ALL.into_iter().flat_map(|table| Side::BOTH.map(|mover| (table, mover)))
         {
             let mut rows = before.rows_for(table, mover).zip(after.rows_for(table, mover));

@@ -1,9 +1,9 @@
-//! The search of forcing threats: wins by consecutive fours, and the moves that could stop one.
+//! The search for a victory by consecutive fours (VCF), and for the moves that could stop one.
 
 use std::collections::BTreeSet;
 
 use super::limits::LimitTracker;
-use super::sketch::{MAX_FOURS_TRIED, promises_win};
+use super::quick_vcf::{MAX_FOURS_TRIED, promises_win};
 use super::tactics::allowed_with;
 use crate::game::{Cell, CellSet, Side};
 use crate::position::{Position, Threats};
@@ -20,7 +20,7 @@ pub(super) struct Win {
 /// It may miss one, but every win it finds is real: each reply in it is forced.
 #[inline]
 pub(super) fn find_win(position: &mut Position, tracker: &mut LimitTracker, length: i32) -> Option<Win> {
-    Fours::new(position, tracker).attack(None, length)
+    Vcf::new(position, tracker).attack(None, length)
 }
 
 /// The same in a quiet position, at a fraction of the cost, and missing a few more.
@@ -42,7 +42,7 @@ pub(super) fn find_any_win(
     tries: u32,
     dead_ends: &mut BTreeSet<u64>,
 ) -> Option<Win> {
-    Fours { tries, dead_ends: Some(dead_ends), ..Fours::new(position, tracker) }.attack(None, i32::MAX)
+    Vcf { tries, dead_ends: Some(dead_ends), ..Vcf::new(position, tracker) }.attack(None, i32::MAX)
 }
 
 /// If a pass would lose to fours: every move that might not, and the plies that the rest lose in.
@@ -59,7 +59,7 @@ pub(super) fn find_defences(
         return None;
     }
     position.pass();
-    let mut search = Fours { passes: 1, zone: Some(CellSet::EMPTY), ..Fours::new(position, tracker) };
+    let mut search = Vcf { passes: 1, zone: Some(CellSet::EMPTY), ..Vcf::new(position, tracker) };
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
@@ -75,7 +75,7 @@ fn has_prospects(position: &Position, attacker: Side) -> bool {
             && position.threats(!attacker).has(Threats::SUSPECT)
 }
 
-struct Fours<'a> {
+struct Vcf<'a> {
     position: &'a mut Position,
     tracker: &'a mut LimitTracker,
     attacker: Side,
@@ -88,11 +88,11 @@ struct Fours<'a> {
     dead_ends: Option<&'a mut BTreeSet<u64>>,
 }
 
-impl<'a> Fours<'a> {
+impl<'a> Vcf<'a> {
     #[inline]
-    fn new(position: &'a mut Position, tracker: &'a mut LimitTracker) -> Fours<'a> {
+    fn new(position: &'a mut Position, tracker: &'a mut LimitTracker) -> Vcf<'a> {
         let attacker = position.to_move();
-        Fours { position, tracker, attacker, tries: MAX_FOURS_TRIED, passes: 0, zone: None, dead_ends: None }
+        Vcf { position, tracker, attacker, tries: MAX_FOURS_TRIED, passes: 0, zone: None, dead_ends: None }
     }
 
     /// The attacker is to move, has no five, and last made a four at `last`.

@@ -38,16 +38,16 @@ impl Arm {
 
 /// The two arms of a cell along one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Strip(u16);
+pub struct NTuple(u16);
 
-impl Strip {
-    /// The strips that differ when read either way.
+impl NTuple {
+    /// The n-tuples that differ when read either way.
     pub const COUNT: usize = Arm::COUNT * (Arm::COUNT + 1) / 2;
     /// As [`Arm::SLOTS`].
-    pub const SLOTS: usize = Strip::COUNT.next_power_of_two();
+    pub const SLOTS: usize = NTuple::COUNT.next_power_of_two();
 
-    const fn of(backwards: u16, forwards: u16) -> Strip {
-        Strip(backwards + forwards * Arm::SLOTS as u16)
+    const fn of(backwards: u16, forwards: u16) -> NTuple {
+        NTuple(backwards + forwards * Arm::SLOTS as u16)
     }
 
     /// Backwards, then forwards.
@@ -69,20 +69,20 @@ impl Strip {
             }
             indices
         };
-        usize::from(INDICES[usize::from(self.0) % INDICES.len()]) % Strip::SLOTS
+        usize::from(INDICES[usize::from(self.0) % INDICES.len()]) % NTuple::SLOTS
     }
 }
 
-/// Every cell's strips for either mover, line by line. A stone is one digit of the arms that hold it,
+/// Every cell's n-tuples for either mover, line by line. A stone is one digit of the arms that hold it,
 /// so placing it is one vector addition in each direction.
-pub(super) struct Strips(Box<[[u16; 2]; (Cell::LINES * LINE_ROOM).next_power_of_two()]>);
+pub(super) struct NTuples(Box<[[u16; 2]; (Cell::LINES * LINE_ROOM).next_power_of_two()]>);
 
-/// By its owner, what a stone adds to the strips of the cells around it, for each mover.
+/// By its owner, what a stone adds to the n-tuples of the cells around it, for each mover.
 const DIGITS: [[[u16; 2]; 2 * REACH + 1]; 2] = {
     let (mut digits, mut steps) = ([[[0; 2]; _]; 2], 1);
     while steps <= REACH {
         let place = 3_u16.pow(steps as u32 - 1);
-        let (before, after) = (Strip::of(0, place).0, Strip::of(place, 0).0);
+        let (before, after) = (NTuple::of(0, place).0, NTuple::of(place, 0).0);
         (digits[0][REACH - steps], digits[0][REACH + steps]) = ([before, 2 * before], [after, 2 * after]);
         (digits[1][REACH - steps], digits[1][REACH + steps]) = ([2 * before, before], [2 * after, after]);
         steps += 1;
@@ -90,12 +90,13 @@ const DIGITS: [[[u16; 2]; 2 * REACH + 1]; 2] = {
     digits
 };
 
-impl Strips {
+impl NTuples {
     /// Those of the empty board.
-    pub fn new(rules: Rules) -> Strips {
-        let mut strips = Strips(boxed([0; 2]));
+    pub fn new(rules: Rules) -> NTuples {
+        let mut n_tuples = NTuples(boxed([0; 2]));
         for cell in rules.cells().iter() {
-            for (at, (dx, dy)) in Strips::starts(cell).into_iter().zip(Direction::ALL.map(Direction::delta)) {
+            for (at, (dx, dy)) in NTuples::starts(cell).into_iter().zip(Direction::ALL.map(Direction::delta))
+            {
                 let is_on_board = |steps: i32| {
                     rules
                         .cell((cell.x() as i32 + steps * dx).into(), (cell.y() as i32 + steps * dy).into())
@@ -104,31 +105,31 @@ impl Strips {
                 let arm = |way: i32| {
                     Arm::EMPTY[(1..=REACH as i32).filter(|steps| is_on_board(way * steps)).count()]
                 };
-                strips.0[at + REACH] = [Strip::of(arm(-1), arm(1)).0; 2];
+                n_tuples.0[at + REACH] = [NTuple::of(arm(-1), arm(1)).0; 2];
             }
         }
-        strips
+        n_tuples
     }
 
     /// Places a stone of `side` with `u16::wrapping_add`, or takes it off with `u16::wrapping_sub`.
     #[inline(always)]
     pub fn change(&mut self, cell: Cell, side: Side, by: impl Fn(u16, u16) -> u16) {
         let digits = DIGITS[side as usize];
-        for at in Strips::starts(cell) {
+        for at in NTuples::starts(cell) {
             let around = self.0[at..][..digits.len()].as_flattened_mut();
             around
                 .iter_mut()
                 .zip(digits.as_flattened())
-                .for_each(|(strip, &digit)| *strip = by(*strip, digit));
+                .for_each(|(n_tuple, &digit)| *n_tuple = by(*n_tuple, digit));
         }
     }
 
-    /// The strips through `cell`, by direction.
+    /// The n-tuples through `cell`, by direction.
     #[inline(always)]
-    pub fn through(&self, cell: Cell, mover: Side) -> [Strip; 4] {
-        let (at, mover) = (Strips::starts(cell), mover as usize);
-        let strip = |direction: usize| Strip(self.0[at[direction] + REACH][mover]);
-        [strip(0), strip(1), strip(2), strip(3)]
+    pub fn through(&self, cell: Cell, mover: Side) -> [NTuple; 4] {
+        let (at, mover) = (NTuples::starts(cell), mover as usize);
+        let n_tuple = |direction: usize| NTuple(self.0[at[direction] + REACH][mover]);
+        [n_tuple(0), n_tuple(1), n_tuple(2), n_tuple(3)]
     }
 
     /// In each direction, where the cell lies that is [`REACH`] steps before `cell`.
@@ -169,12 +170,12 @@ mod tests {
                 if mover != position.to_move() {
                     position.pass();
                 }
-                let strips = position.strips(cell);
-                for (strip, (dx, dy)) in strips.into_iter().zip(Direction::ALL.map(Direction::delta)) {
+                let n_tuples = position.n_tuples(cell);
+                for (n_tuple, (dx, dy)) in n_tuples.into_iter().zip(Direction::ALL.map(Direction::delta)) {
                     let expected = [arm(cell, (-dx, -dy), mover), arm(cell, (dx, dy), mover)];
-                    assert_eq!(strip.arms().map(Arm::index), expected, "{rules}, {cell}");
+                    assert_eq!(n_tuple.arms().map(Arm::index), expected, "{rules}, {cell}");
                     let (low, high) = (expected[0].min(expected[1]), expected[0].max(expected[1]));
-                    assert_eq!(strip.index(), low + high * (high + 1) / 2);
+                    assert_eq!(n_tuple.index(), low + high * (high + 1) / 2);
                 }
             }
         }

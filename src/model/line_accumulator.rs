@@ -3,44 +3,44 @@ use super::rows::{ByRole, vectors};
 use super::tables::Net;
 use super::weights::Weights;
 use crate::game::{Cell, Side};
-use crate::position::{Code, Position, Spot, Strip};
-use crate::simd::{Aligned, Lanes, Simd};
+use crate::position::{Code, NTuple, Position, Spot};
+use crate::simd::{Aligned, Channels, Simd};
 
 /// Each line's sum, for one side to move.
-pub type Lines<const L: usize> = Aligned<[Lanes<L>; Cell::LINES]>;
+pub type Lines<const L: usize> = Aligned<[Channels<L>; Cell::LINES]>;
 
 /// An empty cell, as the mover sees it.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub cell: Cell,
     pub spot: Spot,
-    pub strips: [Strip; 4],
+    pub n_tuples: [NTuple; 4],
 }
 
 impl Site {
     #[inline(always)]
     pub fn of(position: &Position, cell: Cell) -> Site {
-        Site { cell, spot: position.spot(cell), strips: position.strips(cell) }
+        Site { cell, spot: position.spot(cell), n_tuples: position.n_tuples(cell) }
     }
 }
 
-/// A mesh's weights for one side to move. The evaluation has one mesh and the policy another.
-pub struct Mesh<const L: usize> {
-    bias: Lanes<L>,
+/// A line accumulator's weights for one side to move. The evaluation has one line accumulator and the policy another.
+pub struct LineAccumulator<const L: usize> {
+    bias: Channels<L>,
     crossings: ByRole<L, 256>,
     codes: ByRole<L, { Code::SLOTS }>,
-    strips: Option<Box<[Lanes<L>; Strip::SLOTS]>>,
-    gates: Box<[Lanes<L>; 256]>,
+    n_tuples: Option<Box<[Channels<L>; NTuple::SLOTS]>>,
+    gates: Box<[Channels<L>; 256]>,
 }
 
-impl<const L: usize> Mesh<L> {
-    pub fn new(weights: &Weights, net: Net, mover: Side) -> Mesh<L> {
-        let (tables, rows) = (net.mesh(), |table| weights.rows_for(table, mover));
-        Mesh {
-            bias: rows(tables.bias).next().map_or(Lanes::ZERO, Lanes::of),
+impl<const L: usize> LineAccumulator<L> {
+    pub fn new(weights: &Weights, net: Net, mover: Side) -> LineAccumulator<L> {
+        let (tables, rows) = (net.line_tables(), |table| weights.rows_for(table, mover));
+        LineAccumulator {
+            bias: rows(tables.bias).next().map_or(Channels::ZERO, Channels::of),
             crossings: ByRole::new(rows(tables.crossings)),
             codes: ByRole::new(rows(tables.codes)),
-            strips: weights.uses(tables.strips).then(|| vectors(rows(tables.strips))),
+            n_tuples: weights.uses(tables.n_tuples).then(|| vectors(rows(tables.n_tuples))),
             gates: vectors(rows(tables.gates)),
         }
     }
@@ -63,21 +63,21 @@ impl<const L: usize> Mesh<L> {
 
     /// The total of the lines' rectified sums, less that of the empty board.
     #[inline(always)]
-    pub fn pool_lines(&self, lines: &Lines<L>, simd: Simd) -> Lanes<L> {
-        let mut total = Lanes::ZERO;
+    pub fn pool_lines(&self, lines: &Lines<L>, simd: Simd) -> Channels<L> {
+        let mut total = Channels::ZERO;
         for &[one, other] in lines.0.as_chunks::<2>().0 {
             total = simd.saturating_add(total, simd.saturating_add(simd.rectify(one), simd.rectify(other)));
         }
-        simd.subtract(total, simd.multiply(simd.rectify(self.bias), Lanes([Cell::LINES as i16; L])))
+        simd.subtract(total, simd.multiply(simd.rectify(self.bias), Channels([Cell::LINES as i16; L])))
     }
 
-    /// The vector of a cell: its codes, its strips, and its lines through their gates.
+    /// The vector of a cell: its codes, its n-tuples, and its lines through their gates.
     #[inline(always)]
-    pub fn cell(&self, lines: &Lines<L>, &Site { cell, spot, strips }: &Site, simd: Simd) -> Lanes<L> {
+    pub fn cell(&self, lines: &Lines<L>, &Site { cell, spot, n_tuples }: &Site, simd: Simd) -> Channels<L> {
         let mut vector = self.codes.sum(spot.code_indices(), simd);
-        if let Some(table) = &self.strips {
-            for strip in strips {
-                vector = simd.add(vector, table[strip.index()]);
+        if let Some(table) = &self.n_tuples {
+            for n_tuple in n_tuples {
+                vector = simd.add(vector, table[n_tuple.index()]);
             }
         }
         for (&line, &pair) in cell.lines().iter().zip(&spot.class_pairs()) {

@@ -1,7 +1,7 @@
-//! A quick look for a win by fours, on the rings alone.
+//! A quick look for a victory by consecutive fours (VCF), on the rings alone.
 //!
 //! Nine searches of fours in ten find nothing, and keeping a whole position current is most of their
-//! cost. A sketch proves nothing: it ignores caro's second block and most forbidden cells. It only says
+//! cost. This proves nothing: it ignores caro's second block and most forbidden cells. It only says
 //! whether the real search is worth running.
 
 use arrayvec::ArrayVec;
@@ -22,7 +22,7 @@ pub(super) fn promises_win(
     length: i32,
 ) -> bool {
     let own = position.threats(attacker);
-    // White's wins by a forbidden block are beyond a sketch.
+    // White's wins by a forbidden block are beyond this look.
     if own.has(Threats::OPEN_FOUR)
         || own.has(Threats::FOUR)
             && position.is_restricted(!attacker)
@@ -33,11 +33,11 @@ pub(super) fn promises_win(
     own.has(Threats::FOUR_PLUS)
         && position.simd().run(
             #[inline(always)]
-            |_| Sketch::of(position, attacker, tracker).begin(position, length),
+            |_| QuickVcf::of(position, attacker, tracker).begin(position, length),
         )
 }
 
-struct Sketch<'a> {
+struct QuickVcf<'a> {
     rings: Rings,
     patterns: &'static Patterns,
     attacker: Side,
@@ -48,10 +48,10 @@ struct Sketch<'a> {
     fours: ArrayVec<Cell, 64>,
 }
 
-impl Sketch<'_> {
+impl QuickVcf<'_> {
     #[inline(always)]
-    fn of<'a>(position: &Position, attacker: Side, tracker: &'a mut LimitTracker) -> Sketch<'a> {
-        Sketch {
+    fn of<'a>(position: &Position, attacker: Side, tracker: &'a mut LimitTracker) -> QuickVcf<'a> {
+        QuickVcf {
             rings: position.rings().clone(),
             patterns: position.patterns(),
             attacker,
