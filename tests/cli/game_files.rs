@@ -1,7 +1,7 @@
 //! Shards, and game files that are cut, damaged, repeated or for other rules.
 
-use crate::runs::{outcome, record_bounds};
 use crate::support::Workshop;
+use crate::support::runs::{outcome, record_bounds};
 
 const PLAY: &str = "selfplay --rules freestyle:9 --weights zero --games 20 --nodes 30 --balance 6000";
 const TUNE: &str = "tune --lanes 1 --epochs 1";

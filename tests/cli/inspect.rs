@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::runs::{outcome, with_whole_run};
+use crate::support::runs::{outcome, with_whole_run};
 
 #[test]
 fn inspect_tells_of_weights_their_changes_and_their_run() {

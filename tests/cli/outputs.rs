@@ -4,8 +4,10 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::runs::{Job, STAGES, SWEEP, assert_equals_whole, config, snapshot, wait_until, with_whole_run};
 use crate::support::Workshop;
+use crate::support::runs::{
+    Job, STAGES, SWEEP, assert_equals_whole, config, snapshot, wait_until, with_whole_run,
+};
 
 const SPSA: &str = "spsa --nodes 20 --pairs 32";
 

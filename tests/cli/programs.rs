@@ -5,8 +5,8 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::runs::wait_until;
 use crate::support::Workshop;
+use crate::support::runs::wait_until;
 
 const BOT: &str = env!("CARGO_BIN_EXE_rowsmith-bot");
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::runs::{assert_equals_whole, config, history, outcome};
 use crate::support::Workshop;
+use crate::support::runs::{assert_equals_whole, config, history, outcome};
 
 /// A brief run on a small board, with every key of the schedule left to it.
 const BRIEF: &str = "--set rules=freestyle:9 --set measure.pairs=0 --set gate.nodes=20";

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use crate::bot::{gomocup, gomocup_with};
 use crate::play::play;
-use crate::runs::config;
 use crate::support::Workshop;
+use crate::support::runs::config;
 
 const BOT: &str = env!("CARGO_BIN_EXE_rowsmith-bot");
 /// Black is to move, and h8 would make two threes.

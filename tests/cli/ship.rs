@@ -56,7 +56,7 @@ fn a_missing_toolchain_gets_one_message_with_the_command_that_installs_it() {
         shop.write("cargo", format!("#!/bin/sh\ncat >&2 <<'END'\n{complaint}\n{complaint}\nEND\nexit 101"));
         std::fs::set_permissions(shop.path("cargo"), PermissionsExt::from_mode(0o755)).unwrap();
         let mut ship = shop.command("ship --target x86_64-pc-windows-gnu --cache cache");
-        let (found, said) = crate::runs::outcome(ship.env("CARGO", shop.path("cargo")));
+        let (found, said) = crate::support::runs::outcome(ship.env("CARGO", shop.path("cargo")));
         assert!(found == Some(code) && said.contains(remedy) && said.matches("error").count() == 1, "{said}");
     }
 }
@@ -109,7 +109,7 @@ fn sources_build_offline_with_no_crates_but_their_own() {
         .args(["tree", "--frozen"])
         .current_dir(shop.path("dist/Ann-source"))
         .env("CARGO_HOME", shop.path("empty"));
-    assert_eq!(crate::runs::outcome(&mut cargo), (Some(0), String::new()));
+    assert_eq!(crate::support::runs::outcome(&mut cargo), (Some(0), String::new()));
 }
 
 #[test]

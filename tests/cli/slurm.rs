@@ -6,8 +6,8 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::runs::{Job, assert_equals_whole, config, outcome, wait_until, with_whole_run};
 use crate::support::Workshop;
+use crate::support::runs::{Job, assert_equals_whole, config, outcome, wait_until, with_whole_run};
 
 /// Writes `cluster.toml`, whose shards run the shell's `prelude` before they play.
 fn cluster(shop: &Workshop, prelude: &str, more: &[&str]) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::runs::{STAGES, assert_equals_whole, config, lasting, outcome, with_whole_run};
 use crate::support::Workshop;
+use crate::support::runs::{STAGES, assert_equals_whole, config, lasting, outcome, with_whole_run};
 
 #[test]
 fn stages_are_runs_from_each_others_weights_however_they_are_stopped_or_lost() {

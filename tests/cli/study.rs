@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::runs::{assert_equals_whole, config, history, outcome};
 use crate::support::Workshop;
+use crate::support::runs::{assert_equals_whole, config, history, outcome};
 
 #[test]
 fn a_third_of_the_games_start_in_the_lost_ones_and_a_resume_needs_only_the_folder() {

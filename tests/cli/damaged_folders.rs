@@ -4,8 +4,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::runs::{STAGES, SWEEP, config, lasting, outcome, snapshot, with_whole_run};
 use crate::support::Workshop;
+use crate::support::runs::{STAGES, SWEEP, config, lasting, outcome, snapshot, with_whole_run};
 
 const REMEDIES: [&str; 5] =
     ["put it back", "put the file back", "--out", "name the config", "--openings again"];

@@ -7,11 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::process::Signal;
 
-use crate::runs::{
+use crate::support::Workshop;
+use crate::support::runs::{
     Job, STAGES, SWEEP, assert_equals_whole, config, lasting, limited, outcome, size_from, wait_until,
     with_whole_run,
 };
-use crate::support::Workshop;
 
 /// At full size: `ROWSMITH_KILLS=500 cargo test --test cli kills_at_random_moments_change_nothing -- --nocapture`.
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::runs::{assert_equals_whole, config, history, with_whole_run};
 use crate::support::Workshop;
+use crate::support::runs::{assert_equals_whole, config, history, with_whole_run};
 
 #[test]
 fn a_generation_is_played_by_the_best_of_two_before_it_on_any_threads() {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::Workshop;
+use super::Workshop;
 
 /// Dotted keys, so that a test can add any other line. It learns too little to win a trial, so it holds none.
 pub const TINY: &str = "rules = 'freestyle:9'\ngenerations = 3\n\

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::runs::{SWEEP, config, lasting, outcome, snapshot};
 use crate::support::Workshop;
+use crate::support::runs::{SWEEP, config, lasting, outcome, snapshot};
 
 fn page(shop: &Workshop, name: &str) -> String {
     let page = String::from_utf8(shop.read(name)).unwrap();

@@ -4,8 +4,8 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::runs::{assert_equals_whole, config, lasting, outcome};
 use crate::support::Workshop;
+use crate::support::runs::{assert_equals_whole, config, lasting, outcome};
 
 /// Notes each call, and sets `tasks`, `script` and `program`. `play` runs one task, as a node would.
 const PRELUDE: &str = r#"#!/bin/bash

@@ -11,8 +11,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::runs::{TINY, limited, outcome, record_bounds, size_from};
 use crate::support::Workshop;
+use crate::support::runs::{TINY, limited, outcome, record_bounds, size_from};
 
 /// Half a gigabyte, and 20 seconds of processor time, so that a busy machine is no hang.
 const LIMITS: &str = "ulimit -v 524288; ulimit -t 20";

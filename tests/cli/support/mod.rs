@@ -1,5 +1,7 @@
 //! A scratch folder in which to run `rowsmith`.
 
+pub mod runs;
+
 use std::path::PathBuf;
 use std::process::{Command, Output};
 

@@ -9,8 +9,8 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::matches::{UNEQUAL, without_times};
-use crate::runs::{Job, size_from, wait_until};
 use crate::support::Workshop;
+use crate::support::runs::{Job, size_from, wait_until};
 
 const GOLDEN: &str = include_str!("../golden/v1/list.jsonl");
 const GOLDEN_CONDITIONS: &str = "--rules toto:7,5 --nodes 50";
