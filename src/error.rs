@@ -60,6 +60,11 @@ pub fn warn(path: &Path, flaw: impl Display) {
     let _ = io::stderr().write_all(format!("warning: {}: {flaw}\n", path.display()).as_bytes());
 }
 
+/// Somebody else's text, made short and safe to show in a one-line message.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}
+
 /// Names the file that an I/O result is about.
 pub trait AtPath<T> {
     /// Turns the error, if any, into [`Error::io`] at `path`.

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::input::{Line, quoted};
+use super::input::Line;
 use super::options::{Options, usable_threads};
 use super::output::reply;
-use crate::error::Result;
+use crate::error::{Result, quoted};
 use crate::game::{Board, Cell, Rules, Side};
 use crate::player::{Player, Slots, Style, TimeControl};
 

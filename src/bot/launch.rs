@@ -8,6 +8,7 @@ use super::options::{HELP, Options};
 use super::output::{exit_on_hangup, reply};
 use super::{connect5, gomocup, input, toto};
 use crate::error::Result;
+use crate::game::toto_text;
 use crate::player::Slots;
 use crate::simd::Simd;
 
@@ -41,7 +42,7 @@ fn run(launch: Instant) -> Result<()> {
     let Some(first) = lines.next() else { return Ok(()) };
     if let Some(side) = connect5::colour(&first.text) {
         connect5::run(side, first.arrived, &mut lines, out, &slots, &options)
-    } else if first.starts_toto() {
+    } else if toto_text::is_start(&first.text) {
         toto::run(launch, [first].into_iter().chain(lines), out, &slots, &options)
     } else {
         gomocup::run(&mut [first].into_iter().chain(lines), out, &slots, &options)

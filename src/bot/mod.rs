@@ -2,10 +2,10 @@
 
 mod connect5;
 mod gomocup;
-pub mod input;
+mod input;
 mod launch;
 mod options;
 mod output;
-pub mod toto;
+mod toto;
 
 pub use launch::bot_main;

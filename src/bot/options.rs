@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use super::input::quoted;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 
 pub const HELP: &str = "\
 Plays Toto, Connect Five or Gomocup on stdin and stdout. The first line tells it which:

@@ -7,12 +7,11 @@ use std::path::Path;
 use super::diagram::{self, Colour};
 use super::output::note;
 use super::pasted;
-use crate::bot::{input, toto};
 use crate::data::records::{self, MoveList, Purpose, Record};
 use crate::envelope::Kind;
 use crate::error::{AtPath, Error, Result};
 use crate::files;
-use crate::game::{Board, Cell, Rules, Side, notation};
+use crate::game::{Board, Cell, Rules, Side, notation, toto_text};
 
 /// A Toto position or a page of diagrams, however it is spaced and encoded, is far smaller than this.
 const PICTURE_BYTES: usize = 1 << 20;
@@ -219,12 +218,13 @@ fn looks_like_a_path(text: &str) -> bool {
 /// The file as a Toto position, if it starts with a line of numbers and has a row of cells. No list of
 /// moves does.
 fn read_toto(text: &str) -> Option<Result<Board>> {
-    let lines: Vec<_> = input::lines(text.as_bytes()).collect();
+    let lines: Vec<_> = files::lines(text.as_bytes()).collect();
     let has_cells = |text: &str| text.contains(['.', 'X', 'x', 'Х', 'х']);
     let is_row =
         |text: &str| text.chars().all(|letter| ".XxХхOoОо0 \t,;".contains(letter)) && has_cells(text);
     let (header, rows) = lines.split_first()?;
-    let is_toto =
-        header.starts_toto() && !pasted::is_row(&header.text) && rows.iter().any(|row| is_row(&row.text));
-    is_toto.then(|| toto::read(&mut lines.iter().map(input::Line::numbered)))
+    let is_toto = toto_text::is_start(&header.text)
+        && !pasted::is_row(&header.text)
+        && rows.iter().any(|row| is_row(&row.text));
+    is_toto.then(|| toto_text::read(&mut lines.iter().map(files::Line::numbered)))
 }

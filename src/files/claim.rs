@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::{folder_of, is_same, lock};
+use super::atomic::{folder_of, write};
+use super::lock;
 use crate::error::{AtPath, Error, Result};
 
 /// What the name of a claim's lock file ends with.
@@ -94,7 +95,7 @@ impl Claim {
 
     /// Writes the whole output atomically.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        super::write(&self.path, bytes)
+        write(&self.path, bytes)
     }
 
     /// Whether `path` is the lock file of some claim.
@@ -116,6 +117,24 @@ pub fn check_not_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         return Err(Error::in_file(path, cause));
     }
     Ok(())
+}
+
+/// Whether two paths lead to one file or folder, by whatever links, or would once it is made.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        Some(
+            path.parent()?
+                .canonicalize()
+                .map_or(path.clone(), |folder| folder.join(path.file_name().unwrap_or_default())),
+        )
+    };
+    // Opening a pipe to compare it would disturb its writer.
+    if [one, other].iter().all(|path| path.is_file() || path.is_dir()) {
+        same_file::is_same_file(one, other).unwrap_or(false)
+    } else {
+        place(one) == place(other)
+    }
 }
 
 /// Refuses a path at which there is anything, unless `force` gives that up.

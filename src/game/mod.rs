@@ -9,6 +9,7 @@ mod row;
 mod rules;
 mod side;
 mod size;
+pub mod toto_text;
 
 pub use board::{Board, Outcome};
 pub use cell::{Cell, Direction};

@@ -2,7 +2,8 @@
 
 use super::dialect::{self, YixinCommand};
 use super::syntax::{Answer, Owner, Point, block, first_word, numbers, point, stone};
-use crate::bot::input::{Line, quoted};
+use crate::bot::input::Line;
+use crate::error::quoted;
 
 /// One command, with all its lines.
 #[derive(Clone, Debug, PartialEq, Eq)]

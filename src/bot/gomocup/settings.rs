@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::memory::{Footprint, LARGEST_TABLE, LEAST_TABLE};
 use super::syntax::Answer;
-use crate::bot::input::quoted;
 use crate::bot::options::{Options, usable_threads};
+use crate::error::quoted;
 use crate::game::{Board, RowKind, Rules, Size};
 use crate::player::TimeControl;
 use crate::search::Limits;

@@ -1,6 +1,7 @@
 //! The pieces that commands are made of.
 
-use crate::bot::input::{Line, quoted};
+use crate::bot::input::Line;
+use crate::error::quoted;
 use crate::game::Cell;
 
 /// An answer, or the reason that follows `ERROR`.

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::game::Game;
-use crate::bot::input::{self, quoted};
 use crate::cli::diagram;
 use crate::cli::output::say;
-use crate::error::Result;
+use crate::error::{Result, quoted};
+use crate::files;
 use crate::game::{Cell, Size, notation};
 
 const HELP: &str =
@@ -20,7 +20,7 @@ pub fn run(game: &mut Game) -> Result<()> {
     let seed = game.variety.as_ref().map(|variety| format!(", seed {}", variety.seed)).unwrap_or_default();
     say(format!("{}: you are {you}, against {}{seed}.\n{HELP}", game.board.rules(), game.opponent.name))?;
     answer_and_show(game)?;
-    for line in input::lines(std::io::stdin().lock()) {
+    for line in files::lines(std::io::stdin().lock()) {
         let (word, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
         let before = (game.board.moves().len(), game.person);
         game.message.clear();
