@@ -8,7 +8,9 @@ use super::output::{note, say, say_json};
 use crate::arena::weights_file;
 use crate::error::Result;
 use crate::player::Slots;
-use crate::ship::{Comparison, Entry, Identity, Manifest, Platform, Stronger, Workspace, compare};
+use crate::ship::{
+    Comparison, Contents, Entry, Identity, Manifest, Only, Platform, Stronger, Workspace, compare,
+};
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -17,6 +19,10 @@ pub struct Args {
     /// the other slots keep the stock weights
     #[arg(value_name = "WEIGHTS")]
     weights: Vec<PathBuf>,
+    /// Leave out the weights and proofs that these rules do not need; may be repeated. A bare name, such as
+    /// toto, stands for all its boards [default: keep everything]
+    #[arg(long, value_name = "RULES")]
+    only: Vec<Only>,
     /// The bot's name, in its files and in its answer to ABOUT
     #[arg(long, default_value = "rowsmith", value_parser = name)]
     name: String,
@@ -60,19 +66,19 @@ pub fn run(args: Args) -> Result<()> {
     let inputs: Vec<PathBuf> = args.weights.iter().map(|path| weights_file(path)).collect();
     let usual = if args.source { format!("dist/{}-source", args.name) } else { "dist".into() };
     let entry = Entry {
-        slots: Slots::load(&inputs)?,
+        contents: Contents::new(Slots::load(&inputs)?, args.only)?,
         identity: Identity { name: args.name, author: args.author },
         platform: args.target.unwrap_or_else(Platform::own),
         folder: args.out.unwrap_or(usual.into()),
         is_source: args.source,
     };
     let _claims = entry.claim(args.force, &inputs)?;
-    entry.slots.remarks().into_iter().for_each(note);
+    entry.contents.slots.remarks().into_iter().for_each(note);
     let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
     if let Some(why) = &manifest.not_run {
         note(format!("warning: the bot was not run, as {why}"));
     }
-    let comparisons = compare(&entry.slots, &Stop::on_signals()?, note)?;
+    let comparisons = compare(&entry.contents.slots, &Stop::on_signals()?, note)?;
     if comparisons.iter().any(|found| found.stronger == Some(Stronger::Stock)) {
         note(
             "warning: the stock weights are stronger than some of yours; leave those out, or train them further",

@@ -143,6 +143,24 @@ impl Rules {
         Ok(Rules::new(family, size, length))
     }
 
+    /// Every playable set of rules, family by family.
+    pub(crate) fn all() -> impl Iterator<Item = Rules> {
+        let sides = || 3..=Cell::MAX_SIZE;
+        let sizes = move || sides().flat_map(move |width| sides().map(move |height| Size { width, height }));
+        let shapes = move || sizes().flat_map(|size| (3..=7).map(move |length| (size, length)));
+        Family::ALL.into_iter().flat_map(move |family| {
+            shapes().filter_map(move |(size, length)| {
+                let rules = match family {
+                    Family::Connect5 => Ok(Rules::CONNECT5),
+                    Family::Gomocup(kind) => Rules::five(kind, size),
+                    Family::Mnk => Rules::mnk(size, length),
+                    Family::Toto => Rules::toto(size.width, length),
+                };
+                rules.ok().filter(|rules| (rules.size(), rules.row().length) == (size, length))
+            })
+        })
+    }
+
     /// The contest that these rules belong to.
     pub fn family(self) -> Family {
         self.family

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use object::{Object, ObjectSection};
 
+use super::contents::Contents;
 use super::platform::Platform;
 use super::sources::Identity;
 use crate::arena::{CONTEST_MOVE_TIME, Finish, Played, PlayerSpec, Process, Setup, Timeouts};
 use crate::error::{Error, Result};
-use crate::game::{Board, RowKind, Rules, Side};
-use crate::player::{Slot, Slots, TimeControl};
+use crate::game::{Board, Rules, Side};
+use crate::player::{Slot, TimeControl};
 use crate::stop::Stop;
 
 /// Keeps the games of the check short.
@@ -35,7 +36,7 @@ pub fn all(
     path: &Path,
     bytes: &[u8],
     platform: &Platform,
-    slots: &Slots,
+    contents: &Contents,
     identity: &Identity,
     stop: &Stop,
 ) -> Result<Checked> {
@@ -58,25 +59,43 @@ pub fn all(
         idler => idler.map_err(not_started)?,
     };
     let version = bot().arg("--version").stdin(Stdio::null()).output().map_err(not_started)?;
-    if !String::from_utf8_lossy(&version.stdout).contains(&slots.describe()) {
+    let (named, whole) = (String::from_utf8_lossy(&version.stdout), contents.slots.describe());
+    let is_right = |(slot, line): (Slot, &str)| {
+        named.contains(line) == contents.keeps(slot) || line.ends_with("no weights")
+    };
+    if !Slot::all().zip(whole.lines()).all(is_right) {
         let said = String::from_utf8_lossy(&version.stderr);
         return Err(failed(format!("--version does not name the weights that went in\n{said}").trim()));
     }
     passed.extend(runner.first().map(|runner| format!("runs under {runner}")));
     passed.push("--version names these weights".into());
 
-    let mut games =
-        vec![("connect5", Rules::CONNECT5), ("gomocup", Rules::freestyle(20).map_err(Error::failure)?)];
-    games.extend(Slot::all().filter_map(|slot| match slot {
-        Slot::Five(RowKind::OrMore) => None,
-        Slot::Five(_) => slots.channels_for(slot.rules()).is_ok().then_some(("gomocup", slot.rules())),
-        Slot::Toto(length) => (length == 3 || slots.given(slot).is_some()).then_some(("toto", slot.rules())),
-    }));
-    for (protocol, rules) in games {
+    let games = games(contents);
+    for &(protocol, rules) in &games {
         passed.push(play_itself(&words, protocol, rules, identity, stop)?);
     }
-    passed.push(format!("ABOUT says {}", identity.about()));
+    if games.iter().any(|&(protocol, _)| protocol == "gomocup") {
+        passed.push(format!("ABOUT says {}", identity.about()));
+    }
     Ok(Checked { passed, not_run: None })
+}
+
+/// The protocols and rules to try: every slot of five in a row, the first of Toto, and those that the user filled.
+fn games(contents: &Contents) -> Vec<(&'static str, Rules)> {
+    let mut games = Vec::new();
+    for (slot, _) in contents.weights() {
+        let (rules, has_toto) = (slot.rules(), games.iter().any(|&(protocol, _)| protocol == "toto"));
+        match slot {
+            Slot::Toto(_) if has_toto && contents.slots.given(slot).is_none() => {}
+            Slot::Toto(_) => games.push(("toto", rules)),
+            _ if rules == Rules::CONNECT5 => {
+                let freestyle = Rules::freestyle(20).expect("it is Gomocup's largest board");
+                games.extend([("connect5", rules), ("gomocup", freestyle)]);
+            }
+            _ => games.push(("gomocup", rules)),
+        }
+    }
+    games
 }
 
 /// A bot that waits for its game until it is dropped. Wine's server stops when its last program does, and

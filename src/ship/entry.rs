@@ -11,11 +11,11 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::build::{self, Workspace};
 use super::check::{self, Checked};
+use super::contents::{Contents, Filled};
 use super::platform::Platform;
 use super::sources::{self, Identity};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Claim, Endings};
-use crate::player::{Slot, Slots};
 use crate::stop::Stop;
 
 /// The manifest in a folder of sources.
@@ -26,7 +26,7 @@ const SOURCE_PARTS: [&str; 8] =
 
 /// What to ship, and where.
 pub struct Entry {
-    pub slots: Slots,
+    pub contents: Contents,
     pub identity: Identity,
     pub platform: Platform,
     pub folder: PathBuf,
@@ -50,14 +50,6 @@ pub struct Manifest {
     pub slots: Vec<Filled>,
     pub checks: Vec<String>,
     pub not_run: Option<String>,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Filled {
-    pub slot: String,
-    pub id: String,
-    /// `None` for the stock weights.
-    pub file: Option<String>,
 }
 
 impl Entry {
@@ -85,7 +77,7 @@ impl Entry {
 
     /// Builds and checks it, and only then writes it.
     pub fn ship(&self, workspace: &Workspace) -> Result<Manifest> {
-        let mut sources = sources::of(&self.slots, &self.identity)?;
+        let mut sources = sources::of(&self.contents, &self.identity)?;
         let built;
         if self.is_source {
             sources::drop_workshop(&mut sources, &self.identity)?;
@@ -95,7 +87,7 @@ impl Entry {
         }
         let bytes = fs::read(&built).at(&built)?;
         let checked =
-            check::all(&built, &bytes, &self.platform, &self.slots, &self.identity, &Stop::on_signals()?)?;
+            check::all(&built, &bytes, &self.platform, &self.contents, &self.identity, &Stop::on_signals()?)?;
 
         let mut manifest = self.describe(&bytes, checked);
         // The manifest that is handed in names none of its author's folders.
@@ -149,10 +141,6 @@ impl Entry {
     }
 
     fn describe(&self, bytes: &[u8], Checked { passed, not_run }: Checked) -> Manifest {
-        let filled = |slot: Slot| {
-            let file = self.slots.given(slot).map(|(path, _)| path.display().to_string());
-            Some(Filled { slot: slot.name(), id: self.slots.weights_for(slot.rules()).ok()?.id(), file })
-        };
         let files =
             if self.is_source { SOURCE_PARTS.map(String::from).to_vec() } else { self.programs().to_vec() };
         let offline = self.is_source.then(|| "builds from these sources alone, with no network".into());
@@ -164,7 +152,7 @@ impl Entry {
             files: files.into_iter().chain(self.archive()).chain([self.manifest()]).collect(),
             bytes: bytes.len(),
             crc32: format!("{:08x}", crc32fast::hash(bytes)),
-            slots: Slot::all().filter_map(filled).collect(),
+            slots: self.contents.filled(),
             checks: offline.into_iter().chain(passed).collect(),
             not_run,
         }
@@ -192,7 +180,7 @@ mod tests {
     #[test]
     fn the_archive_holds_the_program_deflated() {
         let entry = Entry {
-            slots: Slots::default(),
+            contents: Contents::default(),
             identity: Identity { name: "Ann_renju".into(), author: None },
             platform: "x86_64-pc-windows-gnu".parse().unwrap(),
             folder: PathBuf::new(),

@@ -3,12 +3,14 @@
 mod build;
 mod check;
 mod compare;
+mod contents;
 mod entry;
 mod platform;
 mod sources;
 
 pub use build::Workspace;
 pub use compare::{Comparison, Stronger, compare};
+pub use contents::{Contents, Only};
 pub use entry::{Entry, Manifest};
 pub use platform::Platform;
 pub use sources::Identity;

@@ -6,8 +6,10 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
+use super::contents::Contents;
 use crate::error::{AtPath, Error, Result};
-use crate::player::{Slot, Slots};
+use crate::game::Family;
+use crate::player::Slot;
 
 /// Paths and contents, listed by `build.rs`.
 static CARRIED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
@@ -30,14 +32,20 @@ impl Identity {
     }
 }
 
-/// The package, with the files in `slots` in place of the stock weights.
-pub fn of(slots: &Slots, identity: &Identity) -> Result<Sources> {
+/// The package, with these `contents` in place of the stock ones. What is left out is an empty file.
+pub fn of(contents: &Contents, identity: &Identity) -> Result<Sources> {
     let mut sources: Sources =
         CARRIED.iter().map(|&(path, bytes)| (path.replace('\\', "/"), bytes.into())).collect();
     for slot in Slot::all() {
-        if let Some((_, weights)) = slots.given(slot) {
-            sources.insert(format!("weights/{}.weights", slot.name()), weights.to_bytes());
+        let path = format!("weights/{}.weights", slot.name());
+        if !contents.keeps(slot) {
+            sources.insert(path, Vec::new());
+        } else if let Some((_, weights)) = contents.slots.given(slot) {
+            sources.insert(path, weights.to_bytes());
         }
+    }
+    if !contents.wants(|rules| rules.family() == Family::Toto) {
+        sources.insert("weights/toto.book".into(), Vec::new());
     }
     sources.insert("src/bot/about.txt".into(), (identity.about() + "\n").into());
     // The manifest may be the one in the repository or the one that `cargo package` wrote.
@@ -120,6 +128,7 @@ mod tests {
     use super::*;
     use crate::game::Rules;
     use crate::model::Weights;
+    use crate::player::Slots;
 
     #[test]
     fn a_file_replaces_the_weights_of_its_own_slot_and_no_others() {
@@ -128,11 +137,25 @@ mod tests {
         weights.origin.insert("seed".into(), "mine".into());
         fs::write(&path, weights.to_bytes()).unwrap();
         let identity = Identity { name: "rowsmith".into(), author: None };
-        let stock = of(&Slots::default(), &identity).unwrap();
-        let mine = of(&Slots::load(&[path]).unwrap(), &identity).unwrap();
+        let stock = of(&Contents::default(), &identity).unwrap();
+        let mine = of(&Contents::new(Slots::load(&[path]).unwrap(), Vec::new()).unwrap(), &identity).unwrap();
         assert!(stock.keys().eq(mine.keys()));
         let changed: Vec<&String> = mine.keys().filter(|&path| mine[path] != stock[path]).collect();
         assert_eq!(changed, ["weights/toto5.weights"]);
         assert!(["Cargo.lock", "src/bin/rowsmith-bot.rs"].iter().all(|&path| stock.contains_key(path)));
+    }
+
+    #[test]
+    fn only_the_wanted_files_of_weights_have_contents() {
+        let kept = |only: &[&str]| {
+            let only = only.iter().map(|text| text.parse().unwrap()).collect();
+            let identity = Identity { name: "rowsmith".into(), author: None };
+            let sources = of(&Contents::new(Slots::default(), only).unwrap(), &identity).unwrap();
+            let kept = sources.iter().filter(|(_, bytes)| !bytes.is_empty());
+            kept.filter_map(|(path, _)| path.strip_prefix("weights/")).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(kept(&["renju", "mnk:9,9,4"]), "renju.weights toto4.weights");
+        assert_eq!(kept(&["toto:7,5"]), "toto.book toto5.weights");
+        assert_eq!(kept(&["Toto"]).matches(".weights").count(), 5);
     }
 }

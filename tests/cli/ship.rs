@@ -21,6 +21,8 @@ fn bad_input_is_refused_before_anything_is_built() {
     shop.write("pbrain-rowsmith", "last year's entry");
     shop.refuses("ship notes.txt --cache cache", &["notes.txt"]);
     shop.refuses("ship a.weights b.weights --cache cache", &["a.weights", "b.weights", "toto4"]);
+    shop.refuses("ship a.weights --only renju --cache cache", &["a.weights", "add --only toto:"]);
+    shop.refuses("ship --only chess --cache cache", &["--only", "toto:N,K"]);
     shop.refuses("ship . --cache cache", &["best.weights"]);
     shop.refuses("ship --out . --cache cache", &["pbrain-rowsmith", "--force"]);
     assert_eq!(shop.read("pbrain-rowsmith"), b"last year's entry");
@@ -101,7 +103,12 @@ fn a_windows_entry_has_its_own_name_and_plays_the_moves_of_the_linux_bot() {
 #[ignore = "makes a release build"]
 fn sources_build_offline_with_no_crates_but_their_own() {
     let shop = Workshop::new();
-    shop.run(&format!("ship --source --name Ann --cache {CACHE:?}"));
+    let shipped = shop.json(&format!("ship --source --name Ann --only toto --cache {CACHE:?}"));
+    assert!(
+        shipped["bytes"].as_u64() < Some(2_000_000) && shipped["slots"][0]["slot"] == "toto3",
+        "{shipped}"
+    );
+    assert!(shop.read("dist/Ann-source/weights/five.weights").is_empty());
     shop.refuses("ship --source --name Ann", &["--force"]);
     assert!(["src/cli", "vendor/clap"].iter().all(|part| !shop.path("dist/Ann-source").join(part).exists()));
     let mut cargo = Command::new(env!("CARGO"));

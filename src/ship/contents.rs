@@ -1,0 +1,79 @@
+//! Which weights go into an entry.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::game::{Family, Rules};
+use crate::model::Weights;
+use crate::player::{Slot, Slots};
+
+/// A value of `--only`: one set of rules, or all that have a name such as `toto`.
+#[derive(Clone)]
+pub struct Only(Vec<Rules>);
+
+impl FromStr for Only {
+    type Err = <Rules as FromStr>::Err;
+
+    fn from_str(text: &str) -> Result<Only, Self::Err> {
+        let of_family = |family| Rules::all().filter(|rules| rules.family() == family).collect();
+        Family::named(text).map_or_else(|| Ok(vec![text.parse()?]), |family| Ok(of_family(family))).map(Only)
+    }
+}
+
+/// The user's weights and the stock ones, less those that are not wanted.
+#[derive(Default)]
+pub struct Contents {
+    pub slots: Slots,
+    /// Empty if everything is wanted.
+    only: Vec<Rules>,
+}
+
+/// The weights in one slot of an entry.
+#[derive(Clone, serde::Serialize)]
+pub struct Filled {
+    pub slot: String,
+    pub id: String,
+    /// `None` for the stock weights.
+    pub file: Option<String>,
+}
+
+impl Contents {
+    /// Refuses a file that `only` would leave out.
+    pub fn new(slots: Slots, only: Vec<Only>) -> Result<Contents> {
+        let contents = Contents { slots, only: only.into_iter().flat_map(|Only(rules)| rules).collect() };
+        let mut left_out = Slot::all().filter(|&slot| !contents.keeps(slot));
+        match left_out.find_map(|slot| contents.slots.given(slot)) {
+            Some((path, weights)) => {
+                let rules = weights.rules();
+                Err(Error::in_file(path, format!("is for {rules}, which is left out; add --only {rules}")))
+            }
+            None => Ok(contents),
+        }
+    }
+
+    /// Whether the entry is meant to play any rules that pass `test`.
+    pub fn wants(&self, test: impl Fn(Rules) -> bool) -> bool {
+        self.only.is_empty() || self.only.iter().any(|&rules| test(rules))
+    }
+
+    pub fn keeps(&self, slot: Slot) -> bool {
+        self.wants(|rules| Slot::of(rules) == slot)
+    }
+
+    /// The slots that are kept and have weights.
+    pub fn weights(&self) -> impl Iterator<Item = (Slot, Arc<Weights>)> {
+        let kept = Slot::all().filter(|&slot| self.keeps(slot));
+        kept.filter_map(|slot| Some((slot, self.slots.weights_for(slot.rules()).ok()?)))
+    }
+
+    /// The same for a manifest.
+    pub fn filled(&self) -> Vec<Filled> {
+        let name = |(path, _): (&Path, _)| path.display().to_string();
+        let file = |slot| self.slots.given(slot).map(name);
+        self.weights()
+            .map(|(slot, weights)| Filled { slot: slot.name(), id: weights.id(), file: file(slot) })
+            .collect()
+    }
+}
