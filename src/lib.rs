@@ -28,6 +28,7 @@ mod search;
 #[cfg(feature = "workshop")]
 mod ship;
 mod simd;
+mod solve;
 mod stop;
 #[cfg(test)]
 mod testing;

@@ -1,6 +1,5 @@
 //! Players, matches between them, and what the results say.
 
-pub mod audit;
 pub mod balance;
 mod conditions;
 mod entrant;
@@ -15,7 +14,6 @@ mod quick;
 mod referee;
 mod seat;
 mod setup;
-mod sparring;
 pub mod stats;
 mod tally;
 mod turn;

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use super::options::Threads;
 use super::output::{bar, note, say};
 use super::table::TextTable;
-use crate::arena::audit::{self, Audit};
 use crate::arena::stats::share_interval;
 use crate::error::{Error, Result};
 use crate::files::{self, Claim, Endings};
 use crate::game::{Board, Family, Rules, notation};
-use crate::player::toto::book::{self, Entry};
+use crate::player::embedded_weights;
+use crate::solve::toto::audit::{self, Audit};
+use crate::solve::toto::book::{self, Entry};
 
 const BOOK_LIMIT: usize = 16 << 20;
 
@@ -102,7 +103,14 @@ struct Games {
 
 impl Games {
     fn of(&self, rules: Rules) -> Audit {
-        Audit { rules, pairs: self.pairs, move_time: Duration::from_millis(self.move_ms), seed: self.seed }
+        let weights = embedded_weights(rules).expect("Toto has stock weights");
+        Audit {
+            rules,
+            weights,
+            pairs: self.pairs,
+            move_time: Duration::from_millis(self.move_ms),
+            seed: self.seed,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod opening;
 mod proof_line;
 mod slots;
 mod time;
-pub mod toto;
+mod toto;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! Choosing a move: alpha-beta, the search of fours, the prover, the exact solver and the clock.
+//! Choosing a move: alpha-beta, the search of fours, the prover and the clock.
 
 mod correction;
 mod engine;
@@ -13,7 +13,6 @@ mod path;
 mod prover;
 mod quick_vcf;
 mod root;
-pub mod solver;
 mod table;
 mod tactics;
 #[cfg(test)]

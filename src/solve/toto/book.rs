@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
+use super::solver::{Solution, Solver, Value};
 use crate::game::{Board, Family, Rules, Side, notation};
-use crate::search::solver::{Solution, Solver, Value};
 
 const EMBEDDED: &str = include_str!("../../../weights/toto.book");
 

@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::solver::{Effort, Solver, Value};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
-use crate::search::solver::{Effort, Solver, Value};
 
 /// What a perfect partner spends on one random move before it tries another, and on hurrying a win.
 const TRIAL: Effort = Effort::nodes(100_000);

@@ -1,15 +1,16 @@
 //! The Toto player's games against simple opponents: whether each move was proved and kept the value.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::solver::Solver;
 use super::sparring::{Partner, Partners};
+use super::{Decision, Unsolved, decide};
 use crate::game::{Board, Rules, Side};
-use crate::model::Score;
-use crate::player::{Player, Source, Style, embedded_weights};
-use crate::search::Limits;
-use crate::search::solver::Solver;
+use crate::model::Weights;
+use crate::search::Engine;
 
 /// A greedy player completes a row if it can, and else blocks one.
 pub const OPPONENTS: [Partner; 3] = [Partner::Random, Partner::Sighted(1), Partner::Perfect];
@@ -17,6 +18,8 @@ pub const OPPONENTS: [Partner; 3] = [Partner::Random, Partner::Sighted(1), Partn
 /// Games of one variant from the empty board, `pairs` with each side against each opponent.
 pub struct Audit {
     pub rules: Rules,
+    /// They rank the moves that are equally good.
+    pub weights: Arc<Weights>,
     pub pairs: u64,
     pub move_time: Duration,
     pub seed: u64,
@@ -29,7 +32,8 @@ pub struct Audited {
     pub slowest: Duration,
     /// The value of the empty board and the result: 1, 0 or -1.
     ends: [i32; 2],
-    moves: Vec<(Source, Score)>,
+    /// `None` for a move that was not proved in time.
+    moves: Vec<Option<Decision>>,
 }
 
 /// The value of the empty board for the first player: 1 or 0.
@@ -72,15 +76,17 @@ impl Audit {
     }
 
     fn game(&self, number: u64, opponent: Partner, value: i32) -> Audited {
-        let weights = embedded_weights(self.rules).expect("Toto has stock weights");
-        let mut player = Player::new(self.rules, weights, 1 << 16, Style::Contest);
+        let mut engine = Engine::new(self.rules, self.weights.clone(), 1 << 16);
         let (side, mut slowest, mut moves) = (Side::after(number as usize), Duration::ZERO, Vec::new());
         let (result, board) = self.partners(number).play(self.rules, side, opponent, |_, board| {
             let start = Instant::now();
-            let choice = player.choose(board, &Limits::time(self.move_time));
+            let decided = decide(board, &engine.ranked_moves(board), start + self.move_time);
             slowest = slowest.max(start.elapsed());
-            moves.push((choice.source, choice.report.score));
-            choice.report.best
+            moves.push(decided.ok());
+            match decided {
+                Ok(decision) => decision.solution.cell,
+                Err(Unsolved { candidates }) => candidates.iter().next().expect("the game is not over"),
+            }
         });
         Audited { side, board, slowest, ends: [[value, -value][side], result], moves }
     }
@@ -91,10 +97,10 @@ impl Audited {
     /// ever went below a proved value; and whether a move failed to bring a proved win nearer.
     pub fn counts(&self) -> [usize; 8] {
         let [won, drawn, lost] = [1, 0, -1].map(|result| usize::from(self.ends[1] == result));
-        let [proved, book, unproved] = [Source::Solver, Source::Book, Source::Search]
-            .map(|wanted| self.moves.iter().filter(|(source, _)| *source == wanted).count());
-        let proofs =
-            || self.moves.iter().filter(|(source, _)| *source != Source::Search).map(|(_, score)| score);
+        let decisions = || self.moves.iter().flatten();
+        let book = decisions().filter(|decision| decision.from_book).count();
+        let (proved, unproved) = (decisions().count() - book, self.moves.len() - decisions().count());
+        let proofs = || decisions().map(|decision| decision.solution.value.score());
         let values = proofs().map(|score| score.get().signum());
         let slipped = ![self.ends[0]].into_iter().chain(values).chain([self.ends[1]]).is_sorted();
         let drifted = !proofs().filter(|score| score.is_win()).is_sorted_by(|earlier, later| earlier < later);
@@ -110,15 +116,19 @@ impl Audited {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Cell;
+    use crate::solve::toto::{Solution, Value};
 
     #[test]
     fn slips_and_drift_are_noticed() {
-        let flaws = |scores: &[Score], result| {
-            let moves = scores.iter().map(|&score| (Source::Solver, score)).collect();
+        let flaws = |values: &[Value], result| {
+            let decision =
+                |&value| Decision { solution: Solution { cell: Cell::default(), value }, from_book: false };
+            let moves = values.iter().map(decision).map(Some).collect();
             let (board, slowest) = (Board::new(Rules::CONNECT5), Duration::ZERO);
             Audited { side: Side::First, board, slowest, ends: [0, result], moves }.counts()[6..].to_vec()
         };
-        let (win, draw) = (Score::win_in, Score::ZERO);
+        let (win, draw) = (|plies| Value::Win { plies }, Value::Draw);
         assert_eq!(flaws(&[draw, win(5), win(1)], 1), [0, 0]);
         assert_eq!(flaws(&[draw, win(5), win(1)], 0), [1, 0]);
         assert_eq!(flaws(&[win(5), draw], 1), [1, 0]);

@@ -1,25 +1,9 @@
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
 use rand::seq::IndexedRandom;
 
 use super::book::Entry;
 use super::*;
-use crate::game::{Rules, Size};
-use crate::model::Weights;
-use crate::testing::{cells, rng};
-
-fn choose_at_once(board: &Board) -> Choice {
-    let mut engine = Engine::new(board.rules(), Arc::new(Weights::zero(board.rules())), 1 << 16);
-    choose(&mut engine, board, Clock::new(Instant::now(), Duration::ZERO, Duration::ZERO))
-}
-
-#[test]
-fn with_no_time_the_evaluation_still_blocks() {
-    let board = Board::from_moves(Rules::toto(7, 5).unwrap(), &cells("b4 a4 c4 g1 d4 g7 e4")).unwrap();
-    let choice = choose_at_once(&board);
-    assert_eq!((choice.report.best, choice.source), (cells("f4")[0], Source::Search));
-}
+use crate::game::Size;
+use crate::testing::rng;
 
 #[test]
 fn the_book_answers_at_once_in_every_mirror() {
@@ -32,11 +16,8 @@ fn the_book_answers_at_once_in_every_mirror() {
             board.moves().iter().map(|&cell| symmetry.apply(cell, board.rules().size())).collect();
         let mut image = Board::from_moves(board.rules(), &moves).unwrap();
         let found = book::look_up(&entries, &image).unwrap();
-        let choice = choose_at_once(&image);
-        assert_eq!(
-            (choice.source, choice.report.score.get().signum()),
-            (Source::Book, solution.value.sign())
-        );
+        let decision = decide(&image, &[], Instant::now()).unwrap();
+        assert_eq!((decision.from_book, decision.solution.value.sign()), (true, solution.value.sign()));
         let mut original = board.clone();
         original.play(solution.cell).unwrap();
         image.play(found.cell).unwrap();

@@ -16,6 +16,7 @@ mod threats;
 use std::time::Instant;
 
 use crate::game::{Board, Cell, CellSet, Rules};
+use crate::model::Score;
 use grid::{Grid, cell_of, square_of};
 use line_state::LineState;
 use proof::{Defence, ProofSearch, Reach, Spent};
@@ -43,6 +44,15 @@ impl Value {
             Value::Win { .. } => 1,
             Value::Draw => 0,
             Value::Loss { .. } => -1,
+        }
+    }
+
+    /// The same as the search would give it.
+    pub fn score(self) -> Score {
+        match self {
+            Value::Win { plies } => Score::win_in(plies),
+            Value::Draw => Score::ZERO,
+            Value::Loss { plies } => Score::loss_in(plies),
         }
     }
 }

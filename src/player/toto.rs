@@ -1,19 +1,10 @@
 //! Choosing a Toto move: from the book, by proof, or else by the learned evaluation.
 
-pub mod book;
-#[cfg(test)]
-mod tests;
-
 use super::choice::{Choice, Source};
 use crate::game::Board;
-use crate::model::Score;
-use crate::search::solver::{Effort, Solver, Unsolved, Value};
 use crate::search::{Clock, Engine, Limits};
+use crate::solve::toto::{self, Decision, Unsolved};
 
-/// The nodes spent on choosing among moves that all draw.
-const TRAP_NODES: u64 = 400_000;
-/// The nodes spent on the length of a won or lost game. They cost less than those of a draw.
-const DISTANCE_NODES: u64 = 2_000_000;
 /// The share of the time that the solver may take. The evaluation gets the rest.
 const SOLVER_SHARE: f64 = 0.97;
 /// The moves shown of a drawn game, each of which takes a proof.
@@ -21,23 +12,10 @@ const DRAWN_LINE: u32 = 6;
 
 pub(super) fn choose(engine: &mut Engine, board: &Board, clock: Clock) -> Choice {
     let (start, time) = clock.span();
-    let deadline = Some(start + time.mul_f64(SOLVER_SHARE));
-    let mut solver = Solver::new(board.rules());
-    solver.prefer(&engine.ranked_moves(board));
-    let (source, solved) = match book::look_up(&book::embedded(), board) {
-        Some(solution) => (Source::Book, Ok(solution)),
-        None => (Source::Solver, solver.prove(board, Effort { nodes: u64::MAX, deadline })),
-    };
-    match solved {
-        Ok(solution) => {
-            let nodes = if solution.value == Value::Draw { TRAP_NODES } else { DISTANCE_NODES };
-            let best = solver.refine(board, solution, Effort { nodes, deadline });
-            let score = match best.value {
-                Value::Win { plies } => Score::win_in(plies),
-                Value::Draw => Score::ZERO,
-                Value::Loss { plies } => Score::loss_in(plies),
-            };
-            Choice::unsearched(best.cell, score, source)
+    match toto::decide(board, &engine.ranked_moves(board), start + time.mul_f64(SOLVER_SHARE)) {
+        Ok(Decision { solution, from_book }) => {
+            let source = if from_book { Source::Book } else { Source::Solver };
+            Choice::unsearched(solution.cell, solution.value.score(), source)
         }
         Err(Unsolved { candidates }) => {
             let clock = Some(Clock::new(start, time, time));
@@ -59,4 +37,23 @@ pub(super) fn choose_with_line(engine: &mut Engine, board: &Board, clock: Clock)
     let plies = choice.report.score.plies_to_end().unwrap_or(DRAWN_LINE);
     choice.report.line.extend(replies.take(plies as usize - 1));
     choice
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::game::Rules;
+    use crate::model::Weights;
+    use crate::testing::cells;
+
+    #[test]
+    fn with_no_time_the_evaluation_still_blocks() {
+        let board = Board::from_moves(Rules::toto(7, 5).unwrap(), &cells("b4 a4 c4 g1 d4 g7 e4")).unwrap();
+        let mut engine = Engine::new(board.rules(), Arc::new(Weights::zero(board.rules())), 1 << 16);
+        let choice = choose(&mut engine, &board, Clock::new(Instant::now(), Duration::ZERO, Duration::ZERO));
+        assert_eq!((choice.report.best, choice.source), (cells("f4")[0], Source::Search));
+    }
 }

@@ -1,0 +1,3 @@
+//! Exact answers: what a position is worth against any defence.
+
+pub mod toto;
