@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::openings::Openings;
-use crate::game::{Rules, notation};
+use crate::game::Rules;
 use crate::player::TimeControl;
 
 /// Files of results keep and compare these texts, so they must stay.
@@ -24,18 +24,8 @@ impl Conditions {
         draw_after: Option<usize>,
         openings: &Openings,
     ) -> Conditions {
-        let openings = match openings {
-            Openings::Generated { seed, .. } => format!("openings from seed {seed}"),
-            Openings::Listed(list) => {
-                let mut sum = crc32fast::Hasher::new();
-                (0..list.count())
-                    .for_each(|index| sum.update((notation::pos(list.moves(index)) + "\n").as_bytes()));
-                format!("{} listed openings with checksum {:08x}", list.count(), sum.finalize())
-            }
-            Openings::Empty => "no openings".into(),
-        };
         let draw = draw_after.map(|stones| format!(", drawn at {stones} stones")).unwrap_or_default();
-        Conditions { rules, limits: format!("{control}{draw}"), openings }
+        Conditions { rules, limits: format!("{control}{draw}"), openings: openings.to_string() }
     }
 
     /// Each way in which `wanted` is different, with the flags that set it.

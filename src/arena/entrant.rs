@@ -133,10 +133,10 @@ enum Kind {
 }
 
 impl Entrant {
-    /// rowsmith's own search with these weights.
-    pub fn with_weights(name: &str, weights: Arc<Weights>, control: TimeControl) -> Entrant {
+    /// rowsmith's own search with these weights, and no name.
+    pub fn with_weights(weights: Arc<Weights>, control: TimeControl) -> Entrant {
         let (setup, kind) = (Setup { control, ..Setup::default() }, Kind::Weights(weights));
-        Entrant { name: name.into(), source: name.into(), setup, style: Style::SearchOnly, kind }
+        Entrant { name: String::new(), source: String::new(), setup, style: Style::SearchOnly, kind }
     }
 
     /// What it is. This reads through all its weights.
@@ -160,9 +160,14 @@ impl Entrant {
         !matches!(&self.kind, Kind::Program { program, .. } if !program.takes_openings())
     }
 
+    /// Whether it is rowsmith's own search, whose proofs can be trusted.
+    pub fn is_weights(&self) -> bool {
+        matches!(self.kind, Kind::Weights(_))
+    }
+
     /// Whether its moves follow from the position alone.
     pub fn is_deterministic(&self) -> bool {
-        matches!(self.kind, Kind::Weights(_)) && self.setup.control.turn.or(self.setup.control.game).is_none()
+        self.is_weights() && self.setup.control.turn.or(self.setup.control.game).is_none()
     }
 
     /// A seat at a board of the rules that the player was loaded for.

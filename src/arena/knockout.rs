@@ -44,7 +44,7 @@ impl Duel {
             self.marks[game.player(side)].fours += game.board.fours(side);
         }
         match game.finish {
-            Finish::Row(side) => self.marks[game.player(side)].real_wins += 1,
+            Finish::Row(side) | Finish::Proof(side) => self.marks[game.player(side)].real_wins += 1,
             Finish::Points(side) => self.marks[game.player(side)].wins_on_points += 1,
             Finish::Forfeit(side, ref cause) => self.disqualified[game.player(side)] = Some(cause.clone()),
             Finish::Draw => {}

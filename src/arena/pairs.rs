@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::entrant::Entrant;
 use super::ledger::Page;
 use super::openings::Openings;
-use super::referee::Played;
+use super::referee::{Played, Until};
 use super::stats::Sprt;
 use super::tally::{Ending, Scorer, Summary, Tally};
 use crate::error::{Error, Result};
-use crate::game::{Cell, Rules, Side, Symmetry};
+use crate::game::{Cell, Rules, Symmetry};
 use crate::ordered;
 use crate::stop::Stop;
 
@@ -31,6 +31,8 @@ pub struct Match<'a> {
     pub openings: &'a Openings,
     /// The stones at which a game with no winner is drawn.
     pub draw_after: Option<usize>,
+    /// Games with a program are always played to the end.
+    pub until: Until,
     pub sprt: Option<Sprt>,
 }
 
@@ -40,22 +42,17 @@ impl Match<'_> {
     /// Pairs are counted in the order of their numbers: quick games would otherwise come first and bias
     /// the test, and the result would depend on the threads. A stop is no error: it gives the totals so
     /// far, with [`Ending::Interrupted`].
+    ///
+    /// The pairs that `page` holds are taken from there, and each other one is added to it as it finishes.
     pub fn play(
-        &self,
-        stop: &Stop,
-        progress: impl FnMut(&Tally, Option<&[Played; 2]>) -> Result<()> + Send,
-    ) -> Result<Tally> {
-        self.resume(None, stop, progress)
-    }
-
-    /// The same, taking from `page` the pairs that it holds, and adding each other one as it finishes.
-    pub fn resume(
         &self,
         page: Option<&Page>,
         stop: &Stop,
         mut progress: impl FnMut(&Tally, Option<&[Played; 2]>) -> Result<()> + Send,
     ) -> Result<Tally> {
         let (mut scorer, halt, kept) = (Scorer::new(self.sprt), &Stop::default(), &AtomicU64::new(0));
+        let until =
+            if self.players.iter().all(|player| player.is_weights()) { self.until } else { Until::End };
         let held = |number| {
             let (page, summaries) = page.and_then(|page| Some((page, page.summaries(number)?)))?;
             let games = page.wants_games.then(|| page.games(number)).transpose();
@@ -67,8 +64,7 @@ impl Match<'_> {
             move |number| {
                 held(number).unwrap_or_else(|| {
                     let start = deal(number).with_stone_limit(self.draw_after);
-                    let mut play = |side| Played::play(&mut seats, &start, side, halt);
-                    let games = [play(Side::First)?, play(Side::Second)?];
+                    let games = Played::pair(&mut seats, &start, until, halt)?;
                     let summaries = games.each_ref().map(|game| self.summary(game));
                     if let Some(page) = page {
                         page.add(number, &summaries, &games)?;

@@ -1,4 +1,4 @@
-//! One game between two seats, played to its real end.
+//! One game between two seats.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,7 @@ use crate::data::records::note::Note;
 use crate::data::records::{Record, leader_on_points};
 use crate::error::{Error, Result};
 use crate::game::{Board, Outcome, Side};
+use crate::model::Score;
 use crate::stop::Stop;
 
 /// What a player spent on its moves.
@@ -30,12 +31,22 @@ impl Usage {
     }
 }
 
+/// How far a game is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until {
+    End,
+    /// Until a player proves that it wins. A proof that it loses counts for nothing: its opponent may not see it.
+    Proof,
+}
+
 /// How a game was decided.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Finish {
     /// This side made a winning row.
     Row(#[serde(with = "StoredSide")] Side),
+    /// This side proved a win, which was not played out.
+    Proof(#[serde(with = "StoredSide")] Side),
     /// The board filled in Connect Five, and this side has more fours.
     Points(#[serde(with = "StoredSide")] Side),
     Draw,
@@ -53,7 +64,7 @@ enum StoredSide {
 impl Finish {
     pub fn outcome(&self) -> Outcome {
         match *self {
-            Finish::Row(winner) | Finish::Points(winner) => Outcome::Win(winner),
+            Finish::Row(winner) | Finish::Proof(winner) | Finish::Points(winner) => Outcome::Win(winner),
             Finish::Forfeit(loser, _) => Outcome::Win(!loser),
             Finish::Draw => Outcome::Draw,
         }
@@ -72,10 +83,27 @@ pub struct Played {
 }
 
 impl Played {
-    /// Plays on from `start`, with player 0 as `side`. Once `halt` is raised, no further move is asked for.
+    /// Plays from `start` to the end, with player 0 as `side`. Once `halt` is raised, no further move is asked for.
     pub fn play(seats: &mut [Seat; 2], start: &Board, side: Side, halt: &Stop) -> Result<Played> {
-        let (mut board, mut turns) = (start.clone(), Vec::new());
+        Played::play_until(Until::End, seats, start, side, halt)
+    }
+
+    /// Plays from `start` twice. Player 0 has the first stone in the first game.
+    pub fn pair(seats: &mut [Seat; 2], start: &Board, until: Until, halt: &Stop) -> Result<[Played; 2]> {
+        let mut play = |side| Played::play_until(until, seats, start, side, halt);
+        Ok([play(Side::First)?, play(Side::Second)?])
+    }
+
+    fn play_until(
+        until: Until,
+        seats: &mut [Seat; 2],
+        start: &Board,
+        side: Side,
+        halt: &Stop,
+    ) -> Result<Played> {
+        let (mut board, mut turns) = (start.clone(), Vec::<Turn>::new());
         let finish = loop {
+            let is_proved = turns.last().and_then(|turn| turn.score).is_some_and(Score::is_win);
             match board.outcome() {
                 Some(Outcome::Win(winner)) => {
                     let forfeit =
@@ -84,6 +112,7 @@ impl Played {
                 }
                 Some(Outcome::Draw) if board.stone_limit().is_some() => break Finish::Draw,
                 Some(Outcome::Draw) => break judge_full_board(&board),
+                None if is_proved && until == Until::Proof => break Finish::Proof(!board.to_move()),
                 None => halt.check()?,
             }
             let player = usize::from(board.to_move() != side);
@@ -132,6 +161,7 @@ impl Played {
         let reason = match &self.finish {
             Finish::Draw if stones < self.board.rules().area() => Some(format!("drawn at {stones} stones")),
             Finish::Row(_) | Finish::Draw => None,
+            Finish::Proof(_) => Some("stopped at a proved win".into()),
             &Finish::Points(winner) => Some(format!(
                 "won on points, {} fours to {}",
                 self.board.fours(winner),

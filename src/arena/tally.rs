@@ -149,6 +149,12 @@ impl Tally {
     }
 }
 
+/// The match between two players of a list, from the side of the first.
+pub struct Pairing {
+    pub players: [usize; 2],
+    pub tally: Tally,
+}
+
 /// Takes a match's pairs in order, and sets the tally's ending when no more are needed.
 pub(super) struct Scorer {
     pub tally: Tally,

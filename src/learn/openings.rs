@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use crate::arena::openings::stock;
 use crate::data::openings::{self, OpeningList, fingerprint};
 use crate::error::{Error, Result, warn};
 use crate::game::{Board, Cell, Rules, notation};
@@ -27,6 +28,15 @@ impl ListedOpenings {
             0 => return Err(Error::in_file(path, "holds no opening but the empty board")),
             count if count < all.count() => warn(path, "the empty board is left out of its openings"),
             _ => {}
+        }
+        if let tests @ 1.. = stock::count_in(&all, rules) {
+            let flaw = format!(
+                "{tests} of its openings are those that matches start from, so a match would flatter"
+            );
+            warn(
+                path,
+                format!("{flaw} weights that learn from them; `rowsmith openings --training` makes others"),
+            );
         }
         Ok(list)
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::arena::{PlayerSpec, node_match, weights_file};
+use crate::arena::{Openings, PlayerSpec, WeightsMatch, weights_file};
 use crate::error::{Error, Result};
 use crate::game::{Family, Rules};
 use crate::model::Weights;
-use crate::player::embedded_weights;
+use crate::player::{TimeControl, embedded_weights};
 use crate::stop::Stop;
 
 /// The key of a weights file's origin that holds its work.
@@ -16,7 +16,8 @@ const STOCK_WORK: [u64; 2] = [15_000_000_000, 30_000_000];
 /// What twice the work gains, in the match below.
 const ELO_A_DOUBLING: f64 = 32.0;
 /// The pairs of the match that places weights, and its nodes a move.
-const MATCH: [u64; 2] = [100, 300];
+const PAIRS: u64 = 100;
+const NODES: u64 = 300;
 
 /// The weights of `player` for `rules`. Those for another kind of row of the same length are adapted.
 pub fn weights(player: &PlayerSpec, rules: Rules) -> Result<Arc<Weights>> {
@@ -61,8 +62,10 @@ pub fn work(weights: &Arc<Weights>, rules: Rules, stop: &Stop) -> Result<u64> {
     if stock.id() == weights.id() {
         return Ok(stock_work);
     }
-    let pairs = node_match(rules, [weights, &stock], MATCH, (0, &stock), None, stop, &|_| ())?.pairs;
-    let elo = pairs.elo();
+    let (control, openings) = (TimeControl::nodes(NODES), Openings::quick(rules, 0, &stock));
+    let games =
+        WeightsMatch { rules, players: [weights, &stock], control, pairs: PAIRS, openings, sprt: None };
+    let elo = games.play(stop, |_| ())?.elo();
     let doublings = elo.value.or(elo.low).or(elo.high).unwrap_or(0.0) / ELO_A_DOUBLING;
     Ok((stock_work as f64 * libm::exp2(doublings.min(3.0))) as u64)
 }

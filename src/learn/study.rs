@@ -9,7 +9,7 @@ use super::openings::ListedOpenings;
 use crate::data::records::{self, Intake};
 use crate::error::{Error, Result, warn};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
-use crate::model::{Score, Weights};
+use crate::model::Weights;
 use crate::search::{Engine, Limits};
 use crate::stop::Stop;
 
@@ -104,7 +104,7 @@ fn in_game(mut board: Board, weights: &Arc<Weights>, stop: &Stop) -> Result<Vec<
             after.play(cell).expect("the engine's moves are legal");
             if after.outcome().is_none() {
                 let reply = if cell == played { after_played } else { judge.search(&after, &limits).score };
-                let cost = chance(best.score) + chance(reply) - 1.0;
+                let cost = best.score.probability() + reply.probability() - 1.0;
                 found.extend((cost >= WRONG).then_some((cell == played, cost, after)));
             }
         }
@@ -127,9 +127,4 @@ fn shallow_moves(board: &Board, weights: &Arc<Weights>) -> Vec<Cell> {
     cells.sort_unstable();
     cells.dedup();
     cells
-}
-
-/// [`Score::probability`], but the same on every platform.
-fn chance(score: Score) -> f64 {
-    1.0 / (1.0 + libm::exp(-f64::from(score.get()) / f64::from(Score::PER_LOGIT)))
 }

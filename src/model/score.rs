@@ -81,9 +81,9 @@ impl Score {
         if self.is_decisive() { Score(self.0 - self.0.signum() * plies) } else { self }
     }
 
-    /// The expected result, from 0 to 1. For display: no decision rests on a float.
+    /// The expected result, from 0 to 1. It is the same on every platform.
     pub fn probability(self) -> f64 {
-        1.0 / (1.0 + (-f64::from(self.0) / f64::from(Score::PER_LOGIT)).exp())
+        1.0 / (1.0 + libm::exp(-f64::from(self.0) / f64::from(Score::PER_LOGIT)))
     }
 }
 

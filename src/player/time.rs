@@ -81,7 +81,8 @@ impl TimeControl {
         self.table_bytes().max(megabytes << 20)
     }
 
-    fn usual_move(self) -> Option<Duration> {
+    /// About how long a move takes, if there is a time limit.
+    pub fn usual_move(self) -> Option<Duration> {
         let share = self.game.map(|game| game / HORIZON + self.increment.unwrap_or_default());
         self.turn.into_iter().chain(share).min()
     }

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::html::{self, card, escape, grouped};
-use crate::arena::Played;
-use crate::arena::league::{List, Pairing, Standing};
 use crate::arena::ledger::Ledger;
+use crate::arena::rating_list::{List, Standing};
+use crate::arena::{Pairing, Played};
 use crate::error::Result;
 use crate::game::{Outcome, Side};
 

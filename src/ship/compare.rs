@@ -1,18 +1,20 @@
 //! The user's weights against the stock ones that they replace.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::arena::node_match;
+use crate::arena::WeightsMatch;
 use crate::arena::stats::Estimate;
 use crate::error::Result;
 use crate::game::Rules;
-use crate::player::{Slot, Slots, embedded_weights};
+use crate::player::{Slot, Slots, TimeControl, embedded_weights};
 use crate::stop::Stop;
 
 /// The pairs of each match, and its nodes a move.
-const MATCH: [u64; 2] = [200, 1000];
+const PAIRS: u64 = 200;
+const NODES: u64 = 1000;
 
 /// One file's match, on the board that the stock weights were trained for.
 #[derive(Serialize)]
@@ -44,17 +46,20 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
         let Ok(stock) = embedded_weights(own.rules()) else { continue };
         let (file, rules) = (path.display().to_string(), stock.rules());
         begin(format!("playing {file} against the stock weights"));
-        let pairs = node_match(rules, [own, &stock], MATCH, (1, &stock), None, stop, &|_| ())?.pairs;
+        let games = WeightsMatch::new(rules, [own, &stock], TimeControl::nodes(NODES), PAIRS);
+        let pairs = games.play(stop, |_| ())?.pairs;
         let elo = pairs.elo();
-        let stronger = (elo.low > Some(0.0))
-            .then_some(Stronger::Yours)
-            .or(elo.high.is_some_and(|high| high < 0.0).then_some(Stronger::Stock));
+        let stronger = match elo.compared_to(0.0) {
+            Some(Ordering::Greater) => Some(Stronger::Yours),
+            Some(Ordering::Less) => Some(Stronger::Stock),
+            _ => None,
+        };
         comparisons.push(Comparison {
             file,
             slot: slot.name(),
             rules,
             pairs: pairs.total(),
-            nodes: MATCH[1],
+            nodes: NODES,
             elo,
             channels: [own.channels(), stock.channels()],
             stronger,

@@ -50,12 +50,12 @@ fn a_small_board_is_played_to_the_last_cell_and_repeats_count_once() {
 #[test]
 fn written_openings_are_those_of_the_seed_in_either_notation() {
     let shop = Workshop::new();
-    shop.run("openings --rules freestyle:12 --count 4 --seed 7 --out pos.txt");
-    shop.run("openings --rules freestyle:12 --count 4 --seed 7 --out offsets.txt --offsets");
+    shop.run("openings --rules freestyle:12 --count 4 --nodes 5000 --seed 7 --out pos.txt");
+    shop.run("openings --rules freestyle:12 --count 4 --nodes 5000 --seed 7 --out offsets.txt --offsets");
     let generated = without_times(shop.json(&format!("{UNEQUAL} --seed 7 --pairs 4 --out games.sgf")));
     for file in ["pos.txt", "offsets.txt", "games.sgf"] {
         let mut listed = without_times(shop.json(&format!("{UNEQUAL} --openings {file}")));
-        listed["conditions"]["openings"] = json!("openings from seed 7");
+        listed["conditions"]["openings"] = json!("level openings from seed 7");
         assert_eq!(listed, generated, "{file}");
     }
     let few = shop.run("openings --rules toto:3,3 --count 5000");

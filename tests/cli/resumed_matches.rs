@@ -105,7 +105,7 @@ fn other_conditions_are_refused_by_name_and_change_nothing() {
         ("--rules freestyle:9 --nodes 50 --nodes-b 20", ["10 nodes a move, not 20 nodes", "name="]),
         (
             "--rules freestyle:9 --nodes 50 --nodes-b 10 --seed 2",
-            ["seed 1, not openings from seed 2", "--seed"],
+            ["seed 1, not level openings from seed 2", "--seed"],
         ),
         (
             "--rules freestyle:9 --nodes 50 --nodes-b 10 --openings openings.txt",

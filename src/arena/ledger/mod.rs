@@ -15,8 +15,8 @@ use journal::Journal;
 use page::Held;
 pub use page::Page;
 
-use super::league::Pairing;
 use super::stats::{Anchor, Sprt, Stopping};
+use super::tally::Pairing;
 use super::{Conditions, Entrant, Profile, number_namesakes};
 use crate::error::{Error, Result};
 
@@ -69,18 +69,21 @@ impl Contents {
 }
 
 impl Ledger {
-    /// The ledger at `path`, to add games to under `conditions`. With no path it keeps nothing.
+    /// The ledger at `path`, to add games to. A new one gets `conditions`. With no path it keeps nothing.
     pub fn open(path: Option<&Path>, conditions: Conditions) -> Result<Ledger> {
         let mut contents = Contents::default();
         let journal = path.map(|path| Journal::open(path, true, |entry, place| contents.take(entry, place)));
         let (journal, held) = (journal.transpose()?.map(Mutex::new), contents.conditions.clone());
         let unsaved = held.is_none().then(|| journal::header(conditions.clone())).into_iter().collect();
-        let ledger = Ledger { conditions, contents, journal, unsaved };
-        match held.filter(|held| *held != ledger.conditions) {
-            None => Ok(ledger),
-            Some(held) => Err(ledger.refusal(format!(
-                "holds games under other conditions: {}. Give the same, or name another file",
-                held.differences(&ledger.conditions).join("; ")
+        Ok(Ledger { conditions: held.unwrap_or(conditions), contents, journal, unsaved })
+    }
+
+    /// Refuses other conditions than those that it was begun with.
+    pub fn check(&self, wanted: &Conditions) -> Result<()> {
+        match self.conditions.differences(wanted).join("; ").as_str() {
+            "" => Ok(()),
+            differences => Err(self.refusal(format!(
+                "holds games under other conditions: {differences}. Give the same, or name another file"
             ))),
         }
     }

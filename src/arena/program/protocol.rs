@@ -57,11 +57,15 @@ impl Protocol {
 }
 
 /// The `INFO` lines that follow `START`. The user's own come last, and so hold.
-pub fn gomocup_settings(rules: Rules, move_time: Option<Duration>, setup: &Setup) -> String {
+pub fn gomocup_settings(board: &Board, move_time: Option<Duration>, setup: &Setup) -> String {
     let (control, ms) = (setup.control, |time: Duration| time.as_millis() as u64);
     let game = control.game.unwrap_or(ENDLESS);
+    let rules = board.rules();
+    // In renju an engine may assume the tournament's limit, so there it is also told that there is none.
+    let max_moves = board.stone_limit().or((rules == Rules::RENJU).then_some(0));
     let settings = [
         ("rule", Some(rules.row().kind.number().into())),
+        ("max_moves", max_moves.map(|stones| stones as u64)),
         ("max_memory", Some(setup.max_memory())),
         ("timeout_match", Some(ms(game))),
         ("timeout_turn", Some(ms(move_time.unwrap_or(game)))),
@@ -162,6 +166,16 @@ mod tests {
         assert!(
             gomocup_request(&board, None, None).ends_with("\r\nBOARD\r\n7,7,2\r\n8,6,1\r\n0,1,2\r\nDONE\r\n")
         );
+    }
+
+    #[test]
+    fn a_gomocup_program_is_told_the_stones_that_draw_wherever_it_could_assume_others() {
+        let told = |rules, limit| {
+            let lines = gomocup_settings(&Board::new(rules).with_stone_limit(limit), None, &Setup::default());
+            lines.lines().find_map(|line| line.strip_prefix("INFO max_moves ")?.parse::<usize>().ok())
+        };
+        assert_eq!([Some(150), None].map(|limit| told(Rules::RENJU, limit)), [Some(150), Some(0)]);
+        assert_eq!([Some(150), None].map(|limit| told(Rules::STANDARD, limit)), [Some(150), None]);
     }
 
     #[test]

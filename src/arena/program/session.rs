@@ -154,7 +154,7 @@ impl Session {
                 _ => {}
             }
         }
-        process.send(&protocol::gomocup_settings(board.rules(), self.move_time(), &self.setup));
+        process.send(&protocol::gomocup_settings(board, self.move_time(), &self.setup));
         Ok(())
     }
 

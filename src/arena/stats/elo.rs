@@ -1,5 +1,6 @@
 //! Elo, normalized Elo and the likelihood of superiority, from counts of pairs.
 
+use std::cmp::Ordering;
 use std::f64::consts::SQRT_2;
 use std::fmt;
 
@@ -25,6 +26,18 @@ pub struct Estimate {
     pub value: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
+}
+
+impl Estimate {
+    /// Whether the whole interval lies above `mark`, below it or on it. `None` if the games cannot tell.
+    pub fn compared_to(self, mark: f64) -> Option<Ordering> {
+        match (self.low, self.high) {
+            (Some(low), _) if low > mark => Some(Ordering::Greater),
+            (_, Some(high)) if high < mark => Some(Ordering::Less),
+            (Some(low), Some(high)) if low == high => Some(Ordering::Equal),
+            _ => None,
+        }
+    }
 }
 
 impl PairCounts {
@@ -212,8 +225,8 @@ mod tests {
         for counts in (1..=9).flat_map(results).chain(results(8).map(|few| PairCounts(few.0.map(|n| 10 * n))))
         {
             let (elo, chance) = (counts.elo(), counts.superiority().unwrap());
-            assert_eq!(elo.low.is_some_and(|low| low > 0.0), chance > 0.975, "{counts:?}");
-            assert_eq!(elo.high.is_some_and(|high| high < 0.0), chance < 0.025, "{counts:?}");
+            assert_eq!(elo.compared_to(0.0) == Some(Ordering::Greater), chance > 0.975, "{counts:?}");
+            assert_eq!(elo.compared_to(0.0) == Some(Ordering::Less), chance < 0.025, "{counts:?}");
             assert!(counts.score().unwrap() > 0.5 || chance <= 0.5, "{counts:?}");
             assert!(counts.score().unwrap() < 0.5 || chance >= 0.5, "{counts:?}");
         }

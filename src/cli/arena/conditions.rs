@@ -8,13 +8,14 @@ use clap::builder::{RangedU64ValueParser, TypedValueParser};
 
 use super::field::Member;
 use super::settings::{GAME_MS, INCREMENT_MS, MOVE_MS, NODES};
+use crate::arena::openings::USUAL_SEED;
 use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec};
 use crate::cli::options::Threads;
 use crate::cli::output::{note, unused};
 use crate::data::{openings, records};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::player::{TimeControl, opening_judge};
+use crate::player::TimeControl;
 
 const DEFAULT_NODES: u64 = 2000;
 const DEFAULT_GOMOCUP_TIME: Duration = Duration::from_millis(200);
@@ -93,7 +94,7 @@ impl ConditionArgs {
 
     /// The stones at which a game is drawn, unless the board is full by then.
     pub fn draw_after(&self, rules: Rules, openings: &Openings) -> Result<Option<usize>> {
-        let (Some(stones), longest) = (self.draw_after, openings.most_stones(rules)) else { return Ok(None) };
+        let (Some(stones), longest) = (self.draw_after, openings.most_stones()) else { return Ok(None) };
         if stones <= longest {
             return Err(Error::input(format!(
                 "--draw-after {stones} leaves no move to play: the openings have up to {longest} stones"
@@ -121,9 +122,9 @@ impl ConditionArgs {
         field.iter().flat_map(|member| member.spec.inputs()).chain(openings).collect()
     }
 
-    pub fn openings(&self, rules: Rules) -> Result<Openings> {
+    pub fn openings(&self, rules: Rules, controls: &[TimeControl]) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Ok(Openings::Generated { seed: self.seed.unwrap_or(1), judge: opening_judge(rules) });
+            return Ok(Openings::level(rules, self.seed.unwrap_or(USUAL_SEED), controls));
         };
         unused("--seed", self.seed.is_some(), "the openings come from a file");
         let list = openings::read(path, rules, self.opening_plies, self.skip_bad)?;

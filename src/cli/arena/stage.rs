@@ -8,7 +8,7 @@ use super::outputs::{Existing, GameLog, Outputs};
 use super::summary::live_score;
 use crate::arena::ledger::Ledger;
 use crate::arena::stats::Sprt;
-use crate::arena::{Conditions, Entrant, Finish, Match, Openings, Profile, Tally, Timeouts};
+use crate::arena::{Conditions, Entrant, Finish, Match, Openings, Profile, Tally, Timeouts, Until};
 use crate::cli::output::{bar, note};
 use crate::error::Result;
 use crate::files::Claim;
@@ -40,11 +40,13 @@ impl Stage {
         stop: &Stop,
     ) -> Result<Stage> {
         let (rules, control, inputs) = (args.rules(field)?, args.control(field), args.inputs(field));
-        let openings = args.openings(rules)?;
+        let mut openings = args.openings(rules, &[control])?;
         let draw_after = args.draw_after(rules, &openings)?;
         let _claims = outputs.claim(players.log.as_deref(), &inputs)?;
-        let conditions = Conditions::new(rules, control, draw_after, &openings);
-        let mut ledger = Ledger::open(outputs.resume.as_deref(), conditions)?;
+        let conditions = |openings: &Openings| Conditions::new(rules, control, draw_after, openings);
+        let mut ledger = Ledger::open(outputs.resume.as_deref(), conditions(&openings))?;
+        openings = openings.resuming(&ledger.conditions.openings);
+        ledger.check(&conditions(&openings))?;
         let log =
             outputs.open(if outputs.resume.is_some() { Existing::Rewritten } else { Existing::Refused })?;
         let entrants = players.load(field, rules, control, Timeouts::default(), stop)?;
@@ -97,13 +99,20 @@ impl Stage {
     ) -> Result<Tally> {
         let Stage { openings, draw_after, entrants, ledger, numbers, log, stop, .. } = self;
         let players = pairing.map(|player| &entrants[player]);
-        let setup =
-            Match { rules: ledger.conditions.rules, players, pairs, openings, draw_after: *draw_after, sprt };
+        let setup = Match {
+            rules: ledger.conditions.rules,
+            players,
+            pairs,
+            openings,
+            draw_after: *draw_after,
+            until: Until::End,
+            sprt,
+        };
         let mut page = ledger.page(pairing.map(|player| numbers[player]));
         page.wants_games = log.is_kept();
 
         let (bar, mut shown, mut played) = (bar(label, setup.most_pairs(), "pairs"), Instant::now(), 0);
-        setup.resume(Some(&page), stop, |tally, pair| {
+        setup.play(Some(&page), stop, |tally, pair| {
             bar.inc(1);
             let (games, is_fresh) = (pair.map_or(&[][..], |pair| pair), tally.played > played);
             played = tally.played;

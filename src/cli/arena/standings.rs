@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::summary::{self, number, percent};
-use crate::arena::league::{List, Pairing, Standing};
+use crate::arena::Pairing;
+use crate::arena::rating_list::{List, Standing};
 use crate::cli::table::TextTable;
 
 pub fn text(list: &List) -> String {

@@ -8,9 +8,9 @@ use super::knockout::{self, KnockoutArgs};
 use super::outputs::Outputs;
 use super::stage::Stage;
 use super::{standings, summary};
-use crate::arena::league::{self, List, Pairing};
+use crate::arena::rating_list::{self, List};
 use crate::arena::stats::Anchor;
-use crate::arena::{PlayerSpec, Profile};
+use crate::arena::{Pairing, PlayerSpec, Profile};
 use crate::cli::output::{note, say, say_json, unused};
 use crate::error::{Error, Result};
 use crate::jobs::run::folder::RunFolder;
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let (players, mut held, mut pairings) = (stage.ledger.players().to_vec(), held, Vec::new());
     let least = args.pairs.or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
-    let schedule = league::schedule(field.len(), args.gauntlet);
+    let schedule = rating_list::schedule(field.len(), args.gauntlet);
     for &pairing in schedule.iter().take_while(|_| !stop.is_requested()) {
         let numbers @ [one, other] = pairing.map(|player| stage.numbers[player]);
         let (a, b, label) =

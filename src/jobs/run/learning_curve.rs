@@ -1,5 +1,7 @@
 //! How a run's strength has grown: one rating for each trial's candidate, from all their matches together.
 
+use std::cmp::Ordering;
+
 use super::state::RunState;
 use crate::arena::stats::{Anchor, Estimate, Meeting, ratings};
 
@@ -44,7 +46,7 @@ impl RunState {
     /// That gain as a sentence.
     pub fn outlook(&self) -> Option<String> {
         let gain = self.gain_of_doubling()?;
-        let promise = if gain.low > Some(0.0) {
+        let promise = if gain.compared_to(0.0) == Some(Ordering::Greater) {
             "Twice the time is likely to bring a little less than that."
         } else {
             "These games are too few to say whether twice the time would bring more."

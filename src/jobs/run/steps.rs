@@ -9,7 +9,7 @@ use super::state::{RunState, Seed};
 use super::strength::{LEVEL, Strength};
 use super::trial::{self, Field, Trial};
 use crate::arena::stats::{Estimate, Sprt, Verdict};
-use crate::arena::{Tally, node_match};
+use crate::arena::{Openings, Tally, WeightsMatch};
 use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::files::Claim;
@@ -20,6 +20,7 @@ use crate::learn::settings::TuneConfig;
 use crate::learn::tuner::{Dataset, KnownSurveys, Tuned, Tuner};
 use crate::learn::{start, study};
 use crate::model::Weights;
+use crate::player::TimeControl;
 use crate::stop::Stop;
 
 /// The promoted weights played the games that they are validated on, so they foresee those moves and scores better than
@@ -253,13 +254,15 @@ impl Steps<'_> {
     fn play(
         &self,
         step: &str,
-        weights: [&Arc<Weights>; 2],
+        players: [&Arc<Weights>; 2],
         [pairs, nodes]: [u64; 2],
-        openings: (u64, &Arc<Weights>),
+        (seed, judge): (u64, &Arc<Weights>),
         sprt: Option<Sprt>,
     ) -> Result<Tally> {
-        let bar = self.begin(step, pairs, "pairs");
-        node_match(self.run.config.rules, weights, [pairs, nodes], openings, sprt, self.stop, &bar)
+        let (rules, control) = (self.run.config.rules, TimeControl::nodes(nodes));
+        let openings = Openings::quick(rules, seed, judge);
+        WeightsMatch { rules, players, control, pairs, openings, sprt }
+            .play(self.stop, self.begin(step, pairs, "pairs"))
     }
 
     fn begin(&self, step: &str, total: u64, unit: &'static str) -> Box<dyn Fn(u64) + Send + Sync> {

@@ -2,6 +2,8 @@
 //!
 //! The matches that chose them flatter them, so these games start from other openings and decide nothing.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::Estimate;
@@ -39,23 +41,24 @@ impl Strength {
 
     /// What they mean, in words.
     pub fn verdict(&self, reference: &str) -> String {
-        let than = |elo: Estimate| match (elo.low > Some(0.0), elo.high.is_some_and(|high| high < 0.0)) {
-            (true, _) => "stronger than",
-            (_, true) => "weaker than",
-            _ if elo == LEVEL => "the same as",
-            _ => "not told apart from",
+        let than = |elo: Estimate| match elo.compared_to(0.0) {
+            Some(Ordering::Greater) => "stronger than",
+            Some(Ordering::Less) => "weaker than",
+            Some(Ordering::Equal) => "the same as",
+            None => "not told apart from",
         };
         let against = format!("{} {reference}", than(self.elo_against_reference));
-        match than(self.elo) {
-            _ if self.generation == 0 && self.elo == LEVEL => {
+        let both = format!("{} the start, and {against}", than(self.elo));
+        match self.elo.compared_to(0.0) {
+            Some(Ordering::Equal) if self.generation == 0 => {
                 format!(
                     "The run has gained nothing: its latest weights did not beat the start, so the best weights are the start, and {against}."
                 )
             }
-            gain @ "stronger than" => format!("The best weights are {gain} the start, and {against}."),
-            other => format!(
-                "The run has gained nothing that these games can show: the best weights are {other} the start, and {against}."
-            ),
+            Some(Ordering::Greater) => format!("The best weights are {both}."),
+            _ => {
+                format!("The run has gained nothing that these games can show: the best weights are {both}.")
+            }
         }
     }
 }

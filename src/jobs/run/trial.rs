@@ -3,6 +3,7 @@
 //! There is one each time the run's work has doubled, at a *checkpoint*, and one when the run ends. Later
 //! trials take no notice of that last kind, so a run that is extended ends as an unbroken one does.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -94,7 +95,7 @@ impl Field<'_> {
         mut play: impl FnMut(&Arc<Weights>, u64) -> Result<PairCounts>,
     ) -> Result<(bool, Vec<(String, PairCounts)>)> {
         let [pairs, few] = [budget * 3 / 4, budget / 4].map(|pairs| pairs.clamp(PAIRS[0], PAIRS[1]));
-        let leads = |pairs: PairCounts, elo: f64| pairs.elo().low.is_some_and(|low| low > elo);
+        let leads = |pairs: PairCounts, elo: f64| pairs.elo().compared_to(elo) == Some(Ordering::Greater);
 
         let least = if mended.is_some_and(|[gone, all]| 2 * gone > all) { -STUDY_MARGIN } else { 0.0 };
 

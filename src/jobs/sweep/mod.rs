@@ -13,8 +13,9 @@ use super::config::{Config, ConfigFile, Override};
 use super::kind::JobKind;
 use super::run::Observer;
 use super::stages;
+use crate::arena::openings::Generator;
 use crate::arena::stats::PairCounts;
-use crate::arena::{Entrant, Match, Openings};
+use crate::arena::{Openings, WeightsMatch};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::jobs::run::request::Request;
@@ -246,24 +247,12 @@ impl Sweep {
             if record.weights[runs[0]] == record.weights[runs[1]] {
                 record.matches.insert(name, PairCounts([0, 0, record.pairs, 0, 0]));
             } else if !record.matches.contains_key(&name) {
-                let players = runs.map(|run| {
-                    Entrant::with_weights(&record.weights[run], Arc::clone(&best[run]), record.control())
-                });
-                let openings = Openings::Generated {
-                    seed: crc32fast::hash(name.as_bytes()).into(),
-                    judge: Arc::clone(&best[runs[0]]),
-                };
-                let setup = Match {
-                    rules,
-                    players: players.each_ref(),
-                    pairs: record.pairs,
-                    openings: &openings,
-                    draw_after: None,
-                    sprt: None,
-                };
-                let tally = setup.play(stop, |_, _| Ok(()))?;
-                stop.check()?;
-                record.matches.insert(name, tally.pairs);
+                let (players, control, pairs) = (runs.map(|run| &best[run]), record.control(), record.pairs);
+                let (seed, nodes) = (crc32fast::hash(name.as_bytes()), Generator::nodes_for(rules, control));
+                let openings =
+                    Openings::Generated(Generator::level(rules, seed.into(), Arc::clone(players[0]), nodes));
+                let games = WeightsMatch { rules, players, control, pairs, openings, sprt: None };
+                record.matches.insert(name, games.play(stop, |_| ())?.pairs);
             }
             if saved.elapsed().as_secs() > 0 {
                 record.save(&self.base.root)?;

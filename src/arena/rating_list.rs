@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use super::stats::{Anchor, Estimate, Meeting, Ratings};
-use super::tally::{Results, Tally};
+use super::tally::{Pairing, Results};
 use super::{Conditions, Profile};
 
 /// Everybody against everybody or, in a gauntlet, the first against the rest.
@@ -11,12 +11,6 @@ use super::{Conditions, Profile};
 pub fn schedule(players: usize, gauntlet: bool) -> Vec<[usize; 2]> {
     let hosts = if gauntlet { 1 } else { players };
     (0..hosts).flat_map(|a| (a + 1..players).map(move |b| [a, b])).collect()
-}
-
-/// A match of the schedule, from the side of the first of its players.
-pub struct Pairing {
-    pub players: [usize; 2],
-    pub tally: Tally,
 }
 
 /// How one player has done.
