@@ -3,6 +3,8 @@
 #![cfg_attr(not(feature = "workshop"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "workshop")]
+mod analysis;
+#[cfg(feature = "workshop")]
 mod arena;
 mod bot;
 #[cfg(feature = "workshop")]

@@ -1,15 +1,14 @@
-//! The best moves in a position and the reasons for them, for `analyze` and for `play`.
+//! From a PLAYER argument and its limit to an adviser, for `analyze` and for `play`.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::diagram;
-use crate::arena::{NoMove, PlayerSpec, Seat};
+use crate::analysis::{Adviser, Program};
+use crate::arena::{Entrant, NoMove, PlayerSpec};
 use crate::error::{Error, Result};
-use crate::game::{Board, CellSet, Outcome, Rules};
+use crate::game::{Board, Rules};
 use crate::model::Weights;
-use crate::player::{Choice, Player, Style, TimeControl, embedded_weights};
-use crate::search::Limits;
+use crate::player::{TimeControl, embedded_weights};
 use crate::stop::Stop;
 
 /// `--move-ms` and `--nodes`.
@@ -31,67 +30,46 @@ impl Effort {
     }
 }
 
-/// The proof, or else the score and what it means.
-pub fn verdict(board: &Board, choice: &Choice) -> String {
-    let (score, name) = (choice.report.score, |side| diagram::name(board.rules(), side));
-    match (choice.proved(board), score.plies_to_end()) {
-        (Some(Outcome::Win(side)), Some(plies)) => format!("{} wins in {plies}", name(side)),
-        (Some(_), _) => "a draw".to_owned(),
-        (None, _) => format!("{score}, {:.0}% for {}", 100.0 * score.probability(), name(board.to_move())),
-    }
+/// A PLAYER that is loaded for one set of rules and one limit. Each thread makes its own adviser from it.
+pub struct Analyst {
+    rules: Rules,
+    control: TimeControl,
+    weights: Arc<Weights>,
+    program: Option<Entrant>,
 }
 
-/// A player that analyses, with its limit for each position.
-pub struct Adviser {
-    pub weights: Arc<Weights>,
-    pub player: Player,
-    pub control: TimeControl,
-    /// An outside program, by name, that chooses the move. No protocol tells a score, so `player` adds it.
-    pub program: Option<(String, Seat)>,
-    stop: Stop,
-}
-
-impl Adviser {
-    pub fn new(spec: &PlayerSpec, rules: Rules, control: TimeControl, stop: &Stop) -> Result<Adviser> {
-        let (weights, program) = if let PlayerSpec::Program(_) = spec {
-            let program = spec.load(rules, control, stop)?;
-            if !program.takes_openings() {
-                return Err(Error::input(format!(
-                    "{spec} cannot analyse: its protocol cannot set up a position"
-                )));
-            }
-            (embedded_weights(rules)?, Some((spec.to_string(), program.seat(rules, stop))))
-        } else {
-            (spec.weights(rules)?, None)
+impl Analyst {
+    pub fn load(spec: &PlayerSpec, rules: Rules, control: TimeControl, stop: &Stop) -> Result<Analyst> {
+        let PlayerSpec::Program(_) = spec else {
+            return Ok(Analyst { rules, control, weights: spec.weights(rules)?, program: None });
         };
-        let player = Player::new(rules, Arc::clone(&weights), control.table_bytes(), Style::Contest);
-        Ok(Adviser { weights, player, control, program, stop: stop.clone() })
-    }
-
-    /// The `count` best moves of an unfinished board, the best first. A program gives one.
-    pub fn advise(&mut self, board: &Board, count: usize) -> Result<Vec<Choice>> {
-        let Some((name, seat)) = &mut self.program else {
-            let lines = self.player.best_lines(board, count, &self.limits(board));
-            return self.stop.check().map(|()| lines);
-        };
-        let turn = seat.choose(board).map_err(|fault| match fault {
-            NoMove::Forfeit(cause) => Error::failure(format!("{name} {cause}")),
-            NoMove::Abort(error) => error,
-        })?;
-        seat.end_game();
-        self.search(board, CellSet::from_iter([turn.cell]), 1)
-    }
-
-    /// The same among the moves in `allowed`, by the search alone.
-    pub fn search(&mut self, board: &Board, allowed: CellSet, count: usize) -> Result<Vec<Choice>> {
-        let lines = self.player.search_lines(board, allowed, count, &self.limits(board));
-        self.stop.check().map(|()| lines)
-    }
-
-    fn limits(&self, board: &Board) -> Limits {
-        Limits {
-            stop: Some(self.stop.clone()),
-            ..self.control.limits(Instant::now(), board, Some(Duration::ZERO))
+        let program = spec.load(rules, control, stop)?;
+        if !program.takes_openings() {
+            return Err(Error::input(format!(
+                "{spec} cannot analyse: its protocol cannot set up a position"
+            )));
         }
+        Ok(Analyst { rules, control, weights: embedded_weights(rules)?, program: Some(program) })
+    }
+
+    pub fn suits(&self, rules: Rules, control: TimeControl) -> bool {
+        (self.rules, self.control) == (rules, control)
+    }
+
+    pub fn adviser(&self, stop: &Stop) -> Adviser {
+        let mut adviser = Adviser::new(self.rules, Arc::clone(&self.weights), self.control, stop);
+        adviser.program = self.program.as_ref().map(|program| {
+            let (name, mut seat) = (program.name.clone(), program.seat(self.rules, stop));
+            let choose = move |board: &Board| {
+                let turn = seat.choose(board).map_err(|fault| match fault {
+                    NoMove::Forfeit(cause) => Error::failure(format!("{name} {cause}")),
+                    NoMove::Abort(error) => error,
+                })?;
+                seat.end_game();
+                Ok(turn.cell)
+            };
+            Program { name: program.name.clone(), choose: Box::new(choose) }
+        });
+        adviser
     }
 }

@@ -14,7 +14,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// [default: as the name of --out says, or sgf]
-    #[arg(long)]
+    #[arg(long, value_parser = |name: &str| Format::of(Path::new(&format!("x.{name}"))).ok_or("expected sgf, psq or text"))]
     format: Option<Format>,
     /// The file to write or, for many games as psq, the folder [default: stdout]
     #[arg(long, value_name = "PATH")]

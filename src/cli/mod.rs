@@ -7,13 +7,11 @@ mod arena;
 mod bench;
 mod book;
 mod corpus;
-mod diagram;
 mod export;
 mod inspect;
 mod openings;
 mod options;
 mod output;
-mod pasted;
 mod play;
 mod position;
 mod progress;
@@ -74,7 +72,7 @@ enum Command {
     Ship(ship::Args),
     /// Plays a game against you in the terminal
     Play(play::Args),
-    /// Finds the best move in a position, or reviews a saved game
+    /// Finds the best moves in positions, or reviews saved games
     Analyze(analyze::Args),
     /// Makes and verifies the Toto book, and audits the Toto player
     Book(book::Args),

@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<()> {
     let (stop, began) = (Stop::on_signals()?, Instant::now());
 
     let imported = corpus.origin();
-    let (game_files, _scratch) = corpus.into_game_files(&stop)?;
+    let (game_files, _scratch) = corpus::game_files(corpus, &stop)?;
     let data = Dataset::open(&game_files, &schedule.at(Place::default()), &stop)?;
     data.cuts.iter().chain(&data.over_budget).for_each(|warning| note(format!("warning: {warning}")));
     if data.repeats > 0 {

@@ -1,5 +1,6 @@
 //! Files of games: rowsmith's own, openings, and the records that other programs read and write.
 
 pub mod games;
+#[cfg(feature = "workshop")]
 pub mod openings;
 pub mod records;

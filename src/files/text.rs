@@ -12,12 +12,18 @@ use crate::error::{Error, Result, warn};
 /// A text file as editors save it, with `\n` for every line end. It is UTF-8 unless a byte order
 /// mark says otherwise.
 pub fn read_text(path: &Path, limit: usize, kind: &str) -> Result<String> {
-    decode(path, &read(path, limit, kind)?, UTF_8, kind)
+    decode(path, &read(path, limit, kind)?, UTF_8, kind, |flaw| warn(path, flaw))
 }
 
 /// The bytes of the file at `path` as text, with `\n` for every line end. A byte order mark overrules
 /// `charset`. Bytes that are not in it get only a warning, so that a comment does not spoil a file.
-pub fn decode(path: &Path, bytes: &[u8], charset: &'static Encoding, kind: &str) -> Result<String> {
+pub fn decode(
+    path: &Path,
+    bytes: &[u8],
+    charset: &'static Encoding,
+    kind: &str,
+    warn: impl Fn(String),
+) -> Result<String> {
     let (text, charset, is_flawed) = charset.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.trim_end_matches('\0').contains('\0') {
@@ -26,7 +32,7 @@ pub fn decode(path: &Path, bytes: &[u8], charset: &'static Encoding, kind: &str)
     if is_flawed {
         let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
         let charset = charset.name();
-        warn(path, format!("line {line} is not valid {charset}, so some letters are lost; save it as UTF-8"));
+        warn(format!("line {line} is not valid {charset}, so some letters are lost; save it as UTF-8"));
     }
     Ok(text)
 }

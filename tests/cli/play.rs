@@ -94,7 +94,7 @@ fn the_end_offers_a_review_and_a_rematch_that_keeps_the_first_game() {
     let flags = "--rules toto:3,3 --nodes 100 --from a1a2b1b2 --save won.sgf";
     let shown = play(&shop, flags, "rematch/c1/review/rematch");
     for words in
-        ["comes after a game", "Type review", "before the move", "A new game: you are O", "played c1"]
+        ["comes after a game", "Type review", "after it, for X", "A new game: you are O", "played c1"]
     {
         assert!(shown.contains(words), "{words}: {shown}");
     }

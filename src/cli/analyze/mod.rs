@@ -1,34 +1,35 @@
-//! `rowsmith analyze`: the best moves in a position, or a review of a whole game.
+//! `rowsmith analyze`: the best moves in positions, or reviews of whole games.
 
-mod finding;
+mod many;
 mod position;
 pub mod review;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use super::adviser::{Adviser, Effort};
-use super::output::{bar, note, say, say_json};
-use super::position::{RecordedBoard, Selection};
+use super::adviser::{Analyst, Effort};
+use super::options::Threads;
+use super::output::{bar, note, say, say_json, unused};
+use crate::analysis::batch::{self, Analysis, Depth};
+use crate::analysis::inputs::{Case, Source};
+use crate::analysis::series::Sourced;
+use crate::analysis::{Assessment, Review};
 use crate::arena::PlayerSpec;
-use crate::data::records::Format;
+use crate::data::records::{Format, Intake};
 use crate::error::{Error, Result};
 use crate::files::{self, Claim};
 use crate::stop::Stop;
-use review::Review;
 
-const POSITION_TIME: Duration = Duration::from_secs(2);
 const PATTERNS: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = "The default is 2000 ms for a position, and 200 ms for each move of a review.")]
 pub struct Args {
-    /// Moves such as k10l11j9, a diagram, or a file (- for stdin): SGF, psq, text, self-play games,
-    /// a diagram or a Toto position [default: the empty board]
+    /// Moves such as k10l11j9, a diagram, or a file (- for stdin) or folder of any number of games,
+    /// diagrams or Toto positions [default: the empty board]
     #[arg(value_name = "POSITION", allow_hyphen_values = true)]
     source: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    position: super::position::Args,
     /// The analyst: a weights file, embedded, zero, gomocup:CMD or toto:CMD
     #[arg(long, visible_alias = "player", value_name = "PLAYER", default_value = "embedded")]
     weights: PlayerSpec,
@@ -37,20 +38,28 @@ pub struct Args {
     /// Give this many of the best moves, each with its line
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     multipv: u16,
-    /// How many patterns to list [default: 8]
+    /// How many patterns to list [default: 8 for one position, and none for many]
     #[arg(long, value_name = "N")]
     patterns: Option<usize>,
-    /// Print one JSON object
+    /// Leave out bad games, in place of stopping at the first
+    #[arg(long, conflicts_with = "game")]
+    skip_bad: bool,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print a line of JSON for each position or game
     #[arg(long)]
     json: bool,
     /// Judge every move that led to the position, as is done for a finished game
     #[arg(long, help_heading = "Review")]
     review: bool,
+    /// Review only this player's games, from that player's side. A part of the name will do
+    #[arg(long, help_heading = "Review")]
+    name: Option<String>,
     /// Review, and blame none of the first N moves [default: those that the file marks as its opening]
     #[arg(long, value_name = "N", help_heading = "Review")]
     opening_plies: Option<usize>,
-    /// Review, and save the game with its scores and better lines as SGF
-    #[arg(long, alias = "save", value_name = "FILE", help_heading = "Review")]
+    /// Review, and save the games with their scores and better lines as SGF
+    #[arg(long, value_name = "FILE", help_heading = "Review")]
     out: Option<PathBuf>,
     /// Replace that file if it exists
     #[arg(long, requires = "out", help_heading = "Review")]
@@ -62,38 +71,100 @@ pub fn run(args: Args) -> Result<()> {
     if is_program && args.multipv > 1 {
         return Err(Error::input("a program gives one move, so --multipv needs weights"));
     }
-    let source = args.source.iter().map(|source| if source == "-" { "/dev/stdin" } else { source }.into());
-    let inputs: Vec<PathBuf> = source.chain(args.weights.inputs()).collect();
+    let source = Source::of(args.source.as_deref().unwrap_or_default())?;
+    let inputs = [source.paths(), args.weights.inputs()].concat();
     let claim = |out| Claim::file(out, Format::Sgf.endings(), args.force, &inputs);
     let _claim = args.out.as_deref().map(claim).transpose()?;
-    let position =
-        args.selection.read(args.source.as_deref(), PlayerSpec::default_rules([&args.weights])?)?;
-    let wants_review = args.review || args.out.is_some() || args.opening_plies.is_some();
-    if wants_review && position.record.placed() > 0 && !position.has_moves() {
-        return Err(Error::input("a review needs the order of the moves, and this position has none"));
-    }
+    let cases = read(&args, &source)?;
     // A program must be ended, which the default action of a signal would not do.
     let stop = if is_program { Stop::on_signals()? } else { Stop::default() };
-    let adviser = |usual| Adviser::new(&args.weights, position.board.rules(), args.effort.or(usual), &stop);
-    if wants_review || position.board.outcome().is_some() {
-        let mut adviser = adviser(review::MOVE_TIME)?;
-        return run_review(&args, position, &mut adviser);
+
+    let (mut positions, mut reviews) = (Vec::new(), Vec::new());
+    let is_kept = !args.json || args.out.is_some();
+    analyse(&args, &cases, &stop, |found| {
+        if args.json {
+            say_json(&found)?;
+        }
+        match found.item {
+            Analysis::Position(item) if is_kept => {
+                positions.push(Sourced { origin: found.origin, item: *item })
+            }
+            Analysis::Game(item) if is_kept => reviews.push(Sourced { origin: found.origin, item: *item }),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    args.out.as_deref().map_or(Ok(()), |out| save(out, &reviews))?;
+    match (&positions[..], &reviews[..]) {
+        _ if args.json => Ok(()),
+        ([one], []) => say(position::Text(&cases[0].position(), &one.item)),
+        ([], [one]) => say(review::Text(&one.item)),
+        _ => say(many::text(&positions, reviews)),
     }
-    let (lines, patterns) = (args.multipv.into(), args.patterns.unwrap_or(PATTERNS));
-    let analysis = position::Analysis::new(&position, &mut adviser(POSITION_TIME)?, lines, patterns)?;
-    if args.json { say_json(&analysis) } else { say(analysis) }
 }
 
-fn run_review(args: &Args, mut game: RecordedBoard, adviser: &mut Adviser) -> Result<()> {
-    if args.patterns.is_some() {
-        note("note: a review lists no patterns; choose a position with --ply");
+/// The positions and games that are asked for. All are checked before any is searched.
+fn read(args: &Args, source: &Source) -> Result<Vec<Case>> {
+    let (selection, mut intake) = (args.position.selection(&args.weights)?, Intake::new(args.skip_bad));
+    let mut cases = match args.position.game() {
+        Some(game) => vec![source.one(&selection, game)?],
+        None => source.all(&selection, &mut intake)?,
+    };
+    if intake.read + intake.refused > 1 {
+        note(intake.summary());
     }
-    game.record.opening = args.opening_plies.or(game.record.opening);
-    let progress = bar("review", (game.record.moves.len() - game.record.placed()) as u64, "moves");
-    let review = Review::new(game, adviser, args.multipv.into(), move || progress.inc(1))?;
-    if let Some(out) = &args.out {
-        files::write(out, Format::Sgf.write(&review.annotated()).map_err(Error::failure)?.as_bytes())?;
-        note(format!("the review is saved as {}", out.display()));
+    if let Some(name) = &args.name {
+        let all = cases.len();
+        batch::keep_games_of(&mut cases, name)
+            .map_err(|cause| Error::input(format!("--name {name}: {cause}")))?;
+        (all > 1).then(|| note(format!("{name} played in {} of them", cases.len())));
     }
-    if args.json { say_json(&review) } else { say(review) }
+    if args.review || args.name.is_some() || args.out.is_some() || args.opening_plies.is_some() {
+        batch::review_all(&mut cases, args.opening_plies)?;
+    }
+    Ok(cases)
+}
+
+fn analyse(
+    args: &Args,
+    cases: &[Case],
+    stop: &Stop,
+    take: impl FnMut(Sourced<Analysis>) -> Result<()> + Send,
+) -> Result<()> {
+    let (is_many, has_patterns) = (cases.len() > 1, args.patterns.is_some());
+    if cases.iter().all(|case| case.is_reviewed) {
+        unused("--patterns", has_patterns, "a review lists none; choose a position with --ply");
+    } else {
+        unused("--patterns", has_patterns && is_many && !args.json, "the table lists none; add --json");
+    }
+    unused("--threads", !is_many && args.threads.given().is_some(), "each position or game has one thread");
+    let depth = Depth {
+        position: args.effort.or(Assessment::TIME),
+        each_move: args.effort.or(Review::MOVE_TIME),
+        lines: args.multipv.into(),
+        patterns: args.patterns.unwrap_or(if is_many { 0 } else { PATTERNS }),
+    };
+    let mut analysts = Vec::<Analyst>::new();
+    for case in cases {
+        if !analysts.iter().any(|analyst| analyst.suits(case.rules, depth.control(case))) {
+            analysts.push(Analyst::load(&args.weights, case.rules, depth.control(case), stop)?);
+        }
+    }
+    let adviser_for = |rules, control| {
+        let analyst = analysts.iter().find(|analyst| analyst.suits(rules, control));
+        analyst.expect("one was loaded for every case").adviser(stop)
+    };
+    args.threads.start()?;
+    // On a terminal the lines of JSON are the progress, and a bar would tear them.
+    let total = cases.iter().map(batch::positions).sum();
+    let shows_lines = args.json && is_many && std::io::IsTerminal::is_terminal(&std::io::stdout());
+    let progress = (total > 1 && !shows_lines).then(|| bar("analysing", total, "positions"));
+    batch::run(cases, &depth, adviser_for, move || progress.iter().for_each(|bar| bar.inc(1)), take, stop)
+}
+
+fn save(out: &Path, reviews: &[Sourced<Review>]) -> Result<()> {
+    let games = reviews.iter().map(|review| Format::Sgf.write(&review.item.annotated()));
+    files::write(out, games.collect::<Result<String, _>>().map_err(Error::failure)?.as_bytes())?;
+    note(format!("the review is saved as {}", out.display()));
+    Ok(())
 }

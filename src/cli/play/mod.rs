@@ -1,28 +1,27 @@
 //! `rowsmith play`: a person against any player.
 
 mod game;
-mod saves;
 mod screen;
 mod terminal;
 mod typed;
-mod variety;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
-use super::adviser::{Adviser, Effort};
-use super::diagram;
+use super::adviser::{Analyst, Effort};
+use super::analyze::review;
 use super::output::say;
-use super::position::Selection;
+use super::position;
+use crate::analysis::inputs::Source;
+use crate::analysis::{Session, Variety, diagram};
 use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec};
+use crate::data::records::Saves;
 use crate::error::{Error, Result};
 use crate::game::notation;
 use crate::player::embedded_weights;
 use crate::stop::Stop;
 use game::Game;
-use saves::Saves;
-use variety::Variety;
 
 #[derive(clap::Args)]
 #[command(
@@ -39,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    position: position::Args,
     #[command(flatten)]
     effort: Effort,
     /// Decides how the opponent varies its first moves [default: another each time]
@@ -68,30 +67,34 @@ pub fn run(args: Args) -> Result<()> {
     // Whatever ended the game, its moves are kept.
     let saved = game.saves.is_automatic().then(|| game.save(None)).transpose();
     if on_screen {
-        let picture = || diagram::plain(&game.board, game.board.moves().last().copied());
-        say(game.review.as_ref().map_or_else(picture, ToString::to_string))?;
+        let session = &game.session;
+        let picture = || diagram::plain(&session.board, session.board.moves().last().copied());
+        say(session.review.as_ref().map_or_else(picture, |review| review::Text(review).to_string()))?;
         // Stones that were not played in turn make no list of moves.
-        if game.start.record.clone().in_turn().is_ok() {
-            say(format!("Moves: {}", notation::pos(game.board.moves())))?;
+        if session.start.record.clone().in_turn().is_ok() {
+            say(format!("Moves: {}", notation::pos(session.board.moves())))?;
         }
-        (game.is_over() && game.review.is_none()).then(|| say(game.status())).transpose()?;
+        (session.is_over() && session.review.is_none()).then(|| say(session.status())).transpose()?;
     }
     saved?.map_or(Ok(()), |()| say(&game.message))?;
     played
 }
 
 fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
-    let start = args.selection.read(args.from.as_deref(), PlayerSpec::default_rules([&args.player])?)?;
-    let inputs = args.from.iter().map(PathBuf::from).chain(args.player.inputs()).collect();
+    let source = Source::of(args.from.as_deref().unwrap_or_default())?;
+    let selection = args.position.selection(&args.player)?;
+    let start = source.one(&selection, args.position.game().unwrap_or(1))?.position();
+    let inputs = [source.paths(), args.player.inputs()].concat();
     let saves = Saves::new(args.save.clone(), args.force, inputs, &start.record)?;
     let (board, control) = (start.board.clone(), args.effort.or(CONTEST_MOVE_TIME));
     let rules = board.rules();
+    let adviser = |spec| Analyst::load(spec, rules, control, stop).map(|analyst| analyst.adviser(stop));
     let variety = match (&args.player, args.seed) {
         (PlayerSpec::Program(_), None) => None,
         (PlayerSpec::Program(_), _) => return Err(Error::input("--seed does not reach a program")),
         (weights, seed) => {
             let by_clock = || UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into();
-            Some(Variety::new(Adviser::new(weights, rules, control, stop)?, seed.unwrap_or_else(by_clock)))
+            Some(Variety::new(adviser(weights)?, seed.unwrap_or_else(by_clock)))
         }
     };
     let opponent = args.player.load(rules, control, stop)?.for_contest();
@@ -104,19 +107,20 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
     } else {
         &args.player
     };
+    let person = if args.second { !board.to_move() } else { board.to_move() };
+    let seed = variety.as_ref().map(|variety| format!(", and seed {}", variety.seed)).unwrap_or_default();
     Ok(Game {
-        opening: start.record.given(),
-        person: if args.second { !board.to_move() } else { board.to_move() },
-        start,
-        board,
+        session: Session::new(
+            start,
+            person,
+            opponent.name.clone(),
+            format!("The opponent had {control}{seed}."),
+        ),
         seat: opponent.seat(rules, stop),
         opponent,
         variety,
-        adviser: Adviser::new(helper, rules, control, stop)?,
-        hint: None,
-        review: None,
+        adviser: adviser(helper)?,
         message: String::new(),
-        forfeit: None,
         saves,
     })
 }

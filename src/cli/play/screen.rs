@@ -9,8 +9,8 @@ use crossterm::queue;
 use crossterm::style::{Color, Print, PrintStyledContent, StyledContent, Stylize};
 use crossterm::terminal::{Clear, ClearType};
 
-use super::game::Game;
-use crate::cli::diagram;
+use super::game::{Game, spelled};
+use crate::analysis::{Review, diagram};
 use crate::game::{Board, Cell, CellSet, Rules};
 
 /// The screen column of the gap before the first cell.
@@ -25,11 +25,11 @@ const REVIEW_KEYS: [&str; 4] =
 
 /// What the person is doing.
 #[derive(Clone, Copy)]
-pub enum Mode {
+pub enum Mode<'a> {
     /// Playing, with the cursor here.
     Play(Cell),
     /// Looking at this one of the review's moves.
-    Review(usize),
+    Review(&'a Review, usize),
 }
 
 /// A board with its marks.
@@ -42,14 +42,17 @@ struct View {
 
 impl View {
     fn of(game: &Game, mode: Mode) -> View {
+        let session = &game.session;
         let (board, cursor, hint) = match mode {
-            Mode::Play(cursor) => (&game.board, Some(cursor), game.hint),
-            Mode::Review(index) => {
-                let after = game.judged().get(index + 1).map_or(&game.board, |next| &next.before);
-                (after, None, game.judged()[index].better())
+            Mode::Review(review, index) => {
+                let judged = &review.moves[index];
+                (review.game.board_at(judged.number), None, judged.better())
+            }
+            Mode::Play(cursor) => {
+                (session.board.clone(), Some(cursor), session.hint.as_ref().map(|hint| hint.best))
             }
         };
-        View { board: board.clone(), cursor, hint, forbidden: diagram::forbidden(board) }
+        View { forbidden: diagram::forbidden(&board), board, cursor, hint }
     }
 }
 
@@ -60,7 +63,7 @@ pub fn cell_at(rules: Rules, column: u16, row: u16) -> Option<Cell> {
 
 /// Draws everything on a terminal of `columns` by `rows`.
 pub fn draw(out: &mut impl Write, game: &Game, mode: Mode, (columns, rows): (u16, u16)) -> io::Result<()> {
-    let rules = game.board.rules();
+    let rules = game.session.board.rules();
     let panel_left = LEFT + 2 * rules.size().width + 3;
     let (least_columns, least_rows) = (panel_left + PANEL_WIDTH, rules.size().height + 1);
     if usize::from(columns) < least_columns || usize::from(rows) < least_rows {
@@ -123,26 +126,25 @@ fn face(view: &View, cell: Cell) -> StyledContent<char> {
 }
 
 fn panel(game: &Game, mode: Mode) -> Vec<StyledContent<String>> {
-    let rules = game.board.rules();
+    let rules = game.session.board.rules();
     let mut facts = vec![
-        format!("{rules}, {} stones", game.board.moves().len()),
-        format!("You: {}", diagram::name(rules, game.person)),
+        format!("{rules}, {} stones", game.session.board.moves().len()),
+        format!("You: {}", diagram::name(rules, game.session.person)),
         format!("Against: {}", game.opponent.name),
     ];
     let (keys, status) = match mode {
         Mode::Play(cursor) => {
-            facts.push(format!("Cursor: {}", game.spelled(cursor)));
-            facts.extend(diagram::fours(&game.board).or(diagram::legend(&game.board)));
-            (if game.is_over() { &END_KEYS[..] } else { &KEYS }, game.status())
+            facts.push(format!("Cursor: {}", spelled(cursor)));
+            facts.extend(diagram::fours(&game.session.board).or(diagram::legend(&game.session.board)));
+            (if game.session.is_over() { &END_KEYS[..] } else { &KEYS }, game.session.status())
         }
-        Mode::Review(index) => {
-            let (judged, all) = (&game.judged()[index], game.judged());
-            facts.push(format!(
-                "Mistakes in the game: {}",
-                all.iter().filter(|judged| judged.mistake).count()
-            ));
-            let cell = game.board.moves()[judged.number - 1];
-            (&REVIEW_KEYS[..], format!("Move {}, {cell}. {}", judged.number, judged.remark()))
+        Mode::Review(review, index) => {
+            let judged = &review.moves[index];
+            facts.push(format!("Mistakes in the game: {}", review.mistakes.len()));
+            (
+                &REVIEW_KEYS[..],
+                format!("Move {}, {}. {}", judged.number, judged.played, review.remark(judged)),
+            )
         }
     };
     facts.push(String::new());

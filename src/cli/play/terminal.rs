@@ -59,11 +59,12 @@ impl Drop for RawScreen {
 /// Plays until the person quits, which raises `stop`.
 pub fn run(game: &mut Game, stop: &Stop) -> Result<()> {
     let _screen = RawScreen::enter().map_err(broken)?;
-    let rules = game.board.rules();
+    let rules = game.session.board.rules();
     let (mut cursor, mut reviewed) = (rules.centre(), None);
     while !stop.is_requested() {
-        draw(game, reviewed.map_or(Mode::Play(cursor), Mode::Review))?;
-        if game.awaits_opponent() {
+        let review = game.session.review.as_ref().zip(reviewed);
+        draw(game, review.map_or(Mode::Play(cursor), |(review, index)| Mode::Review(review, index)))?;
+        if game.session.awaits_opponent() {
             while_listening(rules, stop, || game.answer())?;
             continue;
         }
@@ -73,7 +74,7 @@ pub fn run(game: &mut Game, stop: &Stop) -> Result<()> {
             (Action::Quit, _) => stop.request(),
             (Action::Rematch, _) => {
                 game.rematch();
-                reviewed = reviewed.filter(|_| game.review.is_some());
+                reviewed = reviewed.filter(|_| game.session.review.is_some());
             }
             (Action::Step(dx, dy), Some(index)) => reviewed = Some(step_in_review(game, index, dx, dy)),
             (Action::Review, Some(_)) => reviewed = None,

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::game::Game;
-use crate::cli::diagram;
+use crate::analysis::diagram;
+use crate::cli::analyze::review;
 use crate::cli::output::say;
 use crate::error::{Result, quoted};
 use crate::files;
@@ -16,13 +17,17 @@ const OFFER: &str =
 
 /// Plays until `quit` or the end of the input. A finished game can still be saved or taken back.
 pub fn run(game: &mut Game) -> Result<()> {
-    let you = diagram::name(game.board.rules(), game.person);
+    let you = diagram::name(game.session.board.rules(), game.session.person);
     let seed = game.variety.as_ref().map(|variety| format!(", seed {}", variety.seed)).unwrap_or_default();
-    say(format!("{}: you are {you}, against {}{seed}.\n{HELP}", game.board.rules(), game.opponent.name))?;
+    say(format!(
+        "{}: you are {you}, against {}{seed}.\n{HELP}",
+        game.session.board.rules(),
+        game.opponent.name
+    ))?;
     answer_and_show(game)?;
     for line in files::lines(std::io::stdin().lock()) {
         let (word, rest) = line.text.split_once(char::is_whitespace).unwrap_or((&line.text, ""));
-        let before = (game.board.moves().len(), game.person);
+        let before = (game.session.board.moves().len(), game.session.person);
         game.message.clear();
         match word.to_ascii_lowercase().as_str() {
             "quit" | "exit" => break,
@@ -30,19 +35,19 @@ pub fn run(game: &mut Game) -> Result<()> {
             "hint" => game.give_hint()?,
             "review" => {
                 game.make_review()?;
-                game.review.as_ref().map_or(Ok(()), say)?;
+                game.session.review.as_ref().map_or(Ok(()), |review| say(review::Text(review)))?;
             }
             "rematch" => game.rematch(),
             "save" => game.try_to_save(Some(Path::new(rest.trim())).filter(|_| !rest.is_empty())),
             "board" => answer_and_show(game)?,
             "help" | "?" => game.message = HELP.to_owned(),
-            _ => match read_move(&line.text, game.board.rules().size()) {
+            _ => match read_move(&line.text, game.session.board.rules().size()) {
                 Ok(cell) => game.play(cell),
                 Err(cause) => game.message = format!("line {}: {cause}", line.number),
             },
         }
         say_message(game)?;
-        if (game.board.moves().len(), game.person) != before {
+        if (game.session.board.moves().len(), game.session.person) != before {
             answer_and_show(game)?;
         }
     }
@@ -54,16 +59,16 @@ fn say_message(game: &mut Game) -> Result<()> {
 }
 
 fn answer_and_show(game: &mut Game) -> Result<()> {
-    if game.awaits_opponent() {
+    if game.session.awaits_opponent() {
         game.answer()?;
         say_message(game)?;
     }
-    say(diagram::plain(&game.board, game.board.moves().last().copied()))?;
-    diagram::fours(&game.board).or(diagram::legend(&game.board)).map_or(Ok(()), say)?;
-    if game.is_over() {
+    say(diagram::plain(&game.session.board, game.session.board.moves().last().copied()))?;
+    diagram::fours(&game.session.board).or(diagram::legend(&game.session.board)).map_or(Ok(()), say)?;
+    if game.session.is_over() {
         say(OFFER)?;
     }
-    say(game.status())
+    say(game.session.status())
 }
 
 fn read_move(text: &str, size: Size) -> Result<Cell, String> {

@@ -4,6 +4,7 @@ mod packed;
 mod reader;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "workshop")]
 mod writer;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Cell, Rules, Side};
 pub use reader::GameReader;
+#[cfg(feature = "workshop")]
 pub use writer::GameWriter;
 
 const LATEST_VERSION: u16 = 2;

@@ -20,9 +20,9 @@ enum State {
 
 /// The games of one file, in order. A cut ends them quietly, with a [`GameReader::warning`] to
 /// show; damage ends them with an error that gives its offset.
-pub struct GameReader {
+pub struct GameReader<R = BufReader<File>> {
     path: PathBuf,
-    input: BufReader<File>,
+    input: R,
     header: Header,
     offset: u64,
     games: u64,
@@ -32,14 +32,7 @@ pub struct GameReader {
 impl GameReader {
     /// Opens a file and checks its header.
     pub fn open(path: &Path) -> Result<GameReader> {
-        let mut input = BufReader::new(File::open(path).at(path)?);
-        let (_, header, offset) =
-            envelope::read_header(&mut input, Kind::Games, LATEST_VERSION).map_err(|fault| match fault {
-                Fault::Io(cause) => Error::io(path, cause),
-                Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),
-                _ => Error::in_file(path, fault),
-            })?;
-        Ok(GameReader { path: path.to_owned(), input, header, offset, games: 0, state: State::Reading })
+        GameReader::new(path, BufReader::new(File::open(path).at(path)?))
     }
 
     /// The one game that starts at `offset`, which an earlier reading gave.
@@ -60,6 +53,19 @@ impl GameReader {
         let mut reader = GameReader::open(path)?;
         reader.try_for_each(|game| game.map(drop))?;
         reader.warning().map_or(Ok(()), |cut| Err(Error::Input(cut)))
+    }
+}
+
+impl<R: BufRead> GameReader<R> {
+    /// Checks the header of the file whose bytes are `input`. Errors call it `path`.
+    pub fn new(path: &Path, mut input: R) -> Result<GameReader<R>> {
+        let (_, header, offset) =
+            envelope::read_header(&mut input, Kind::Games, LATEST_VERSION).map_err(|fault| match fault {
+                Fault::Io(cause) => Error::io(path, cause),
+                Fault::Cut | Fault::Damaged(_) => Error::in_file(path, format!("in its header: {fault}")),
+                _ => Error::in_file(path, fault),
+            })?;
+        Ok(GameReader { path: path.to_owned(), input, header, offset, games: 0, state: State::Reading })
     }
 
     /// What the file says of its games.
@@ -108,7 +114,7 @@ impl GameReader {
     }
 }
 
-impl Iterator for GameReader {
+impl<R: BufRead> Iterator for GameReader<R> {
     type Item = Result<Game>;
 
     fn next(&mut self) -> Option<Result<Game>> {

@@ -11,8 +11,8 @@ use crate::files;
 pub const KIND: &str = "a file of games";
 
 /// The text of a file of games, in the charset of its byte order mark, or else of its first `CA`, or else UTF-8.
-pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
-    files::decode(path, bytes, first_label(bytes).unwrap_or(UTF_8), KIND)
+pub fn decode(path: &Path, bytes: &[u8], warn: impl Fn(String)) -> Result<String> {
+    files::decode(path, bytes, first_label(bytes).unwrap_or(UTF_8), KIND, warn)
 }
 
 /// A label that can be read as ASCII is not in UTF-16, whatever it says.

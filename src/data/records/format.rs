@@ -4,27 +4,33 @@ use std::path::Path;
 
 use super::record::Record;
 use super::{psq, sgf, text};
+#[cfg(feature = "workshop")]
 use crate::files::Endings;
 
 /// A way to write records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Smart Game Format: many games a file, with rules, names and results
     Sgf,
     /// Piskvork's format: one game a file
     Psq,
     /// One game a line in pos notation, such as h8i7
-    #[value(alias = "txt", alias = "pos")]
     Text,
 }
 
 impl Format {
     /// The format that a file's extension names, if any.
     pub fn of(path: &Path) -> Option<Format> {
-        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "sgf" => Some(Format::Sgf),
+            "psq" => Some(Format::Psq),
+            "txt" | "text" | "pos" => Some(Format::Text),
+            _ => None,
+        }
     }
 
     /// The endings of a file in this format.
+    #[cfg(feature = "workshop")]
     pub fn endings(self) -> Endings {
         match self {
             Format::Sgf => Endings::SGF,

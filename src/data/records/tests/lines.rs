@@ -81,7 +81,7 @@ fn passes_read_back_and_leave_each_stone_to_its_owner() {
 }
 
 fn openings(text: &str) -> Vec<String> {
-    let lines = intake::parse(Path::new("test"), text, Size::square(15), Purpose::Openings);
+    let lines = document::parse(Path::new("test"), text, Size::square(15), Purpose::Openings, &drop);
     lines.map(|line| notation::pos(&line.unwrap().moves)).collect()
 }
 

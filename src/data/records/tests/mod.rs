@@ -16,7 +16,7 @@ const FORMATS: [Format; 3] = [Format::Sgf, Format::Psq, Format::Text];
 const PSQ: &str = "Piskvorky 15x15, 0:0, 0\n";
 
 fn entries(text: &str, rules: Rules) -> Vec<Result<Record, String>> {
-    intake::parse(Path::new("test"), text, rules.size(), Purpose::Games).collect()
+    document::parse(Path::new("test"), text, rules.size(), Purpose::Games, &drop).collect()
 }
 
 fn only(text: &str) -> Record {
@@ -270,7 +270,7 @@ fn a_title_that_may_hold_moves_is_named() {
 
 #[test]
 fn a_file_is_decoded_by_its_mark_or_else_its_first_label() {
-    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes).unwrap();
+    let decode = |bytes: &[u8]| charset::decode(Path::new("test"), bytes, drop).unwrap();
     let (shift_jis, ..) = encoding_rs::SHIFT_JIS.encode("(;PB[ソ表]CA[sjis];B[hh]C[能];W[ig])");
     let game = only(&decode(&shift_jis));
     assert_eq!((&*game.players[0], game.moves.len()), ("ソ表", 2));
@@ -315,7 +315,7 @@ fn damaged_files_never_panic() {
                 text[at] = noise[rng.random_range(0..noise.len())];
             }
             let (text, purpose) = (String::from_iter(text), [Purpose::Games, Purpose::Openings][round % 2]);
-            let games = intake::parse(Path::new("test"), &text, Size::square(15), purpose);
+            let games = document::parse(Path::new("test"), &text, Size::square(15), purpose, &drop);
             games.filter_map(|game| game.and_then(|game| game.replayed(Rules::STANDARD)).err()).count() > 0
         });
         assert!(refused.count() > 0);

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::cli::adviser::Adviser;
+use super::adviser::Adviser;
 use crate::error::Result;
 use crate::game::{Board, Cell, Family};
 use crate::player::Choice;

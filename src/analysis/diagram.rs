@@ -1,5 +1,7 @@
 //! Boards and sides as a person reads them.
 
+use std::str::FromStr;
+
 use crate::data::records::leader_on_points;
 use crate::game::{Board, Cell, CellSet, Family, Outcome, Rules, Side};
 
@@ -7,12 +9,22 @@ use crate::game::{Board, Cell, CellSet, Family, Outcome, Rules, Side};
 pub const FORBIDDEN: char = '!';
 
 /// A side by the look of its stones.
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
 pub enum Colour {
-    #[value(alias = "x")]
     Black,
-    #[value(alias = "o")]
     White,
+}
+
+impl FromStr for Colour {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Colour, Self::Err> {
+        match word.to_ascii_lowercase().as_str() {
+            "black" | "x" => Ok(Colour::Black),
+            "white" | "o" => Ok(Colour::White),
+            _ => Err("expected black, white, X or O"),
+        }
+    }
 }
 
 impl Colour {

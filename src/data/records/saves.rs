@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::data::records::{Format, Record};
+use super::format::Format;
+use super::record::Record;
 use crate::error::{Error, Result};
 use crate::files::{self, Claim};
 
