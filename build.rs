@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// What a build of the bot reads. The library's front page is the README.
+/// What a build of the bot reads.
 const CARRIED: [&str; 6] = ["Cargo.toml", "Cargo.lock", "README.md", "LICENSE", "src", "weights"];
 
 fn main() -> io::Result<()> {

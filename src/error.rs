@@ -7,8 +7,9 @@ use std::path::Path;
 /// A result whose error is ready to print.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a command stopped.
+/// Why something could not be done. It prints as one line, which names the file and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A wrong argument or a bad file.
     #[error("{0}")]
@@ -16,29 +17,29 @@ pub enum Error {
     /// Anything else: a full disk, a program that failed.
     #[error("{0}")]
     Failure(String),
-    /// Ctrl-C, SIGTERM or a hangup.
+    /// A [`Stop`](crate::Stop) was requested, as Ctrl-C does.
     #[error("interrupted")]
     Interrupted,
 }
 
 impl Error {
     /// Bad input that belongs to no file.
-    pub fn input(cause: impl Display) -> Error {
+    pub(crate) fn input(cause: impl Display) -> Error {
         Error::Input(cause.to_string())
     }
 
     /// A failure that is not the input's fault.
-    pub fn failure(cause: impl Display) -> Error {
+    pub(crate) fn failure(cause: impl Display) -> Error {
         Error::Failure(cause.to_string())
     }
 
     /// Bad contents of the file at `path`.
-    pub fn in_file(path: &Path, cause: impl Display) -> Error {
+    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Error {
         Error::Input(format!("{}: {cause}", path.display()))
     }
 
     /// A failed read or write. A path that leads nowhere is bad input; the rest are failures.
-    pub fn io(path: &Path, cause: io::Error) -> Error {
+    pub(crate) fn io(path: &Path, cause: io::Error) -> Error {
         use ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound};
         match cause.kind() {
             NotFound | IsADirectory | NotADirectory | AlreadyExists | InvalidFilename => {
@@ -49,7 +50,7 @@ impl Error {
     }
 
     /// 2 for bad input, 1 otherwise.
-    pub fn exit_code(&self) -> u8 {
+    pub(crate) fn exit_code(&self) -> u8 {
         if matches!(self, Error::Input(_)) { 2 } else { 1 }
     }
 }

@@ -1,4 +1,25 @@
-#![doc = include_str!("../README.md")]
+//! An engine and a trainer for k-in-a-row games: gomoku, renju, caro, Connect Five and Toto.
+//!
+//! ```
+//! use rowsmith::{Board, Engine, Limits, Rules, Weights};
+//!
+//! let rules: Rules = "freestyle:15".parse()?;
+//! let mut engine = Engine::new(rules, &Weights::embedded(rules)?)?;
+//! let report = engine.search(&Board::parse(rules, "h8 i9 h9")?, &Limits::nodes(10_000))?;
+//! println!("{} scores {}", report.best, report.score);
+//! # Ok::<(), rowsmith::Error>(())
+//! ```
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | Keep a game | [`Rules`], [`Board`], [`Cell`] | |
+//! | Find a move | [`Engine`], [`Weights`], [`Limits`], [`Report`] | |
+//! | Learn weights | [`SelfPlay`], [`Tuning`] | `workshop` |
+//! | Compare weights | [`WeightsMatch`] | `workshop` |
+//!
+//! The `workshop` feature is on by default. Without it the library needs only a few small crates.
+//! A bad argument or a bad file gives an [`Error`], never a panic.
+
 // The bot alone leaves parts of the engine unused. The full build is the one that finds dead code.
 #![cfg_attr(not(feature = "workshop"), allow(dead_code, unused_imports))]
 
@@ -6,11 +27,14 @@
 mod analysis;
 #[cfg(feature = "workshop")]
 mod arena;
+#[cfg(feature = "workshop")]
+mod bench;
 mod bot;
 #[cfg(feature = "workshop")]
 mod cli;
 #[cfg(feature = "workshop")]
 mod data;
+mod engine;
 mod envelope;
 mod error;
 mod files;
@@ -35,26 +59,23 @@ mod stop;
 #[cfg(test)]
 mod testing;
 
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use game::{Board, Cell, Outcome, Rules, Side, Size};
+pub use model::{Score, Weights};
+pub use search::{Limits, Report};
+pub use stop::Stop;
+#[cfg(feature = "workshop")]
+pub use {
+    arena::stats::{Estimate, Verdict},
+    arena::{MatchResult, WeightsMatch},
+    jobs::tuning::{Fit, Loss, Tuning},
+    learn::selfplay::{GameCounts, SelfPlay, Totals},
+};
+
+// For the two programs in `src/bin`.
+#[doc(hidden)]
 pub use bot::bot_main;
 #[cfg(feature = "workshop")]
-pub use cli::workshop_main;
-
-/// What the benchmarks in `benches/` need. This is no part of the API, and changes without notice.
-#[cfg(feature = "workshop")]
 #[doc(hidden)]
-pub mod internals {
-    pub use crate::arena::quick_pair;
-    pub use crate::arena::stats::PairCounts;
-    pub use crate::data::games::{Game, GameWriter};
-    pub use crate::game::{Board, Rules};
-    pub use crate::learn::schedule::{Place, SelfPlaySchedule, TuneSchedule};
-    pub use crate::learn::selfplay::{SelfPlay, Shard};
-    pub use crate::learn::settings::{SelfPlayConfig, TuneConfig};
-    pub use crate::learn::tuner::{Cost, Dataset, KnownSurveys, Tuner};
-    pub use crate::model::{Evaluator, Weights};
-    pub use crate::player::embedded_weights as weights_for;
-    pub use crate::position::Position;
-    pub use crate::search::{Engine, Limits, PLY, Params};
-    pub use crate::simd::Simd;
-    pub use crate::stop::Stop;
-}
+pub use cli::workshop_main;

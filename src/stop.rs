@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 
-/// A flag that long jobs poll. Clones share it.
+/// A flag that ends a search or a long job from another thread. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     flag: Arc<AtomicBool>,
@@ -27,7 +27,7 @@ impl Stop {
     }
 
     /// A flag for part of a job. It follows this one, and raises itself after `limit`.
-    pub fn child(&self, limit: Option<Duration>) -> Stop {
+    pub(crate) fn child(&self, limit: Option<Duration>) -> Stop {
         let deadline = limit.map(|limit| Instant::now() + limit);
         Stop { flag: Arc::default(), parent: Some(Arc::new(self.clone())), deadline }
     }
@@ -45,7 +45,7 @@ impl Stop {
     }
 
     /// `Error::Interrupted` once a stop was asked for.
-    pub fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         if self.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

@@ -64,6 +64,13 @@ pub fn legend(board: &Board) -> Option<String> {
     (!cells.is_empty()).then(|| format!("Forbidden to Black ({FORBIDDEN}): {}", cells.join(" ")))
 }
 
+/// A diagram, with the latest move in brackets.
+impl std::fmt::Display for Board {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&plain(self, self.moves().last().copied()))
+    }
+}
+
 /// The board as plain text, with the latest move in brackets.
 pub fn plain(board: &Board, latest: Option<Cell>) -> String {
     let (rules, forbidden) = (board.rules(), forbidden(board));

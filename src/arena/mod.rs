@@ -29,4 +29,4 @@ pub use seat::Seat;
 pub use setup::{Profile, Setup};
 pub use tally::{Ending, Pairing, Results, Tally};
 pub use turn::NoMove;
-pub use weights_match::WeightsMatch;
+pub use weights_match::{MatchResult, WeightsMatch};

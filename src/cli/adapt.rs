@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::say;
 use crate::arena::PlayerSpec;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
 use crate::learn::start;
@@ -26,17 +26,7 @@ pub struct Args {
 }
 
 pub fn run(Args { weights: player, rules, out, force }: Args) -> Result<()> {
-    let weights = player.weights(PlayerSpec::default_rules([&player])?)?;
-    let own = weights.rules();
-    if player == PlayerSpec::Zero || weights.check_fits(rules).is_ok() {
-        return Err(Error::input(format!(
-            "{player}: these weights already fit {rules}, so use them as they are"
-        )));
-    }
-    let adapted = start::adapted(&weights, rules).ok_or_else(|| {
-        let [has, wanted] = [own, rules].map(|rules| rules.row().length);
-        Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))
-    })?;
+    let adapted = start::adapted_player(&player, rules)?;
     let claim = Claim::file(&out, Endings::WEIGHTS, force, &player.inputs())?;
     claim.write(&adapted.to_bytes())?;
     say(format!("wrote {}; train --from it, so that it learns where {rules} differs", out.display()))

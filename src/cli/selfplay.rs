@@ -9,15 +9,15 @@ use serde_json::json;
 use super::options::{Threads, check_options};
 use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
-use crate::data::games::{GameReader, GameWriter, Header};
+use crate::data::games::GameWriter;
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
 use crate::jobs::config::Config;
+use crate::jobs::selfplay::begun_with;
 use crate::learn::openings::ListedOpenings;
 use crate::learn::schedule::SelfPlaySchedule;
 use crate::learn::selfplay::{SelfPlay, Shard};
-use crate::learn::start;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -90,15 +90,12 @@ fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
 impl Args {
     /// The schedule, with the options pinned. A file that is resumed keeps the values that it began with.
     fn schedule(&self, rules: Rules) -> Result<SelfPlaySchedule> {
-        let begun = self.resume.then(|| GameReader::open(&self.out).ok()).flatten();
-        let had = |key| {
-            Some(begun.as_ref()?.header().origin.get(key).and_then(|text| text.parse().ok()).unwrap_or(0))
-        };
+        let [nodes, variations] = if self.resume { begun_with(&self.out) } else { [None; 2] };
         let (Args { max_moves, opening_stones, balance, .. }, usual) = (self, SelfPlaySchedule::default());
         let selfplay = SelfPlaySchedule {
             games: usual.games.unless(self.games),
-            nodes: usual.nodes.unless(self.nodes.or(had("nodes").filter(|&nodes| nodes > 0))),
-            variations: usual.variations.unless(self.variations.or(had(Header::VARIATIONS))),
+            nodes: usual.nodes.unless(self.nodes.or(nodes)),
+            variations: usual.variations.unless(self.variations.or(variations)),
             max_moves: *max_moves,
             opening_stones: *opening_stones,
             balance: *balance,
@@ -123,16 +120,15 @@ pub fn run(args: Args) -> Result<()> {
     let _claim = Claim::file(&args.out, Endings::GAMES, args.force || args.resume, &inputs)?;
     args.threads.start()?;
     let stop = Stop::on_signals()?;
-    let config = schedule.at(if schedule.is_pinned() { 0 } else { start::work(&weights, rules, &stop)? });
-    let job = SelfPlay::new(rules, &config, weights, args.seed, args.shard)
-        .starting_from(openings)
-        .studying(mistakes);
+    let mut job = SelfPlay::scheduled(rules, &schedule, weights, &stop)?.shard(args.shard);
+    job.seed = args.seed;
+    let job = job.starting_from(openings).studying(mistakes);
     if !args.resume {
         GameWriter::create(&args.out, &job.header())?;
     }
 
     let (began, progress) = (Instant::now(), bar("self-play", args.shard.share_of(job.games), "games"));
-    let played = job.run(&args.out, &stop, &|done| progress.set_position(done));
+    let played = job.complete(&args.out, &stop, &|done| progress.set_position(done));
     drop(progress);
     if matches!(played, Err(Error::Interrupted | Error::Failure(_))) {
         note(format!("the finished games are in {}; --resume carries on", args.out.display()));

@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 
 use super::options::Threads;
-use super::output::{bar, note, say};
+use super::output::say;
+use super::progress::Bars;
 use super::table::TextTable;
 use crate::arena::PlayerSpec;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::game::Rules;
-use crate::jobs::kind::JobKind;
-use crate::jobs::own;
-use crate::jobs::spsa::{Job, Spsa};
-use crate::model::Weights;
+use crate::jobs::spsa::{self, Job};
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -44,47 +42,20 @@ pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.map_or_else(|| PlayerSpec::default_rules([&args.weights]), Ok)?;
     let weights = args.weights.weights(rules)?;
     args.threads.start()?;
-    let (stop, state_path, result_path) =
-        (Stop::on_signals()?, args.out.join("spsa.json"), args.out.join("tuned.weights"));
-    let start = Spsa::new(Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed }, &weights);
-    let (_lock, mut state) = JobKind::Spsa.lock(&args.out, || start.resume(&state_path, &result_path))?;
-    let is_own = Weights::load(&result_path).ok().is_none_or(|found| found.origin.contains_key("spsa"));
-    if !is_own {
-        return Err(own::foreign(&result_path));
-    }
-    files::check_not_input(&result_path, &args.weights.inputs())?;
-    if state.pairs >= args.pairs {
-        note(format!("{} is already finished; raise --pairs to go on", args.out.display()));
-    }
-    let progress = bar("SPSA", args.pairs, "pairs").with_position(state.pairs);
-    while state.pairs < args.pairs {
-        state.step(&weights, &stop)?;
-        own::write(&state_path, &serde_json::to_vec_pretty(&state).map_err(Error::failure)?)?;
-        progress.set_position(state.pairs);
-    }
-    drop(progress);
+    let job = Job { weights: weights.id(), rules, nodes: args.nodes, seed: args.seed };
+    let path = spsa::result_path(&args.out);
+    files::check_not_input(&path, &args.weights.inputs())?;
+    let tuned = job.run(&args.out, &weights, args.pairs, &Bars::default(), &Stop::on_signals()?)?;
 
-    let mut tuned = state.apply(&weights);
-    let how = format!(
-        "{} pairs at {} nodes with seed {}, from {}",
-        state.pairs,
-        args.nodes,
-        args.seed,
-        weights.id()
-    );
-    tuned.origin.insert("spsa".into(), how);
-    own::write(&result_path, &tuned.to_bytes())?;
     let mut table = TextTable::new(["parameter", "before", "after"]);
-    for (name, before) in &start.values {
-        table.push([
-            name.clone(),
-            before.to_string(),
-            tuned.search.get(name).map_or(before.to_string(), i32::to_string),
-        ]);
+    let mut rows: Vec<_> = weights.parameters().into_iter().zip(tuned.parameters()).collect();
+    rows.sort_unstable();
+    for ((name, before), (_, after)) in rows {
+        table.push([name.to_owned(), before.to_string(), after.to_string()]);
     }
     say(format!(
         "{table}\nwrote {}; a match against {} will say what it gained",
-        result_path.display(),
+        path.display(),
         args.weights
     ))
 }

@@ -6,12 +6,12 @@ use super::options::{Threads, check_options};
 use super::output::say;
 use super::progress::Bars;
 use crate::arena::PlayerSpec;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::config::{Config, ConfigFile, Override};
 use crate::jobs::run::folder::RunFolder;
 use crate::jobs::run::request::{Request, Span};
 use crate::jobs::stages;
-use crate::learn::start;
+use crate::jobs::wishes::Wishes;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -63,88 +63,30 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// The request for a job in `root`. The keys in `varied` will get their values later.
-    ///
-    /// `source` is the config that the user named, and `stored` that of the job in the folder, whose values stay
-    /// those of the keys that the other leaves out.
+    /// See [`Wishes::request`].
     pub fn request(
         &self,
         root: PathBuf,
-        (source, stored): (Option<PathBuf>, Option<ConfigFile>),
+        configs: (Option<PathBuf>, Option<ConfigFile>),
         varied: &[&str],
     ) -> Result<Request> {
         let RunOptions { seed, generations, minutes, skip_bad, .. } = *self;
         check_options(&Config { seed: seed.unwrap_or(0), generations, minutes, ..Config::default() })?;
-        let named = source.as_deref().map(ConfigFile::load).transpose()?;
-        let mut config = named.or(stored.clone()).unwrap_or_default();
-        if let Some(stored) = &stored {
-            config.set_defaults(&stored.config(None).recipe());
-        }
-        let mut changes = vec![
+        let named = [
             seed.map(|seed| Override::new("seed", seed as i64)),
             self.openings.as_deref().map(|path| Override::new("selfplay.openings", path)),
             self.study.as_deref().map(|path| Override::new("selfplay.study", path)),
             self.opening_plies.map(|plies| Override::new("selfplay.opening_plies", plies)),
         ];
-        let mut span = Span::default();
-        if config.has_stages() {
-            span = Span { first_stage: self.stage, generations, minutes };
-        } else if self.stage.is_some() {
-            return Err(Error::input("--stage needs a config with [[stage]] tables"));
-        } else if generations.is_some() || minutes.is_some() {
-            ["generations", "minutes"].into_iter().for_each(|limit| config.unset(limit));
-            changes.push(generations.map(|limit| Override::new("generations", limit)));
-            changes.push(minutes.map(|limit| Override::new("minutes", limit)));
-        }
-        let changes: Vec<Override> = changes.into_iter().flatten().chain(self.set.clone()).collect();
-
-        let mut keys: Vec<&str> = changes.iter().map(|change| change.key.as_str()).collect();
-        keys.extend(varied.iter().copied().chain(self.threads.given().map(|_| "threads")));
-        keys.sort_unstable();
-        if let Some(twice) = keys.windows(2).find(|keys| keys[0] == keys[1]) {
-            return Err(Error::input(format!("{} is given twice on the command line", twice[0])));
-        }
-        if keys.contains(&"selfplay.openings") {
-            ["selfplay.opening_stones", "selfplay.balance"].into_iter().for_each(|key| config.unset(key));
-        }
-        for change in &changes {
-            config.set(change).map_err(|cause| Error::input(format!("--set {change}: {cause}")))?;
-        }
-        match (&stored, &self.from) {
-            (Some(stored), _) => config.keep_limits(stored),
-            (None, Some(from)) => suit(&mut config, from)?,
-            (None, None) => {}
-        }
-        // A sweep checks each combination.
-        if varied.is_empty() {
-            config.check().map_err(|(_, bad)| Error::input(format!("with the options given, {bad}")))?;
-        }
-        let lists = ["selfplay.openings", "selfplay.study"];
-        let has_list =
-            |stage: &ConfigFile| lists.iter().any(|&key| stage.config(None).keys().contains_key(key));
-        if skip_bad && !config.stages().iter().any(has_list) && !lists.iter().any(|key| keys.contains(key)) {
-            return Err(Error::input("--skip-bad needs --openings or --study"));
-        }
-        Ok(Request {
-            root,
-            config,
-            source,
+        let wishes = Wishes {
+            changes: named.into_iter().flatten().chain(self.set.clone()).collect(),
+            span: Span { first_stage: self.stage, generations, minutes },
             from: self.from.clone(),
             skip_bad,
             threads: self.threads.given(),
-            span,
-        })
+        };
+        wishes.request(root, configs, varied)
     }
-}
-
-/// A run keeps the rules and the width of the weights that it starts `from`, unless it is given others.
-fn suit(config: &mut ConfigFile, from: &PlayerSpec) -> Result<()> {
-    config.set_defaults(&format!("rules = \"{}\"", PlayerSpec::default_rules([from])?));
-    let start = start::weights(from, config.stages()[0].config(None).rules)?;
-    if !start.is_zero() {
-        config.set_defaults(&format!("tune.lanes = {}", start.channels()));
-    }
-    Ok(())
 }
 
 /// The folder that `out` names, or else one under `runs/` that is named after the config.

@@ -11,10 +11,10 @@ use super::output::{bar, note, say, say_json};
 use crate::arena::PlayerSpec;
 use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
-use crate::jobs::config::Config;
-use crate::learn::schedule::{Place, TuneSchedule};
+use crate::jobs::tuning::{Fit, Tuning, warnings};
+use crate::learn::schedule::TuneSchedule;
 use crate::learn::start;
-use crate::learn::tuner::{Dataset, Gain, Tuner, Validation};
+use crate::learn::tuner::Gain;
 use crate::model::Weights;
 use crate::stop::Stop;
 
@@ -69,32 +69,29 @@ pub struct Args {
 }
 
 impl Args {
-    /// The schedule, with the options pinned.
-    fn schedule(&self, start: &Weights) -> Result<TuneSchedule> {
-        let usual = TuneSchedule::default();
-        let channels =
-            self.channels.unwrap_or(if start.is_zero() { usual.channels } else { start.channels() as u32 });
-        let tune = TuneSchedule {
-            channels,
-            epochs: self.epochs.unwrap_or(usual.epochs),
-            batch: usual.batch.unless(self.batch),
-            learning_rate: usual.learning_rate.unless(self.learning_rate),
-            shared_rate: usual.shared_rate.unless(self.shared_rate),
+    /// The job, but for its games.
+    fn tuning(&self, start: &Weights) -> Tuning {
+        Tuning {
+            games: Vec::new(),
+            start: Some(start.clone()),
+            channels: self.channels,
+            epochs: self.epochs,
+            batch: self.batch,
+            learning_rate: self.learning_rate,
+            shared_rate: self.shared_rate,
             result_share: self.result_share,
             lookahead: self.lookahead,
             validation_percent: self.validation_percent,
             memory_mb: self.memory_mb,
-            ..usual
-        };
-        let config = Config { tune, ..Config::default() };
-        check_options(&config).map(|()| config.tune)
+            seed: self.seed,
+        }
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
     let corpus = args.games.read(&args.from)?;
-    let start = start::weights(&args.from, corpus.rules)?;
-    let schedule = args.schedule(&start)?;
+    let tuning = args.tuning(&*start::weights(&args.from, corpus.rules)?);
+    check_options(&tuning.config())?;
     let inputs = [corpus.inputs.clone(), args.from.inputs()].concat();
     let claim = Claim::file(&args.out, Endings::WEIGHTS, args.force, &inputs)?;
     args.threads.start()?;
@@ -102,56 +99,37 @@ pub fn run(args: Args) -> Result<()> {
 
     let imported = corpus.origin();
     let (game_files, _scratch) = corpus::game_files(corpus, &stop)?;
-    let data = Dataset::open(&game_files, &schedule.at(Place::default()), &stop)?;
-    data.cuts.iter().chain(&data.over_budget).for_each(|warning| note(format!("warning: {warning}")));
-    if data.repeats > 0 {
-        note(format!("warning: {} games are repeats, and count once", data.repeats));
-    }
-    let place = Place { start: start::work(&start, data.rules(), &stop)?, own: data.work() };
-    let mut config = schedule.at(place);
-    config.epochs = args.epochs.unwrap_or(config.epochs * config.window as u32);
-    let tuner = Tuner::new(&data, &config, &stop);
-    let before = tuner.validate(&start)?;
-    let progress = bar("tuning", tuner.work(), "positions");
-    let mut tuned = tuner.best_epoch(&start, args.seed, &|done| progress.set_position(done))?;
-    drop(progress);
-    // Fewer channels are asked for their speed, and zero has nothing to lose.
-    if !start.is_zero() && start.channels() <= config.channels as usize {
-        check_gain(tuner.gain(&start, &tuned)?, &args, [&before, &tuned.validation])?;
-    }
+    let tuning = Tuning { games: game_files, ..tuning };
+    let data = tuning.read(&stop)?;
+    warnings(&data).iter().for_each(|warning| note(format!("warning: {warning}")));
+    let progress = bar("tuning", 0, "positions");
+    let mut fit = tuning.fit(&data, &stop, move |done, total| {
+        progress.set_length(total);
+        progress.set_position(done);
+    })?;
+    check_gain(&fit, &args)?;
+    fit.weights.origin.extend(imported);
+    claim.write(&fit.weights.to_bytes())?;
 
-    let mut settings = toml::Table::try_from(&config).map_err(Error::failure)?;
-    settings.retain(|key, _| !["window", "memory_mb"].contains(&key));
-    let settings = settings.into_iter().map(|(key, value)| format!("tune.{key} = {value}\n"));
-    let origin = [
-        ("config", settings.collect()),
-        ("seed", args.seed.to_string()),
-        ("games", data.games().to_string()),
-        ("parent", start.id()),
-    ];
-    tuned.weights.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();
-    tuned.weights.origin.extend(imported);
-    start::remember(&mut tuned.weights, place.work());
-    claim.write(&tuned.weights.to_bytes())?;
-
-    let (after, rate) = (&tuned.validation, (tuner.work() as f64 / tuned.seconds) as u64);
+    let Fit { before, after, epochs, .. } = fit;
+    let rate = (data.training_samples() as f64 * f64::from(epochs) / fit.seconds) as u64;
     if args.json {
         return say_json(&json!({
-            "weights": tuned.weights.id(),
+            "weights": fit.weights.id(),
             "games": data.games(),
             "positions": data.positions(),
             "training_positions": data.training_samples(),
             "streamed": data.is_streamed(),
-            "epochs": config.epochs,
-            "best_epoch": tuned.epoch,
-            "scale": tuner.scale(),
-            "training_loss": tuned.training_loss,
-            "initial_validation_loss": before.loss,
-            "validation_loss": after.loss,
-            "policy_loss": after.policy_loss,
+            "epochs": epochs,
+            "best_epoch": fit.best_epoch,
+            "scale": fit.scale,
+            "training_loss": fit.training_loss,
+            "initial_validation_loss": before.value,
+            "validation_loss": after.value,
+            "policy_loss": after.policy,
             "policy_accuracy": after.policy_accuracy,
             "positions_per_second": rate,
-            "epoch_seconds": tuned.seconds / f64::from(config.epochs),
+            "epoch_seconds": fit.seconds / f64::from(epochs),
             "seconds": began.elapsed().as_secs_f64(),
         }));
     }
@@ -161,24 +139,24 @@ pub fn run(args: Args) -> Result<()> {
          wrote weights {}, of epoch {} in {}, to {}; only a match shows whether they are stronger",
         data.games(),
         data.training_samples(),
-        tuner.scale(),
-        before.loss,
-        after.loss,
-        before.policy_loss,
-        after.policy_loss,
-        tuned.weights.id(),
-        tuned.epoch,
-        config.epochs,
+        fit.scale,
+        before.value,
+        after.value,
+        before.policy,
+        after.policy,
+        fit.weights.id(),
+        fit.best_epoch,
+        epochs,
         args.out.display()
     ))
 }
 
 /// Refuses tuned weights that are not clearly better than their start on the held-out games.
-fn check_gain(gain: Gain, Args { from, out, .. }: &Args, [before, after]: [&Validation; 2]) -> Result<()> {
+fn check_gain(Fit { gain, before, after, .. }: &Fit, Args { from, out, .. }: &Args) -> Result<()> {
     let cause = match gain {
-        Gain::Clear => return Ok(()),
-        Gain::None => format!("no epoch beats {from} on the held-out games"),
-        Gain::Unsure { games } => {
+        None | Some(Gain::Clear) => return Ok(()),
+        Some(Gain::None) => format!("no epoch beats {from} on the held-out games"),
+        Some(Gain::Unsure { games }) => {
             format!("{games} held-out games are too few to tell whether any epoch beats {from}")
         }
     };
@@ -186,9 +164,9 @@ fn check_gain(gain: Gain, Args { from, out, .. }: &Args, [before, after]: [&Vali
         "{cause}, so {} is not written. The best takes the validation loss from {:.5} to {:.5}, and the policy's \
          from {:.3} to {:.3}. Give it more games, or deeper ones",
         out.display(),
-        before.loss,
-        after.loss,
-        before.policy_loss,
-        after.policy_loss
+        before.value,
+        after.value,
+        before.policy,
+        after.policy
     )))
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::renju::Renju;
 use super::row::Run;
-use super::{Cell, CellSet, Direction, RowKind, Rules, Side, Symmetry};
+use super::{Cell, CellSet, Direction, RowKind, Rules, Side, Symmetry, notation};
+use crate::error::{Error, Result};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,18 +17,19 @@ pub enum Outcome {
     Draw,
 }
 
-/// Why a stone cannot go where it was asked to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum IllegalMove {
-    #[error("{0} is off the board")]
-    OffBoard(Cell),
-    #[error("{0} is taken")]
-    Taken(Cell),
-    #[error("{0} comes after the end of the game")]
-    GameOver(Cell),
-}
-
 /// A game in progress. Every move is checked; the search plays on its own, faster, position.
+///
+/// ```
+/// use rowsmith::{Board, Outcome, Rules, Side};
+///
+/// let mut board = Board::parse(Rules::toto(3, 3)?, "a1 a2 b1 b2")?;
+/// assert_eq!(board.legal_moves().len(), 5);
+/// assert!(board.play("a1".parse()?).is_err());
+///
+/// board.play("c1".parse()?)?;
+/// assert_eq!(board.outcome(), Some(Outcome::Win(Side::First)));
+/// # Ok::<(), rowsmith::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     rules: Rules,
@@ -46,16 +48,21 @@ impl Board {
     }
 
     /// The board after `moves`, played in turn.
-    pub fn from_moves(rules: Rules, moves: &[Cell]) -> Result<Board, IllegalMove> {
+    pub fn from_moves(rules: Rules, moves: &[Cell]) -> Result<Board> {
         let mut board = Board::new(rules);
         moves.iter().try_for_each(|&cell| board.play(cell))?;
         Ok(board)
     }
 
+    /// The board after the moves in `text`: cells such as `h8 i7`, or offsets from the centre such as `0,0, 1,-1`.
+    pub fn parse(rules: Rules, text: &str) -> Result<Board> {
+        Board::from_moves(rules, &notation::parse_moves(text, rules.size()).map_err(Error::input)?)
+    }
+
     /// A position given as each side's stones, in any numbers. It may already be over.
     ///
     /// The lists are interleaved so that the last stone of each is that side's latest move.
-    pub fn from_stones(rules: Rules, stones: [&[Cell]; 2], to_move: Side) -> Result<Board, IllegalMove> {
+    pub fn from_stones(rules: Rules, stones: [&[Cell]; 2], to_move: Side) -> Result<Board> {
         let mut board = Board::new(rules);
         for age in (0..stones[0].len().max(stones[1].len())).rev() {
             for side in [to_move, !to_move] {
@@ -70,14 +77,14 @@ impl Board {
     }
 
     /// The same game, drawn once it has `limit` stones and no winner. The last of them may still win.
-    pub fn with_stone_limit(mut self, limit: Option<usize>) -> Board {
+    pub(crate) fn with_stone_limit(mut self, limit: Option<usize>) -> Board {
         self.stone_limit = limit.filter(|&limit| limit < self.rules.area());
         self.outcome = self.outcome.filter(|&end| end != Outcome::Draw).or_else(|| self.draw_if_full());
         self
     }
 
     /// The number of stones that draws the game, if that comes before the board is full.
-    pub fn stone_limit(&self) -> Option<usize> {
+    pub(crate) fn stone_limit(&self) -> Option<usize> {
         self.stone_limit
     }
 
@@ -102,7 +109,7 @@ impl Board {
     }
 
     /// One side's stones.
-    pub fn stones(&self, side: Side) -> CellSet {
+    pub(crate) fn stones(&self, side: Side) -> CellSet {
         self.stones[side]
     }
 
@@ -112,14 +119,16 @@ impl Board {
     }
 
     /// The cells with no stone.
-    pub fn empty_cells(&self) -> CellSet {
+    pub(crate) fn empty_cells(&self) -> CellSet {
         self.rules.cells() - self.stones[0] - self.stones[1]
     }
 
     /// Plays a stone for the side to move. A forbidden move stands, and loses.
-    pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+    ///
+    /// A cell that is taken or off the board is refused, and so is any move after the end.
+    pub fn play(&mut self, cell: Cell) -> Result<()> {
         if self.outcome.is_some() {
-            return Err(IllegalMove::GameOver(cell));
+            return Err(Error::input(format!("{cell} comes after the end of the game")));
         }
         let side = self.to_move;
         let is_foul = side == Side::First && self.is_forbidden(cell);
@@ -131,7 +140,7 @@ impl Board {
     }
 
     /// Gives the turn to the other side, as other programs' records may.
-    pub fn pass(&mut self) {
+    pub(crate) fn pass(&mut self) {
         self.to_move = !self.to_move;
     }
 
@@ -146,7 +155,7 @@ impl Board {
     }
 
     /// Whether a stone of `side` on `cell`, there already or not, is part of a winning row.
-    pub fn wins_at(&self, cell: Cell, side: Side) -> bool {
+    pub(crate) fn wins_at(&self, cell: Cell, side: Side) -> bool {
         Direction::ALL.into_iter().any(|direction| {
             let Run { length, ends } = self.run(cell, side, direction);
             let shut = ends.iter().all(|end| end.is_some_and(|end| self.stones[!side].contains(end)));
@@ -163,17 +172,22 @@ impl Board {
     }
 
     /// Every such cell.
-    pub fn forbidden_cells(&self) -> CellSet {
+    pub(crate) fn forbidden_cells(&self) -> CellSet {
         self.empty_cells().iter().filter(|&cell| self.is_forbidden(cell)).collect()
     }
 
     /// The empty cells that the side to move may play on.
-    pub fn allowed_cells(&self) -> CellSet {
+    pub(crate) fn allowed_cells(&self) -> CellSet {
         self.empty_cells() - if self.to_move == Side::First { self.forbidden_cells() } else { CellSet::EMPTY }
     }
 
+    /// The moves of the side to move, row by row. It has none once the game is over, and none that is forbidden.
+    pub fn legal_moves(&self) -> Vec<Cell> {
+        if self.outcome.is_some() { Vec::new() } else { self.allowed_cells().iter().collect() }
+    }
+
     /// The forbidden move that ended the game, if one did.
-    pub fn foul(&self) -> Option<Cell> {
+    pub(crate) fn foul(&self) -> Option<Cell> {
         let is_lost = self.outcome == Some(Outcome::Win(Side::Second));
         self.moves.last().copied().filter(|_| is_lost && !self.has_row(Side::Second))
     }
@@ -187,7 +201,7 @@ impl Board {
     }
 
     /// Both sides' stones in a form that is equal for all rotations and reflections.
-    pub fn canonical(&self) -> [CellSet; 2] {
+    pub(crate) fn canonical(&self) -> [CellSet; 2] {
         let size = self.rules.size();
         let image = |symmetry: Symmetry| {
             self.stones.map(|own| own.iter().map(|cell| symmetry.apply(cell, size)).collect())
@@ -196,7 +210,7 @@ impl Board {
     }
 
     /// The empty ones of `cells`, but only one of any that give the same position when it is turned or mirrored.
-    pub fn distinct_moves(&self, cells: CellSet) -> CellSet {
+    pub(crate) fn distinct_moves(&self, cells: CellSet) -> CellSet {
         let mut seen = BTreeSet::new();
         let is_new = |&cell: &Cell| {
             let mut next = self.clone();
@@ -205,12 +219,12 @@ impl Board {
         cells.iter().filter(is_new).collect()
     }
 
-    fn put(&mut self, cell: Cell, side: Side) -> Result<(), IllegalMove> {
+    fn put(&mut self, cell: Cell, side: Side) -> Result<()> {
         if !self.rules.cells().contains(cell) {
-            return Err(IllegalMove::OffBoard(cell));
+            return Err(Error::input(format!("{cell} is off the board")));
         }
         if self.stone(cell).is_some() {
-            return Err(IllegalMove::Taken(cell));
+            return Err(Error::input(format!("{cell} is taken")));
         }
         self.stones[side].insert(cell);
         self.moves.push(cell);
@@ -298,7 +312,7 @@ mod tests {
             Board::from_moves(rules, &cells("e5 a1 f5 b1 g5")).unwrap().outcome(),
             Some(Outcome::Win(Side::First))
         );
-        assert_eq!(Board::from_moves(rules, &cells("a6")), Err(IllegalMove::OffBoard(cells("a6")[0])));
+        assert_eq!(Board::from_moves(rules, &cells("a6")), Err(Error::input("a6 is off the board")));
         let images: Vec<Cell> =
             rules.size().symmetries().map(|turn| turn.apply(cells("b1")[0], rules.size())).collect();
         assert_eq!(images, cells("b1 f1 b5 f5"));

@@ -15,6 +15,6 @@ pub use board::{Board, Outcome};
 pub use cell::{Cell, Direction};
 pub use cell_set::CellSet;
 pub use row::{Row, RowKind};
-pub use rules::{Family, Rules, RulesError};
+pub use rules::{Family, Rules};
 pub use side::Side;
 pub use size::{Size, Symmetry};

@@ -1,6 +1,9 @@
 //! Move lists as text: pos (`h8i7`) and offsets from the centre (`0,0, 1,-1`).
 
+use std::str::FromStr;
+
 use super::{Cell, Size};
+use crate::error::{Error, quoted};
 
 /// Why some text is not a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,6 +53,18 @@ pub fn parse_pos(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {
         }
     }
     Ok(moves)
+}
+
+/// One cell in pos notation, as `h8`.
+impl FromStr for Cell {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Cell, Error> {
+        match parse_pos(text, Size::LARGEST).as_deref() {
+            Ok(&[cell]) => Ok(cell),
+            _ => Err(Error::input(format!("expected one cell from a1 to v22, not {}", quoted(text)))),
+        }
+    }
 }
 
 fn parse_offsets(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, CellSet, Direction, Row, RowKind, Size};
+use crate::error::{Error, Result, quoted};
 
 /// The least side of a board outside Toto.
 const LEAST_SIDE: usize = 5;
@@ -23,7 +24,20 @@ pub enum Family {
     Toto,
 }
 
-/// A playable set of rules, written as one of [`Rules::NAMES`].
+/// Which game is played: the board, and what wins.
+///
+/// Rules are read and written by their names: `connect5`, `freestyle:N`, `standard:N`, `renju:15`, `caro:N`,
+/// `caro6:N`, `mnk:W,H,K` and `toto:N,K`. For a rectangle, `WxH` takes the place of `N`.
+///
+/// ```
+/// use rowsmith::Rules;
+///
+/// let rules: Rules = "freestyle:20x15".parse()?;
+/// assert_eq!((rules.size().width, rules.size().height), (20, 15));
+/// assert_eq!(Rules::RENJU.to_string(), "renju:15");
+/// assert!(Rules::freestyle(100).is_err());
+/// # Ok::<(), rowsmith::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Rules {
@@ -31,23 +45,6 @@ pub struct Rules {
     width: u8,
     height: u8,
     length: u8,
-}
-
-/// Why some text or numbers name no rules.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RulesError {
-    #[error("unknown rules {0:?}: expected {names}", names = Rules::NAMES)]
-    Unknown(String),
-    #[error("{name} is played on boards of size 5 to 22, not {}", size.brief('x'))]
-    Size { name: &'static str, size: Size },
-    #[error("renju is played on a board of size 15, not {}", .0.brief('x'))]
-    RenjuSize(Size),
-    #[error("mnk's row length K is 3 to {longest} on this board, not {length}")]
-    MnkLength { longest: usize, length: usize },
-    #[error("Toto's board size N is 3 to 7, not {0}")]
-    TotoSize(usize),
-    #[error("Toto's row length K is 3 to N = {size}, not {length}")]
-    TotoLength { size: usize, length: usize },
 }
 
 impl Family {
@@ -84,11 +81,11 @@ impl Family {
 
 impl Rules {
     /// Every form of name, for help and for errors.
-    pub const NAMES: &str = "connect5, freestyle:N, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or \
+    pub(crate) const NAMES: &str = "connect5, freestyle:N, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or \
                              toto:N,K; a rectangle is WxH, as in freestyle:20x15";
-    /// Connect Five.
+    /// Connect Five: five or more, on 20x20.
     pub const CONNECT5: Rules = Rules::new(Family::Connect5, Size::square(20), 5);
-    /// Standard gomoku.
+    /// Standard gomoku: exactly five, on 15x15.
     pub const STANDARD: Rules = Rules::league(RowKind::Exact);
     /// Renju, with no rule for the opening.
     pub const RENJU: Rules = Rules::league(RowKind::Renju);
@@ -98,47 +95,51 @@ impl Rules {
     }
 
     /// Five in a row of this `kind` on Gomocup's usual board, 15x15.
-    pub const fn league(kind: RowKind) -> Rules {
+    pub(crate) const fn league(kind: RowKind) -> Rules {
         Rules::new(Family::Gomocup(kind), Size::square(15), 5)
     }
 
     /// Five in a row of this `kind`.
-    pub fn five(kind: RowKind, size: Size) -> Result<Rules, RulesError> {
+    pub(crate) fn five(kind: RowKind, size: Size) -> Result<Rules> {
         if kind == RowKind::Renju && size != Rules::RENJU.size() {
-            return Err(RulesError::RenjuSize(size));
+            return Err(Error::input(format!(
+                "renju is played on a board of size 15, not {}",
+                size.brief('x')
+            )));
         }
         Rules::on_any_board(Family::Gomocup(kind), size, 5)
     }
 
     /// Five or more on a board of `side` by `side`.
-    pub fn freestyle(side: usize) -> Result<Rules, RulesError> {
+    pub fn freestyle(side: usize) -> Result<Rules> {
         Rules::five(RowKind::OrMore, Size::square(side))
     }
 
     /// `length` or more, which must fit on the board.
-    pub fn mnk(size: Size, length: usize) -> Result<Rules, RulesError> {
+    pub fn mnk(size: Size, length: usize) -> Result<Rules> {
         let (rules, longest) = (Rules::on_any_board(Family::Mnk, size, length)?, size.longer().min(7));
         if (3..=longest).contains(&length) {
             Ok(rules)
         } else {
-            Err(RulesError::MnkLength { longest, length })
+            Err(Error::input(format!("mnk's row length K is 3 to {longest} on this board, not {length}")))
         }
     }
 
     /// `length` or more on a board of `size` by `size`.
-    pub fn toto(size: usize, length: usize) -> Result<Rules, RulesError> {
+    pub fn toto(size: usize, length: usize) -> Result<Rules> {
         if !(3..=7).contains(&size) {
-            return Err(RulesError::TotoSize(size));
+            return Err(Error::input(format!("Toto's board size N is 3 to 7, not {size}")));
         }
         if !(3..=size).contains(&length) {
-            return Err(RulesError::TotoLength { size, length });
+            return Err(Error::input(format!("Toto's row length K is 3 to N = {size}, not {length}")));
         }
         Ok(Rules::new(Family::Toto, Size::square(size), length))
     }
 
-    fn on_any_board(family: Family, size: Size, length: usize) -> Result<Rules, RulesError> {
+    fn on_any_board(family: Family, size: Size, length: usize) -> Result<Rules> {
         if size.shorter() < LEAST_SIDE || size.longer() > Cell::MAX_SIZE {
-            return Err(RulesError::Size { name: family.name(), size });
+            let (name, size) = (family.name(), size.brief('x'));
+            return Err(Error::input(format!("{name} is played on boards of size 5 to 22, not {size}")));
         }
         Ok(Rules::new(family, size, length))
     }
@@ -162,7 +163,7 @@ impl Rules {
     }
 
     /// The contest that these rules belong to.
-    pub fn family(self) -> Family {
+    pub(crate) fn family(self) -> Family {
         self.family
     }
 
@@ -172,23 +173,23 @@ impl Rules {
     }
 
     /// The number of cells.
-    pub fn area(self) -> usize {
+    pub(crate) fn area(self) -> usize {
         usize::from(self.width) * usize::from(self.height)
     }
 
     /// What wins.
-    pub fn row(self) -> Row {
+    pub(crate) fn row(self) -> Row {
         let kind = if let Family::Gomocup(kind) = self.family { kind } else { RowKind::OrMore };
         Row { length: self.length.into(), kind }
     }
 
     /// The cell at column `x`, row `y` (from 0), if that is on the board.
-    pub fn cell(self, x: i64, y: i64) -> Option<Cell> {
+    pub(crate) fn cell(self, x: i64, y: i64) -> Option<Cell> {
         self.size().cell(x, y)
     }
 
     /// The cell `steps` along `direction` from `cell`, if that is on the board.
-    pub fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
+    pub(crate) fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
         self.size().step(cell, direction, steps)
     }
 
@@ -198,7 +199,7 @@ impl Rules {
     }
 
     /// Every cell of the board.
-    pub fn cells(self) -> CellSet {
+    pub(crate) fn cells(self) -> CellSet {
         self.size().cells()
     }
 }
@@ -217,10 +218,10 @@ impl fmt::Display for Rules {
 }
 
 impl FromStr for Rules {
-    type Err = RulesError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Rules, RulesError> {
-        let unknown = || RulesError::Unknown(text.chars().take(40).collect());
+    fn from_str(text: &str) -> Result<Rules> {
+        let unknown = || Error::input(format!("unknown rules {}: expected {}", quoted(text), Rules::NAMES));
         let (name, numbers) = text.split_once(':').unwrap_or((text, ""));
         let numbers = numbers.split([',', ' ', 'x', 'X', '×']).filter(|number| !number.is_empty());
         let numbers: Vec<usize> = numbers.map(str::parse).collect::<Result<_, _>>().map_err(|_| unknown())?;
@@ -241,9 +242,9 @@ impl FromStr for Rules {
 }
 
 impl TryFrom<String> for Rules {
-    type Error = RulesError;
+    type Error = Error;
 
-    fn try_from(text: String) -> Result<Rules, RulesError> {
+    fn try_from(text: String) -> Result<Rules> {
         text.parse()
     }
 }
@@ -276,17 +277,18 @@ mod tests {
 
     #[test]
     fn wild_names_are_refused_with_their_cause() {
-        let cause = |text: &str| text.parse::<Rules>().unwrap_err();
-        assert_eq!(
-            cause("freestyle:23").to_string(),
-            "freestyle is played on boards of size 5 to 22, not 23"
-        );
-        assert_eq!(cause("caro:4x20").to_string(), "caro is played on boards of size 5 to 22, not 4x20");
-        assert_eq!(cause("renju:20"), RulesError::RenjuSize(Size::square(20)));
-        assert_eq!(cause("mnk:9,9,8"), RulesError::MnkLength { longest: 7, length: 8 });
-        assert_eq!(cause("mnk:5,6,7"), RulesError::MnkLength { longest: 6, length: 7 });
-        assert_eq!(cause("toto:8,3"), RulesError::TotoSize(8));
-        assert_eq!(cause("toto:4,5"), RulesError::TotoLength { size: 4, length: 5 });
+        let cause = |text: &str| text.parse::<Rules>().unwrap_err().to_string();
+        for (text, expected) in [
+            ("freestyle:23", "freestyle is played on boards of size 5 to 22, not 23"),
+            ("caro:4x20", "caro is played on boards of size 5 to 22, not 4x20"),
+            ("renju:20", "renju is played on a board of size 15, not 20"),
+            ("mnk:9,9,8", "mnk's row length K is 3 to 7 on this board, not 8"),
+            ("mnk:5,6,7", "mnk's row length K is 3 to 6 on this board, not 7"),
+            ("toto:8,3", "Toto's board size N is 3 to 7, not 8"),
+            ("toto:4,5", "Toto's row length K is 3 to N = 4, not 5"),
+        ] {
+            assert_eq!(cause(text), expected);
+        }
         for text in [
             "",
             "pente:19",
@@ -298,7 +300,7 @@ mod tests {
             "freestyle:-1",
             "connect5:20",
         ] {
-            assert_eq!(cause(text), RulesError::Unknown(text.into()));
+            assert!(cause(text).starts_with(&format!("unknown rules {text:?}: expected connect5")));
         }
     }
 }

@@ -18,7 +18,7 @@ impl Side {
     pub const BOTH: [Side; 2] = [Side::First, Side::Second];
 
     /// The side to move once `stones` stones have been played in turn.
-    pub fn after(stones: usize) -> Side {
+    pub(crate) fn after(stones: usize) -> Side {
         Side::BOTH[stones % 2]
     }
 }

@@ -15,7 +15,7 @@ pub struct Size {
 
 impl Size {
     /// The board that holds every cell.
-    pub const LARGEST: Size = Size::square(Cell::MAX_SIZE);
+    pub(crate) const LARGEST: Size = Size::square(Cell::MAX_SIZE);
 
     /// A board of `side` by `side`.
     pub const fn square(side: usize) -> Size {
@@ -23,50 +23,50 @@ impl Size {
     }
 
     /// Whether the sides are equal.
-    pub fn is_square(self) -> bool {
+    pub(crate) fn is_square(self) -> bool {
         self.width == self.height
     }
 
     /// The lesser of width and height.
-    pub fn shorter(self) -> usize {
+    pub(crate) fn shorter(self) -> usize {
         self.width.min(self.height)
     }
 
     /// The greater of width and height.
-    pub fn longer(self) -> usize {
+    pub(crate) fn longer(self) -> usize {
         self.width.max(self.height)
     }
 
     /// The side of a square, or else the width and the height with `between` them.
-    pub fn brief(self, between: char) -> String {
+    pub(crate) fn brief(self, between: char) -> String {
         let Size { width, height } = self;
         if self.is_square() { width.to_string() } else { format!("{width}{between}{height}") }
     }
 
     /// The cell at column `x`, row `y` (from 0), if that is on the board.
-    pub fn cell(self, x: i64, y: i64) -> Option<Cell> {
+    pub(crate) fn cell(self, x: i64, y: i64) -> Option<Cell> {
         let is_inside = (0..self.width as i64).contains(&x) && (0..self.height as i64).contains(&y);
         is_inside.then(|| Cell::new(x as usize, y as usize))
     }
 
     /// The cell `steps` along `direction` from `cell`, if that is on the board.
-    pub fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
+    pub(crate) fn step(self, cell: Cell, direction: Direction, steps: i32) -> Option<Cell> {
         let (dx, dy) = direction.delta();
         self.cell(cell.x() as i64 + i64::from(dx * steps), cell.y() as i64 + i64::from(dy * steps))
     }
 
     /// The middle cell; where a side is even, the right or the lower one.
-    pub fn centre(self) -> Cell {
+    pub(crate) fn centre(self) -> Cell {
         Cell::new(self.width / 2, self.height / 2)
     }
 
     /// Every cell of the board.
-    pub fn cells(self) -> CellSet {
+    pub(crate) fn cells(self) -> CellSet {
         CellSet::from_rows(|y| if y < self.height { (1 << self.width) - 1 } else { 0 })
     }
 
     /// The eight symmetries of a square, or the four of another rectangle; the identity first.
-    pub fn symmetries(self) -> impl Iterator<Item = Symmetry> + Clone {
+    pub(crate) fn symmetries(self) -> impl Iterator<Item = Symmetry> + Clone {
         (0..if self.is_square() { 8 } else { 4 }).map(Symmetry)
     }
 }

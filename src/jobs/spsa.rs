@@ -4,7 +4,7 @@
 //! opposite choice, and moves all of them towards the winner.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
@@ -12,6 +12,9 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::kind::JobKind;
+use super::own;
+use super::progress::Progress;
 use crate::arena::quick_pair;
 use crate::error::{Error, Result};
 use crate::files;
@@ -40,6 +43,44 @@ pub struct Job {
     pub seed: u64,
 }
 
+impl Job {
+    /// Goes on in the folder `root` until `pairs` are played, and leaves there the `weights` with the values so far.
+    pub fn run(
+        &self,
+        root: &Path,
+        weights: &Arc<Weights>,
+        pairs: u64,
+        progress: &dyn Progress,
+        stop: &Stop,
+    ) -> Result<Weights> {
+        let (state_path, result_path) = (root.join("spsa.json"), result_path(root));
+        let start = Spsa::new(self.clone(), weights);
+        let (_lock, mut state) = JobKind::Spsa.lock(root, || start.resume(&state_path, &result_path))?;
+        if Weights::load(&result_path).is_ok_and(|found| !found.origin.contains_key("spsa")) {
+            return Err(own::foreign(&result_path));
+        }
+        if state.pairs >= pairs {
+            progress.note(&format!("{} is already finished; raise --pairs to go on", root.display()));
+        }
+        let advance = progress.begin("SPSA", pairs, "pairs");
+        while state.pairs < pairs {
+            advance(state.pairs);
+            state.step(weights, stop)?;
+            own::write(&state_path, &serde_json::to_vec_pretty(&state).map_err(Error::failure)?)?;
+        }
+
+        let (Job { nodes, seed, weights: id, .. }, mut tuned) = (self, state.apply(weights));
+        let how = format!("{} pairs at {nodes} nodes with seed {seed}, from {id}", state.pairs);
+        tuned.origin.insert("spsa".into(), how);
+        own::write(&result_path, &tuned.to_bytes()).map(|()| tuned)
+    }
+}
+
+/// Where the job in `root` leaves its weights.
+pub fn result_path(root: &Path) -> PathBuf {
+    root.join("tuned.weights")
+}
+
 /// A job and how far it has come: all that a resume needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spsa {
@@ -53,12 +94,8 @@ pub struct Spsa {
 impl Spsa {
     /// A job that starts from the parameters in `weights`.
     pub fn new(job: Job, weights: &Weights) -> Spsa {
-        let values = Params::TUNABLES.iter().zip(Params::with(&weights.search).values());
-        Spsa {
-            job,
-            pairs: 0,
-            values: values.map(|(tunable, value)| (tunable.name.to_owned(), value.into())).collect(),
-        }
+        let values = weights.parameters().into_iter().map(|(name, value)| (name.to_owned(), value.into()));
+        Spsa { job, pairs: 0, values: values.collect() }
     }
 
     /// The state at `path`, which must be of this job, or this start if the job has neither that nor a `result`.

@@ -1,5 +1,6 @@
 //! Learning: games and weights in, games and weights out. It knows nothing of folders, locks or Slurm.
 
+pub mod census;
 pub mod corpus;
 pub mod curve;
 pub mod import;

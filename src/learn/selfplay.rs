@@ -73,6 +73,7 @@ impl FromStr for Shard {
 
 /// Counts over some games.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct GameCounts {
     /// Games.
     pub games: u64,
@@ -92,10 +93,10 @@ pub struct GameCounts {
 
 impl GameCounts {
     /// The width of each entry of [`GameCounts::lengths`].
-    pub const LENGTH_STEP: usize = 10;
+    pub(crate) const LENGTH_STEP: usize = 10;
 
     /// Counts one more game.
-    pub fn add(&mut self, game: &Game) {
+    pub(crate) fn add(&mut self, game: &Game) {
         self.games += 1;
         self.positions += game.positions() as u64;
         *match game.end {
@@ -112,6 +113,7 @@ impl GameCounts {
 
 /// What a self-play job leaves.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Totals {
     /// Every game in the file, resumed ones included.
     pub counts: GameCounts,
@@ -121,36 +123,50 @@ pub struct Totals {
     pub nodes: u64,
 }
 
-/// A self-play job.
+/// Games that one set of weights plays against itself, for [`Tuning`](crate::Tuning) to learn from.
+///
+/// The same settings give the same file on any machine and any number of threads.
+///
+/// ```
+/// use rowsmith::{Rules, SelfPlay, Weights};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("first.games");
+/// let rules = Rules::freestyle(9)?;
+/// let mut job = SelfPlay::new(rules, &Weights::zero(rules))?;
+/// job.games = 10;
+/// assert_eq!(job.run(path)?.counts.games, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct SelfPlay {
     /// The rules, which the weights must fit.
-    pub rules: Rules,
+    pub(crate) rules: Rules,
     /// The player of both sides.
-    pub weights: Arc<Weights>,
-    /// Games over all shards.
+    pub(crate) weights: Arc<Weights>,
+    /// The number of games.
     pub games: u64,
     /// Nodes a move, on average.
     pub nodes: u64,
     /// Searched moves after which a game is cut short.
     pub max_moves: usize,
-    /// The most variations of a game.
+    /// The most variations of a game, up to 64.
     pub variations: usize,
     /// How games start, unless their openings are listed.
-    pub opening: OpeningSpec,
+    pub(crate) opening: OpeningSpec,
     /// The list, and the order in which games go round it.
     listed: Option<Arc<(Arc<ListedOpenings>, Vec<usize>)>>,
     /// Positions whose last move is wrong.
-    pub mistakes: Option<Arc<ListedOpenings>>,
+    pub(crate) mistakes: Option<Arc<ListedOpenings>>,
     /// With a game's number, the source of all its randomness.
     pub seed: u64,
     /// The games to play here.
-    pub shard: Shard,
+    pub(crate) shard: Shard,
 }
 
 impl SelfPlay {
     /// The job that `config` describes.
-    pub fn new(
+    pub(crate) fn of(
         rules: Rules,
         config: &SelfPlayConfig,
         weights: Arc<Weights>,
@@ -174,23 +190,23 @@ impl SelfPlay {
     }
 
     /// The same job from `openings`, if there are any. Each is played once before any is played twice.
-    pub fn starting_from(self, openings: Option<Arc<ListedOpenings>>) -> SelfPlay {
+    pub(crate) fn starting_from(self, openings: Option<Arc<ListedOpenings>>) -> SelfPlay {
         let listed = openings.map(|list| Arc::new((Arc::clone(&list), list.shuffled(self.seed))));
         SelfPlay { listed, ..self }
     }
 
     /// The same job, with some of its games near these `mistakes`.
-    pub fn studying(self, mistakes: Option<Arc<ListedOpenings>>) -> SelfPlay {
+    pub(crate) fn studying(self, mistakes: Option<Arc<ListedOpenings>>) -> SelfPlay {
         SelfPlay { mistakes: mistakes.filter(|list| list.count() > 0), ..self }
     }
 
     /// The part of the job that one shard plays.
-    pub fn shard(&self, shard: Shard) -> SelfPlay {
+    pub(crate) fn shard(&self, shard: Shard) -> SelfPlay {
         SelfPlay { shard, ..self.clone() }
     }
 
     /// Everything that the games depend on. Their count is not among it, so a job can be extended.
-    pub fn header(&self) -> Header {
+    pub(crate) fn header(&self) -> Header {
         let OpeningSpec { min_stones, max_stones, balance, nodes, tries } = self.opening;
         let random =
             format!("{min_stones} to {max_stones} stones, within {balance} at {nodes} nodes, {tries} tries");
@@ -211,12 +227,17 @@ impl SelfPlay {
 
     /// Plays the games that the file at `path` lacks, on all of rayon's threads, and appends them
     /// in order. `progress` is told how many the file holds.
-    pub fn run(&self, path: &Path, stop: &Stop, progress: &(dyn Fn(u64) + Sync)) -> Result<Totals> {
-        self.run_beside(path, stop, progress, || ())
+    pub(crate) fn complete(
+        &self,
+        path: &Path,
+        stop: &Stop,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Totals> {
+        self.complete_beside(path, stop, progress, || ())
     }
 
     /// The same, while one thread first does `beside`, as in [`ordered::run`].
-    pub(crate) fn run_beside(
+    pub(crate) fn complete_beside(
         &self,
         path: &Path,
         stop: &Stop,
@@ -262,7 +283,7 @@ impl SelfPlay {
     }
 
     /// Plays one game, up to the first proved result, and then its variations.
-    pub fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
+    pub(crate) fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
         let mistake = self.mistakes.as_ref().filter(|_| number.is_multiple_of(STUDY_INTERVAL));
@@ -360,7 +381,7 @@ mod tests {
                 ..SelfPlaySchedule::default().at(0)
             };
             let job =
-                SelfPlay::new(rules, &config, Arc::new(random_weights(rules, 1, &mut rng)), 1, Shard::ALL);
+                SelfPlay::of(rules, &config, Arc::new(random_weights(rules, 1, &mut rng)), 1, Shard::ALL);
             let mut engine = Engine::new(rules, Arc::clone(&job.weights), 1 << 14);
             let game = job.play(&mut engine, 0, &Stop::default()).unwrap();
             let (mut position, mut starts) = (Position::new(rules, Simd::detect()), HashSet::new());

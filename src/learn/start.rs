@@ -31,8 +31,22 @@ pub fn weights(player: &PlayerSpec, rules: Rules) -> Result<Arc<Weights>> {
     fitting.map(Arc::new).map_err(|misfit| Error::in_file(&path, misfit))
 }
 
+/// The weights of `player`, which must be for another kind of row of the same length, adapted to `rules`.
+pub fn adapted_player(player: &PlayerSpec, rules: Rules) -> Result<Weights> {
+    let weights = player.weights(PlayerSpec::default_rules([player])?)?;
+    if *player == PlayerSpec::Zero || weights.check_fits(rules).is_ok() {
+        return Err(Error::input(format!(
+            "{player}: these weights already fit {rules}, so use them as they are"
+        )));
+    }
+    adapted(&weights, rules).ok_or_else(|| {
+        let [has, wanted] = [weights.rules(), rules].map(|rules| rules.row().length);
+        Error::input(format!("{player}: its weights are for rows of {has}, and {rules} has rows of {wanted}"))
+    })
+}
+
 /// [`Weights::adapted_to`], with the origin that says so.
-pub fn adapted(weights: &Weights, rules: Rules) -> Option<Weights> {
+fn adapted(weights: &Weights, rules: Rules) -> Option<Weights> {
     let mut adapted = weights.adapted_to(rules)?;
     let origin = [("parent", weights.id()), ("adapted", format!("from {}", weights.rules()))];
     adapted.origin = origin.map(|(key, value)| (key.to_owned(), value)).into();

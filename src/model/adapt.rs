@@ -9,7 +9,7 @@ use crate::position::{Code, Patterns};
 
 impl Weights {
     /// These weights for `rules`, if their row is as long. Each class of line gets the weights of the one most like it.
-    pub fn adapted_to(&self, rules: Rules) -> Option<Weights> {
+    pub(crate) fn adapted_to(&self, rules: Rules) -> Option<Weights> {
         if self.check_fits(rules).is_err_and(|misfit| !misfit.is_mendable()) {
             return None;
         }

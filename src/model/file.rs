@@ -69,13 +69,25 @@ fn next_record<T: DeserializeOwned>(bytes: &[u8], rest: &mut &[u8]) -> Result<T,
 
 impl Weights {
     /// Reads a weights file.
-    pub fn load(path: &Path) -> Result<Weights> {
-        Weights::from_bytes(&files::read(path, MAX_BYTES, "a weights file")?)
+    pub fn load(path: &(impl AsRef<Path> + ?Sized)) -> Result<Weights> {
+        let path = path.as_ref();
+        Weights::decode(&files::read(path, MAX_BYTES, "a weights file")?)
             .map_err(|cause| Error::in_file(path, cause))
     }
 
-    /// Reads the bytes of a weights file of any version. Tables that it lacks are zero.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
+    /// Writes a weights file. Any file at `path` is replaced, whole or not at all.
+    #[cfg(feature = "workshop")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Reads the bytes of a weights file of any version, such as those of `include_bytes!`.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights> {
+        Weights::decode(bytes).map_err(Error::input)
+    }
+
+    /// Tables that the file lacks are zero.
+    fn decode(bytes: &[u8]) -> Result<Weights, WeightsError> {
         let rest = &mut &*bytes;
         let (version, header, _): (_, Header, _) = envelope::read_header(rest, Kind::Weights, VERSION)?;
         let Header { rules, classes, channels, hidden } = header;
@@ -105,7 +117,7 @@ impl Weights {
     }
 
     /// The channels that the header of a weights file gives.
-    pub fn channels_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
+    pub(crate) fn channels_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
         Ok(envelope::read_header::<Header>(&mut bytes, Kind::Weights, VERSION)?.1.channels)
     }
 

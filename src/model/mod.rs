@@ -25,6 +25,6 @@ mod worth;
 pub use evaluator::{Evaluator, RatedMoves};
 pub use explain::{Term, explain};
 pub use score::Score;
-pub use tables::Table;
+pub(crate) use tables::Table;
 pub use weights::Weights;
 pub use worth::Worth;

@@ -6,7 +6,7 @@ use std::ops::{Add, Neg, Sub};
 /// How good a position is for the side to move.
 ///
 /// Ordinary scores are estimates, [`Score::PER_LOGIT`] to the logit of the chance to win. Beyond
-/// [`Score::BEST_GUESS`] a score is a proof, and counts the plies to the end of the game.
+/// ±6,000 a score is a proof, and counts the plies to the end of the game. It prints as `+35` or `win in 7`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -16,33 +16,33 @@ impl Score {
     /// Level, or drawn.
     pub const ZERO: Score = Score(0);
     /// The highest score that is no proof.
-    pub const BEST_GUESS: Score = Score(6_000);
+    pub(crate) const BEST_GUESS: Score = Score(6_000);
     /// Above every score.
-    pub const INFINITE: Score = Score(WON + 1);
+    pub(crate) const INFINITE: Score = Score(WON + 1);
     /// The scale that weights are tuned to.
     pub const PER_LOGIT: i32 = 200;
 
     /// The score with this value.
     #[inline]
-    pub const fn new(value: i32) -> Score {
+    pub(crate) const fn new(value: i32) -> Score {
         Score(value)
     }
 
     /// `value`, kept out of the range of proofs.
     #[inline]
-    pub fn guess(value: i32) -> Score {
+    pub(crate) fn guess(value: i32) -> Score {
         Score(value.clamp(-Score::BEST_GUESS.0, Score::BEST_GUESS.0))
     }
 
     /// The side to move makes its row within `plies` plies.
     #[inline]
-    pub const fn win_in(plies: u32) -> Score {
+    pub(crate) const fn win_in(plies: u32) -> Score {
         Score(WON - plies as i32)
     }
 
     /// The other side makes its row within `plies` plies.
     #[inline]
-    pub const fn loss_in(plies: u32) -> Score {
+    pub(crate) const fn loss_in(plies: u32) -> Score {
         Score(plies as i32 - WON)
     }
 
@@ -77,7 +77,7 @@ impl Score {
 
     /// The same score with the end of the game `plies` further off.
     #[inline]
-    pub fn delayed(self, plies: i32) -> Score {
+    pub(crate) fn delayed(self, plies: i32) -> Score {
         if self.is_decisive() { Score(self.0 - self.0.signum() * plies) } else { self }
     }
 

@@ -100,7 +100,7 @@ macro_rules! tables {
     ($($(#[$doc:meta])* $table:ident $name:literal = $net:ident[$key:ident] { $($field:ident: $value:expr),* })*) => {
         /// A table of the model.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Table {
+        pub(crate) enum Table {
             $($(#[$doc])* $table,)*
         }
 

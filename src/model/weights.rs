@@ -6,7 +6,18 @@ use std::ops::{Index, IndexMut};
 use super::tables::{Table, colours};
 use crate::game::{Rules, Side};
 
-/// Everything that is learned. Indexing by a `Table` gives its values, row after row.
+/// Everything that is learned: the evaluation, the policy and the search's parameters.
+///
+/// Weights fit any board on which the same row wins.
+///
+/// ```
+/// use rowsmith::{Rules, Weights};
+///
+/// let weights = Weights::embedded(Rules::toto(4, 3)?)?;
+/// let copy = Weights::from_bytes(&weights.to_bytes())?;
+/// assert_eq!(copy.id(), weights.id());
+/// # Ok::<(), rowsmith::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     rules: Rules,
@@ -15,7 +26,7 @@ pub struct Weights {
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
     pub origin: BTreeMap<String, String>,
     /// Search parameters that differ from the defaults, by name.
-    pub search: BTreeMap<String, i32>,
+    pub(crate) search: BTreeMap<String, i32>,
 }
 
 /// Weights were offered for rules with another row.
@@ -44,7 +55,7 @@ impl Weights {
     }
 
     /// All weights zero, with one of `tables::CHANNEL_COUNTS`.
-    pub fn zero_with_channels(rules: Rules, channels: usize) -> Weights {
+    pub(crate) fn zero_with_channels(rules: Rules, channels: usize) -> Weights {
         let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), channels).iter().product()]);
         Weights { rules, channels, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
     }
@@ -54,49 +65,58 @@ impl Weights {
         self.rules
     }
 
-    /// Their width.
+    /// Their width: 1, 16, 32 or 64.
     pub fn channels(&self) -> usize {
         self.channels
     }
 
     /// Weights fit any rules with the same row.
-    pub fn check_fits(&self, rules: Rules) -> Result<(), Misfit> {
+    pub(crate) fn check_fits(&self, rules: Rules) -> Result<(), Misfit> {
         if self.rules.row() == rules.row() { Ok(()) } else { Err(Misfit { own: self.rules, wanted: rules }) }
     }
 
     /// The rows of `table`, and their width.
-    pub fn shape(&self, table: Table) -> [usize; 2] {
+    pub(crate) fn shape(&self, table: Table) -> [usize; 2] {
         table.shape(self.rules.row(), self.channels)
     }
 
     /// The rows of `table`, in order.
-    pub fn rows(&self, table: Table) -> impl Iterator<Item = &[i32]> {
+    pub(crate) fn rows(&self, table: Table) -> impl Iterator<Item = &[i32]> {
         self[table].chunks(self.shape(table)[1])
     }
 
     /// The first of those rows that apply when `mover` is to move.
-    pub fn first_row(&self, table: Table, mover: Side) -> usize {
+    pub(crate) fn first_row(&self, table: Table, mover: Side) -> usize {
         (colours(self.rules.row()) - 1) * mover as usize * self.shape(table)[0] / 2
     }
 
     /// The rows that apply then.
-    pub fn rows_for(&self, table: Table, mover: Side) -> impl Iterator<Item = &[i32]> {
+    pub(crate) fn rows_for(&self, table: Table, mover: Side) -> impl Iterator<Item = &[i32]> {
         self.rows(table)
             .skip(self.first_row(table, mover))
             .take(self.shape(table)[0] / colours(self.rules.row()))
     }
 
     /// Whether these are [`Weights::zero`]: one channel that has learned nothing, and the usual search.
-    pub fn is_zero(&self) -> bool {
+    pub(crate) fn is_zero(&self) -> bool {
         self.channels == 1 && self.search.is_empty() && !Table::ALL.into_iter().any(|table| self.uses(table))
     }
 
+    /// The root mean square of the values in `table` and the largest of them, without their scale.
+    pub(crate) fn magnitudes(&self, table: Table) -> [f64; 2] {
+        let sizes =
+            || self[table].iter().map(|&value| f64::from(value).abs() / f64::from(table.spec().scale));
+        let mean_square = sizes().map(|size| size * size).sum::<f64>() / self[table].len() as f64;
+        [mean_square.sqrt(), sizes().fold(0.0, f64::max)]
+    }
+
     /// Whether `table` has any effect.
-    pub fn uses(&self, table: Table) -> bool {
+    pub(crate) fn uses(&self, table: Table) -> bool {
         self[table].iter().any(|&value| value != 0)
     }
 }
 
+/// A table's values, row after row.
 impl Index<Table> for Weights {
     type Output = [i32];
 

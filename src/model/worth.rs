@@ -1,5 +1,7 @@
 //! What each pattern is worth, for people to read.
 
+use std::cmp::Reverse;
+
 use super::evaluator::Evaluator;
 use super::line_accumulator::Site;
 use super::weights::Weights;
@@ -55,6 +57,26 @@ impl Worth {
         patterns.codes().filter(|&code| !patterns.is_blank(code)).map(worth).collect()
     }
 
+    /// Each class of line alone, strongest first, then the `top` weightiest of the other patterns.
+    pub fn listed(weights: &Weights, top: usize) -> Vec<Worth> {
+        let (alone, mut others): (Vec<Worth>, Vec<Worth>) =
+            Worth::all(weights).into_iter().rev().partition(|worth| worth.lines == 1 && worth.has_room);
+        others.sort_by_key(|worth| Reverse(worth.size()));
+        alone.into_iter().chain(others.into_iter().take(top)).collect()
+    }
+
+    /// The patterns that differ between weights for one row, the largest change first, and the number of all patterns.
+    pub fn changes(before: &Weights, after: &Weights) -> (Vec<(Worth, Worth)>, usize) {
+        let change = |(old, new): &(Worth, Worth)| {
+            (new.to_move - old.to_move).abs().max((new.waiting - old.waiting).abs())
+        };
+        let mut pairs: Vec<(Worth, Worth)> = Worth::all(before).into_iter().zip(Worth::all(after)).collect();
+        let all = pairs.len();
+        pairs.retain(|pair| change(pair) > 0);
+        pairs.sort_by_key(|pair| Reverse(change(pair)));
+        (pairs, all)
+    }
+
     /// Its picture. That leaves out lines with no stone, so a pattern without room is marked.
     pub fn draw(self, patterns: &Patterns) -> String {
         let picture = patterns.draw(self.code);
@@ -62,7 +84,7 @@ impl Worth {
     }
 
     /// The larger of its two values, whatever the sign.
-    pub fn size(self) -> i32 {
+    fn size(self) -> i32 {
         self.to_move.abs().max(self.waiting.abs())
     }
 }

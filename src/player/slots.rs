@@ -25,6 +25,13 @@ pub fn embedded_weights(rules: Rules) -> Result<Arc<Weights>> {
     Ok(Arc::new(Weights::from_bytes(stock(rules)?).expect("the embedded weights are sound")))
 }
 
+impl Weights {
+    /// The stock weights for `rules`, which are compiled into the library.
+    pub fn embedded(rules: Rules) -> Result<Weights> {
+        embedded_weights(rules).map(Arc::unwrap_or_clone)
+    }
+}
+
 /// The weights that judge generated openings. With no stock ones, the search alone turns down those that are won.
 pub fn opening_judge(rules: Rules) -> Arc<Weights> {
     embedded_weights(rules).unwrap_or_else(|_| Arc::new(Weights::zero(rules)))

@@ -45,13 +45,6 @@ impl Engine {
         self.helpers.resize_with(threads.saturating_sub(1), || self.tree.helper());
     }
 
-    /// The same engine with other parameters, which may lie outside the ranges that weights keep to.
-    pub fn with_params(mut self, change: impl FnOnce(&mut Params)) -> Engine {
-        debug_assert!(self.helpers.is_empty());
-        change(&mut self.tree.params);
-        self
-    }
-
     /// A table that holds a few searches of `nodes` and is still quick to clear.
     pub fn table_bytes_for(nodes: u64) -> usize {
         nodes.saturating_mul(160).clamp(1 << 14, 1 << 24) as usize

@@ -65,28 +65,57 @@ impl Unrest {
     }
 }
 
-/// The first limit that is met ends the search; so do a proof and a forced move.
+/// When a search ends: at the first limit that is met, or sooner at a proof or a forced move.
+///
+/// ```
+/// use rowsmith::Limits;
+/// use std::time::Duration;
+///
+/// let limits = Limits::depth(20).or(Limits::time(Duration::from_secs(1)));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     /// Moves tried in the search. With no clock, the result is the same on every machine.
-    pub nodes: Option<u64>,
+    pub(crate) nodes: Option<u64>,
     /// Iterations. With this, a forced move is searched like any other.
-    pub depth: Option<u32>,
+    pub(crate) depth: Option<u32>,
     /// Time.
-    pub clock: Option<Clock>,
+    pub(crate) clock: Option<Clock>,
     /// A request from outside.
-    pub stop: Option<Stop>,
+    pub(crate) stop: Option<Stop>,
 }
 
 impl Limits {
-    /// A node limit alone.
+    /// So many nodes. With no other limit, the result is the same on every machine.
     pub fn nodes(nodes: u64) -> Limits {
         Limits { nodes: Some(nodes), ..Limits::default() }
     }
 
-    /// All of `time` from now.
+    /// So many iterations of deepening.
+    pub fn depth(depth: u32) -> Limits {
+        Limits { depth: Some(depth), ..Limits::default() }
+    }
+
+    /// All of `time`.
+    // Inside the crate it runs from now. The public engine starts it anew for each search.
     pub fn time(time: Duration) -> Limits {
         Limits { clock: Some(Clock::new(Instant::now(), time, time)), ..Limits::default() }
+    }
+
+    /// Until `stop` is requested.
+    pub fn until(stop: &Stop) -> Limits {
+        Limits { stop: Some(stop.clone()), ..Limits::default() }
+    }
+
+    /// These limits or the `other`, whichever are met first. If both have a stop, only the other's is kept.
+    #[must_use]
+    pub fn or(self, other: Limits) -> Limits {
+        Limits {
+            nodes: self.nodes.into_iter().chain(other.nodes).min(),
+            depth: self.depth.into_iter().chain(other.depth).min(),
+            clock: self.clock.into_iter().chain(other.clock).min_by_key(|clock| clock.hard),
+            stop: other.stop.or(self.stop),
+        }
     }
 }
 

@@ -23,6 +23,6 @@ mod vcf;
 pub use engine::Engine;
 pub use leaves::Leaf;
 pub use limits::{Clock, Limits};
-pub use params::{PLY, Params};
+pub use params::Params;
 pub use root::Report;
 pub use tactics::is_quiet;

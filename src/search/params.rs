@@ -3,10 +3,19 @@
 
 use std::collections::BTreeMap;
 
+use crate::error::{Error, Result, quoted};
+use crate::model::Weights;
 use crate::position::Threats;
 
 /// Depths are counted in sixteenths of a ply, so that a move can cost a fraction of one.
 pub const PLY: i32 = 16;
+
+/// The margins, the window and the width that may also be [`Weights::OUT_OF_REACH`].
+const OPTIONAL_STEPS: [&str; 4] = ["aspiration", "futility_base", "razor_base", "width_base"];
+
+fn turns_off(name: &str, value: i32) -> bool {
+    value == Weights::OUT_OF_REACH && OPTIONAL_STEPS.contains(&name)
+}
 
 /// A parameter's name and range.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +42,11 @@ macro_rules! params {
 
             /// The defaults, overridden by `values`, each within its range. Unknown names are passed over.
             pub fn with(values: &BTreeMap<String, i32>) -> Params {
-                Params { $($name: values.get(stringify!($name)).map_or($default, |&value| value.clamp($min, $max)),)* }
+                Params { $($name: match values.get(stringify!($name)) {
+                    Some(&value) if turns_off(stringify!($name), value) => value,
+                    Some(&value) => value.clamp($min, $max),
+                    None => $default,
+                },)* }
             }
 
             /// The values, in the order of [`Params::TUNABLES`].
@@ -106,5 +119,27 @@ impl Params {
             made if made.has(Threats::THREE) => self.three_cost,
             _ => PLY,
         }
+    }
+}
+
+impl Weights {
+    /// As `aspiration`, `futility_base`, `razor_base` or `width_base`, this turns that step of the search off.
+    pub const OUT_OF_REACH: i32 = 30_000;
+
+    /// The name and the value of each parameter of the search that plays with these weights.
+    pub fn parameters(&self) -> Vec<(&'static str, i32)> {
+        Params::TUNABLES.iter().map(|tunable| tunable.name).zip(Params::with(&self.search).values()).collect()
+    }
+
+    /// Changes one of [`Weights::parameters`]. An unknown name, or a value outside its range, is refused.
+    pub fn set_parameter(&mut self, name: &str, value: i32) -> Result<()> {
+        let tunable = Params::TUNABLES.iter().find(|tunable| tunable.name == name);
+        let &Tunable { min, max, .. } =
+            tunable.ok_or_else(|| Error::input(format!("{} is no search parameter", quoted(name))))?;
+        if !(min..=max).contains(&value) && !turns_off(name, value) {
+            return Err(Error::input(format!("{name} must be from {min} to {max}, not {value}")));
+        }
+        self.search.insert(name.to_owned(), value);
+        Ok(())
     }
 }

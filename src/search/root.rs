@@ -27,6 +27,7 @@ const MOST_FOURS: u64 = 20_000;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Report {
     /// The move to play; always legal.
     pub best: Cell,

@@ -9,7 +9,8 @@ use crate::arena::WeightsMatch;
 use crate::arena::stats::Estimate;
 use crate::error::Result;
 use crate::game::Rules;
-use crate::player::{Slot, Slots, TimeControl, embedded_weights};
+use crate::player::{Slot, Slots, embedded_weights};
+use crate::search::Limits;
 use crate::stop::Stop;
 
 /// The pairs of each match, and its nodes a move.
@@ -46,7 +47,7 @@ pub fn compare(slots: &Slots, stop: &Stop, begin: impl Fn(String)) -> Result<Vec
         let Ok(stock) = embedded_weights(own.rules()) else { continue };
         let (file, rules) = (path.display().to_string(), stock.rules());
         begin(format!("playing {file} against the stock weights"));
-        let games = WeightsMatch::new(rules, [own, &stock], TimeControl::nodes(NODES), PAIRS);
+        let games = WeightsMatch::new(rules, [own, &stock], &Limits::nodes(NODES), PAIRS)?;
         let pairs = games.play(stop, |_| ())?.pairs;
         let elo = pairs.elo();
         let stronger = match elo.compared_to(0.0) {

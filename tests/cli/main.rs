@@ -10,6 +10,7 @@ mod generations;
 mod golden;
 mod inspect;
 mod interrupted_runs;
+mod library;
 mod matches;
 mod mutated_files;
 mod outputs;

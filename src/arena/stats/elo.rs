@@ -23,8 +23,11 @@ pub struct PairCounts(pub [u64; 5]);
 /// A figure with its 95% interval. A part that the games leave unbounded or unknown is absent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
+    /// The figure itself.
     pub value: Option<f64>,
+    /// The lower end of its interval.
     pub low: Option<f64>,
+    /// The upper end.
     pub high: Option<f64>,
 }
 

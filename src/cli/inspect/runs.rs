@@ -7,27 +7,11 @@ use serde_json::json;
 use super::{Description, facts};
 use crate::cli::output::clock;
 use crate::error::Result;
-use crate::jobs::kind::is_locked;
 use crate::jobs::stages;
+use crate::jobs::status::Status;
 
 pub fn describe(root: &Path) -> Result<Description> {
-    let (mut run, stage) = (stages::read(root)?.pop().expect("a run has a stage"), stages::begun(root).pop());
-    let mut is_last = true;
-    // A stage's own config may be cut down to a limit on all stages.
-    if let Some((stage, Ok(Some(config)))) = stage.map(|stage| (stage as usize, stages::stored_config(root)))
-    {
-        let plans = config.stages();
-        if let Some(plan) = plans.get(stage - 1).map(|plan| plan.config(None)) {
-            (run.config.generations, run.config.minutes) = (plan.generations, plan.minutes);
-        }
-        is_last = stage == plans.len();
-    }
-    let (is_finished, run) = (is_last && run.is_finished(), &run);
-    let state = match (is_finished, is_locked(root)) {
-        (true, _) => "finished",
-        (false, true) => "running",
-        (false, false) => "stopped",
-    };
+    let Status { ref run, stage, state } = Status::of(root)?;
     let (folder, config, done, best) = (&run.folder, &run.config, run.latest(), run.best());
     let weights =
         run.record(best).map(|done| done.weights.clone()).or_else(|| Some(run.weights(0).ok()?.id()));

@@ -1,7 +1,5 @@
 //! Weights: where they came from, what their patterns are worth, and what changed between two sets.
 
-use std::cmp::Reverse;
-
 use serde_json::{Value, json};
 
 use super::{Description, facts};
@@ -14,14 +12,9 @@ use crate::position::Patterns;
 /// Each class of line alone, strongest first, then the `top` weightiest of the rest.
 pub fn describe(weights: &Weights, top: usize) -> Description {
     let patterns = Patterns::of(weights.rules().row());
-    let (mut listed, mut others): (Vec<Worth>, Vec<Worth>) =
-        Worth::all(weights).into_iter().rev().partition(|worth| worth.lines == 1 && worth.has_room);
-    others.sort_by_key(|worth| Reverse(worth.size()));
-    listed.extend(others.into_iter().take(top));
-
     let mut table = TextTable::new(["to move", "waiting", "pattern"]);
     let mut list = Vec::new();
-    for worth @ Worth { code, to_move, waiting, .. } in listed {
+    for worth @ Worth { code, to_move, waiting, .. } in Worth::listed(weights, top) {
         table.push([format!("{to_move:>+7}"), format!("{waiting:>+7}"), worth.draw(patterns)]);
         list.push(json!({ "code": code.index(), "pattern": worth.draw(patterns), "to_move": to_move, "waiting": waiting }));
     }
@@ -36,10 +29,8 @@ fn tables(weights: &Weights, json: &mut Value) -> TextTable {
     let (mut shown, mut list) =
         (TextTable::new(["table", "rows", "width", "root mean square", "largest"]), Vec::new());
     for table in model::Table::ALL.into_iter().filter(|&table| weights.uses(table)) {
-        let (model::tables::Spec { name, scale, .. }, [rows, width]) = (table.spec(), weights.shape(table));
-        let sizes = || weights[table].iter().map(|&value| f64::from(value).abs() / f64::from(scale));
-        let rms = (sizes().map(|size| size * size).sum::<f64>() / (rows * width) as f64).sqrt();
-        let largest = sizes().fold(0.0, f64::max);
+        let (name, [rows, width]) = (table.spec().name, weights.shape(table));
+        let [rms, largest] = weights.magnitudes(table);
         shown.push([
             name.into(),
             rows.to_string(),
@@ -57,13 +48,7 @@ fn tables(weights: &Weights, json: &mut Value) -> TextTable {
 pub fn compare(before: &Weights, after: &Weights, top: usize) -> Result<Description> {
     after.check_fits(before.rules()).map_err(Error::input)?;
     let patterns = Patterns::of(before.rules().row());
-    let change = |(old, new): &(Worth, Worth)| {
-        (new.to_move - old.to_move).abs().max((new.waiting - old.waiting).abs())
-    };
-    let mut pairs: Vec<(Worth, Worth)> = Worth::all(before).into_iter().zip(Worth::all(after)).collect();
-    let all = pairs.len();
-    pairs.retain(|pair| change(pair) > 0);
-    pairs.sort_by_key(|pair| Reverse(change(pair)));
+    let (pairs, all) = Worth::changes(before, after);
 
     let mut table = TextTable::new(["to move", "waiting", "pattern"]);
     let mut list = Vec::new();

@@ -1,13 +1,14 @@
 //! The names that other programs give to rules.
 
-use crate::game::{Family, RowKind, Rules, RulesError, Size};
+use crate::error::Result;
+use crate::game::{Family, RowKind, Rules, Size};
 
 /// Words by which renju's rules for the opening are known, as in `Soosyrv-8`. They change nothing after it.
 const RENJU_OPENINGS: &str = "renju rif classic yamaguchi yamasyrv soosyrv soosõrv soosorv taraguchi tarannikov \
                               sakata jonsson lianhuan";
 
 /// The rules that a file means by `name` on a board of `size`. No name means freestyle, if there is a board.
-pub fn parse(name: &str, size: Option<Size>) -> Result<Option<Rules>, RulesError> {
+pub fn parse(name: &str, size: Option<Size>) -> Result<Option<Rules>> {
     let name = name.trim().to_lowercase();
     let name = short_name(&name);
     match (kind_named(name), size) {

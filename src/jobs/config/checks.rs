@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::keys::{Config, SlurmConfig};
+use crate::error::Error;
 use crate::learn::curve::Curve;
 use crate::model::tables::CHANNEL_COUNTS;
 use crate::search::Params;
@@ -43,6 +44,16 @@ fn all_within<T: Copy + PartialOrd + Display>(
 }
 
 impl Config {
+    /// The same as [`Config::check`], in the names that the library's fields have.
+    pub fn check_fields(&self) -> Result<(), Error> {
+        self.check().map_err(|BadValue { key, cause }| {
+            Error::input(format!(
+                "{} {cause}",
+                key.rsplit('.').next().unwrap_or(&key).replace("lanes", "channels")
+            ))
+        })
+    }
+
     /// Refuses the first bad value.
     pub fn check(&self) -> Result<(), BadValue> {
         let Config { selfplay, tune, gate, .. } = self;

@@ -151,7 +151,7 @@ impl RunState {
     pub fn self_play_job(&self, generation: u32, weights: Arc<Weights>) -> SelfPlay {
         let (settings, seed) =
             (self.plan(generation).selfplay(&self.config), self.seed(generation, Seed::SelfPlay));
-        SelfPlay::new(self.config.rules, &settings, weights, seed, Shard::ALL)
+        SelfPlay::of(self.config.rules, &settings, weights, seed, Shard::ALL)
             .starting_from(self.lists.openings.clone())
             .studying(self.lists.mistakes.clone())
     }

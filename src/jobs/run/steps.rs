@@ -82,9 +82,9 @@ impl Steps<'_> {
                     supervisor.join().expect("the supervisor does not panic")
                 })?;
                 // This finds every game there, and only counts them.
-                job.run(&path, stop, &advance)
+                job.complete(&path, stop, &advance)
             }
-            None => job.run_beside(&path, stop, &advance, beside),
+            None => job.complete_beside(&path, stop, &advance, beside),
         }?;
         slurm::clear(folder);
         if settings.openings.is_some() && outcome.repeats > job.games / 4 {
@@ -261,7 +261,7 @@ impl Steps<'_> {
     ) -> Result<Tally> {
         let (rules, control) = (self.run.config.rules, TimeControl::nodes(nodes));
         let openings = Openings::quick(rules, seed, judge);
-        WeightsMatch { rules, players, control, pairs, openings, sprt }
+        WeightsMatch { rules, players: players.map(Arc::as_ref), control, pairs, openings, sprt }
             .play(self.stop, self.begin(step, pairs, "pairs"))
     }
 

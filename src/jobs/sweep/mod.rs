@@ -247,10 +247,14 @@ impl Sweep {
             if record.weights[runs[0]] == record.weights[runs[1]] {
                 record.matches.insert(name, PairCounts([0, 0, record.pairs, 0, 0]));
             } else if !record.matches.contains_key(&name) {
-                let (players, control, pairs) = (runs.map(|run| &best[run]), record.control(), record.pairs);
+                let (players, control, pairs) = (runs.map(|run| &*best[run]), record.control(), record.pairs);
                 let (seed, nodes) = (crc32fast::hash(name.as_bytes()), Generator::nodes_for(rules, control));
-                let openings =
-                    Openings::Generated(Generator::level(rules, seed.into(), Arc::clone(players[0]), nodes));
+                let openings = Openings::Generated(Generator::level(
+                    rules,
+                    seed.into(),
+                    Arc::clone(&best[runs[0]]),
+                    nodes,
+                ));
                 let games = WeightsMatch { rules, players, control, pairs, openings, sprt: None };
                 record.matches.insert(name, games.play(stop, |_| ())?.pairs);
             }
