@@ -26,7 +26,7 @@ pub fn bot_main() -> ExitCode {
 }
 
 fn run(launch: Instant) -> Result<()> {
-    let options = Options::parse(std::env::args_os().skip(1))?;
+    let options = Options::parse()?;
     Simd::chosen()?;
     let out = &mut io::stdout().lock();
     if options.help {

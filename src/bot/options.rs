@@ -1,10 +1,12 @@
-//! The bot's few flags, read by hand so that an entry carries no argument parser.
+//! The bot's few flags.
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
+
+use lexopt::Arg::{Long, Short};
 
 use crate::error::{Error, Result, quoted};
 
@@ -45,35 +47,30 @@ pub struct Options {
 }
 
 impl Options {
-    /// Reads the arguments after the program's name. A value follows its flag or an `=`.
-    pub fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Options> {
+    /// Reads the arguments of this process.
+    pub fn parse() -> Result<Options> {
+        Options::read(lexopt::Parser::from_env())
+            .map_err(|cause| Error::input(format!("{cause}; try --help")))
+    }
+
+    fn read(mut args: lexopt::Parser) -> Result<Options, lexopt::Error> {
+        let time = |flag, value| number(flag, value, 0..=LONGEST_MOVE).map(Duration::from_millis);
         let mut options = Options::default();
-        while let Some(arg) = args.next() {
-            let arg = arg.to_string_lossy();
-            let (flag, mut attached) = match arg.split_once('=') {
-                Some((flag, value)) => (flag, Some(OsString::from(value))),
-                None => (&*arg, None),
-            };
-            let mut value = || {
-                let value = attached.take().or_else(|| args.next());
-                value.ok_or_else(|| Error::input(format!("{flag} needs a value")))
-            };
-            let time = |value| number(flag, value, 0..=LONGEST_MOVE).map(Duration::from_millis);
-            match flag {
-                "--weights" => options.weights.push(value()?.into()),
-                "--move-ms" => options.move_time = Some(time(value()?)?),
-                "--margin-ms" => options.margin = Some(time(value()?)?),
-                "--nodes" => options.nodes = Some(number(flag, value()?, 1..=u64::MAX)?),
-                "--threads" => options.threads = Some(number(flag, value()?, 1..=MOST_THREADS)?),
-                "--no-fours" => options.no_fours = true,
-                "--messages" => options.messages = true,
-                "--force-utf8" => {}
-                "--help" | "-h" => options.help = true,
-                "--version" | "-V" => options.version = true,
-                _ => return Err(Error::input(format!("unknown argument {}; try --help", quoted(flag)))),
-            }
-            if attached.is_some() {
-                return Err(Error::input(format!("{flag} takes no value")));
+        while let Some(arg) = args.next()? {
+            match arg {
+                Long("weights") => options.weights.push(args.value()?.into()),
+                Long("move-ms") => options.move_time = Some(time("--move-ms", args.value()?)?),
+                Long("margin-ms") => options.margin = Some(time("--margin-ms", args.value()?)?),
+                Long("nodes") => options.nodes = Some(number("--nodes", args.value()?, 1..=u64::MAX)?),
+                Long("threads") => {
+                    options.threads = Some(number("--threads", args.value()?, 1..=MOST_THREADS)?)
+                }
+                Long("no-fours") => options.no_fours = true,
+                Long("messages") => options.messages = true,
+                Long("force-utf8") => {}
+                Long("help") | Short('h') => options.help = true,
+                Long("version") | Short('V') => options.version = true,
+                _ => return Err(arg.unexpected()),
             }
         }
         Ok(options)
@@ -86,10 +83,10 @@ pub fn usable_threads(allowed: Option<u64>) -> usize {
     allowed.map_or(1, |allowed| allowed.min(cores() as u64) as usize)
 }
 
-fn number(flag: &str, value: OsString, range: RangeInclusive<u64>) -> Result<u64> {
+fn number(flag: &str, value: OsString, range: RangeInclusive<u64>) -> Result<u64, String> {
     let text = value.to_string_lossy();
     text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (least, most) = range.into_inner();
-        Error::input(format!("{flag} takes a whole number from {least} to {most}, not {}", quoted(&text)))
+        format!("{flag} takes a whole number from {least} to {most}, not {}", quoted(&text))
     })
 }

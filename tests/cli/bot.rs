@@ -93,10 +93,10 @@ fn bad_flags_get_one_line_and_exit_2() {
     let twice = format!("--weights {STOCK_TOTO4:?} --weights={STOCK_TOTO4:?}");
     for (flags, word) in [
         ("--fast", "--fast"),
-        ("--move-ms", "needs a value"),
+        ("--move-ms", "missing argument for option '--move-ms'"),
         ("--move-ms=-1", "whole number"),
         ("--nodes 0", "from 1"),
-        ("--no-fours=yes", "no value"),
+        ("--no-fours=yes", "unexpected argument for option '--no-fours'"),
         ("--weights missing.weights", "missing.weights"),
         (&twice, "already fills the slot `toto4`"),
     ] {
