@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::support::Workshop;
+use crate::support::runs::history;
 
 fn with_golden_files() -> Workshop {
     let shop = Workshop::new();
@@ -48,7 +49,12 @@ fn a_version_1_run_resumes() {
     assert_eq!(shop.read("run/metrics.jsonl"), metrics);
     shop.run("train run/config.toml --out run --generations 3");
     assert_eq!(shop.json("inspect run")["generations"], 3);
-    assert!(shop.read("run/metrics.jsonl").starts_with(&metrics));
+    // The old lines say what they said, in the keys of today.
+    for (old, new) in metrics.split_inclusive(|&byte| byte == b'\n').zip(history(&shop, "run")) {
+        let mut old: serde_json::Value = serde_json::from_slice(old).unwrap();
+        (old["player"], old["seconds"]["measure"]) = (old["opponent"].clone(), 0.0.into());
+        assert_eq!(old, new);
+    }
 }
 
 #[test]

@@ -168,11 +168,11 @@ impl RunFolder {
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
             let is_next = |found: &Generation| {
                 found.generation as usize == history.len() + 1
-                    && found.opponent.max(found.player()) < found.generation
+                    && found.opponent.max(found.player) < found.generation
                     && found.trial.iter().all(|trial| trial.is_sound_after(found.generation))
             };
-            match serde_json::from_str(line) {
-                Ok(found) if is_next(&found) => history.push(found),
+            match Generation::parse(line) {
+                Some(found) if is_next(&found) => history.push(found),
                 _ => {
                     return Ok((
                         history,

@@ -270,7 +270,7 @@ impl<'a> Run<'a> {
         let (latest, oldest) = (self.state.latest(), *self.state.window(self.state.latest() + 1).start());
         // Whoever played the window's games is kept, so that they can be played again.
         let mut needed = self.state.needed().to_vec();
-        needed.extend(history[oldest as usize - 1..].iter().map(Generation::player));
+        needed.extend(history[oldest as usize - 1..].iter().map(|done| done.player));
         let games = (1..oldest).map(|old| folder.games_path(old));
         // Weights that are not those of their record are the user's.
         let is_spare = |old: &u32| !needed.contains(old) && self.state.weights(*old).is_ok();
@@ -307,7 +307,7 @@ fn find_mistakes(
 /// The record of a generation that has only been played.
 fn with_games(generation: u32, player: u32, games: GameCounts, selfplay: f64) -> Generation {
     let (seconds, threads) = (Seconds { selfplay, ..Seconds::default() }, rayon::current_num_threads());
-    Generation { generation, player: Some(player), games, seconds, threads, ..Generation::default() }
+    Generation { generation, player, games, seconds, threads, ..Generation::default() }
 }
 
 /// Times steps by their share of the pool: one thread until `alone_since`, and then all of them.

@@ -1,6 +1,7 @@
 //! What a run records of each generation: one JSON object a line of `metrics.jsonl`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::strength::Strength;
 use super::trial::Trial;
@@ -17,9 +18,8 @@ pub struct Generation {
     pub weights: String,
     /// The latest generation that was promoted before this one: it met the candidate.
     pub opponent: u32,
-    /// The generation that played the games. In the first release, which has no such key, the opponent did.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub player: Option<u32>,
+    /// The generation that played the games.
+    pub player: u32,
     /// The self-play games.
     pub games: GameCounts,
     /// The quiet positions that were tuned on, from the whole window.
@@ -36,7 +36,7 @@ pub struct Generation {
     /// The trial that followed it, if there was one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trial: Option<Trial>,
-    /// What runs without trials once measured of each generation that was promoted.
+    /// A measurement of its weights, in place of a trial. No new run has any, but a stored curve may rest on them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength: Option<Strength>,
     /// Wall time. It has no effect on any weights.
@@ -45,8 +45,14 @@ pub struct Generation {
 }
 
 impl Generation {
-    pub fn player(&self) -> u32 {
-        self.player.unwrap_or(self.opponent)
+    /// Reads a line of any release.
+    pub fn parse(line: &str) -> Option<Generation> {
+        let mut record: Map<String, Value> = serde_json::from_str(line).ok()?;
+        // In the first release the opponent played the games, and there were no trials to time.
+        let opponent = record.get("opponent")?.clone();
+        record.entry("player").or_insert(opponent);
+        record.get_mut("seconds")?.as_object_mut()?.entry("measure").or_insert(0.into());
+        serde_json::from_value(record.into()).ok()
     }
 
     /// As "promoted with 58% against 3". The match's Elo is left out: that of the winners flatters.
@@ -78,7 +84,6 @@ pub struct Seconds {
     pub tune: f64,
     pub gate: f64,
     /// The trial.
-    #[serde(default, skip_serializing_if = "is_zero")]
     pub measure: f64,
 }
 
@@ -87,9 +92,4 @@ impl Seconds {
     pub fn total(self) -> f64 {
         self.selfplay + self.tune + self.gate + self.measure
     }
-}
-
-/// What the first release did not record is left out, so its lines are written back as they were.
-fn is_zero(seconds: &f64) -> bool {
-    *seconds == 0.0
 }

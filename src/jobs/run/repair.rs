@@ -42,7 +42,7 @@ fn games(steps: Steps<'_>) -> Result<()> {
     let Steps { run, generation, progress, .. } = steps;
     let Err(fault) = GameReader::check_whole(&run.folder.games_path(generation)) else { return Ok(()) };
     progress.warn(&format!("{fault}; playing the lost games again"));
-    let player = run.history[generation as usize - 1].player();
+    let player = run.history[generation as usize - 1].player;
     weights(Steps { generation: player, ..steps })?;
     steps.self_play((player, run.weights(player)?), || (), || ()).map(drop)
 }

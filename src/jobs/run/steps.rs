@@ -198,7 +198,6 @@ impl Steps<'_> {
             candidate: number,
             is_checkpoint,
             nodes,
-            start: start.id(),
             reference: reference.id(),
             matches,
             mended,

@@ -37,8 +37,7 @@ pub struct Trial {
     pub candidate: u32,
     pub is_checkpoint: bool,
     pub nodes: u64,
-    /// The ids of the run's start and of the reference weights.
-    pub start: String,
+    /// The id of the reference weights.
     pub reference: String,
     /// The candidate's pairs against each opponent, by its id.
     pub matches: Vec<(String, PairCounts)>,
