@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use serde_json::Value;
@@ -16,6 +16,7 @@ use crate::model::Weights;
 
 /// It says which kind of job the folder is for, and the running job holds a lock on it.
 const MARK: &str = "rowsmith.lock";
+const MARK_BYTES: usize = 256;
 /// With this variable set, a file system that has no locks is used all the same.
 const NO_LOCK: &str = "ROWSMITH_NO_LOCK";
 
@@ -39,7 +40,7 @@ impl JobKind {
 
     /// The kind of job that has written to `root`, if any has.
     pub fn in_folder(root: &Path) -> Option<JobKind> {
-        let mark = files::read(&root.join(MARK), 256, "a mark").unwrap_or_default();
+        let mark = files::read(&root.join(MARK), MARK_BYTES, "a mark").unwrap_or_default();
         let marked = JobKind::ALL.into_iter().find(|kind| mark.trim_ascii() == kind.mark().as_bytes());
         marked.or_else(|| JobKind::ALL.into_iter().find(|kind| kind.has_worked_in(root)))
     }
@@ -123,8 +124,13 @@ impl JobKind {
         let accepted = accept()?;
         let mut file = held.map_or_else(|| take(root, true), Ok)?;
         let mark = self.mark() + "\n";
-        if file.metadata().at(&path)?.len() != mark.len() as u64 {
-            file.set_len(0).and_then(|()| file.write_all(mark.as_bytes())).at(&path)?;
+        let mut found = Vec::new();
+        Read::take(&file, MARK_BYTES as u64).read_to_end(&mut found).at(&path)?;
+        if found != mark.as_bytes() {
+            file.set_len(0)
+                .and_then(|()| file.rewind())
+                .and_then(|()| file.write_all(mark.as_bytes()))
+                .at(&path)?;
         }
         // `report` may renew the page at any time.
         let names = self.files().iter().filter(|&&name| name != "report.html");

@@ -48,6 +48,11 @@ fn folders_with_the_empty_mark_of_an_earlier_release_or_none_resume() {
         let (line, mark) = (format!("{command} --out {folder}"), format!("{folder}/rowsmith.lock"));
         shop.run(&line);
         let before = snapshot(&shop, folder);
+        let mut damaged = shop.read(&mark);
+        damaged.reverse();
+        shop.write(&mark, damaged);
+        shop.run(&line);
+        assert_eq!(snapshot(&shop, folder), before, "{command}");
         shop.write(&mark, "");
         shop.run(&line);
         fs::remove_file(shop.path(&mark)).unwrap();

@@ -269,7 +269,8 @@ impl<'a> Run<'a> {
         let Some(limit) = config.disk_mb else { return Ok(()) };
         let (latest, oldest) = (self.state.latest(), *self.state.window(self.state.latest() + 1).start());
         // Whoever played the window's games is kept, so that they can be played again.
-        let mut needed = self.state.needed().to_vec();
+        let mut needed = self.state.results().to_vec();
+        needed.push(self.state.next_player());
         needed.extend(history[oldest as usize - 1..].iter().map(|done| done.player));
         let games = (1..oldest).map(|old| folder.games_path(old));
         // Weights that are not those of their record are the user's.

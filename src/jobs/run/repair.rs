@@ -19,7 +19,7 @@ pub fn repair(run: &RunState, progress: &dyn Progress, stop: &Stop) -> Result<()
     for generation in 1..=latest {
         let steps = Steps { run, generation, progress, stop };
         let in_window = goes_on && run.window(latest + 1).contains(&generation);
-        let is_needed = run.needed()[..if goes_on { 5 } else { 4 }].contains(&generation);
+        let is_needed = run.results().contains(&generation) || goes_on && generation == run.next_player();
         let settle = |outcome, is_needed: bool| match outcome {
             Err(Error::Input(cause)) if !is_needed => {
                 progress.warn(&format!("{cause} (the run can do without)"));

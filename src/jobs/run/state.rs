@@ -190,10 +190,14 @@ impl RunState {
         self.history.iter().filter_map(|done| done.trial.as_ref())
     }
 
-    /// The generations whose weights the next ones need, or the user.
-    pub fn needed(&self) -> [u32; 5] {
-        let next_player = self.promoted_by(self.latest().saturating_sub(1));
-        [self.latest(), self.best(), self.promoted(), self.incumbent(), next_player]
+    /// The generations whose weights a finished run needs: for the user, and for its last trial.
+    pub fn results(&self) -> [u32; 4] {
+        [self.latest(), self.best(), self.promoted(), self.incumbent()]
+    }
+
+    /// The generation that plays the next one's games.
+    pub fn next_player(&self) -> u32 {
+        self.promoted_by(self.latest().saturating_sub(1))
     }
 
     /// The latest generation that was promoted; 0 if none was.
