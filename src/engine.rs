@@ -1,8 +1,9 @@
 //! The library's engine. The player and the search trust their callers, so this checks what a user gives them.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::error::{Error, Result};
 use crate::game::{Board, Cell, Rules};
 use crate::model::{Score, Weights};

@@ -23,16 +23,18 @@
 // The bot alone leaves parts of the engine unused. The full build is the one that finds dead code.
 #![cfg_attr(not(feature = "workshop"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "workshop")]
+#[cfg(feature = "analysis")]
 mod analysis;
 #[cfg(feature = "workshop")]
 mod arena;
 #[cfg(feature = "workshop")]
 mod bench;
+#[cfg(not(target_arch = "wasm32"))]
 mod bot;
 #[cfg(feature = "workshop")]
 mod cli;
-#[cfg(feature = "workshop")]
+mod clock;
+#[cfg(feature = "analysis")]
 mod data;
 mod engine;
 mod envelope;
@@ -58,6 +60,8 @@ mod solve;
 mod stop;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "analysis")]
+mod web;
 
 pub use engine::Engine;
 pub use error::{Error, Result};
@@ -74,8 +78,13 @@ pub use {
 };
 
 // For the two programs in `src/bin`.
+#[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use bot::bot_main;
 #[cfg(feature = "workshop")]
 #[doc(hidden)]
 pub use cli::workshop_main;
+// For `web/engine.rs`.
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub use web::server::Server;

@@ -1,8 +1,9 @@
 //! Who is asked for the best moves of a position, and with what limit.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::error::Result;
 use crate::game::{Board, Cell, CellSet, Rules};
 use crate::model::Weights;

@@ -9,7 +9,7 @@ use crate::arena::weights_file;
 use crate::error::Result;
 use crate::player::Slots;
 use crate::ship::{
-    Comparison, Contents, Entry, Identity, Manifest, Only, Platform, Stronger, Workspace, compare,
+    Comparison, Contents, Entry, Identity, Manifest, Only, Page, Platform, Stronger, Workspace, compare,
 };
 use crate::stop::Stop;
 
@@ -26,7 +26,7 @@ pub struct Args {
     /// The bot's name, in its files and in its answer to ABOUT
     #[arg(long, default_value = "rowsmith", value_parser = name)]
     name: String,
-    /// Its author, in that answer
+    /// Its author, in that answer or on its page
     #[arg(long, value_name = "TEXT", value_parser = author)]
     author: Option<String>,
     /// Build for another platform; Gomocup's is x86_64-pc-windows-gnu [default: this one]
@@ -35,6 +35,9 @@ pub struct Args {
     /// Write sources that build the bot with nothing but Rust, in place of a program
     #[arg(long, conflicts_with = "target")]
     source: bool,
+    /// Write NAME.html, one page on which to play the bot in a browser, in place of a program
+    #[arg(long, conflicts_with_all = ["target", "source"])]
+    web: bool,
     /// The folder for the entry [default: dist; with --source, dist/NAME-source]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -65,20 +68,27 @@ fn author(text: &str) -> Result<String, &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let inputs: Vec<PathBuf> = args.weights.iter().map(|path| weights_file(path)).collect();
     let usual = if args.source { format!("dist/{}-source", args.name) } else { "dist".into() };
-    let entry = Entry {
-        contents: Contents::new(Slots::load(&inputs)?, args.only)?,
-        identity: Identity { name: args.name, author: args.author },
-        platform: args.target.unwrap_or_else(Platform::own),
-        folder: args.out.unwrap_or(usual.into()),
-        is_source: args.source,
+    let contents = &Contents::new(Slots::load(&inputs)?, args.only)?;
+    let (identity, folder) =
+        (&Identity { name: args.name, author: args.author }, args.out.unwrap_or(usual.into()));
+    let workspace = || {
+        contents.slots.remarks().into_iter().for_each(note);
+        Workspace::open(args.cache, note)
     };
-    let _claims = entry.claim(args.force, &inputs)?;
-    entry.contents.slots.remarks().into_iter().for_each(note);
-    let manifest = entry.ship(&Workspace::open(args.cache, note)?)?;
+    let manifest = if args.web {
+        let page = Page { contents, identity, path: folder.join(format!("{}.html", identity.name)) };
+        let _claim = page.claim(args.force, &inputs)?;
+        page.ship(&workspace()?)?
+    } else {
+        let platform = args.target.unwrap_or_else(Platform::own);
+        let entry = Entry { contents, identity, platform, folder, is_source: args.source };
+        let _claims = entry.claim(args.force, &inputs)?;
+        entry.ship(&workspace()?)?
+    };
     if let Some(why) = &manifest.not_run {
         note(format!("warning: the bot was not run, as {why}"));
     }
-    let comparisons = compare(&entry.contents.slots, &Stop::on_signals()?, note)?;
+    let comparisons = compare(&contents.slots, &Stop::on_signals()?, note)?;
     if comparisons.iter().any(|found| found.stronger == Some(Stronger::Stock)) {
         note(
             "warning: the stock weights are stronger than some of yours; leave those out, or train them further",
@@ -89,7 +99,7 @@ pub fn run(args: Args) -> Result<()> {
         object["against_stock"] = json!(comparisons);
         return say_json(&object);
     }
-    print(&manifest)?;
+    print(if args.web { "page" } else { "bot" }, &manifest)?;
     let lines: Vec<String> = comparisons.iter().map(Comparison::to_string).collect();
     if lines.is_empty() {
         Ok(())
@@ -98,11 +108,12 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn print(Manifest { files, bytes, slots, checks, not_run, .. }: &Manifest) -> Result<()> {
-    say(format!("A bot of {:.2} MB\n  {}\n\nWeights", *bytes as f64 / 1e6, files.join("\n  ")))?;
+fn print(kind: &str, Manifest { files, bytes, slots, checks, not_run, .. }: &Manifest) -> Result<()> {
+    say(format!("A {kind} of {:.2} MB\n  {}\n\nWeights", *bytes as f64 / 1e6, files.join("\n  ")))?;
     for filled in slots {
         say(format!("  {:<8}  {}  {}", filled.slot, filled.id, filled.file.as_deref().unwrap_or("(stock)")))?;
     }
-    let not_run = not_run.iter().map(|why| format!("not run, as {why}"));
-    say(format!("\nChecked\n  {}", checks.iter().cloned().chain(not_run).collect::<Vec<_>>().join("\n  ")))
+    let checks: Vec<String> =
+        checks.iter().cloned().chain(not_run.iter().map(|why| format!("not run, as {why}"))).collect();
+    if checks.is_empty() { Ok(()) } else { say(format!("\nChecked\n  {}", checks.join("\n  "))) }
 }

@@ -20,6 +20,7 @@ impl Endings {
     pub const WEIGHTS: Endings = Endings(&["weights", "bin"]);
     pub const GAMES: Endings = Endings(&["games", "bin"]);
     pub const SGF: Endings = Endings(&["sgf", "txt"]);
+    pub const REVIEW: Endings = Endings(&["sgf", "html", "htm", "txt"]);
     pub const PSQ: Endings = Endings(&["psq", "txt"]);
     pub const TEXT: Endings = Endings(&["txt", "text", "pos"]);
     pub const CSV: Endings = Endings(&["csv", "txt"]);

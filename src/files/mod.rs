@@ -8,10 +8,12 @@ mod claim;
 mod lines;
 #[cfg(feature = "workshop")]
 pub mod lock;
-#[cfg(feature = "workshop")]
+#[cfg(feature = "analysis")]
 mod text;
 
 pub use bounded::read;
 pub use lines::{Line, lines};
+#[cfg(feature = "analysis")]
+pub use text::*;
 #[cfg(feature = "workshop")]
-pub use {atomic::*, claim::*, text::*};
+pub use {atomic::*, claim::*};

@@ -156,11 +156,24 @@ impl Board {
 
     /// Whether a stone of `side` on `cell`, there already or not, is part of a winning row.
     pub(crate) fn wins_at(&self, cell: Cell, side: Side) -> bool {
-        Direction::ALL.into_iter().any(|direction| {
-            let Run { length, ends } = self.run(cell, side, direction);
-            let shut = ends.iter().all(|end| end.is_some_and(|end| self.stones[!side].contains(end)));
-            self.rules.row().is_won_by(side, length, shut)
-        })
+        Direction::ALL.into_iter().any(|direction| self.wins_along(cell, side, direction))
+    }
+
+    /// The rows that have won the game, each from one end to the other.
+    pub(crate) fn winning_rows(&self) -> Vec<Vec<Cell>> {
+        let Some(Outcome::Win(side)) = self.outcome else { return Vec::new() };
+        let mut rows = Vec::new();
+        for (cell, direction) in
+            self.stones[side].iter().flat_map(|cell| Direction::ALL.map(|way| (cell, way)))
+        {
+            let own = |steps| {
+                self.rules.step(cell, direction, steps).filter(|&next| self.stones[side].contains(next))
+            };
+            if own(-1).is_none() && self.wins_along(cell, side, direction) {
+                rows.push((0..).map_while(own).collect());
+            }
+        }
+        rows
     }
 
     /// Whether `cell` is empty and renju forbids it to black, whoever is to move.
@@ -233,6 +246,12 @@ impl Board {
 
     fn run(&self, cell: Cell, side: Side, direction: Direction) -> Run {
         Run::through(cell, direction, &self.stones[side], self.rules.size())
+    }
+
+    fn wins_along(&self, cell: Cell, side: Side, direction: Direction) -> bool {
+        let Run { length, ends } = self.run(cell, side, direction);
+        let shut = ends.iter().all(|end| end.is_some_and(|end| self.stones[!side].contains(end)));
+        self.rules.row().is_won_by(side, length, shut)
     }
 
     fn has_row(&self, side: Side) -> bool {

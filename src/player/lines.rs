@@ -1,10 +1,10 @@
 //! Several best moves of one position, each with its line.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use super::choice::{Choice, Source};
 use super::toto;
+use crate::clock::Instant;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
 use crate::search::{Clock, Engine, Limits, Report};

@@ -1,8 +1,9 @@
 //! The time manager: from a time control to the limits of one move.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::game::Board;
 use crate::search::{Clock, Limits};
 

@@ -2,14 +2,17 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::html::{self, card, escape, grouped};
+use super::stones::replay;
+use crate::analysis::RecordedBoard;
 use crate::arena::ledger::Ledger;
 use crate::arena::rating_list::{List, Standing};
 use crate::arena::{Pairing, Played};
-use crate::error::Result;
-use crate::game::{Outcome, Side};
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::web::GameView;
 
 /// About this many pairs are in the page, shared among its matches. Each of those has one at least.
 const SHOWN_PAIRS: usize = 300;
@@ -30,9 +33,7 @@ pub fn page(name: &str, ledger: &Ledger) -> Result<String> {
     let about = format!(
         "rowsmith rating list &middot; {players} players &middot; {games} games &middot; {conditions}"
     );
-    let own =
-        format!("<style>{}</style><script>{}</script>", include_str!("list.css"), include_str!("list.js"));
-    Ok(html::page(name, &about, &(body + &own)))
+    Ok(html::page(name, &about, &body))
 }
 
 fn name(list: &List, standing: &Standing) -> String {
@@ -104,7 +105,7 @@ fn cross_table(
             });
         }
     }
-    format!("<div class='scroll cross'><table>{rows}</table></div>")
+    format!("<div class='scroll matrix'><table>{rows}</table></div>")
 }
 
 fn scores(list: &List) -> String {
@@ -140,7 +141,9 @@ fn games(list: &List, ledger: &Ledger) -> Result<String> {
         let players = if ranks[a] < ranks[b] { [a, b] } else { [b, a] };
         let (page, mut games) = (ledger.page(players), Vec::new());
         for number in page.count().1.into_iter().take(each) {
-            games.extend(page.games(number)?.iter().map(|played| game(list, players, number, played)));
+            for played in &page.games(number)? {
+                games.push(game(list, players, number, played)?);
+            }
         }
         let [one, other] = players.map(|player| &list.players[player].name);
         if !games.is_empty() {
@@ -149,31 +152,19 @@ fn games(list: &List, ledger: &Ledger) -> Result<String> {
             );
         }
     }
-    let body = format!(
-        "<div id=games data-size={} data-matches='{}'><div class=controls><select aria-label=Match></select>\
-         <select aria-label=Game></select></div><svg class=board></svg><div class=controls>\
-         <button aria-label=Back>&lsaquo;</button><input type=range aria-label=Move>\
-         <button aria-label=Forward>&rsaquo;</button></div><output></output></div>",
-        list.conditions.rules.size(),
-        escape(&json!(matches).to_string())
-    );
     let caption = format!("Up to {} of each match; <code>--out</code> saves them all.", 2 * each);
-    Ok(card("", "Games", &caption, &body))
+    Ok(card("", "Games", &caption, &replay(&json!(matches))))
 }
 
-fn game(list: &List, players: [usize; 2], number: u64, played: &Played) -> Value {
+/// A game with its title.
+fn game(list: &List, players: [usize; 2], number: u64, played: &Played) -> Result<(String, GameView)> {
     let record = played.record(players.map(|player| &list.players[player]), "");
-    let (mark, end) = match played.finish.outcome() {
-        Outcome::Win(side) => (["1-0", "0-1"][played.player(side)], ["Black wins", "White wins"][side]),
-        Outcome::Draw => ("draw", "Drawn"),
+    let mark = match played.finish.outcome() {
+        Outcome::Win(side) => ["1-0", "0-1"][played.player(side)],
+        Outcome::Draw => "draw",
     };
-    let moves = record.moves.iter().zip(&record.notes).map(|(cell, note)| format!("{cell}:{note}"));
-    json!({
-        "title": format!("{}{}: {mark}", number + 1, ["a", "b"][played.side]),
-        "sides": format!("Black: {}\nWhite: {}", record.players[Side::First], record.players[Side::Second]),
-        "end": record.reason.as_ref().map_or(end.into(), |reason| format!("{end}; {reason}")),
-        "moves": moves.collect::<Vec<_>>().join("|"),
-    })
+    let game = RecordedBoard::replay(record, list.conditions.rules).map_err(Error::Input)?;
+    Ok((format!("{}{}: {mark}", number + 1, ["a", "b"][played.side]), GameView::new(&game)))
 }
 
 fn players(list: &List) -> String {

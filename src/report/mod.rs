@@ -1,11 +1,13 @@
 //! HTML pages that load nothing from elsewhere.
 
+pub mod boards;
 mod chart;
 mod figures;
 pub mod html;
 pub mod list;
 pub mod overlay;
 pub mod run;
+mod scripts;
 mod stones;
 
 use std::path::Path;

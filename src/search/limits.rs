@@ -1,7 +1,8 @@
 //! When a search stops.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Instant;
 use crate::game::Cell;
 use crate::model::Score;
 use crate::stop::Stop;

@@ -12,9 +12,16 @@ use crate::error::{AtPath, Error, Result};
 
 /// The subfolders that are rewritten. Their names keep them apart from whatever else `--cache` holds.
 const PACKAGE: &str = "rowsmith-bot-sources";
+const ENGINE: &str = "rowsmith-web-sources";
 const VENDORED: &str = "rowsmith-bot-vendored";
 const USE_VENDORED: &str =
     "[source.crates-io]\nreplace-with = \"vendored\"\n\n[source.vendored]\ndirectory = \"vendor\"\n";
+
+/// A program of the package: its name, and the flags that it is compiled with.
+type Program = (&'static str, &'static [&'static str]);
+const BOT: Program = ("rowsmith-bot", &["-Ctarget-feature=+crt-static"]);
+/// It has the stack of a native program.
+const WEB: Program = (sources::ENGINE, &["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=8388608"]);
 
 /// The build folder, held against other `ship` commands until it is dropped.
 pub struct Workspace {
@@ -43,7 +50,17 @@ impl Workspace {
 
     /// Builds the bot from `sources`, and returns its path.
     pub(super) fn build(&self, sources: &Sources, platform: &Platform) -> Result<PathBuf> {
-        self.compile(&self.lay_out(PACKAGE, sources)?, platform, &["--locked", "--features", "hangup"])
+        self.compile(&self.lay_out(PACKAGE, sources)?, BOT, platform, &["--locked", "--features", "hangup"])
+    }
+
+    /// The same for the page's engine.
+    pub(super) fn build_engine(&self, sources: &Sources) -> Result<PathBuf> {
+        self.compile(
+            &self.lay_out(ENGINE, sources)?,
+            WEB,
+            &Platform::web(),
+            &["--locked", "--features", "web"],
+        )
     }
 
     /// `sources` with those of every crate that they need, and the bot built from these alone.
@@ -52,7 +69,7 @@ impl Workspace {
         self.run(cargo(&package).args(["vendor", "--quiet", "--respect-source-config"]), &platform)?;
         let config = package.join(".cargo/config.toml");
         write(&config, USE_VENDORED.as_bytes()).at(&config)?;
-        Ok((sources::read(&package)?, self.compile(&package, &platform, &["--frozen"])?))
+        Ok((sources::read(&package)?, self.compile(&package, BOT, &platform, &["--frozen"])?))
     }
 
     /// Writes the package afresh, unless it is there already: then cargo has nothing to do.
@@ -70,19 +87,26 @@ impl Workspace {
         Ok(package)
     }
 
-    fn compile(&self, package: &Path, platform: &Platform, options: &[&str]) -> Result<PathBuf> {
+    fn compile(
+        &self,
+        package: &Path,
+        (name, flags): Program,
+        platform: &Platform,
+        options: &[&str],
+    ) -> Result<PathBuf> {
         // These flags replace the user's, which may name a processor that the contest's server lacks.
-        let mut flags = vec!["-Ctarget-feature=+crt-static".to_owned(), "-Cstrip=symbols".to_owned()];
+        let mut flags: Vec<String> =
+            flags.iter().chain(&["-Cstrip=symbols"]).map(|&flag| flag.into()).collect();
         // Panic messages hold the paths of sources, and an entry should not tell its author's login.
         let home = env::home_dir().filter(|home| home.parent().is_some());
         flags.extend(home.map(|home| format!("--remap-path-prefix={}=~", home.display())));
 
         let (mut command, target) = (cargo(package), self.folder.join("target"));
-        command.args(["build", "--release", "--no-default-features", "--bin", "rowsmith-bot"]).args(options);
+        command.args(["build", "--release", "--no-default-features", "--bin", name]).args(options);
         // With a target named, the flags spare the macros, which cannot be linked statically.
         command.args(["--target", &platform.to_string(), "--target-dir"]).arg(&target);
         self.run(command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")), platform)?;
-        Ok(target.join(platform.to_string()).join("release").join(platform.program("rowsmith-bot")))
+        Ok(target.join(platform.to_string()).join("release").join(platform.program(name)))
     }
 
     /// Passes cargo's progress on. Its complaints wait, as one missing tool can cause hundreds.

@@ -5,9 +5,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::game::{Family, Rules};
+use crate::game::{Family, RowKind, Rules};
 use crate::model::Weights;
 use crate::player::{Slot, Slots};
+use crate::web::usual_rules;
 
 /// A value of `--only`: one set of rules, or all that have a name such as `toto`.
 #[derive(Clone)]
@@ -68,7 +69,16 @@ impl Contents {
         kept.filter_map(|slot| Some((slot, self.slots.weights_for(slot.rules()).ok()?)))
     }
 
-    /// The same for a manifest.
+    /// The rules that a page starts with: those of the user's first file, or else the first that are wanted.
+    pub fn first_rules(&self) -> Option<Rules> {
+        let filled: Vec<Slot> = self.weights().map(|(slot, _)| slot).collect();
+        let own = filled.iter().find_map(|&slot| self.slots.given(slot)).map(|(_, weights)| weights.rules());
+        let freestyle = Rules::all().filter(|rules| rules.family() == Family::Gomocup(RowKind::OrMore));
+        let others = self.only.iter().copied().chain(freestyle.filter(|_| self.only.is_empty()));
+        own.or_else(|| usual_rules(others.filter(|&rules| filled.contains(&Slot::of(rules)))))
+    }
+
+    /// The weights, as a manifest names them.
     pub fn filled(&self) -> Vec<Filled> {
         let name = |(path, _): (&Path, _)| path.display().to_string();
         let file = |slot| self.slots.given(slot).map(name);

@@ -25,9 +25,9 @@ const SOURCE_PARTS: [&str; 8] =
     ["Cargo.toml", "Cargo.lock", "README.md", "LICENSE", ".cargo", "src", "weights", "vendor"];
 
 /// What to ship, and where.
-pub struct Entry {
-    pub contents: Contents,
-    pub identity: Identity,
+pub struct Entry<'a> {
+    pub contents: &'a Contents,
+    pub identity: &'a Identity,
     pub platform: Platform,
     pub folder: PathBuf,
     /// Whether the folder gets sources in place of programs.
@@ -52,7 +52,31 @@ pub struct Manifest {
     pub not_run: Option<String>,
 }
 
-impl Entry {
+impl Manifest {
+    /// For a program of these `bytes`, with no checks yet.
+    pub(super) fn new(
+        identity: &Identity,
+        platform: &Platform,
+        contents: &Contents,
+        files: Vec<String>,
+        bytes: &[u8],
+    ) -> Manifest {
+        Manifest {
+            format: 1,
+            identity: identity.clone(),
+            version: env!("CARGO_PKG_VERSION"),
+            target: platform.to_string(),
+            files,
+            bytes: bytes.len(),
+            crc32: format!("{:08x}", crc32fast::hash(bytes)),
+            slots: contents.filled(),
+            checks: Vec::new(),
+            not_run: None,
+        }
+    }
+}
+
+impl Entry<'_> {
     /// Claims the entry's files before the build, and checks that nothing would be lost.
     pub fn claim(&self, force: bool, inputs: &[PathBuf]) -> Result<Vec<Claim>> {
         let is_ours = |json: Value| json["format"].is_u64() && json["slots"].is_array();
@@ -77,17 +101,17 @@ impl Entry {
 
     /// Builds and checks it, and only then writes it.
     pub fn ship(&self, workspace: &Workspace) -> Result<Manifest> {
-        let mut sources = sources::of(&self.contents, &self.identity)?;
+        let mut sources = sources::of(self.contents, self.identity)?;
         let built;
         if self.is_source {
-            sources::drop_workshop(&mut sources, &self.identity)?;
+            sources::drop_workshop(&mut sources, self.identity)?;
             (sources, built) = workspace.vendor(&sources)?;
         } else {
             built = workspace.build(&sources, &self.platform)?;
         }
         let bytes = fs::read(&built).at(&built)?;
         let checked =
-            check::all(&built, &bytes, &self.platform, &self.contents, &self.identity, &Stop::on_signals()?)?;
+            check::all(&built, &bytes, &self.platform, self.contents, self.identity, &Stop::on_signals()?)?;
 
         let mut manifest = self.describe(&bytes, checked);
         // The manifest that is handed in names none of its author's folders.
@@ -144,17 +168,11 @@ impl Entry {
         let files =
             if self.is_source { SOURCE_PARTS.map(String::from).to_vec() } else { self.programs().to_vec() };
         let offline = self.is_source.then(|| "builds from these sources alone, with no network".into());
+        let files = files.into_iter().chain(self.archive()).chain([self.manifest()]).collect();
         Manifest {
-            format: 1,
-            identity: self.identity.clone(),
-            version: env!("CARGO_PKG_VERSION"),
-            target: self.platform.to_string(),
-            files: files.into_iter().chain(self.archive()).chain([self.manifest()]).collect(),
-            bytes: bytes.len(),
-            crc32: format!("{:08x}", crc32fast::hash(bytes)),
-            slots: self.contents.filled(),
             checks: offline.into_iter().chain(passed).collect(),
             not_run,
+            ..Manifest::new(self.identity, &self.platform, self.contents, files, bytes)
         }
     }
 
@@ -180,8 +198,8 @@ mod tests {
     #[test]
     fn the_archive_holds_the_program_deflated() {
         let entry = Entry {
-            contents: Contents::default(),
-            identity: Identity { name: "Ann_renju".into(), author: None },
+            contents: &Contents::default(),
+            identity: &Identity { name: "Ann_renju".into(), author: None },
             platform: "x86_64-pc-windows-gnu".parse().unwrap(),
             folder: PathBuf::new(),
             is_source: false,

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod contents;
 mod entry;
+mod page;
 mod platform;
 mod sources;
 
@@ -12,5 +13,6 @@ pub use build::Workspace;
 pub use compare::{Comparison, Stronger, compare};
 pub use contents::{Contents, Only};
 pub use entry::{Entry, Manifest};
+pub use page::Page;
 pub use platform::Platform;
 pub use sources::Identity;

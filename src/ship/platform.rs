@@ -14,6 +14,11 @@ impl Platform {
         Platform(env!("ROWSMITH_TARGET").into())
     }
 
+    /// WebAssembly in a browser.
+    pub fn web() -> Platform {
+        Platform("wasm32-unknown-unknown".into())
+    }
+
     pub fn is_windows(&self) -> bool {
         self.0.contains("-windows")
     }
@@ -28,7 +33,8 @@ impl Platform {
 
     /// The name of a program's file.
     pub fn program(&self, stem: &str) -> String {
-        format!("{stem}{}", if self.is_windows() { ".exe" } else { "" })
+        let ending = if *self == Platform::web() { ".wasm" } else { "" };
+        format!("{stem}{}", if self.is_windows() { ".exe" } else { ending })
     }
 
     /// What must come before a program in a command here, which may be nothing. `None` if nothing would do.
@@ -63,9 +69,13 @@ impl Platform {
             () => "that system's own build tools".into(),
         };
         if says(&["can't find crate for `core`", "can't find crate for `std`"]) {
-            Some(format!(
-                "Rust lacks its library for {self}: run `rustup target add {self}`. Its linker comes with {linker}"
-            ))
+            let lack = format!("Rust lacks its library for {self}: run `rustup target add {self}`");
+            // Rust has a linker of its own for WebAssembly.
+            Some(if *self == Platform::web() {
+                lack
+            } else {
+                format!("{lack}. Its linker comes with {linker}")
+            })
         } else {
             let is_missing = says(&[
                 "error: linker `",
@@ -104,6 +114,9 @@ impl FromStr for Platform {
         let is_word = |word: &str| {
             !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
         };
+        if text.starts_with("wasm") {
+            return Err("the bot runs as WebAssembly only in the page that --web writes");
+        }
         let is_triple = text.contains('-') && text.split('-').all(is_word) && !text.ends_with(".json");
         is_triple.then(|| Platform(text.into())).ok_or("expected a triple such as x86_64-pc-windows-gnu")
     }

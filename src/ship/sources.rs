@@ -14,6 +14,9 @@ use crate::player::Slot;
 /// Paths and contents, listed by `build.rs`.
 static CARRIED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
+/// The program in the page.
+pub const ENGINE: &str = "rowsmith-web";
+
 /// The contents of a package's files, by their paths within it.
 pub type Sources = BTreeMap<String, Vec<u8>>;
 
@@ -60,13 +63,28 @@ pub fn of(contents: &Contents, identity: &Identity) -> Result<Sources> {
     Ok(sources)
 }
 
+/// The package with the page's engine as a program. The page carries the weights beside it, so that
+/// other weights need no other build.
+pub fn of_engine(contents: &Contents) -> Result<Sources> {
+    let mut sources = of(contents, &Identity { name: ENGINE.into(), author: None })?;
+    sources.iter_mut().filter(|(path, _)| path.ends_with(".weights")).for_each(|(_, bytes)| bytes.clear());
+    sources.insert("engine.rs".into(), include_bytes!("../../web/engine.rs").into());
+    edit_manifest(&mut sources, |manifest| {
+        manifest.remove("lints");
+        if let Some(Value::Array(programs)) = manifest.get_mut("bin") {
+            let program = toml::toml! { name = ENGINE
+            path = "engine.rs" };
+            programs.push(program.into());
+        }
+    })?;
+    Ok(sources)
+}
+
 /// Takes the workshop and its crates out of a package. The lock file then lists more than is needed.
 pub fn drop_workshop(sources: &mut Sources, identity: &Identity) -> Result<()> {
     let library = String::from_utf8_lossy(&sources["src/lib.rs"]).into_owned();
-    let gated = library
-        .lines()
-        .zip(library.lines().skip(1))
-        .filter(|(gate, _)| *gate == "#[cfg(feature = \"workshop\")]");
+    let gated =
+        library.lines().zip(library.lines().skip(1)).filter(|(gate, _)| gate.starts_with("#[cfg(feature = "));
     let modules = gated.filter_map(|(_, line)| line.strip_prefix("mod ")?.strip_suffix(';'));
     for stem in modules.chain(["bin/rowsmith"]) {
         sources.retain(|path, _| {
@@ -82,12 +100,9 @@ pub fn drop_workshop(sources: &mut Sources, identity: &Identity) -> Result<()> {
     sources.insert("README.md".into(), readme.into());
     edit_manifest(sources, |manifest| {
         manifest.retain(|key, _| !["dev-dependencies", "target"].contains(&key));
-        manifest.insert(
-            "features".into(),
-            toml::toml! { hangup = []
-            workshop = [] }
-            .into(),
-        );
+        if let Some(Value::Table(features)) = manifest.get_mut("features") {
+            features.iter_mut().for_each(|(_, needs)| *needs = Value::Array(Vec::new()));
+        }
         if let Some(Value::Table(crates)) = manifest.get_mut("dependencies") {
             crates.retain(|_, needed| needed.get("optional").is_none());
         }

@@ -5,6 +5,8 @@
 
 mod layout;
 
+#[cfg(target_feature = "simd128")]
+use std::arch::wasm32 as wasm;
 use std::sync::OnceLock;
 
 use bytemuck::cast;
@@ -30,7 +32,7 @@ const CHOICE: &str = "ROWSMITH_SIMD";
 
 /// Methods that combine two vectors channel by channel, each with its instructions and its portable twin.
 macro_rules! channel_by_channel {
-    ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $neon:ident, $portable:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $avx2:ident, $avx512:ident, $neon:ident, $wasm:ident, $portable:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
         pub fn $name<const L: usize>(self, a: Channels<L>, b: Channels<L>) -> Channels<L> {
@@ -47,6 +49,8 @@ macro_rules! channel_by_channel {
                 Simd::Neon(Neon { neon }) => {
                     a.zip::<8>(b, #[inline(always)] |a, b| cast(neon.$neon(cast(a), cast(b))))
                 }
+                #[cfg(target_feature = "simd128")]
+                Simd::Wasm => a.zip::<8>(b, #[inline(always)] |a, b| cast(wasm::$wasm(cast(a), cast(b)))),
                 Simd::Portable => a.zip(b, #[inline(always)] |[a], [b]| [$portable(a, b)]),
             }
         }
@@ -67,6 +71,9 @@ pub enum Simd {
     /// Eight.
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    /// Eight. A module that has these instructions does not start where they are missing.
+    #[cfg(target_feature = "simd128")]
+    Wasm,
 }
 
 impl Simd {
@@ -79,6 +86,8 @@ impl Simd {
             Avx2::try_new().map(Simd::Avx2),
             #[cfg(target_arch = "aarch64")]
             Neon::try_new().map(Simd::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Simd::Wasm),
             Some(Simd::Portable),
         ];
         paths.into_iter().flatten()
@@ -114,6 +123,8 @@ impl Simd {
             Simd::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Simd::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Simd::Wasm => "wasm",
         }
     }
 
@@ -123,7 +134,11 @@ impl Simd {
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce(Simd) -> T) -> T {
         match self {
+            #[cfg(not(target_feature = "simd128"))]
             Simd::Portable => work(Simd::Portable),
+            // A page has no way to choose, so it carries one copy of the code.
+            #[cfg(target_feature = "simd128")]
+            Simd::Portable | Simd::Wasm => work(Simd::Wasm),
             // All code for these processors is compiled with NEON.
             #[cfg(target_arch = "aarch64")]
             Simd::Neon(neon) => work(Simd::Neon(neon)),
@@ -168,6 +183,14 @@ impl Simd {
             let fours = neon.vpaddq_u8(twos, twos);
             return cast::<_, [u32; 4]>(neon.vpaddq_u8(fours, fours))[0];
         }
+        #[cfg(target_feature = "simd128")]
+        if let Simd::Wasm = self {
+            let [low, high] = cast::<_, [wasm::v128; 2]>(row).map(|half| {
+                let kept = wasm::v128_and(half, wasm::u8x16_splat(bits));
+                u32::from(wasm::u8x16_bitmask(wasm::u8x16_ne(kept, wasm::u8x16_splat(0))))
+            });
+            return low | high << 16;
+        }
         u32::from_le_bytes(row.map(|word| nonzero_bytes(word & u64::from_ne_bytes([bits; 8]))))
     }
 
@@ -202,22 +225,34 @@ impl Simd {
             let high = avx2._mm256_or_si256(widen(2), avx2._mm256_slli_epi32::<8>(widen(3)));
             return cast(avx2._mm256_or_si256(low, avx2._mm256_slli_epi32::<16>(high)));
         }
+        #[cfg(target_feature = "simd128")]
+        if let Simd::Wasm = self {
+            let [first, second]: [wasm::v128; 2] = cast(rows);
+            return cast([
+                wasm::u8x16_shuffle::<0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27>(
+                    first, second,
+                ),
+                wasm::u8x16_shuffle::<4, 12, 20, 28, 5, 13, 21, 29, 6, 14, 22, 30, 7, 15, 23, 31>(
+                    first, second,
+                ),
+            ]);
+        }
         std::array::from_fn(|at| u32::from_ne_bytes(rows.map(|row| row[at])))
     }
 
     channel_by_channel! {
         /// Sums wrap, so adding and taking away in any order gives the same result.
-        add: _mm256_add_epi16, _mm512_add_epi16, vaddq_s16, i16::wrapping_add;
+        add: _mm256_add_epi16, _mm512_add_epi16, vaddq_s16, i16x8_add, i16::wrapping_add;
         /// See [`Simd::add`].
-        subtract: _mm256_sub_epi16, _mm512_sub_epi16, vsubq_s16, i16::wrapping_sub;
+        subtract: _mm256_sub_epi16, _mm512_sub_epi16, vsubq_s16, i16x8_sub, i16::wrapping_sub;
         /// For terms that are never negative, so that their order does not matter here either.
-        saturating_add: _mm256_adds_epi16, _mm512_adds_epi16, vqaddq_s16, i16::saturating_add;
+        saturating_add: _mm256_adds_epi16, _mm512_adds_epi16, vqaddq_s16, i16x8_add_sat, i16::saturating_add;
         /// The larger.
-        max: _mm256_max_epi16, _mm512_max_epi16, vmaxq_s16, i16::max;
+        max: _mm256_max_epi16, _mm512_max_epi16, vmaxq_s16, i16x8_max, i16::max;
         /// The low half of the product.
-        multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, vmulq_s16, i16::wrapping_mul;
+        multiply: _mm256_mullo_epi16, _mm512_mullo_epi16, vmulq_s16, i16x8_mul, i16::wrapping_mul;
         /// The first, which is not the lowest of all numbers, times the second, a fraction in 15 bits, rounded to the nearest.
-        gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, vqrdmulhq_s16, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
+        gate: _mm256_mulhrs_epi16, _mm512_mulhrs_epi16, vqrdmulhq_s16, i16x8_q15mulr_sat, |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
     }
 
     /// Negative channels become zero.
@@ -237,6 +272,14 @@ impl Simd {
                     avx2._mm256_add_epi32(sums, avx2._mm256_madd_epi16(cast(a[register]), cast(b[register])));
             }
             return cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add);
+        }
+        #[cfg(target_feature = "simd128")]
+        if let Simd::Wasm = self {
+            let (mut sums, [a, b]) = (cast([0; 4]), [a.0.as_chunks::<8>().0, b.0.as_chunks::<8>().0]);
+            for register in 0..L / 8 {
+                sums = wasm::i32x4_add(sums, wasm::i32x4_dot_i16x8(cast(a[register]), cast(b[register])));
+            }
+            return cast::<_, [i32; 4]>(sums).into_iter().fold(0, i32::wrapping_add);
         }
         a.0.iter().zip(&b.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add)
     }
@@ -306,6 +349,18 @@ impl Simd {
                     cast(
                         neon.vaddq_s32(cast(sums), neon.vpaddq_s32(low, neon.vmull_high_s16(pairs, weights))),
                     )
+                },
+            ),
+            #[cfg(target_feature = "simd128")]
+            Simd::Wasm => layer.feed::<4, L>(
+                sums,
+                input,
+                #[inline(always)]
+                |sums, pair, weights| {
+                    cast(wasm::i32x4_add(
+                        cast(sums),
+                        wasm::i32x4_dot_i16x8(wasm::i32x4_splat(pair), cast(weights)),
+                    ))
                 },
             ),
             Simd::Portable => layer.feed(

@@ -34,7 +34,8 @@ fn every_command_works_under_every_kind_of_rules() {
         config(&shop, "tiny.toml", &[&format!("rules = '{rules}'"), "generations = 1"]);
         shop.run("train tiny.toml --out run");
         shop.run("report run --out page.html --force");
-        assert!(String::from_utf8(shop.read("page.html")).unwrap().contains(&format!("data-size={size} ")));
+        let size = format!(r#""height":{}"#, size.split_once('x').unwrap().1);
+        assert!(String::from_utf8(shop.read("page.html")).unwrap().contains(&size));
 
         shop.run("openings --weights run --count 2 --offsets --out openings.txt");
         let bot = format!("\"gomocup:'{BOT}' --weights '{}'\"", shop.path("run/best.weights").display());

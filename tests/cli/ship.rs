@@ -26,11 +26,19 @@ fn bad_input_is_refused_before_anything_is_built() {
     shop.refuses("ship . --cache cache", &["best.weights"]);
     shop.refuses("ship --out . --cache cache", &["pbrain-rowsmith", "--force"]);
     assert_eq!(shop.read("pbrain-rowsmith"), b"last year's entry");
+    shop.write("rowsmith.html", "my own page");
+    shop.refuses("ship --web --out . --cache cache", &["rowsmith.html", "--force"]);
     shop.write("Cargo.toml", "my own project");
     shop.refuses("ship --source --out . --force --cache cache", &["Cargo.toml", "not even --force"]);
-    for flags in
-        ["--name ../up", "--name 'a b'", "--author 'a \"b\"'", "--target windows", "--source --target a-b"]
-    {
+    for flags in [
+        "--name ../up",
+        "--name 'a b'",
+        "--author 'a \"b\"'",
+        "--target windows",
+        "--source --target a-b",
+        "--web --source",
+        "--target wasm32-unknown-unknown",
+    ] {
         shop.refuses(&format!("ship {flags} --cache cache"), &[flags.split(' ').next().unwrap()]);
     }
     assert!(!shop.path("cache").exists());
@@ -50,14 +58,16 @@ fn a_build_that_fails_ships_nothing() {
 #[test]
 fn a_missing_toolchain_gets_one_message_with_the_command_that_installs_it() {
     let shop = Workshop::new();
-    for (complaint, code, remedy) in [
-        ("error[E0463]: can't find crate for `core`", 1, "rustup target add x86_64-pc-windows-gnu"),
-        ("error: linker `x86_64-w64-mingw32-gcc` not found", 1, "apt install gcc-mingw-w64-x86-64"),
-        ("error: could not find specification for target", 2, "target-list"),
+    let (windows, no_core) = ("--target x86_64-pc-windows-gnu", "error[E0463]: can't find crate for `core`");
+    for (flag, complaint, code, remedy) in [
+        (windows, no_core, 1, "rustup target add x86_64-pc-windows-gnu"),
+        ("--web", no_core, 1, "rustup target add wasm32-unknown-unknown"),
+        (windows, "error: linker `x86_64-w64-mingw32-gcc` not found", 1, "apt install gcc-mingw-w64-x86-64"),
+        (windows, "error: could not find specification for target", 2, "target-list"),
     ] {
         shop.write("cargo", format!("#!/bin/sh\ncat >&2 <<'END'\n{complaint}\n{complaint}\nEND\nexit 101"));
         std::fs::set_permissions(shop.path("cargo"), PermissionsExt::from_mode(0o755)).unwrap();
-        let mut ship = shop.command("ship --target x86_64-pc-windows-gnu --cache cache");
+        let mut ship = shop.command(&format!("ship {flag} --cache cache"));
         let (found, said) = crate::support::runs::outcome(ship.env("CARGO", shop.path("cargo")));
         assert!(found == Some(code) && said.contains(remedy) && said.matches("error").count() == 1, "{said}");
     }

@@ -11,12 +11,13 @@ use super::options::Threads;
 use super::output::{bar, note, say, say_json, unused};
 use crate::analysis::batch::{self, Analysis, Depth};
 use crate::analysis::inputs::{Case, Source};
-use crate::analysis::series::Sourced;
+use crate::analysis::series::{self, Sourced};
 use crate::analysis::{Assessment, Review};
 use crate::arena::PlayerSpec;
 use crate::data::records::{Format, Intake};
 use crate::error::{Error, Result};
-use crate::files::{self, Claim};
+use crate::files::{self, Claim, Endings};
+use crate::report;
 use crate::stop::Stop;
 
 const PATTERNS: usize = 8;
@@ -58,7 +59,7 @@ pub struct Args {
     /// Review, and blame none of the first N moves [default: those that the file marks as its opening]
     #[arg(long, value_name = "N", help_heading = "Review")]
     opening_plies: Option<usize>,
-    /// Review, and save the games with their scores and better lines as SGF
+    /// Review, and save the games with their scores and better lines: as SGF, or as a page if FILE ends in .html
     #[arg(long, value_name = "FILE", help_heading = "Review")]
     out: Option<PathBuf>,
     /// Replace that file if it exists
@@ -73,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let source = Source::of(args.source.as_deref().unwrap_or_default())?;
     let inputs = [source.paths(), args.weights.inputs()].concat();
-    let claim = |out| Claim::file(out, Format::Sgf.endings(), args.force, &inputs);
+    let claim = |out| Claim::file(out, Endings::REVIEW, args.force, &inputs);
     let _claim = args.out.as_deref().map(claim).transpose()?;
     let cases = read(&args, &source)?;
     // A program must be ended, which the default action of a signal would not do.
@@ -94,7 +95,7 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok(())
     })?;
-    args.out.as_deref().map_or(Ok(()), |out| save(out, &reviews))?;
+    args.out.as_deref().map_or(Ok(()), |out| save(out, args.name.as_deref(), &mut reviews))?;
     match (&positions[..], &reviews[..]) {
         _ if args.json => Ok(()),
         ([one], []) => say(position::Text(&cases[0].position(), &one.item)),
@@ -162,9 +163,19 @@ fn analyse(
     batch::run(cases, &depth, adviser_for, move || progress.iter().for_each(|bar| bar.inc(1)), take, stop)
 }
 
-fn save(out: &Path, reviews: &[Sourced<Review>]) -> Result<()> {
-    let games = reviews.iter().map(|review| Format::Sgf.write(&review.item.annotated()));
-    files::write(out, games.collect::<Result<String, _>>().map_err(Error::failure)?.as_bytes())?;
+/// `player` is the one whose games they are.
+fn save(out: &Path, player: Option<&str>, reviews: &mut [Sourced<Review>]) -> Result<()> {
+    let text = if out
+        .extension()
+        .is_some_and(|ending| ["html", "htm"].iter().any(|page| ending.eq_ignore_ascii_case(page)))
+    {
+        series::worst_first(reviews);
+        report::boards::reviews(player, reviews)?
+    } else {
+        let games = reviews.iter().map(|review| Format::Sgf.write(&review.item.annotated()));
+        games.collect::<Result<String, _>>().map_err(Error::failure)?
+    };
+    files::write(out, text.as_bytes())?;
     note(format!("the review is saved as {}", out.display()));
     Ok(())
 }

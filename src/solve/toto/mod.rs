@@ -9,8 +9,7 @@ mod sparring;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
+use crate::clock::Instant;
 use crate::game::{Board, Cell};
 use solver::{Effort, Solver};
 pub use solver::{Solution, Unsolved, Value};

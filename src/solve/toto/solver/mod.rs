@@ -13,8 +13,7 @@ mod table;
 mod tests;
 mod threats;
 
-use std::time::Instant;
-
+use crate::clock::Instant;
 use crate::game::{Board, Cell, CellSet, Rules};
 use crate::model::Score;
 use grid::{Grid, cell_of, square_of};

@@ -1,13 +1,12 @@
 //! The proof search. It answers one question: can the attacker force a win in so many moves?
 
-use std::time::Instant;
-
 use super::blockade::Blockade;
 use super::grid::{EVERYWHERE, Grid, Square, Squares, each_line, first, members};
 use super::line_state::LineState;
 use super::survey::{Survey, dominators};
 use super::table::{Known, ProofTable};
 use super::threats::{self, Win};
+use crate::clock::Instant;
 
 /// More moves than any game has. It is never counted down, so that all such searches share their proofs.
 const UNLIMITED: u8 = 63;
