@@ -22,7 +22,7 @@ pub enum Analysis {
 }
 
 /// How hard to look, and how much to list.
-pub struct Depth {
+pub struct Plan {
     /// The limit for a position.
     pub position: TimeControl,
     /// The limit for each move of a review.
@@ -31,7 +31,7 @@ pub struct Depth {
     pub patterns: usize,
 }
 
-impl Depth {
+impl Plan {
     pub fn control(&self, case: &Case) -> TimeControl {
         if case.is_reviewed { self.each_move } else { self.position }
     }
@@ -70,7 +70,7 @@ pub fn positions(case: &Case) -> u64 {
 /// node limit the threads change nothing. `progress` is called after each position.
 pub fn run(
     cases: &[Case],
-    depth: &Depth,
+    plan: &Plan,
     adviser_for: impl Fn(Rules, TimeControl) -> Adviser + Sync,
     progress: impl Fn() + Sync,
     take: impl FnMut(Sourced<Analysis>) -> Result<()> + Send,
@@ -81,16 +81,15 @@ pub fn run(
         let mut kept: Option<(Rules, Adviser)> = None;
         move |number: u64| {
             let case = &cases[number as usize];
-            let control = depth.control(case);
+            let control = plan.control(case);
             kept.take_if(|(rules, adviser)| (*rules, adviser.control) != (case.rules, control));
             kept.iter_mut().for_each(|(_, adviser)| adviser.player.engine.new_game());
             let (_, adviser) = kept.get_or_insert_with(|| (case.rules, adviser_for(case.rules, control)));
             let item = if case.is_reviewed {
-                let review = Review::new(case.position(), case.side, adviser, depth.lines, |_| progress())?;
+                let review = Review::new(case.position(), case.side, adviser, plan.lines, |_| progress())?;
                 Analysis::Game(Box::new(review))
             } else {
-                let assessment =
-                    Assessment::new(&case.position().board, adviser, depth.lines, depth.patterns)?;
+                let assessment = Assessment::new(&case.position().board, adviser, plan.lines, plan.patterns)?;
                 progress();
                 Analysis::Position(Box::new(assessment))
             };

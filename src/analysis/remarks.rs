@@ -16,7 +16,8 @@ impl Review {
             (_, false) => format!("{best} was preferred. "),
             _ => String::new(),
         };
-        format!("{advice}{VERDICT}{}.", before.verdict(self.rules, self.viewer()))
+        let loss = if self.lost_at == Some(judged.number) { "; this move lost the game" } else { "" };
+        format!("{advice}{VERDICT}{}{loss}.", before.verdict(self.rules, self.viewer()))
     }
 
     /// Who judged, as a sentence.
@@ -34,7 +35,7 @@ impl Review {
                 note.better.clear();
             }
             note.comment = renewed(&note.comment, [VERDICT, "."], &self.remark(judged));
-            if judged.mistake {
+            if judged.mistake || self.lost_at == Some(judged.number) {
                 note.better.clone_from(&judged.finding.top.line);
             }
         }

@@ -58,13 +58,16 @@ impl Subject {
     /// The player called `name`, or else the only one with that in their name. Case does not matter.
     pub fn among<'a>(players: impl IntoIterator<Item = &'a String>, name: &str) -> Result<Subject, String> {
         let (wanted, players) = (name.to_lowercase(), players.into_iter().filter(|name| !name.is_empty()));
-        let all: BTreeSet<String> = players.map(|player| player.to_lowercase()).collect();
-        let alike: Vec<&String> = all.iter().filter(|player| player.contains(&wanted)).collect();
+        let all: BTreeSet<&String> = players.collect();
+        let alike: Vec<&String> =
+            all.iter().copied().filter(|player| player.to_lowercase().contains(&wanted)).collect();
         match alike[..] {
-            _ if all.contains(&wanted) => Ok(Subject(wanted)),
-            [player] => Ok(Subject(player.clone())),
+            _ if alike.iter().any(|player| player.to_lowercase() == wanted) => Ok(Subject(wanted)),
             [] if all.is_empty() => Err("these games do not name their players".to_owned()),
-            [] => Err(format!("no player has that name; there are {}", listed(all.iter().collect()))),
+            [] => Err(format!("no player has that name; there are {}", listed(all.into_iter().collect()))),
+            [first, ..] if alike.iter().all(|other| other.to_lowercase() == first.to_lowercase()) => {
+                Ok(Subject(first.to_lowercase()))
+            }
             _ => Err(format!("that could be any of {}", listed(alike))),
         }
     }

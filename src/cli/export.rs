@@ -1,21 +1,57 @@
 //! `rowsmith export`.
 
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::output::{note, say, unused};
-use crate::data::records::{self, Format, Intake, Record};
+use super::stream::Stream;
+use crate::data::export::Export;
+use crate::data::records::{self, Format, Intake};
 use crate::error::{AtPath, Error, Result};
 use crate::files::{self, Claim, Endings};
 use crate::game::Rules;
+use crate::stop::Stop;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Output {
+    /// Smart Game Format: many games a file, with rules, names, scores and results
+    Sgf,
+    /// Piskvork's format: one game a file
+    Psq,
+    /// One game a line in pos notation, such as h8i7
+    Text,
+    /// One position a line as JSON, with its move, score and result
+    Jsonl,
+    /// The same positions as arrays for NumPy
+    Npz,
+}
+
+impl Output {
+    /// The one that a file's ending names, if any.
+    fn of(path: &Path) -> Option<Output> {
+        let by_name = || clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok();
+        if Format::of(path) == Some(Format::Text) { Some(Output::Text) } else { by_name() }
+    }
+
+    fn endings(self) -> Endings {
+        match self {
+            Output::Sgf => Endings::SGF,
+            Output::Psq => Endings::PSQ,
+            Output::Text => Endings::TEXT,
+            Output::Jsonl => Endings::JSON,
+            Output::Npz => Endings::NPZ,
+        }
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game files from selfplay or train; SGF, psq, rec, PlayOK, RenjuNet or text; or folders of such records
+    /// Game files from selfplay or train; SGF, psq, rec, PlayOK, RenjuNet or text; or folders of such files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// [default: as the name of --out says, or sgf]
-    #[arg(long, value_parser = |name: &str| Format::of(Path::new(&format!("x.{name}"))).ok_or("expected sgf, psq or text"))]
-    format: Option<Format>,
+    /// What to write [default: as the name of --out says, or sgf]
+    #[arg(long)]
+    format: Option<Output>,
     /// The file to write or, for many games as psq, the folder [default: stdout]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -41,25 +77,67 @@ pub fn run(args: Args) -> Result<()> {
     unused("--force", args.force && args.out.is_none(), "there is no --out");
     let are_own = || inputs.iter().all(|path| records::is_rowsmith_file(path));
     unused("--rules", args.rules.is_some() && are_own(), "games from self-play have their own");
-    let named = args.out.as_deref().and_then(Format::of);
-    let format = args.format.or(named).unwrap_or(Format::Sgf);
-    let folder = args.out.as_deref().filter(|_| format == Format::Psq && named != Some(Format::Psq));
-    let claim = |out| match folder {
-        Some(folder) => claim_folder(folder, args.force, &inputs),
-        None => Claim::file(out, format.endings(), args.force, &inputs),
+    let named = args.out.as_deref().and_then(Output::of);
+    let output = args.format.or(named).unwrap_or(Output::Sgf);
+    let is_folder = output == Output::Psq && named != Some(Output::Psq);
+    let claim = |out| {
+        if is_folder {
+            claim_folder(out, args.force, &inputs)
+        } else {
+            Claim::file(out, output.endings(), args.force, &inputs)
+        }
     };
     let _claim = args.out.as_deref().map(claim).transpose()?;
 
-    let games = select(&args, &inputs, format)?;
-    if format == Format::Psq && folder.is_none() && games.len() > 1 {
+    // Positions may fill gigabytes, so a signal must not leave their unfinished file behind.
+    let is_large = args.out.is_some() && matches!(output, Output::Jsonl | Output::Npz);
+    let mut export = Export {
+        files: &inputs,
+        rules: args.rules,
+        wanted: args.skip..args.games.map_or(usize::MAX, |most| args.skip.saturating_add(most as usize)),
+        intake: Intake::new(args.skip_bad),
+        stop: if is_large { Stop::on_signals()? } else { Stop::default() },
+    };
+    match (output, args.out.as_deref()) {
+        (Output::Sgf, out) => write_games(&mut export, Format::Sgf, out, false),
+        (Output::Psq, out) => write_games(&mut export, Format::Psq, out, is_folder),
+        (Output::Text, out) => write_games(&mut export, Format::Text, out, false),
+        (Output::Jsonl, None) => Stream::fill(|stream| {
+            write_jsonl(&mut export, Path::new("stdout"), stream)?;
+            note(export.intake.summary());
+            Ok(())
+        }),
+        (Output::Npz, None) => Err(Error::input("arrays are no text, so --format npz needs --out")),
+        (Output::Jsonl | Output::Npz, Some(out)) => {
+            let positions = files::write_with(out, |file| match output {
+                Output::Npz => export.npz(out, file, files::scratch_beside(out)?),
+                _ => write_jsonl(&mut export, out, file),
+            })?;
+            note(format!("{}\npositions written to {}: {positions}", export.intake.summary(), out.display()));
+            Ok(())
+        }
+    }
+}
+
+fn write_jsonl(export: &mut Export, name: &Path, out: impl Write) -> Result<u64> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let positions = export.jsonl(name, &mut out)?;
+    out.flush().at(name).map(|()| positions)
+}
+
+/// With `is_folder`, each game gets a file of its own in `out`.
+fn write_games(export: &mut Export, format: Format, out: Option<&Path>, is_folder: bool) -> Result<()> {
+    let games = export.records(format)?;
+    note(export.intake.summary());
+    if format == Format::Psq && !(is_folder && out.is_some()) && games.len() > 1 {
         return Err(Error::input(format!(
             "psq holds one game a file, and there are {}: pass --format psq --out FOLDER, or --games 1",
             games.len()
         )));
     }
-    let Some(out) = &args.out else { return games.iter().try_for_each(|game| say(game.trim_end())) };
-    if folder.is_some() {
-        for (game, number) in games.iter().zip(args.skip + 1..) {
+    let Some(out) = out else { return games.iter().try_for_each(|game| say(game.trim_end())) };
+    if is_folder {
+        for (game, number) in games.iter().zip(export.wanted.start + 1..) {
             files::write(&out.join(format!("game-{number:06}.psq")), game.as_bytes())?;
         }
     } else {
@@ -93,33 +171,4 @@ fn claim_folder(folder: &Path, force: bool, inputs: &[PathBuf]) -> Result<Claim>
         ));
     }
     Ok(claim)
-}
-
-/// The games asked for, each as text. All are read before any is written, so bad input leaves no output.
-fn select(args: &Args, inputs: &[PathBuf], format: Format) -> Result<Vec<String>> {
-    let most = args.games.map_or(usize::MAX, |most| most as usize);
-    let (mut games, mut to_skip, mut intake) = (Vec::new(), args.skip, Intake::new(args.skip_bad));
-    let usual = args.rules.unwrap_or(Rules::CONNECT5);
-    for path in inputs {
-        intake.read(path, usual.size(), |record: Record| {
-            // Self-play's games have no lines, and are under the rules of their file whatever is asked.
-            let stored = if args.rules.is_none() || record.line == 0 { record.rules()? } else { None };
-            let record = record.replayed(stored.unwrap_or(usual))?;
-            if to_skip > 0 {
-                to_skip -= 1;
-            } else if games.len() < most {
-                games.push(format.write(&record)?);
-            }
-            Ok(())
-        })?;
-    }
-    if games.is_empty() {
-        return Err(Error::input(format!(
-            "nothing to export: {}, and --skip is {}",
-            intake.summary(),
-            args.skip
-        )));
-    }
-    note(intake.summary());
-    Ok(games)
 }

@@ -19,6 +19,7 @@ mod report;
 mod selfplay;
 mod ship;
 mod spsa;
+mod stream;
 mod sweep;
 mod table;
 mod train;
@@ -66,7 +67,7 @@ enum Command {
     Tournament(arena::tournament::Args),
     /// Writes a set of balanced openings
     Openings(openings::Args),
-    /// Converts games to SGF, psq or text
+    /// Converts games to SGF, psq or text, or to positions for other trainers
     Export(export::Args),
     /// Builds a contest entry with your weights inside, for this platform or another, and checks it
     Ship(ship::Args),

@@ -11,13 +11,23 @@ pub const UNFINISHED_PREFIX: &str = ".rowsmith-unfinished-";
 
 /// Replaces `path` atomically: a reader, or a crash, sees the old file or all of the new one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |file| file.write_all(bytes).at(path))
+}
+
+/// The same for a file that `fill` writes bit by bit.
+pub fn write_with<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     let mut file = create_beside(path)?;
-    file.as_file_mut().write_all(bytes).at(path)?;
+    let filled = fill(file.as_file_mut())?;
     file.as_file().sync_all().at(path)?;
     file.persist(path).map_err(|failed| Error::io(path, failed.error))?;
     // Without this a power cut could keep a later rename and lose this one. Not every folder can be synced.
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
-    Ok(())
+    Ok(filled)
+}
+
+/// A file with no name on the disk that is to hold `path`. It is gone once it is closed.
+pub fn scratch_beside(path: &Path) -> Result<File> {
+    tempfile::tempfile_in(folder_of(path)).at(path)
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -26,6 +26,7 @@ impl Endings {
     pub const CSV: Endings = Endings(&["csv", "txt"]);
     pub const HTML: Endings = Endings(&["html", "htm", "txt"]);
     pub const JSON: Endings = Endings(&["jsonl", "json", "txt"]);
+    pub const NPZ: Endings = Endings(&["npz"]);
     pub const LOG: Endings = Endings(&["log", "txt"]);
     pub const BOOK: Endings = Endings(&["book", "txt"]);
     /// For a folder, or a name that the command chose itself.

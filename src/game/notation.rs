@@ -12,6 +12,8 @@ pub enum NotationError {
     Unreadable(String),
     #[error("offsets come in pairs, but there are {0} numbers")]
     Unpaired(usize),
+    #[error("({0}) may be -{0}, as a spreadsheet writes it, or {0}; write it with no brackets")]
+    Bracketed(u32),
     #[error("{text} is off a {size} board")]
     OffBoard { text: String, size: Size },
 }
@@ -68,6 +70,10 @@ impl FromStr for Cell {
 }
 
 fn parse_offsets(text: &str, size: Size) -> Result<Vec<Cell>, NotationError> {
+    let alone = |rest: &str| rest.split_once(')')?.0.trim().parse::<u32>().ok().filter(|&number| number > 0);
+    if let Some(number) = text.split('(').skip(1).find_map(alone) {
+        return Err(NotationError::Bracketed(number));
+    }
     // Word processors and spreadsheets turn a hyphen into a minus sign or a dash.
     let number = |word: &str| word.replace(['−', '–'], "-").parse::<i32>().map_err(|_| unreadable(word));
     let numbers: Vec<i32> = words(text).map(number).collect::<Result<_, _>>()?;
@@ -130,6 +136,7 @@ mod tests {
         assert_eq!(fault("h0"), "h0 is off a 15x15 board");
         assert_eq!(fault("0,0, 8,-9"), "offset 8,-9 is off a 15x15 board");
         assert_eq!(fault("0,0, 1"), "offsets come in pairs, but there are 3 numbers");
+        assert!(fault("0,0, 1,(2)").starts_with("(2) may be -2"));
         assert!(fault("h8é7").starts_with("cannot read \"é7\""));
     }
 }

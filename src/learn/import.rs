@@ -47,10 +47,10 @@ impl RulesChoice {
         rules
     }
 
-    /// The record as [`checked`] leaves it.
+    /// The record as [`Record::learnable`] leaves it.
     fn admit(&mut self, record: Record) -> Result<Record, String> {
         let rules = match *self {
-            RulesChoice::Overruled(rules) => return checked(record, rules),
+            RulesChoice::Overruled(rules) => return record.learnable(rules),
             RulesChoice::Usual(usual) => record.rules()?.unwrap_or(usual),
             RulesChoice::Settled(rules) => match record.rules()? {
                 Some(own) if own != rules => {
@@ -60,7 +60,7 @@ impl RulesChoice {
                 _ => rules,
             },
         };
-        checked(record, rules).inspect(|_| *self = RulesChoice::Settled(rules))
+        record.learnable(rules).inspect(|_| *self = RulesChoice::Settled(rules))
     }
 }
 
@@ -115,17 +115,6 @@ impl Import {
         ordered::run(0..games.len() as u64, &Stop::default(), worker, append, || ())?;
         writer.finish()
     }
-}
-
-/// The moves of `record` that can be learned from, in turn, with the result of the whole game.
-fn checked(record: Record, rules: Rules) -> Result<Record, String> {
-    let board = record.board(rules, usize::MAX)?;
-    // A forbidden move loses the game, but is no move to learn from. Game files hold no pass.
-    let sound = board.moves().len() - usize::from(board.foul().is_some());
-    let plies = record.first_pass().map_or(sound, |stones| stones.min(sound));
-    let (opening, result) = (Some(record.given().min(plies)), board.outcome().or(record.result));
-    let reason = record.reason.clone().filter(|_| board.outcome().is_none());
-    Record { opening, result, reason, ..record.first(plies) }.in_turn_under(rules)
 }
 
 fn game_of(record: &Record, number: u64) -> Game {

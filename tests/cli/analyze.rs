@@ -116,12 +116,13 @@ fn a_review_spares_the_opening_and_is_saved_with_the_better_line() {
     shop.run(&format!("{review} --out blamed.sgf"));
     let sgf = String::from_utf8(shop.read("blamed.sgf")).unwrap();
     assert!(sgf.contains("(;W[ba]BM[1]C[A mistake: ") && sgf.contains(")(;W["), "{sgf}");
+    assert_eq!(sgf.matches("this move lost the game").count(), 1, "{sgf}");
     assert_eq!(shop.run("export blamed.sgf --format text"), "b2b1a1c3a3a2c1\n");
 
     shop.write("noted.sgf", sgf.replace("C[A mistake: ", "C[Mine. A mistake: "));
     shop.run("analyze noted.sgf --rules toto:3,3 --move-ms 60000 --out again.sgf");
     let again = String::from_utf8(shop.read("again.sgf")).unwrap();
-    for words in ["Before the move", "A mistake", "was preferred", "Reviewed by"] {
+    for words in ["Before the move", "A mistake", "was preferred", "lost the game", "Reviewed by"] {
         assert_eq!(again.matches(words).count(), sgf.matches(words).count(), "{again}");
     }
     assert!(again.contains("C[Mine. A mistake: "), "{again}");

@@ -1,10 +1,12 @@
 //! Tests that run the real binaries, as one program so that they link once.
 
 mod analyze;
+mod analyze_many;
 mod bot;
 mod damaged_folders;
 mod draw_after;
 mod export;
+mod export_positions;
 mod game_files;
 mod generations;
 mod golden;

@@ -32,10 +32,16 @@ fn position_table(positions: &[Sourced<Assessment>]) -> TextTable {
 }
 
 fn game_table(reviews: &[Sourced<Review>]) -> TextTable {
-    let whose = if reviews.iter().all(|review| review.item.side.is_some()) { "own" } else { "X's" };
-    let chances = format!("{whose} chances");
-    let mut table =
-        TextTable::new(["game", "X", "O", "winner", "mistakes", "turning point", &chances, "better"]);
+    let mut table = TextTable::new([
+        "game",
+        "X",
+        "O",
+        "winner",
+        "mistakes",
+        "turning point",
+        "mover's chances",
+        "better",
+    ]);
     for Sourced { origin, item: review } in reviews {
         let [black, white] =
             [Colour::Black, Colour::White].map(|colour| &review.players[colour.side(review.rules)]);
@@ -45,7 +51,7 @@ fn game_table(reviews: &[Sourced<Review>]) -> TextTable {
         let turn = review.turning_point().map(|judged| {
             let kind = if review.lost_at.is_some() { "lost at" } else { "worst at" };
             let place = format!("{kind} {}, {}", judged.number, played(review, judged));
-            [place, swing(review, judged), judged.finding.top.best.to_string()]
+            [place, swing(review, judged, judged.mover()), judged.finding.top.best.to_string()]
         });
         table.push(facts.map(|fact| printable(fact)).into_iter().chain(turn.into_iter().flatten()));
     }

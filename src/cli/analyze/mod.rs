@@ -4,12 +4,14 @@ mod many;
 mod position;
 pub mod review;
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::adviser::{Analyst, Effort};
 use super::options::Threads;
 use super::output::{bar, note, say, say_json, unused};
-use crate::analysis::batch::{self, Analysis, Depth};
+use super::stream::Stream;
+use crate::analysis::batch::{self, Analysis, Plan};
 use crate::analysis::inputs::{Case, Source};
 use crate::analysis::series::{self, Sourced};
 use crate::analysis::{Assessment, Review};
@@ -80,18 +82,17 @@ pub fn run(args: Args) -> Result<()> {
     // A program must be ended, which the default action of a signal would not do.
     let stop = if is_program { Stop::on_signals()? } else { Stop::default() };
 
+    if args.json && args.out.is_none() {
+        return Stream::fill(|stream| analyse(&args, &cases, &stop, |found| stream.json(&found)));
+    }
     let (mut positions, mut reviews) = (Vec::new(), Vec::new());
-    let is_kept = !args.json || args.out.is_some();
     analyse(&args, &cases, &stop, |found| {
         if args.json {
             say_json(&found)?;
         }
         match found.item {
-            Analysis::Position(item) if is_kept => {
-                positions.push(Sourced { origin: found.origin, item: *item })
-            }
-            Analysis::Game(item) if is_kept => reviews.push(Sourced { origin: found.origin, item: *item }),
-            _ => {}
+            Analysis::Position(item) => positions.push(Sourced { origin: found.origin, item: *item }),
+            Analysis::Game(item) => reviews.push(Sourced { origin: found.origin, item: *item }),
         }
         Ok(())
     })?;
@@ -139,7 +140,7 @@ fn analyse(
         unused("--patterns", has_patterns && is_many && !args.json, "the table lists none; add --json");
     }
     unused("--threads", !is_many && args.threads.given().is_some(), "each position or game has one thread");
-    let depth = Depth {
+    let plan = Plan {
         position: args.effort.or(Assessment::TIME),
         each_move: args.effort.or(Review::MOVE_TIME),
         lines: args.multipv.into(),
@@ -147,8 +148,8 @@ fn analyse(
     };
     let mut analysts = Vec::<Analyst>::new();
     for case in cases {
-        if !analysts.iter().any(|analyst| analyst.suits(case.rules, depth.control(case))) {
-            analysts.push(Analyst::load(&args.weights, case.rules, depth.control(case), stop)?);
+        if !analysts.iter().any(|analyst| analyst.suits(case.rules, plan.control(case))) {
+            analysts.push(Analyst::load(&args.weights, case.rules, plan.control(case), stop)?);
         }
     }
     let adviser_for = |rules, control| {
@@ -158,9 +159,9 @@ fn analyse(
     args.threads.start()?;
     // On a terminal the lines of JSON are the progress, and a bar would tear them.
     let total = cases.iter().map(batch::positions).sum();
-    let shows_lines = args.json && is_many && std::io::IsTerminal::is_terminal(&std::io::stdout());
+    let shows_lines = args.json && is_many && io::stdout().is_terminal();
     let progress = (total > 1 && !shows_lines).then(|| bar("analysing", total, "positions"));
-    batch::run(cases, &depth, adviser_for, move || progress.iter().for_each(|bar| bar.inc(1)), take, stop)
+    batch::run(cases, &plan, adviser_for, move || progress.iter().for_each(|bar| bar.inc(1)), take, stop)
 }
 
 /// `player` is the one whose games they are.

@@ -30,6 +30,7 @@ impl fmt::Display for Text<'_> {
 fn row(review: &Review, judged: &Judged) -> [String; 5] {
     let best: Vec<Cell> = judged.finding.lines.iter().map(|line| line.best).collect();
     let remark = match (judged.mistake, judged.opening) {
+        _ if review.lost_at == Some(judged.number) => "lost the game",
         (true, _) => "mistake",
         (_, true) => "opening",
         _ => "",
@@ -60,7 +61,7 @@ fn mistakes(review: &Review) -> String {
             table.push([
                 format!("{:>4}", judged.number),
                 played(review, judged),
-                swing(review, judged),
+                swing(review, judged, review.viewer()),
                 better,
             ]);
         }
@@ -78,9 +79,10 @@ pub fn played(review: &Review, judged: &Judged) -> String {
     format!("{} {}", diagram::stone(review.rules, judged.mover()), judged.played)
 }
 
-/// The viewer's chances before and after a move.
-pub fn swing(review: &Review, judged: &Judged) -> String {
-    review.outlooks(judged).map(|outlook| format!("{:.0}%", 100.0 * outlook.chance)).join(" to ")
+/// The chances of `side` before and after a move.
+pub fn swing(review: &Review, judged: &Judged, side: Side) -> String {
+    let outlooks = review.outlooks(judged).map(|outlook| outlook.seen_by(side, review.viewer()));
+    outlooks.map(|outlook| format!("{:.0}%", 100.0 * outlook.chance)).join(" to ")
 }
 
 fn player(review: &Review, side: Side) -> String {

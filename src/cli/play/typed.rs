@@ -30,7 +30,7 @@ pub fn run(game: &mut Game) -> Result<()> {
         let before = (game.session.board.moves().len(), game.session.person);
         game.message.clear();
         match word.to_ascii_lowercase().as_str() {
-            "quit" | "exit" => break,
+            "quit" => break,
             "undo" => game.undo(),
             "hint" => game.give_hint()?,
             "review" => {
@@ -40,7 +40,7 @@ pub fn run(game: &mut Game) -> Result<()> {
             "rematch" => game.rematch(),
             "save" => game.try_to_save(Some(Path::new(rest.trim())).filter(|_| !rest.is_empty())),
             "board" => answer_and_show(game)?,
-            "help" | "?" => game.message = HELP.to_owned(),
+            "help" => game.message = HELP.to_owned(),
             _ => match read_move(&line.text, game.session.board.rules().size()) {
                 Ok(cell) => game.play(cell),
                 Err(cause) => game.message = format!("line {}: {cause}", line.number),

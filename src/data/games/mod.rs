@@ -30,11 +30,6 @@ pub struct Header {
 impl Header {
     /// The setting that says how many variations a game may have.
     pub const VARIATIONS: &str = "variations";
-
-    /// A file with no variations stays readable to programs that know only the first version.
-    fn version(&self) -> u16 {
-        if self.origin.contains_key(Header::VARIATIONS) { LATEST_VERSION } else { 1 }
-    }
 }
 
 /// How a self-play game ended.

@@ -5,7 +5,7 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::packed::Record;
-use super::{Game, GameReader, Header};
+use super::{Game, GameReader, Header, LATEST_VERSION};
 use crate::envelope::{self, Kind};
 use crate::error::{AtPath, Error, Result};
 use crate::files;
@@ -20,7 +20,7 @@ pub struct GameWriter {
 impl GameWriter {
     /// Starts a file, replacing any at `path`.
     pub fn create(path: &Path, header: &Header) -> Result<GameWriter> {
-        files::write(path, &envelope::write_header(Kind::Games, header.version(), header))?;
+        files::write(path, &envelope::write_header(Kind::Games, LATEST_VERSION, header))?;
         let mut writer = GameWriter::open(path)?;
         writer.file.seek(SeekFrom::End(0)).at(path)?;
         Ok(writer)

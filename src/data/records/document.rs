@@ -33,6 +33,13 @@ pub enum Purpose {
     Openings,
 }
 
+/// A game as its file holds it.
+pub enum Stored {
+    /// With its scores and variations.
+    SelfPlay(Game, Rules),
+    Record(Box<Record>),
+}
+
 /// A file that is ready to give its games, once.
 pub struct Document<'a> {
     name: &'a Path,
@@ -79,24 +86,27 @@ impl<'a> Document<'a> {
     /// Offsets store no board size, so they are read for `size`. Moves are only known to be legal once
     /// [`Record::board`] has replayed them.
     pub fn entries(&mut self, size: Size, purpose: Purpose) -> Entries<'_> {
+        let record = |stored| match stored {
+            Stored::SelfPlay(game, rules) => Record::of_game(&game, rules),
+            Stored::Record(record) => *record,
+        };
+        Box::new(self.stored(size, purpose).map(move |entry| Ok(entry?.map(record))))
+    }
+
+    /// The same games as they are stored.
+    pub fn stored(&mut self, size: Size, purpose: Purpose) -> Entries<'_, Stored> {
         match &mut self.contents {
-            Contents::SelfPlay(reader) => {
-                self_play(reader, &self.warn, |game, rules| Record::of_game(&game, rules))
-            }
+            Contents::SelfPlay(reader) => self_play(reader, &self.warn),
             Contents::Text(text) => text_entries(self.name, text, size, purpose, &self.warn),
         }
     }
 }
 
-fn self_play<'a, T: 'a>(
-    reader: &'a mut GameReader<impl BufRead>,
-    warn: &'a dyn Fn(String),
-    convert: fn(Game, Rules) -> T,
-) -> Entries<'a, T> {
+fn self_play<'a>(reader: &'a mut GameReader<impl BufRead>, warn: &'a dyn Fn(String)) -> Entries<'a, Stored> {
     let next = move || {
         let game = reader.next();
         reader.cut().into_iter().for_each(warn);
-        Some(game?.map(|game| Ok(convert(game, reader.rules()))))
+        Some(game?.map(|game| Ok(Stored::SelfPlay(game, reader.rules()))))
     };
     Box::new(iter::from_fn(next).fuse())
 }
@@ -107,7 +117,7 @@ fn text_entries<'a>(
     size: Size,
     purpose: Purpose,
     warn: &'a dyn Fn(String),
-) -> Entries<'a> {
+) -> Entries<'a, Stored> {
     let mut entries = parse(name, text, size, purpose, warn).zip(1..).peekable();
     if entries.peek().is_none() {
         let cause = "holds no moves: expected SGF, psq, PlayOK's or RenjuNet's records, or lines such as h8i7 \
@@ -121,7 +131,7 @@ fn text_entries<'a>(
             return None;
         }
         let too_many = || Error::in_file(name, format!("too many games: the limit is {MAX_GAMES}"));
-        Some((number <= MAX_GAMES).then_some(entry).ok_or_else(too_many))
+        Some((number <= MAX_GAMES).then_some(entry.map(Box::new).map(Stored::Record)).ok_or_else(too_many))
     }))
 }
 

@@ -136,7 +136,12 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     let kind = KINDS.into_iter().find(|endings| found.iter().any(|file| has_ending(file, endings)));
     let endings =
         kind.ok_or_else(|| Error::in_file(path, "holds no .sgf, .psq, .rec, .rif, .games or .txt file"))?;
-    found.retain(|file| has_ending(file, endings));
+    found.retain(|file| KINDS.iter().any(|endings| has_ending(file, endings)));
+    let others: Vec<PathBuf> = found.extract_if(.., |file| !has_ending(file, endings)).collect();
+    if let Some(example) = others.iter().min().and_then(|other| other.file_name()) {
+        let (count, example) = (others.len(), example.display());
+        warn(path, format!("holds several kinds of file, so {count} such as {example} are not read"));
+    }
     found.sort();
     Ok(found)
 }

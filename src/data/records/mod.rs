@@ -24,7 +24,7 @@ mod sgf;
 mod sgf_tree;
 mod text;
 
-pub use document::{Document, Entries, Purpose};
+pub use document::{Document, Entries, Entry, Purpose, Stored};
 pub use format::Format;
 #[cfg(feature = "workshop")]
 pub use intake::{Intake, files_at, is_rowsmith_file};

@@ -4,6 +4,7 @@ use super::note::Note;
 use super::rules_name;
 use crate::data::games::{End, Game};
 use crate::game::{Board, Cell, Family, Outcome, Rules, Side, Size};
+use crate::model::Score;
 
 /// One game or position. After any set-up the sides move in turn, or pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,6 +76,14 @@ impl Record {
             End::CutShort => (None, "cut short"),
         };
         Record { result, reason: (!is_over).then(|| reason.into()), ..record }
+    }
+
+    /// This record of `game`, with the score of each searched move.
+    pub fn with_scores_of(mut self, game: &Game) -> Record {
+        for (ply, played) in (game.opening.len()..).zip(&game.moves) {
+            self.note_mut(ply).score = Some(Score::new(played.score.into()));
+        }
+        self
     }
 
     /// No moves yet.
@@ -232,6 +241,17 @@ impl Record {
     /// [`Record::in_turn`], with `rules` in place of the stored ones.
     pub fn in_turn_under(self, rules: Rules) -> Result<Record, String> {
         Record { rules_name: Some(rules.to_string()), ..self }.in_turn()
+    }
+
+    /// The moves that can be learned from, in turn, with the result of the whole game.
+    pub fn learnable(self, rules: Rules) -> Result<Record, String> {
+        let board = self.board(rules, usize::MAX)?;
+        // A forbidden move loses the game, but is no move to learn from. Game files hold no pass.
+        let sound = board.moves().len() - usize::from(board.foul().is_some());
+        let plies = self.first_pass().map_or(sound, |stones| stones.min(sound));
+        let (opening, result) = (Some(self.given().min(plies)), board.outcome().or(self.result));
+        let reason = self.reason.clone().filter(|_| board.outcome().is_none());
+        Record { opening, result, reason, ..self.first(plies) }.in_turn_under(rules)
     }
 
     /// Whether the stored rules are renju.

@@ -5,6 +5,9 @@ use super::move_list;
 use super::record::Record;
 use crate::game::{Cell, Size, notation};
 
+/// What a spreadsheet writes for a formula that failed. Taken for a comment, it would hide the moves after it.
+const CELL_ERRORS: [&str; 7] = ["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+
 pub fn write(record: &Record) -> String {
     notation::pos(&record.moves) + "\n"
 }
@@ -69,7 +72,11 @@ fn without_comment(line: &str) -> &str {
     let label_marks = line
         .split_once('#')
         .filter(|(before, after)| after.trim_start().starts_with(char::is_numeric) && is_title(before));
-    line.match_indices('#').nth(label_marks.iter().count()).map_or(line, |(at, _)| &line[..at])
+    let is_mark = |&(at, _): &(usize, _)| !CELL_ERRORS.iter().any(|error| line[at..].starts_with(error));
+    line.match_indices('#')
+        .filter(is_mark)
+        .nth(label_marks.iter().count())
+        .map_or(line, |(at, _)| &line[..at])
 }
 
 /// The moves after a label. One that ends in a colon may be anything short of a list of moves, such as

@@ -110,3 +110,10 @@ fn a_tree_gives_every_line_as_an_opening_and_its_first_as_a_game() {
         assert_eq!(openings(&tree.repeat(2)), [&leaves[..], &leaves].concat(), "{tree}");
     }
 }
+
+#[test]
+fn a_spreadsheets_errors_and_negatives_are_not_misread() {
+    for line in ["#N/A,0,1,-1,2,2", "0,0,#DIV/0!,1", "#VALUE!,0,1,-1,2,2", "h8,#REF!,j9", "0,0,(1),1"] {
+        assert!(fault(line).starts_with("line 1: "), "{line}");
+    }
+}
