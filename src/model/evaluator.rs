@@ -136,7 +136,7 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                 let mut context = None;
                 if let Some((layers, lines)) = layers.zip(lines) {
                     let max_pool =
-                        field.fill((&layers.policy, lines), layers.signals.as_ref(), position, cells, simd);
+                        field.fill((&layers.policy, lines), &layers.signals, position, cells, simd);
                     context = Some(layers.contexts.of(position.threat_state(), max_pool, simd));
                 }
                 for cell in cells.iter() {

@@ -1,38 +1,21 @@
 //! The weights file: named tables. Embedded bytes and files on disk go through the same checks.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::legacy;
+use super::migration;
+use super::stored::{Notes, Records, StoredTable, WeightsError};
 use super::tables::{CHANNEL_COUNTS, HIDDEN, Table};
 use super::weights::Weights;
-use crate::envelope::{self, Fault, Kind};
+use crate::envelope::{self, Kind};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Rules;
 use crate::position::Patterns;
 
-const VERSION: u16 = 3;
+const VERSION: u16 = 4;
 const MAX_BYTES: usize = 16 << 20;
-
-/// Why some bytes are not usable weights.
-#[derive(Debug, thiserror::Error)]
-pub enum WeightsError {
-    #[error(transparent)]
-    Header(#[from] Fault),
-    #[error("at byte {offset}: {fault}")]
-    Body { offset: usize, fault: Fault },
-    #[error("this rowsmith has no evaluation for {0}")]
-    Layout(String),
-    #[error("its table {0:?} {1}")]
-    Table(String, &'static str),
-    #[error("damaged: {0}")]
-    Contents(&'static str),
-}
 
 /// The rules, and the sizes that give the tables their meaning.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
@@ -49,22 +32,6 @@ impl Header {
         let classes = Patterns::of(rules.row()).class_count();
         Header { rules, classes, channels, hidden: if channels > 1 { HIDDEN } else { 0 } }
     }
-}
-
-/// The origin and the search parameters. A reader keeps names that it does not know.
-type Notes = (BTreeMap<String, String>, BTreeMap<String, i32>);
-
-#[derive(Serialize, Deserialize)]
-struct StoredTable<'a> {
-    name: String,
-    scale: i32,
-    values: Cow<'a, [i32]>,
-}
-
-/// Takes a record from `rest`, which is the end of `bytes`.
-fn next_record<T: DeserializeOwned>(bytes: &[u8], rest: &mut &[u8]) -> Result<T, WeightsError> {
-    let offset = bytes.len() - rest.len();
-    Ok(envelope::read_record(rest).map_err(|fault| WeightsError::Body { offset, fault })?.0)
 }
 
 impl Weights {
@@ -88,8 +55,9 @@ impl Weights {
 
     /// Tables that the file lacks are zero.
     fn decode(bytes: &[u8]) -> Result<Weights, WeightsError> {
-        let rest = &mut &*bytes;
-        let (version, header, _): (_, Header, _) = envelope::read_header(rest, Kind::Weights, VERSION)?;
+        let mut records = Records { file_length: bytes.len(), rest: bytes };
+        let (version, header, _): (_, Header, _) =
+            envelope::read_header(&mut records.rest, Kind::Weights, VERSION)?;
         let Header { rules, classes, channels, hidden } = header;
         let zero = CHANNEL_COUNTS.contains(&channels).then(|| Weights::zero_with_channels(rules, channels));
         let mut weights = zero.filter(|zero| Header::of(zero) == header).ok_or_else(|| {
@@ -98,18 +66,14 @@ impl Weights {
             ))
         })?;
         if version == VERSION {
-            let tables: usize;
-            ((weights.origin, weights.search), tables) = next_record::<(Notes, _)>(bytes, rest)?;
-            (0..tables).try_for_each(|_| weights.store(next_record(bytes, rest)?))?;
+            let (id, tables);
+            ((weights.origin, weights.search), id, tables) = records.take::<(Notes, _, _)>()?;
+            records.take_tables(tables, &mut weights)?;
+            weights.keep_id(id);
         } else {
-            let lists: [Vec<i32>; 6];
-            ((weights.origin, weights.search), lists) = next_record::<(Notes, _)>(bytes, rest)?;
-            let added = (version == 2).then(|| next_record(bytes, rest)).transpose()?;
-            if !legacy::fill(&mut weights, lists.into_iter().chain(added).collect()) {
-                return Err(WeightsError::Contents("its tables do not have the sizes that its header gives"));
-            }
+            migration::read(version, &mut records, &mut weights)?;
         }
-        if !rest.is_empty() {
+        if !records.rest.is_empty() {
             return Err(WeightsError::Contents("there are bytes after its end"));
         }
         Table::ALL.into_iter().try_for_each(|table| weights.check(table))?;
@@ -119,17 +83,6 @@ impl Weights {
     /// The channels that the header of a weights file gives.
     pub(crate) fn channels_in(mut bytes: &[u8]) -> Result<usize, WeightsError> {
         Ok(envelope::read_header::<Header>(&mut bytes, Kind::Weights, VERSION)?.1.channels)
-    }
-
-    fn store(&mut self, StoredTable { name, scale, values }: StoredTable<'_>) -> Result<(), WeightsError> {
-        let fault = |cause| WeightsError::Table(name.chars().take(60).collect(), cause);
-        let table = Table::ALL.into_iter().find(|table| table.spec().name == name);
-        let table = table.ok_or_else(|| fault("is of a newer rowsmith"))?;
-        if (scale, values.len()) != (table.spec().scale, self[table].len()) {
-            return Err(fault("has another shape or scale than in this rowsmith"));
-        }
-        self[table].copy_from_slice(&values);
-        Ok(())
     }
 
     fn check(&self, table: Table) -> Result<(), WeightsError> {
@@ -148,20 +101,12 @@ impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         let used: Vec<Table> = Table::ALL.into_iter().filter(|&table| self.uses(table)).collect();
         let mut bytes = envelope::write_header(Kind::Weights, VERSION, &Header::of(self));
-        envelope::write_record(&mut bytes, &(&self.origin, &self.search, used.len()));
+        envelope::write_record(&mut bytes, &(&self.origin, &self.search, self.id_number(), used.len()));
         for table in used {
             let (name, scale) = (table.spec().name.into(), table.spec().scale);
             envelope::write_record(&mut bytes, &StoredTable { name, scale, values: self[table].into() });
         }
         bytes
-    }
-
-    /// Eight hex digits that name how these weights play. Their origin has no part in it.
-    pub fn id(&self) -> String {
-        let mut checksum = crc32fast::Hasher::new();
-        checksum.update(&envelope::encode(&self.search));
-        legacy::lists(self).for_each(|list| checksum.update(&envelope::encode(&list)));
-        format!("{:08x}", checksum.finalize())
     }
 }
 
@@ -184,6 +129,16 @@ mod tests {
             assert_ne!(weights.id(), id);
             assert!(Weights::from_bytes(&weights.to_bytes()).unwrap() == weights, "{rules}");
         }
+    }
+
+    #[test]
+    fn migrated_weights_keep_their_id_in_a_new_file_until_they_change() {
+        let old = Weights::from_bytes(include_bytes!("../../tests/golden/v3/peaks.weights")).unwrap();
+        let mut new = Weights::from_bytes(&old.to_bytes()).unwrap();
+        assert_eq!([old.id(), new.id()], ["36cf6dfd"; 2]);
+        new[Table::States][0] += 1;
+        assert_ne!(new.id(), old.id());
+        assert_eq!(Weights::from_bytes(&new.to_bytes()).unwrap().id(), new.id());
     }
 
     #[test]
@@ -224,7 +179,7 @@ mod tests {
         let zero = Weights::zero(Rules::CONNECT5);
         let read = |name: &str, scale, values: Vec<i32>| {
             let mut bytes = envelope::write_header(Kind::Weights, VERSION, &Header::of(&zero));
-            envelope::write_record(&mut bytes, &(&zero.origin, &zero.search, 1_usize));
+            envelope::write_record(&mut bytes, &(&zero.origin, &zero.search, 0_u32, 1_usize));
             envelope::write_record(
                 &mut bytes,
                 &StoredTable { name: name.into(), scale, values: values.into() },
@@ -253,8 +208,8 @@ mod tests {
             "a rowsmith game file, not a weights file"
         );
         assert_eq!(
-            cause(&envelope::write_header(Kind::Weights, 4, &())),
-            "format version 4 is newer than this rowsmith reads"
+            cause(&envelope::write_header(Kind::Weights, 5, &())),
+            "format version 5 is newer than this rowsmith reads"
         );
     }
 }

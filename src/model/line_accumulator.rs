@@ -1,3 +1,5 @@
+//! A line accumulator sums weights along each line of the board, and gives each cell a vector from its four sums.
+
 use super::crossings::CrossingChange;
 use super::rows::{ByRole, vectors};
 use super::tables::Net;
@@ -29,7 +31,7 @@ pub struct LineAccumulator<const L: usize> {
     bias: Channels<L>,
     crossings: ByRole<L, 256>,
     codes: ByRole<L, { Code::SLOTS }>,
-    n_tuples: Option<Box<[Channels<L>; NTuple::SLOTS]>>,
+    n_tuples: Box<[Channels<L>; NTuple::SLOTS]>,
     gates: Box<[Channels<L>; 256]>,
 }
 
@@ -40,7 +42,7 @@ impl<const L: usize> LineAccumulator<L> {
             bias: rows(tables.bias).next().map_or(Channels::ZERO, Channels::of),
             crossings: ByRole::new(rows(tables.crossings)),
             codes: ByRole::new(rows(tables.codes)),
-            n_tuples: weights.uses(tables.n_tuples).then(|| vectors(rows(tables.n_tuples))),
+            n_tuples: vectors(rows(tables.n_tuples)),
             gates: vectors(rows(tables.gates)),
         }
     }
@@ -75,10 +77,8 @@ impl<const L: usize> LineAccumulator<L> {
     #[inline(always)]
     pub fn cell(&self, lines: &Lines<L>, &Site { cell, spot, n_tuples }: &Site, simd: Simd) -> Channels<L> {
         let mut vector = self.codes.sum(spot.code_indices(), simd);
-        if let Some(table) = &self.n_tuples {
-            for n_tuple in n_tuples {
-                vector = simd.add(vector, table[n_tuple.index()]);
-            }
+        for n_tuple in n_tuples {
+            vector = simd.add(vector, self.n_tuples[n_tuple.index()]);
         }
         for (&line, &pair) in cell.lines().iter().zip(&spot.class_pairs()) {
             vector = simd.add(vector, simd.gate(simd.rectify(lines.0[line]), self.gates[pair]));

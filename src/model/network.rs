@@ -31,7 +31,7 @@ pub struct Layers<const L: usize> {
     pub value: LineAccumulator<L>,
     head: Head,
     pub policy: LineAccumulator<L>,
-    pub signals: Option<Signals<L>>,
+    pub signals: Signals<L>,
     policy_distances: Box<[Channels<L>; 256]>,
     pub contexts: Contexts<L>,
 }

@@ -38,18 +38,17 @@ impl<const L: usize> Field<L> {
     pub fn fill(
         &mut self,
         (line_accumulator, lines): (&LineAccumulator<L>, &Lines<L>),
-        signals: Option<&Signals<L>>,
+        signals: &Signals<L>,
         position: &Position,
         cells: &CellSet,
         simd: Simd,
     ) -> Channels<L> {
-        let forcing = if signals.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
+        let forcing = position.forcing_cells();
         for cell in (*cells - forcing).iter() {
             self.vectors[MARGIN + cell.index()] =
                 line_accumulator.cell(lines, &Site::of(position, cell), simd);
         }
         let mut max_pool = Channels::ZERO;
-        let Some(signals) = signals else { return max_pool };
         self.senders.clear();
         for cell in forcing.iter() {
             let site = Site::of(position, cell);
@@ -71,13 +70,11 @@ impl<const L: usize> Field<L> {
 }
 
 impl<const L: usize> Signals<L> {
-    /// None for weights that read neither the signals nor their max pool.
-    pub fn new(weights: &Weights, mover: Side) -> Option<Signals<L>> {
-        let readers = [Table::SignalArms, Table::MaxPoolShift, Table::MaxPoolOutput];
-        readers.into_iter().any(|table| weights.uses(table)).then(|| Signals {
+    pub fn new(weights: &Weights, mover: Side) -> Signals<L> {
+        Signals {
             gates: vectors(weights.rows_for(Table::SignalGates, mover)),
             arms: vectors(weights.rows_for(Table::SignalArms, mover)),
-        })
+        }
     }
 
     /// Adds the rectified `vector` of `site` to its arms, through a gate for the line and one for the step.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+use super::id::KeptId;
 use super::tables::{Table, colours};
 use crate::game::{Rules, Side};
 
@@ -23,6 +24,7 @@ pub struct Weights {
     rules: Rules,
     channels: usize,
     tables: [Vec<i32>; Table::ALL.len()],
+    pub(super) kept_id: Option<KeptId>,
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
     pub origin: BTreeMap<String, String>,
     /// Search parameters that differ from the defaults, by name.
@@ -51,13 +53,16 @@ impl Misfit {
 impl Weights {
     /// All weights zero, with one channel.
     pub fn zero(rules: Rules) -> Weights {
-        Weights::zero_with_channels(rules, 1)
+        let mut zero = Weights::zero_with_channels(rules, 1);
+        // Stored runs and rating lists name them by id, with no file to keep it.
+        zero.keep_id(super::migration::id(&zero));
+        zero
     }
 
     /// All weights zero, with one of `tables::CHANNEL_COUNTS`.
     pub(crate) fn zero_with_channels(rules: Rules, channels: usize) -> Weights {
         let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), channels).iter().product()]);
-        Weights { rules, channels, tables, origin: BTreeMap::new(), search: BTreeMap::new() }
+        Weights { rules, channels, tables, kept_id: None, origin: BTreeMap::new(), search: BTreeMap::new() }
     }
 
     /// The rules that they were trained for.
