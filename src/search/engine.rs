@@ -1,7 +1,6 @@
 //! The search as a player sees it: one tree, or several that share a table.
 
 use std::sync::Arc;
-use std::thread;
 
 use super::correction::Corrections;
 use super::history::History;
@@ -14,7 +13,6 @@ use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet, Rules};
 use crate::model::{Evaluator, Score, Weights};
 use crate::simd::Simd;
-use crate::stop::Stop;
 
 /// A player: weights, and the tables that it keeps between moves.
 pub struct Engine {
@@ -119,53 +117,11 @@ impl Engine {
             None if self.helpers.is_empty() || limits.nodes.is_some() => {
                 self.tree.deepen_aloud(allowed, limits, listener)
             }
-            None => self.deepen_together(board, allowed, limits, listener),
+            None => self.tree.deepen_with(&mut self.helpers, board, allowed, limits, listener),
         };
         report.nodes += self.tree.tracker.nodes();
         self.nodes_searched += report.nodes;
         report.line = self.tree.line(report.best);
         report
-    }
-
-    /// Every tree searches the whole position. They drift apart, and each finds the others' work in
-    /// the table. The report's nodes are the helpers'.
-    fn deepen_together(
-        &mut self,
-        board: &Board,
-        allowed: CellSet,
-        limits: &Limits,
-        listener: Listener,
-    ) -> Report {
-        let done = Stop::default();
-        let until_done = &Limits { stop: Some(done.clone()), ..limits.clone() };
-        let Engine { tree, helpers, .. } = self;
-        thread::scope(|scope| {
-            // A thread that the system refuses only makes the search weaker.
-            let running = helpers.iter_mut().filter_map(|helper| {
-                // The entries are shared already, but not the age of this search.
-                helper.table = tree.table.clone();
-                let work = || {
-                    helper.begin(board, until_done);
-                    (helper.deepen(allowed, until_done), helper.tracker.nodes())
-                };
-                thread::Builder::new().spawn_scoped(scope, work).ok()
-            });
-            let running: Vec<_> = running.collect();
-            let own = tree.deepen_aloud(allowed, limits, listener);
-            done.request();
-            // At equal depth a higher score says nothing: the other thread may be about to refute it.
-            let trust = |report: &Report| {
-                if report.score.is_decisive() {
-                    (true, report.score.get())
-                } else {
-                    (false, report.depth as i32)
-                }
-            };
-            running.into_iter().fold(own, |best, helper| {
-                let (other, nodes) = helper.join().expect("no helper panicked");
-                let nodes = best.nodes + nodes;
-                Report { nodes, ..if trust(&other) > trust(&best) { other } else { best } }
-            })
-        })
     }
 }

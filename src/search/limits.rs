@@ -136,6 +136,12 @@ impl LimitTracker {
         tracker
     }
 
+    /// A flag that ends this search, and that the search's own stop raises too.
+    pub fn share_stop(&mut self) -> Stop {
+        let shared = self.limits.stop.as_ref().map_or_else(Stop::default, |stop| stop.child(None));
+        self.limits.stop.insert(shared).clone()
+    }
+
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

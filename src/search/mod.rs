@@ -17,6 +17,7 @@ mod table;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tree;
 mod vcf;
 

@@ -127,13 +127,17 @@ impl Tree {
             }
         }
         // The limits can end an iteration after it refutes the best move and before it finds another.
-        if self.refuted.contains(report.best) && !report.score.is_loss() {
-            let hopes = [choices.likely, choices.unlikely].map(|cells| cells - self.refuted);
-            report.best =
-                hopes.into_iter().find_map(|cells| self.ranked(cells, true).next()).unwrap_or(report.best);
-        }
+        self.avoid_refuted(&mut report, [choices.likely, choices.unlikely]);
         report.score = untried.map_or(report.score, |untried| report.score.max(untried));
         report
+    }
+
+    /// If the move of `report` is proved lost, puts the likeliest other of the first of `hopes` that has one in its place.
+    pub fn avoid_refuted(&mut self, report: &mut Report, hopes: impl IntoIterator<Item = CellSet>) {
+        if self.refuted.contains(report.best) && !report.score.is_decisive() {
+            let other = hopes.into_iter().find_map(|cells| self.ranked(cells - self.refuted, true).next());
+            report.best = other.unwrap_or(report.best);
+        }
     }
 
     /// In renju a four that seems to lead nowhere can make or unmake a forbidden cell, so a share of the
