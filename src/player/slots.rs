@@ -1,4 +1,4 @@
-//! The bot's sets of weights, one for each row that wins.
+//! The bot's sets of weights, one for each row that wins, and one more for freestyle on 15x15.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use crate::game::{Family, RowKind, Rules};
 use crate::model::Weights;
 
 const FIVE: &[u8] = include_bytes!("../../weights/five.weights");
+const FIVE15: &[u8] = include_bytes!("../../weights/five15.weights");
 const STANDARD: &[u8] = include_bytes!("../../weights/standard.weights");
 const RENJU: &[u8] = include_bytes!("../../weights/renju.weights");
 const CARO: &[u8] = include_bytes!("../../weights/caro.weights");
@@ -41,6 +42,7 @@ pub fn opening_judge(rules: Rules) -> Arc<Weights> {
 fn stock(rules: Rules) -> Result<&'static [u8]> {
     let bytes = match Slot::of(rules) {
         Slot::Five(RowKind::OrMore) => FIVE,
+        Slot::Five15 => FIVE15,
         Slot::Five(RowKind::Exact) => STANDARD,
         Slot::Five(RowKind::Renju) => RENJU,
         Slot::Five(RowKind::Caro) => CARO,
@@ -59,8 +61,10 @@ fn stock(rules: Rules) -> Result<&'static [u8]> {
 /// The place of one set of weights in the bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
-    /// Five in a row of this kind, on any board but Toto's.
+    /// Five in a row of this kind, on any board that has no other slot.
     Five(RowKind),
+    /// Five or more on 15x15, which is a league of its own in Gomocup.
+    Five15,
     /// Toto with this row length, and mnk with one other than five.
     Toto(usize),
 }
@@ -68,7 +72,7 @@ pub enum Slot {
 impl Slot {
     /// Every slot.
     pub fn all() -> impl Iterator<Item = Slot> {
-        RowKind::ALL.map(Slot::Five).into_iter().chain((3..=7).map(Slot::Toto))
+        RowKind::ALL.map(Slot::Five).into_iter().chain([Slot::Five15]).chain((3..=7).map(Slot::Toto))
     }
 
     /// The slot that plays `rules`, and that weights trained on them fill.
@@ -76,6 +80,8 @@ impl Slot {
         let row = rules.row();
         if row.length != 5 || rules.family() == Family::Toto {
             Slot::Toto(row.length)
+        } else if row.kind == RowKind::OrMore && rules.size() == Slot::Five15.rules().size() {
+            Slot::Five15
         } else {
             Slot::Five(row.kind)
         }
@@ -86,6 +92,7 @@ impl Slot {
         match self {
             Slot::Five(RowKind::OrMore) => Rules::CONNECT5,
             Slot::Five(kind) => Rules::league(kind),
+            Slot::Five15 => Rules::league(RowKind::OrMore),
             Slot::Toto(length) => Rules::toto(length, length).expect("a slot's length is 3 to 7"),
         }
     }
@@ -93,7 +100,10 @@ impl Slot {
     /// All the rules that it plays, in words.
     pub fn plays(self) -> String {
         match self {
-            Slot::Five(RowKind::OrMore) => "connect5, freestyle and mnk:W,H,5, on every board".to_owned(),
+            Slot::Five(RowKind::OrMore) => {
+                "connect5, freestyle and mnk:W,H,5, on every board but 15x15".to_owned()
+            }
+            Slot::Five15 => "freestyle:15 and mnk:15,15,5".to_owned(),
             Slot::Five(RowKind::Renju) => Rules::RENJU.to_string(),
             Slot::Five(_) => format!("{} on every board", self.name()),
             Slot::Toto(5) => "toto:N,5 on every board".to_owned(),
@@ -105,6 +115,7 @@ impl Slot {
     pub fn name(self) -> String {
         match self {
             Slot::Five(RowKind::OrMore) => "five".to_owned(),
+            Slot::Five15 => "five15".to_owned(),
             Slot::Five(kind) => Family::Gomocup(kind).name().to_owned(),
             Slot::Toto(length) => format!("toto{length}"),
         }
