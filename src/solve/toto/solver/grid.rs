@@ -60,7 +60,7 @@ pub fn each_line(lines: Lines, mut visit: impl FnMut(usize)) {
 
 /// Which squares lie on which lines.
 pub struct Grid {
-    /// The squares of each line.
+    /// The squares of each line. Those of one row, column or diagonal are numbered in order.
     pub squares: [Squares; 128],
     /// The lines through each square.
     pub through: [Lines; 64],
@@ -85,13 +85,15 @@ impl Grid {
             lines: 0,
             length: length as u8,
         };
-        for cell in rules.cells().iter() {
-            for direction in Direction::ALL {
-                let line = (0..length as i32).map(|steps| rules.step(cell, direction, steps));
-                if let Some(line) = line.collect() {
-                    grid.add_line(squares_of(line));
-                }
+        for direction in Direction::ALL {
+            for edge in rules.cells().iter().filter(|&cell| rules.step(cell, direction, -1).is_none()) {
+                let track: Vec<Cell> = (0..).map_while(|steps| rules.step(edge, direction, steps)).collect();
+                track
+                    .windows(length)
+                    .for_each(|line| grid.add_line(squares_of(line.iter().copied().collect())));
             }
+        }
+        for cell in rules.cells().iter() {
             for (index, symmetry) in rules.size().symmetries().enumerate() {
                 let image = symmetry.apply(cell, rules.size());
                 grid.images[square_of(cell)][index] = square_of(image) as u8;

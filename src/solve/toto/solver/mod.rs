@@ -1,10 +1,10 @@
 //! The exact solver for Toto: first a move that keeps the game's value, then the best such move.
 
-mod blockade;
 #[cfg(feature = "workshop")]
 mod check;
 mod grid;
 mod line_state;
+mod pairing;
 mod proof;
 mod refine;
 mod survey;

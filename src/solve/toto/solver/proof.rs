@@ -1,9 +1,9 @@
 //! The proof search. It answers one question: can the attacker force a win in so many moves?
 
-use super::blockade::Blockade;
 use super::grid::{EVERYWHERE, Grid, Square, Squares, each_line, first, members};
 use super::line_state::LineState;
-use super::survey::{Survey, dominators};
+use super::pairing::unanswered;
+use super::survey::{COMPLETE, Survey, dominators};
 use super::table::{Known, ProofTable};
 use super::threats::{self, Win};
 use crate::clock::Instant;
@@ -12,10 +12,8 @@ use crate::clock::Instant;
 const UNLIMITED: u8 = 63;
 /// Nodes between looks at the clock: well under a millisecond.
 const POLL_NODES: u64 = 256;
-/// In ordering moves, the attacker's lines count this many times their weight.
+/// In ordering moves, the attacker's lines count this many times as much as the defender's.
 const ATTACKING_LINES: u16 = 4;
-/// The defender's lines count this many times for the attacker, and this many for the defender.
-const DEFENDING_LINES: [u16; 2] = [1, 2];
 /// What a defence gains in that order by making a threat, and by each line that it brings to the brink of one.
 const COUNTERPLAY: [u16; 2] = [112, 24];
 /// From this potential up a win is likely enough to look for it with fewer moves first.
@@ -162,8 +160,12 @@ impl ProofSearch {
     }
 
     fn try_attacks(&mut self, position: LineState, reach: Reach) -> Result<Option<Win>, Spent> {
+        let attacks = unanswered(&self.grid, position.attacker.open(), position.empty);
+        if attacks == 0 {
+            return Ok(None);
+        }
         let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
-        let mut candidates = Blockade::gaps(&self.grid, &position.attacker, &attacker, position.empty);
+        let mut candidates = attacks & !attacker.harmless(attacks);
         if candidates == 0 {
             return Ok(None);
         }
@@ -179,7 +181,7 @@ impl ProofSearch {
         }
         let defender = Survey::new(&self.grid, &position.defender, position.empty);
         candidates &= attacker.live | defender.live;
-        let weights = blend(&attacker, &defender, DEFENDING_LINES[0]);
+        let weights = blend(&attacker, &defender);
         let mut failed = 0;
         for _ in 0..reach.width {
             let Some(square) = self.heaviest(&weights, candidates & !failed) else { break };
@@ -198,11 +200,11 @@ impl ProofSearch {
             return Ok(Defence::Holds(win.square));
         }
         let attacker = Survey::new(&self.grid, &position.attacker, position.empty);
-        if let Some(square) = Blockade::start(&self.grid, &position.attacker, &attacker, position.empty) {
-            return Ok(Defence::Holds(square));
+        if attacker.potential < COMPLETE {
+            return Ok(Defence::Holds(self.heaviest(&attacker.weights, position.empty).unwrap_or_default()));
         }
         let defender = Survey::new(&self.grid, &position.defender, position.empty);
-        let mut weights = blend(&attacker, &defender, DEFENDING_LINES[1]);
+        let mut weights = blend(&attacker, &defender);
         for square in members(position.gaps(&self.grid, position.defender.lacking(2))) {
             weights[square] += COUNTERPLAY[0];
         }
@@ -252,8 +254,6 @@ impl ProofSearch {
 }
 
 #[inline]
-fn blend(attacker: &Survey, defender: &Survey, defending_lines: u16) -> [u16; 64] {
-    std::array::from_fn(|square| {
-        ATTACKING_LINES * attacker.weights[square] + defending_lines * defender.weights[square]
-    })
+fn blend(attacker: &Survey, defender: &Survey) -> [u16; 64] {
+    std::array::from_fn(|square| ATTACKING_LINES * attacker.weights[square] + defender.weights[square])
 }

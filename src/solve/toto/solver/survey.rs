@@ -10,7 +10,6 @@ pub const COMPLETE: u16 = 128;
 ///
 /// The sum of the weights is the potential of Erdős and Selfridge. If it is less than that of one complete
 /// line on the other side's turn, that side keeps it so for ever by always taking the heaviest square.
-#[derive(Clone)]
 pub struct Survey {
     pub potential: u16,
     /// The weight of the lines through each square.

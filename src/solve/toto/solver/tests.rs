@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::game::Outcome;
-use crate::testing::{cells, rng};
+use crate::testing::{cells, random_board, rng};
 
 const ANY: Effort = Effort::UNLIMITED;
 
@@ -147,6 +147,15 @@ fn the_empty_boards_have_their_published_values() {
         let board = toto(size, length, "");
         let value = Solver::new(board.rules()).prove(&board, Effort::nodes(1_000_000)).unwrap().value;
         assert_eq!(value.sign(), i32::from(first_player_wins), "{size},{length}");
+    }
+}
+
+#[test]
+fn early_positions_of_the_hardest_variant_are_proved_in_few_nodes() {
+    let (mut rng, rules) = (rng(7), Rules::toto(7, 5).unwrap());
+    for stones in (3..=8).cycle().take(30) {
+        let board = random_board(rules, stones, &mut rng);
+        assert!(Solver::new(rules).prove(&board, Effort::nodes(500_000)).is_ok(), "{board:?}");
     }
 }
 
