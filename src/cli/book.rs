@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::options::Threads;
 use super::output::{bar, note, say};
 use super::table::TextTable;
@@ -13,8 +11,8 @@ use crate::error::{Error, Result};
 use crate::files::{self, Claim, Endings};
 use crate::game::{Board, Family, Rules, notation};
 use crate::player::embedded_weights;
-use crate::solve::toto::audit::{self, Audit};
-use crate::solve::toto::book::{self, Entry};
+use crate::solve::toto::audit::{self, Audit, Totals};
+use crate::solve::toto::book::{self, make};
 
 const BOOK_LIMIT: usize = 16 << 20;
 
@@ -53,9 +51,7 @@ impl Scope {
         match self.rules {
             Some(rules) if rules.family() == Family::Toto => Ok(vec![rules]),
             Some(rules) => Err(Error::input(format!("--rules: the book is for toto:N,K, not {rules}"))),
-            None => {
-                Ok((3..=7).flat_map(|size| (3..=size).flat_map(move |row| Rules::toto(size, row))).collect())
-            }
+            None => Ok(Rules::all().filter(|rules| rules.family() == Family::Toto).collect()),
         }
     }
 }
@@ -136,16 +132,15 @@ fn make(args: Make) -> Result<()> {
     let variants = args.scope.start()?;
     let claim = Claim::file(&args.out, Endings::BOOK, args.force, &[])?;
     let boards: Vec<Board> =
-        variants.into_iter().flat_map(|rules| book::openings(rules, args.stones)).collect();
+        variants.into_iter().flat_map(|rules| make::openings(rules, args.stones)).collect();
     let bar = bar("solving", boards.len() as u64, "positions");
-    let solved = boards.par_iter().with_max_len(1).map(|board| Entry::if_slow(board, args.nodes));
-    let lines: Vec<String> =
-        solved.inspect(|_| bar.inc(1)).flatten().map(|entry| format!("{entry}\n")).collect();
+    let entries = make::slow_entries(&boards, args.nodes, || bar.inc(1));
     drop(bar);
     let rules = args.scope.rules.map(|rules| format!(" --rules {rules}")).unwrap_or_default();
     let origin = format!("# rowsmith book make{rules} --stones {} --nodes {}\n", args.stones, args.nodes);
-    claim.write((origin + &lines.concat()).as_bytes())?;
-    say(format!("{}: {} of {} positions", args.out.display(), lines.len(), boards.len()))
+    let lines: String = entries.iter().map(|entry| format!("{entry}\n")).collect();
+    claim.write((origin + &lines).as_bytes())?;
+    say(format!("{}: {} of {} positions", args.out.display(), entries.len(), boards.len()))
 }
 
 fn verify(args: Verify) -> Result<()> {
@@ -159,8 +154,7 @@ fn verify(args: Verify) -> Result<()> {
     };
     entries.retain(|entry| variants.contains(&entry.board.rules()));
     let bar = bar("proving", entries.len() as u64, "positions");
-    let wrong: Vec<&Entry> =
-        entries.par_iter().with_max_len(1).inspect(|_| bar.inc(1)).filter(|entry| !entry.holds()).collect();
+    let wrong = make::wrong_entries(&entries, || bar.inc(1));
     drop(bar);
     wrong.iter().for_each(|entry| note(format!("wrong: {entry}")));
     if !wrong.is_empty() {
@@ -176,17 +170,21 @@ fn audit(args: Games) -> Result<()> {
         let bar = bar(&rules.to_string(), 2 * args.pairs * audit::OPPONENTS.len() as u64, "games");
         let games = args.of(rules).games(|| bar.inc(1));
         drop(bar);
-        for game in games.iter().filter(|game| game.faults() > 0) {
+        for game in games.iter().filter(|game| Totals::of([*game]).faults() > 0) {
             note(format!(
                 "fault as {} in {rules} {}",
                 ["X", "O"][game.side],
                 notation::pos(game.board.moves())
             ));
-            faults += game.faults();
         }
-        let counts = (0..8).map(|i| games.iter().map(|game| game.counts()[i]).sum::<usize>().to_string());
-        let slowest = games.iter().map(|game| game.slowest.as_millis()).max().unwrap_or_default();
-        table.push([rules.to_string()].into_iter().chain(counts).chain([format!("{slowest} ms")]));
+        let totals = Totals::of(&games);
+        let Totals { won, drawn, lost, proved, book, unproved, below_value, drifted, slowest } = totals;
+        let counts =
+            [won, drawn, lost, proved, book, unproved, below_value, drifted].map(|count| count.to_string());
+        table.push(
+            [rules.to_string()].into_iter().chain(counts).chain([format!("{} ms", slowest.as_millis())]),
+        );
+        faults += totals.faults();
     }
     say(table)?;
     if faults == 0 { Ok(()) } else { Err(Error::failure(format!("the audit found {faults} faults"))) }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::solver::Solver;
 use super::sparring::{Partner, Partners};
-use super::{Decision, Unsolved, decide};
+use super::{Decision, Unsolved, Value, decide};
 use crate::game::{Board, Rules, Side};
 use crate::model::Weights;
 use crate::search::Engine;
@@ -29,7 +29,7 @@ pub struct Audit {
 pub struct Audited {
     pub side: Side,
     pub board: Board,
-    pub slowest: Duration,
+    slowest: Duration,
     /// The value of the empty board and the result: 1, 0 or -1.
     ends: [i32; 2],
     /// `None` for a move that was not proved in time.
@@ -92,24 +92,52 @@ impl Audit {
     }
 }
 
-impl Audited {
-    /// Whether it was won, drawn and lost; its moves by proof, from the book and unproved; whether it
-    /// ever went below a proved value; and whether a move failed to bring a proved win nearer.
-    pub fn counts(&self) -> [usize; 8] {
-        let [won, drawn, lost] = [1, 0, -1].map(|result| usize::from(self.ends[1] == result));
-        let decisions = || self.moves.iter().flatten();
-        let book = decisions().filter(|decision| decision.from_book).count();
-        let (proved, unproved) = (decisions().count() - book, self.moves.len() - decisions().count());
-        let proofs = || decisions().map(|decision| decision.solution.value.score());
-        let values = proofs().map(|score| score.get().signum());
-        let slipped = ![self.ends[0]].into_iter().chain(values).chain([self.ends[1]]).is_sorted();
-        let drifted = !proofs().filter(|score| score.is_win()).is_sorted_by(|earlier, later| earlier < later);
-        [won, drawn, lost, proved, book, unproved, slipped.into(), drifted.into()]
+/// What happened in some games.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub won: usize,
+    pub drawn: usize,
+    pub lost: usize,
+    /// The moves whose value the solver proved, those whose value the book gave, and the others.
+    pub proved: usize,
+    pub book: usize,
+    pub unproved: usize,
+    /// The games that fell below a proved value.
+    pub below_value: usize,
+    /// The games in which a move did not bring a proved win nearer.
+    pub drifted: usize,
+    pub slowest: Duration,
+}
+
+impl Totals {
+    pub fn of<'a>(games: impl IntoIterator<Item = &'a Audited>) -> Totals {
+        let mut totals = Totals::default();
+        for Audited { slowest, ends: [value, result], moves, .. } in games {
+            *match result {
+                1 => &mut totals.won,
+                0 => &mut totals.drawn,
+                _ => &mut totals.lost,
+            } += 1;
+            for decision in moves {
+                *match decision {
+                    Some(Decision { from_book: false, .. }) => &mut totals.proved,
+                    Some(_) => &mut totals.book,
+                    None => &mut totals.unproved,
+                } += 1;
+            }
+            let values = || moves.iter().flatten().map(|decision| decision.solution.value);
+            let signs = [*value].into_iter().chain(values().map(Value::sign)).chain([*result]);
+            let wins = values().map(Value::score).filter(|score| score.is_win());
+            totals.below_value += usize::from(!signs.is_sorted());
+            totals.drifted += usize::from(!wins.is_sorted_by(|earlier, later| earlier < later));
+            totals.slowest = totals.slowest.max(*slowest);
+        }
+        totals
     }
 
-    /// The sum of the last three of those.
+    /// What a perfect player has none of.
     pub fn faults(&self) -> usize {
-        self.counts()[5..].iter().sum()
+        self.unproved + self.below_value + self.drifted
     }
 }
 
@@ -117,7 +145,7 @@ impl Audited {
 mod tests {
     use super::*;
     use crate::game::Cell;
-    use crate::solve::toto::{Solution, Value};
+    use crate::solve::toto::Solution;
 
     #[test]
     fn slips_and_drift_are_noticed() {
@@ -126,7 +154,9 @@ mod tests {
                 |&value| Decision { solution: Solution { cell: Cell::default(), value }, from_book: false };
             let moves = values.iter().map(decision).map(Some).collect();
             let (board, slowest) = (Board::new(Rules::CONNECT5), Duration::ZERO);
-            Audited { side: Side::First, board, slowest, ends: [0, result], moves }.counts()[6..].to_vec()
+            let totals =
+                Totals::of([&Audited { side: Side::First, board, slowest, ends: [0, result], moves }]);
+            [totals.below_value, totals.drifted]
         };
         let (win, draw) = (|plies| Value::Win { plies }, Value::Draw);
         assert_eq!(flaws(&[draw, win(5), win(1)], 1), [0, 0]);

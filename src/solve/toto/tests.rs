@@ -28,7 +28,8 @@ fn the_book_answers_at_once_in_every_mirror() {
 #[test]
 fn a_sample_of_the_book_is_true() {
     let entries = book::embedded();
-    assert!(entries.choose(&mut rng(2)).unwrap().holds());
+    let sample: Vec<Entry> = entries.sample(&mut rng(2), 2).cloned().collect();
+    assert_eq!(book::make::wrong_entries(&sample, || ()), Vec::<&Entry>::new());
 }
 
 #[test]

@@ -3,12 +3,13 @@
 //! A book is text. Each line holds the rules, the moves so far (`-` for none), a move that keeps the value,
 //! and that value for the side to move: `draw`, or `win` or `loss` with the most plies it takes.
 
-use std::collections::HashSet;
+#[cfg(feature = "workshop")]
+pub mod make;
 
-use super::solver::{Solution, Solver, Value};
+use super::solver::{Solution, Value};
 use crate::game::{Board, Family, Rules, Side, notation};
 
-const EMBEDDED: &str = include_str!("../../../weights/toto.book");
+const EMBEDDED: &str = include_str!("../../../../weights/toto.book");
 
 /// A position and its solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,35 +58,6 @@ impl Entry {
     }
 }
 
-#[cfg(feature = "workshop")]
-impl Entry {
-    /// The entry for `board`, if its proof takes more than `nodes`. A fresh solver makes that repeatable.
-    pub fn if_slow(board: &Board, nodes: u64) -> Option<Entry> {
-        let mut solver = Solver::new(board.rules());
-        let solution = solver.solve(board);
-        (solver.nodes() > nodes).then(|| Entry { board: board.clone(), solution })
-    }
-
-    /// Whether it can be proved again.
-    pub fn holds(&self) -> bool {
-        Solver::new(self.board.rules()).confirms(&self.board, self.solution)
-    }
-}
-
-#[cfg(feature = "workshop")]
-impl std::fmt::Display for Entry {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let moves =
-            if self.board.moves().is_empty() { "-".into() } else { notation::pos(self.board.moves()) };
-        write!(f, "{} {moves} {} ", self.board.rules(), self.solution.cell)?;
-        match self.solution.value {
-            Value::Win { plies } => write!(f, "win {plies}"),
-            Value::Draw => write!(f, "draw"),
-            Value::Loss { plies } => write!(f, "loss {plies}"),
-        }
-    }
-}
-
 /// The entries of a book. Blank lines are skipped, and `#` starts a comment.
 pub fn parse(text: &str) -> Result<Vec<Entry>, String> {
     let lines = text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()).zip(1..);
@@ -101,20 +73,4 @@ pub fn embedded() -> Vec<Entry> {
 /// What `entries` say of `board`.
 pub fn look_up(entries: &[Entry], board: &Board) -> Option<Solution> {
     entries.iter().find_map(|entry| entry.applied_to(board))
-}
-
-/// Every position of up to `stones`, less mirror images. With so few, none is over.
-pub fn openings(rules: Rules, stones: u8) -> Vec<Board> {
-    let (mut boards, mut seen) = (vec![Board::new(rules)], HashSet::new());
-    let mut next = 0;
-    while let Some(parent) = boards.get(next).filter(|board| board.moves().len() < stones.into()).cloned() {
-        for cell in parent.empty_cells().iter() {
-            let mut board = parent.clone();
-            if board.play(cell).is_ok() && seen.insert(board.canonical()) {
-                boards.push(board);
-            }
-        }
-        next += 1;
-    }
-    boards
 }
