@@ -21,9 +21,13 @@ const TOTO: [&[u8]; 5] = [
     include_bytes!("../../weights/toto7.weights"),
 ];
 
+/// From this row length up the solver does as well with no weights, so a slot that is empty plays with zeros.
+const WEIGHTLESS_LENGTH: usize = 6;
+
 /// The weights inside the binary for `rules`, through the same checks as a file.
 pub fn embedded_weights(rules: Rules) -> Result<Arc<Weights>> {
-    Ok(Arc::new(Weights::from_bytes(stock(rules)?).expect("the embedded weights are sound")))
+    let decode = |bytes| Weights::from_bytes(bytes).expect("the embedded weights are sound");
+    Ok(Arc::new(stock(rules)?.map_or_else(|| Weights::zero(rules), decode)))
 }
 
 impl Weights {
@@ -38,8 +42,8 @@ pub fn opening_judge(rules: Rules) -> Arc<Weights> {
     embedded_weights(rules).unwrap_or_else(|_| Arc::new(Weights::zero(rules)))
 }
 
-/// An empty file in `weights/` stands for a slot that has no stock weights.
-fn stock(rules: Rules) -> Result<&'static [u8]> {
+/// An empty file in `weights/` stands for a slot that has no stock weights: `None` if it needs none.
+fn stock(rules: Rules) -> Result<Option<&'static [u8]>> {
     let bytes = match Slot::of(rules) {
         Slot::Five(RowKind::OrMore) => FIVE,
         Slot::Five15 => FIVE15,
@@ -49,13 +53,13 @@ fn stock(rules: Rules) -> Result<&'static [u8]> {
         Slot::Five(RowKind::Caro6) => CARO6,
         Slot::Toto(length) => TOTO[length - 3],
     };
-    if bytes.is_empty() {
+    if bytes.is_empty() && rules.row().length < WEIGHTLESS_LENGTH {
         return Err(Error::input(format!(
             "this build has no stock weights for {rules}: train some with `rowsmith train --set \
              rules={rules}`, and name the run's best.weights in their place"
         )));
     }
-    Ok(bytes)
+    Ok((!bytes.is_empty()).then_some(bytes))
 }
 
 /// The place of one set of weights in the bot.
@@ -155,7 +159,8 @@ impl Slots {
 
     /// Their channels, which are known without decoding them.
     pub fn channels_for(&self, rules: Rules) -> Result<usize> {
-        let embedded = || Ok(Weights::channels_in(stock(rules)?).expect("the embedded weights are sound"));
+        let channels = |bytes| Weights::channels_in(bytes).expect("the embedded weights are sound");
+        let embedded = || Ok(stock(rules)?.map_or(1, channels));
         self.given(Slot::of(rules)).map_or_else(embedded, |(_, given)| Ok(given.channels()))
     }
 
@@ -182,7 +187,8 @@ impl Slots {
     /// A line for each slot: the weights' id, shape and origin.
     pub fn describe(&self) -> String {
         let line = |slot: Slot| {
-            let Ok(weights) = self.weights_for(slot.rules()) else {
+            let is_filled = self.given(slot).is_some() || matches!(stock(slot.rules()), Ok(Some(_)));
+            let Some(weights) = self.weights_for(slot.rules()).ok().filter(|_| is_filled) else {
                 return format!("{:<8}  no weights", slot.name());
             };
             let origin = ["generation", "seed"].into_iter().filter_map(|key| {

@@ -171,6 +171,6 @@ mod tests {
         };
         assert_eq!(kept(&["renju", "mnk:9,9,4"]), "renju.weights toto4.weights");
         assert_eq!(kept(&["toto:7,5"]), "toto.book toto5.weights");
-        assert_eq!(kept(&["Toto"]).matches(".weights").count(), 5);
+        assert_eq!(kept(&["Toto"]).matches(".weights").count(), 3);
     }
 }

@@ -86,6 +86,7 @@ fn the_version_names_every_slot_and_a_file_fills_only_its_own() {
     let copy = folder.path().join("five.weights");
     std::fs::copy(STOCK_TOTO4, &copy).unwrap();
     assert_eq!(version(&format!("--weights {copy:?}")), stock);
+    assert!(stock.ends_with("toto6     no weights\ntoto7     no weights\n"), "{stock}");
 }
 
 #[test]

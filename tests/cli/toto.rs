@@ -25,6 +25,13 @@ fn the_bot_answers_in_the_strict_format_with_its_input_open() {
 }
 
 #[test]
+fn long_rows_are_played_with_no_weights() {
+    let (code, answer, _) = ask("6 6\nXXXXX.\nOOOO..\n......\n......\n......\n......\n");
+    assert_eq!((code, answer.lines().nth(1)), (Some(0), Some("XXXXXO")));
+    Workshop::new().run("match embedded zero --rules mnk:8,8,7 --nodes 20 --pairs 1");
+}
+
+#[test]
 fn a_finished_game_comes_back_unchanged() {
     for (position, reason) in
         [("3 3\nXXX\nOO.\n...\n", "X has already won"), ("3 3\nXOX\nXOO\nOXX\n", "full")]
