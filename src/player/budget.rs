@@ -26,14 +26,19 @@ impl Budget<'_> {
 
     /// Searches with one of `parts` equal parts of the whole, or with what is left if that is less.
     pub fn search_part(&mut self, engine: &mut Engine, board: &Board, parts: u32) -> Report {
+        let report = engine.search(board, &self.part(parts));
+        self.nodes_used += report.nodes;
+        report
+    }
+
+    /// One of `parts` equal parts of the whole, or what is left if that is less.
+    pub fn part(&self, parts: u32) -> Limits {
         let nodes = self.nodes().map(|all| (all / u64::from(parts)).min(all.saturating_sub(self.nodes_used)));
         let clock = self.whole.clock.map(Clock::span).map(|(start, all)| {
             let end = (start.elapsed() + all / parts).min(all);
             Clock::new(start, end, end)
         });
-        let report = engine.search(board, &Limits { nodes, clock, ..self.whole.clone() });
-        self.nodes_used += report.nodes;
-        report
+        Limits { nodes, clock, ..self.whole.clone() }
     }
 
     /// Whether it is time to move.

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::budget::Budget;
 use super::choice::{Choice, Source};
-use super::toto;
+use super::{proof_line, toto};
 use crate::clock::Instant;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
@@ -12,21 +13,72 @@ use crate::search::{Clock, Engine, Limits, Report};
 /// The nodes of each search of the first round, which must finish whatever the limits are.
 const GLANCE_NODES: u64 = 2000;
 
-/// The `count` best of the legal moves in `allowed`, the best first, by the search alone.
+/// The most that the prover gets before the search begins. The wins that it finds mostly take far fewer.
+const PROVER_NODES: u64 = 300_000;
+
+/// The `count` best of the legal moves in `allowed`, the best first. A proof is as short as the limits let it be
+/// made, and its line goes on to the winning row. Each report has the nodes of all.
 ///
-/// It goes in rounds, one ply deeper each time, so that the scores compare and a stop at any moment
-/// leaves a full list. `listener` is given the list after each. Each report has the nodes of all.
-pub(super) fn search(
+/// In play the prover waits for a good score. Here it goes first, since a puzzle's win often looks like none.
+pub(super) fn analyse(
     engine: &mut Engine,
     board: &Board,
     allowed: CellSet,
     count: usize,
     limits: &Limits,
+) -> Vec<Report> {
+    // With a depth, even a forced move is searched for its score.
+    let limits = &Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
+    let mut budget = Budget::new(limits);
+    let half = budget.part(2);
+    let head_start = Limits { nodes: Some(half.nodes.unwrap_or(u64::MAX).min(PROVER_NODES)), ..half };
+    let (mut win, nodes) = engine.prove(board, allowed, &head_start);
+    budget.nodes_used += nodes;
+    if count > 1 {
+        // The other lines may take all that is left, if they have no proof.
+        win = win.map(|win| engine.shorten(board, allowed, win, &budget.part(3)));
+        budget.nodes_used += win.as_ref().map_or(0, |win| win.nodes);
+    }
+
+    let left =
+        Limits { nodes: limits.nodes.map(|all| all.saturating_sub(budget.nodes_used)), ..limits.clone() };
+    let mut lines = match win {
+        _ if count > 1 => search(engine, board, allowed, count, win, &left, &mut |_| ()),
+        Some(win) => vec![Report { nodes: 0, ..win }],
+        None => vec![engine.search_among(board, &allowed, &left)],
+    };
+    budget.nodes_used += lines[0].nodes;
+    let proofs: Vec<usize> = (0..lines.len()).filter(|&rank| lines[rank].score.is_decisive()).collect();
+    for &rank in &proofs {
+        let own = CellSet::from_iter([lines[rank].best]);
+        let moves =
+            if count > 1 && lines[rank].score.is_loss() { own } else { (allowed - moves_of(&lines)) | own };
+        lines[rank] = engine.shorten(board, moves, lines[rank].clone(), &budget.part(proofs.len() as u32));
+        budget.nodes_used += lines[rank].nodes;
+    }
+    let whole =
+        |line| proof_line::complete(engine, board, Report { nodes: budget.nodes_used, ..line }, limits);
+    let mut lines: Vec<Report> = lines.into_iter().map(whole).collect();
+    lines.sort_by_key(|line| Reverse(line.score));
+    lines
+}
+
+/// The same by the search alone, which stops at its first proof of each move. A `win` may be known already.
+///
+/// It goes in rounds, one ply deeper each time, so that the scores compare and a stop at any moment
+/// leaves a full list. `listener` is given the list after each.
+pub(super) fn search(
+    engine: &mut Engine,
+    board: &Board,
+    allowed: CellSet,
+    count: usize,
+    win: Option<Report>,
+    limits: &Limits,
     listener: &mut dyn FnMut(&[Report]),
 ) -> Vec<Report> {
     // Where renju forbids them all, there is still the one line that loses at once.
     let count = count.min((allowed & board.allowed_cells()).len()).max(1);
-    let (mut lines, mut nodes) = (Vec::<Report>::new(), 0);
+    let (mut lines, mut nodes) = (Vec::from_iter(win), 0);
     for depth in 1..=limits.depth.unwrap_or(u32::MAX).max(1) {
         let mut round: Vec<Report> = lines.iter().filter(|line| line.score.is_win()).cloned().collect();
         while round.len() < count {
@@ -122,7 +174,7 @@ mod tests {
     use super::*;
     use crate::game::Rules;
     use crate::model::Weights;
-    use crate::player::{Player, Style};
+    use crate::player::{Player, Style, opening_judge};
     use crate::testing::{random_board, rng};
 
     /// The value for the side to move, by plain minimax.
@@ -141,6 +193,24 @@ mod tests {
         let value = -minimax(board, known);
         board.undo();
         value
+    }
+
+    #[test]
+    fn an_analysis_spends_the_rest_of_its_nodes_on_a_shorter_win() {
+        let (mut rng, rules, limits) = (rng(2), Rules::freestyle(15).unwrap(), Limits::nodes(20_000));
+        let (mut engine, mut shortened) = (Engine::new(rules, opening_judge(rules), 1 << 21), 0);
+        let boards = (8..20).cycle().map(|stones| random_board(rules, stones, &mut rng));
+        for board in boards.take(200) {
+            let first = engine.search(&board, &Limits::nodes(2000)).score;
+            if first.is_win() && first < Score::win_in(13) {
+                for count in [1, 2] {
+                    let best = analyse(&mut engine, &board, board.empty_cells(), count, &limits).remove(0);
+                    assert!(best.score >= first && best.nodes < 25_000, "{board:?} {best:?}");
+                    shortened += usize::from(best.score > first);
+                }
+            }
+        }
+        assert!(shortened >= 10, "{shortened}");
     }
 
     #[test]

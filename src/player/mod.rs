@@ -82,15 +82,8 @@ impl Player {
         count: usize,
         limits: &Limits,
     ) -> Vec<Choice> {
-        let (engine, allowed) = (&mut self.engine, allowed & board.empty_cells());
-        let lines = if count > 1 {
-            lines::search(engine, board, allowed, count, limits, &mut |_| ())
-        } else {
-            // With a depth, even a forced move is searched for its score.
-            let limits = Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
-            vec![engine.search_among(board, &allowed, &limits)]
-        };
-        lines.into_iter().map(|report| proof_line::complete(engine, board, report, limits).into()).collect()
+        let lines = lines::analyse(&mut self.engine, board, allowed & board.empty_cells(), count, limits);
+        lines.into_iter().map(Choice::from).collect()
     }
 
     /// The `count` best of the legal moves in `allowed`, within `limits` and by the search alone.
@@ -104,7 +97,7 @@ impl Player {
         listener: &mut dyn FnMut(&[Report]),
     ) -> Vec<Report> {
         if count > 1 {
-            return lines::search(&mut self.engine, board, allowed, count, limits, listener);
+            return lines::search(&mut self.engine, board, allowed, count, None, limits, listener);
         }
         let lines = if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
             vec![self.choose(board, limits).report]

@@ -1,37 +1,46 @@
 //! The whole line of a proof. A search keeps only scraps of it, so it is played out move by move.
 
-use crate::game::{Board, Cell, CellSet, Outcome};
+use crate::game::{Board, Cell, Outcome};
 use crate::model::Score;
 use crate::search::{Engine, Limits, Report};
 
-/// Each search along the line may take twice the nodes of the proof, and these.
+/// To find a win again, the winner may take twice the nodes of the proof, and these.
 const SPARE_NODES: u64 = 50_000;
-/// A search stops at the first win that it finds. The winner asks at most this often for a shorter one.
-const TRIES: usize = 4;
+/// The loser takes one of so many parts of the proof's nodes for each defence, within these bounds.
+const DEFENCE_PARTS: u64 = 50;
+const DEFENCE_NODES: [u64; 2] = [1000, 20_000];
 
 /// `report` with a line that ends in the winning row, if it is a proof. Of `limits` only a stop counts.
 ///
-/// The winner's moves are all proved again, and the loser's are the longest defence found. Should a
+/// The winner's moves are all proved, and the loser's are the longest defence found. Should a
 /// proof not be found again, the line ends there.
 pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limits: &Limits) -> Report {
     let Some(mut plies) = report.score.plies_to_end() else { return report };
     let winner = if report.score.is_win() { board.to_move() } else { !board.to_move() };
-    let nodes = Some(2 * report.nodes + SPARE_NODES);
-    let limits = Limits { nodes, depth: Some(u32::MAX), clock: None, stop: limits.stop.clone() };
+    let [to_win, to_defend] = [
+        2 * report.nodes + SPARE_NODES,
+        (report.nodes / DEFENCE_PARTS).clamp(DEFENCE_NODES[0], DEFENCE_NODES[1]),
+    ]
+    .map(|nodes| Limits {
+        nodes: Some(nodes),
+        depth: Some(u32::MAX),
+        clock: None,
+        stop: limits.stop.clone(),
+    });
 
     let (mut end, mut line, mut next) = (board.clone(), Vec::new(), Some(report.best));
     while let Some(cell) = next.filter(|&cell| end.play(cell).is_ok()) {
         line.push(cell);
-        let played = line.len() as u32;
+        let left = plies.saturating_sub(line.len() as u32);
         next = if end.outcome().is_some() {
             None
         } else if end.to_move() == winner {
-            winning_move(engine, &end, plies.saturating_sub(played), &limits)
+            engine.win_within(&end, left, &to_win).or_else(|| any_win(engine, &end, &to_win))
         } else {
-            let defence = engine.search(&end, &limits);
+            let defence = longest_defence(engine, &end, left, &to_defend);
             // This covers every answer to the first move, so it may sharpen the proof.
-            if played == 1 && defence.score.is_loss() {
-                plies = defence.score.plies_to_end().map_or(plies, |rest| plies.min(rest + 1));
+            if line.len() == 1 {
+                plies = defence.score.plies_to_end().map_or(plies, |rest| rest + 1);
             }
             Some(defence.best)
         };
@@ -44,21 +53,15 @@ pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limit
     Report { score, line, ..report }
 }
 
-/// A move that wins within `plies`, or else the quickest win found.
-fn winning_move(engine: &mut Engine, board: &Board, plies: u32, limits: &Limits) -> Option<Cell> {
-    let (mut untried, mut wins) = (board.allowed_cells(), Vec::new());
-    while wins.len() < TRIES && !untried.is_empty() {
-        let report = engine.search_among(board, &untried, limits);
-        if !report.score.is_win() {
-            break;
-        }
-        wins.push((report.score, report.best));
-        if report.score >= Score::win_in(plies) {
-            break;
-        }
-        untried = untried - CellSet::from_iter([report.best]);
-    }
-    wins.into_iter().max().map(|(_, cell)| cell)
+fn any_win(engine: &mut Engine, board: &Board, limits: &Limits) -> Option<Cell> {
+    Some(engine.search(board, limits)).filter(|report| report.score.is_win()).map(|report| report.best)
+}
+
+/// For a side that is known to lose within `plies`.
+fn longest_defence(engine: &mut Engine, board: &Board, plies: u32, limits: &Limits) -> Report {
+    let natural = engine.search(board, limits);
+    let score = natural.score.min(Score::loss_in(plies));
+    engine.shorten(board, board.empty_cells(), Report { score, ..natural }, limits)
 }
 
 #[cfg(test)]

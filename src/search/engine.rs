@@ -16,7 +16,7 @@ use crate::simd::Simd;
 
 /// A player: weights, and the tables that it keeps between moves.
 pub struct Engine {
-    tree: Tree,
+    pub(super) tree: Tree,
     /// One for each further thread.
     helpers: Vec<Tree>,
     nodes_searched: u64,

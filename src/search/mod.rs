@@ -13,6 +13,7 @@ mod path;
 mod prover;
 mod quick_vcf;
 mod root;
+mod shorten;
 mod table;
 mod tactics;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::entry::Entry;
 use super::limits::Unrest;
-use super::moves::MoveList;
+use super::moves::{Move, MoveList};
 use super::node::log2;
 use super::tactics::Tactic;
 use super::tree::Tree;
@@ -24,12 +24,18 @@ const UNIT: u32 = 64;
 const NEVER: u32 = 1 << 24;
 /// The attacker tries so many of the policy's favourites, and every three and four.
 const FAVOURITES: usize = 24;
+/// A surprising move mostly comes early, so up to this ply it tries every cell near the stones.
+const WIDE_PLIES: usize = 4;
+/// The toll of an attack, so that a long chain of fours does not look free. It is paid twice by an attack that is
+/// not in line with the one before.
+const STEP: i32 = POLICY_ONE;
 /// An attack that the evaluation rates below this takes more work, with the square of the gap.
 const SURE: i32 = 1000;
 /// The work that a gap of [`SURE`] adds.
-const DOUBT: i32 = 12 * UNIT as i32;
-/// Moves mostly fail for the same reasons, so all but the hardest count for only so many eighths of their work.
-const EIGHTHS_COUNTED: u64 = 3;
+const DOUBT: i32 = 6 * UNIT as i32;
+/// Moves mostly fail for the same reasons, so all but the hardest count for only so many eighths of their work:
+/// of attacks, and of defences.
+const EIGHTHS_COUNTED: [u64; 2] = [3, 6];
 /// What a position takes with its moves, in memory, on average.
 const POSITION_BYTES: usize = 128;
 const EDGES_A_POSITION: usize = 8;
@@ -57,13 +63,15 @@ struct Vertex {
     plies: u16,
     /// What the evaluation adds to the work of each untried attack.
     doubt: u16,
+    /// The positions that have been looked at below it.
+    size: u32,
     edges: Range<u32>,
 }
 
 impl Vertex {
     fn settled(succeeds: bool, plies: u32) -> Vertex {
         let [succeed, fail] = if succeeds { [0, NEVER] } else { [NEVER, 0] };
-        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, edges: 0..0 }
+        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, size: 0, edges: 0..0 }
     }
 }
 
@@ -71,7 +79,7 @@ impl Vertex {
 #[derive(Clone, Copy)]
 struct Edge {
     cell: Cell,
-    /// What choosing it counts as: a [`UNIT`] for each logit that it lies behind the policy's best.
+    /// What choosing it counts as: a [`UNIT`] for each logit that it lies behind the policy's best, and any [`STEP`].
     toll: u16,
     /// No move leads to the root, so 0 stands for none.
     child: u32,
@@ -99,15 +107,53 @@ pub(super) struct Prover {
     /// Its own nodes, and the search's count at which its turn ends.
     nodes: u64,
     until: u64,
-    win: Option<(Cell, Score)>,
+    /// The root's move that has succeeded, or else the latest that was worked on.
+    favourite: Option<Cell>,
+    /// At each ply, the latest attack that won. It mostly wins against the next defence too.
+    killers: BTreeMap<usize, Cell>,
+    /// Turns a position's hash into its key in the table.
+    table_key: u64,
 }
 
 impl Prover {
-    /// A prover that stops for good once it fills `bytes`.
+    /// A prover that stops for good once it fills `bytes`. Either side may be to move at the root.
     pub fn new(attacker: Side, allowed: CellSet, bytes: usize) -> Prover {
-        let (vertices, edges, by_hash) = Default::default();
-        let most_positions = bytes / POSITION_BYTES;
-        Prover { attacker, allowed, vertices, edges, by_hash, most_positions, nodes: 0, until: 0, win: None }
+        Prover {
+            attacker,
+            allowed,
+            vertices: Vec::new(),
+            edges: Vec::new(),
+            by_hash: BTreeMap::new(),
+            most_positions: bytes / POSITION_BYTES,
+            nodes: 0,
+            until: 0,
+            favourite: None,
+            killers: BTreeMap::new(),
+            table_key: 0,
+        }
+    }
+
+    /// The same for a root with a tighter stone limit than the table knows, which changes each hash by `table_key`.
+    /// So the provers of all limits share their wins, and each takes those that are short enough for it.
+    pub fn under_limit(self, table_key: u64) -> Prover {
+        Prover { table_key, ..self }
+    }
+
+    /// The root's most promising move.
+    pub fn favourite(&self) -> Option<Cell> {
+        self.favourite
+    }
+
+    /// Once the root is settled, whether its mover gets its way. An attacker who does needs no more than the plies.
+    pub fn verdict(&self) -> Option<(bool, u32)> {
+        let root = self.vertices.first().filter(|root| root.edges.is_empty())?;
+        Some((root.numbers.succeed == 0, root.plies.into()))
+    }
+
+    /// The winning move of an attacker who is to move at the root.
+    fn win(&self) -> Option<(Cell, Score)> {
+        let (succeeds, plies) = self.verdict()?;
+        self.favourite.filter(|_| succeeds).map(|cell| (cell, Score::win_in(plies)))
     }
 
     /// Takes turns until it has had its share of a search that has come to `score`. Returns a winning move.
@@ -121,7 +167,7 @@ impl Prover {
             }
             self.work(tree, owed.min(TURN_NODES));
         }
-        self.win
+        self.win()
     }
 
     /// Works for about that many `nodes`. The wins that take it a search go into the tree's table.
@@ -135,7 +181,7 @@ impl Prover {
         let root = self.find(tree);
         self.descend(tree, root, Numbers { succeed: NEVER, fail: NEVER });
         self.nodes += tree.tracker.nodes() - before;
-        self.win
+        self.win()
     }
 
     /// In percent.
@@ -145,9 +191,10 @@ impl Prover {
         (full * (hope - HOPEFUL.start) / HOPEFUL.len() as i32).max(LEAST_SHARE).min(full) as u64
     }
 
-    fn can_go_on(&self, tree: &Tree) -> bool {
+    /// Whether there is work left, and room and time for it.
+    pub fn can_go_on(&self, tree: &Tree) -> bool {
         !tree.tracker.is_spent()
-            && self.vertices.first().is_none_or(|root| !root.edges.is_empty())
+            && self.verdict().is_none()
             && self.vertices.len() < self.most_positions
             && self.edges.len() + tree.path.rules().area() < self.most_positions * EDGES_A_POSITION
     }
@@ -175,11 +222,14 @@ impl Prover {
             let Edge { cell, toll, child } = self.edges[edge];
             // Staying somewhat past the rival's number saves going back and forth between the two.
             let fail = limit.succeed.min(rival + rival / 8 + UNIT).saturating_sub(toll.into());
+            self.favourite = if at == 0 { Some(cell) } else { self.favourite };
+            let known = self.vertices.len();
             tree.play(cell);
             let child = if child == 0 { self.find(tree) } else { child };
             self.edges[edge].child = child;
             self.descend(tree, child, Numbers { succeed: limit.fail - own.fail + numbers.succeed, fail });
             tree.path.undo();
+            self.vertices[at as usize].size += (self.vertices.len() - known) as u32;
         }
     }
 
@@ -203,7 +253,11 @@ impl Prover {
             self.settle(tree, at, (pick.numbers.fail == 0).then_some(self.edges[pick.edge]));
             return None;
         }
-        let fail = (hardest + (total - hardest) * EIGHTHS_COUNTED / 8).min(u64::from(NEVER - 1)) as u32;
+        let is_defending = tree.path.to_move() != self.attacker;
+        let rest = (total - hardest) * EIGHTHS_COUNTED[usize::from(is_defending)] / 8;
+        // Some attacks always have one more cheap move to try. The more they have taken, the less they are believed.
+        let wear = if is_defending { vertex.size.isqrt() * UNIT / 16 } else { 0 };
+        let fail = (hardest + rest + u64::from(wear)).min(u64::from(NEVER - 1)) as u32;
         self.vertices[at as usize].numbers = Numbers { succeed: pick.numbers.fail, fail };
         Some(pick)
     }
@@ -226,11 +280,18 @@ impl Prover {
         let edges = &self.edges[vertex.edges.start as usize..vertex.edges.end as usize];
         let longest = || edges.iter().map(plies_after).fold(vertex.plies.into(), u32::max);
         let plies = success.as_ref().map_or_else(longest, plies_after);
-        if success.is_some() == (tree.path.to_move() == self.attacker) {
-            let best = success.map(|edge| edge.cell);
+        let best = success.map(|edge| edge.cell);
+        if best.is_some() == (tree.path.to_move() == self.attacker) {
             let score = if best.is_some() { Score::win_in(plies) } else { Score::loss_in(plies) };
-            tree.table.store(tree.path.hash(), Entry::proved(score, best));
-            self.win = best.filter(|_| at == 0).map(|cell| (cell, score));
+            // With some of its moves left out, the root is not lost.
+            if at != 0 || best.is_some() {
+                tree.table.store(tree.path.hash() ^ self.table_key, Entry::proved(score, best));
+            }
+            self.killers
+                .extend(best.filter(|_| edges.len() > 1).map(|cell| (tree.path.ply() as usize, cell)));
+        }
+        if at == 0 {
+            self.favourite = best.or(self.favourite);
         }
         self.vertices[at as usize] = Vertex::settled(success.is_some(), plies);
     }
@@ -238,10 +299,14 @@ impl Prover {
     /// The first look at the position at the end of the tree's path.
     fn expand(&mut self, tree: &mut Tree) -> Vertex {
         let Tree { path, evaluator, table, tracker, params, .. } = tree;
-        let (is_root, is_attacking) = (path.ply() == 0, path.to_move() == self.attacker);
-        let entry = table.probe(path.hash());
-        if let Some(proof) = entry.and_then(|entry| entry.proof(0)).filter(|_| !is_root) {
-            return Vertex::settled(proof.is_win(), proof.plies_to_end().expect("a proof has an end"));
+        let (ply, is_attacking) = (path.ply() as usize, path.to_move() == self.attacker);
+        let (is_root, entry) = (ply == 0, table.probe(path.hash() ^ self.table_key));
+        let (latest_attack, reach) = (path.recent(1).filter(|_| !is_root), path.rules().row().length);
+        if let Some(proof) = entry.and_then(|entry| entry.proof(0)).filter(|_| !is_root)
+            && let Some(plies) =
+                proof.plies_to_end().filter(|&plies| plies as usize <= path.position().plies_left())
+        {
+            return Vertex::settled(proof.is_win(), plies);
         }
         let position = path.position();
         let allowed =
@@ -256,12 +321,16 @@ impl Prover {
             }
             Tactic::Open => {}
         }
-        let defences = vcf::find_defences(position, tracker, params.fours_length);
+        let length = params.fours_length.min((position.plies_left() / 2).try_into().unwrap_or(i32::MAX));
+        let mut defences = vcf::find_defences(position, tracker, length);
+        if defences.is_none() && !is_attacking && ply <= 1 {
+            defences = vcf::find_any_defences(position, tracker);
+        }
         if defences.is_none() && !is_attacking {
             return Vertex::settled(true, 0);
         }
         let may_have_fours = !is_root && !entry.is_some_and(|entry| entry.has_no_vcf);
-        if may_have_fours && let Some(win) = vcf::find_likely_win(position, tracker, params.fours_length) {
+        if may_have_fours && let Some(win) = vcf::find_likely_win(position, tracker, length) {
             return Vertex::settled(true, win.plies);
         }
 
@@ -272,16 +341,25 @@ impl Prover {
         if !is_attacking {
             return self.with_edges(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
         }
+        let killers = [ply.saturating_sub(2), ply, ply + 2].map(|ply| self.killers.get(&ply).copied());
+        let toll = |next: Move| match next.cell() {
+            cell if killers.contains(&Some(cell)) => 0,
+            _ if defences.is_some() => -next.worth(),
+            cell if latest_attack.is_none_or(|latest| latest.is_in_line(cell, reach)) => STEP - next.worth(),
+            _ => 2 * STEP - next.worth(),
+        };
         let attacks = best_first
             .enumerate()
-            .filter(|(rank, next)| *rank < FAVOURITES || next.threats().has(Threats::FORCING))
-            .map(|(_, next)| (next.cell(), -next.worth()));
+            .filter(|(rank, next)| {
+                *rank < FAVOURITES || ply <= WIDE_PLIES || next.threats().has(Threats::FORCING)
+            })
+            .map(|(_, next)| (next.cell(), toll(next)));
         let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
         let gap = (SURE - score.get()).clamp(0, 2 * SURE);
         self.with_edges(attacks, plies, DOUBT * gap / SURE * gap / SURE)
     }
 
-    /// A vertex with these `moves`, each with how far its logit lies behind the best.
+    /// A vertex with these `moves`, each with its toll in policy units.
     fn with_edges(&mut self, moves: impl Iterator<Item = (Cell, i32)>, plies: u32, doubt: i32) -> Vertex {
         let start = self.edges.len() as u32;
         let toll = |behind| (behind * UNIT as i32 / POLICY_ONE) as u16;

@@ -20,10 +20,10 @@ use crate::position::Position;
 use crate::simd::Simd;
 use crate::testing::{all_rules, cells, random_board, random_weights, rng};
 
-type Known = HashMap<([CellSet; 2], u32), bool>;
+pub(super) type Known = HashMap<([CellSet; 2], u32), bool>;
 
 /// Whether the side to move can force a row within `plies`, by trying everything.
-fn wins_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
+pub(super) fn wins_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
     let key = (Side::BOTH.map(|side| board.stones(side)), plies);
     if let Some(&wins) = known.get(&key) {
         return wins;
@@ -61,7 +61,7 @@ fn checked_proof(engine: &mut Engine, board: Board, limits: &Limits, known: &mut
     checked_claim(board, report.best, report.score, known)
 }
 
-fn checked_claim(mut board: Board, best: Cell, score: Score, known: &mut Known) -> u32 {
+pub(super) fn checked_claim(mut board: Board, best: Cell, score: Score, known: &mut Known) -> u32 {
     assert!(board.allowed_cells().contains(best) || board.allowed_cells().is_empty());
     let (Some(plies), mover) = (score.plies_to_end(), board.to_move()) else { return 0 };
     if score.is_win() {
@@ -321,7 +321,7 @@ fn every_proof_under_exactly_five_agrees_with_minimax() {
 }
 
 /// A full board but for a dozen cells among black's stones, on which minimax can search to the end.
-fn pocket(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
+pub(super) fn pocket(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
     let mut stones = [Vec::new(), Vec::new()];
     let (black, white) = [(52, 12), (32, 32), (12, 52)][rng.random_range(0..3)];
     for cell in rules.cells().iter() {

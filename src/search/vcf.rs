@@ -54,12 +54,27 @@ pub(super) fn find_defences(
     tracker: &mut LimitTracker,
     length: i32,
 ) -> Option<(CellSet, u32)> {
-    let attacker = !position.to_move();
-    if !promises_win(position, attacker, tracker, length) {
-        return None;
-    }
+    promises_win(position, !position.to_move(), tracker, length)
+        .then(|| defences(position, tracker, length, None))?
+}
+
+/// The same, and the threat may need any fours in any order.
+pub(super) fn find_any_defences(
+    position: &mut Position,
+    tracker: &mut LimitTracker,
+) -> Option<(CellSet, u32)> {
+    defences(position, tracker, i32::MAX, Some(&mut BTreeSet::new()))
+}
+
+#[inline]
+fn defences(
+    position: &mut Position,
+    tracker: &mut LimitTracker,
+    length: i32,
+    dead_ends: Option<&mut BTreeSet<u64>>,
+) -> Option<(CellSet, u32)> {
     position.pass();
-    let mut search = Vcf { passes: 1, zone: Some(CellSet::EMPTY), ..Vcf::new(position, tracker) };
+    let mut search = Vcf { passes: 1, zone: Some(CellSet::EMPTY), dead_ends, ..Vcf::new(position, tracker) };
     let found = search.attack(None, length).zip(search.zone);
     position.pass();
     found.map(|(win, zone)| (zone & position.empty_cells(), win.plies + 1))
