@@ -33,3 +33,25 @@ pub fn count_in(list: &OpeningList, rules: Rules) -> usize {
     let stock: HashSet<_> = openings(rules).iter().map(Board::canonical).collect();
     (0..list.count()).filter(|&index| stock.contains(&list.board(index).canonical())).count()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::opening_judge;
+    use crate::search::{Engine, Limits};
+
+    /// When other stock weights or another search make this fail, the sets must be made again.
+    #[test]
+    fn every_set_is_distinct_and_still_level() {
+        for (name, _) in SETS {
+            let rules: Rules = name.parse().unwrap();
+            let boards = openings(rules);
+            assert!(boards.len() >= 200 && boards.iter().all(|board| board.outcome().is_none()), "{name}");
+            assert_eq!(boards.iter().map(Board::canonical).collect::<HashSet<_>>().len(), boards.len());
+            let mut engine = Engine::new(rules, opening_judge(rules), 1 << 20);
+            let is_lopsided =
+                |board: &&Board| engine.search(board, &Limits::nodes(5000)).score.get().abs() > 300;
+            assert!(boards[..40].iter().filter(is_lopsided).count() <= 4, "{name}");
+        }
+    }
+}
