@@ -4,7 +4,7 @@
 //! averages that away. So this is Student's t over the runs' ratings, in Welch's form, because one setting
 //! may vary more than another.
 
-use std::f64::consts::FRAC_PI_2;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::arena::stats::{self, Estimate, Meeting};
 
@@ -37,7 +37,7 @@ impl Conclusion {
         ranking.sort_by(|&a, &b| groups[b].mean.total_cmp(&groups[a].mean));
         let mean_of = |figure: fn(&Group) -> f64| groups.iter().map(figure).sum::<f64>() / settings as f64;
 
-        // The standard error of a weighted sum of the means, and its degrees of freedom.
+        // The standard error of a weighted sum of the means, and how such a sum over its error is distributed.
         let error_of = |weights: &[(usize, f64)]| {
             let seen =
                 Vec::from_iter(weights.iter().map(|&(at, weight)| weight * weight * groups[at].variance));
@@ -45,7 +45,8 @@ impl Conclusion {
             // A few runs may agree by luck, which must not earn them more freedom than equal spreads would.
             let freedom = (seeds - 1) as f64 * effective_count(&seen).min(effective_count(&if_alike));
             let error = (seen.iter().sum::<f64>() / seeds as f64).sqrt();
-            (seeds > 1 && error > 0.0).then_some((error, freedom))
+            // One seed leaves no freedom, and so no distribution.
+            Some((error, StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| error > 0.0)?))
         };
         // The few games that a far weaker setting wins place all of its runs, so more runs do not lessen their luck.
         let between =
@@ -55,7 +56,7 @@ impl Conclusion {
         let estimate = |setting: usize| {
             let weight = |other| (other, f64::from(other == setting) - 1.0 / settings as f64);
             let margin = error_of(&Vec::from_iter((0..settings).map(weight)))
-                .map(|(error, freedom)| critical_t(INTERVAL_TAILS, freedom) * error);
+                .map(|(error, t)| t.inverse_cdf(1.0 - INTERVAL_TAILS / 2.0) * error);
             let value = groups[setting].mean - mean_of(|group| group.mean);
             Estimate {
                 value: Some(value),
@@ -64,8 +65,8 @@ impl Conclusion {
             }
         };
         let p_value = ranking.first_chunk().and_then(|&[first, second]| {
-            let (error, freedom) = error_of(&[(first, 1.0), (second, -1.0)])?;
-            Some(two_tails((groups[first].mean - groups[second].mean) / error, freedom))
+            let (error, t) = error_of(&[(first, 1.0), (second, -1.0)])?;
+            Some(2.0 * t.sf((groups[first].mean - groups[second].mean) / error))
         });
         let spread = (seeds > 1).then(|| mean_of(|group| group.variance).sqrt());
         Conclusion { elo: (0..settings).map(estimate).collect(), spread, ranking, p_value }
@@ -119,27 +120,6 @@ impl Group {
 /// How many equal parts would be as evenly shared as these.
 fn effective_count(parts: &[f64]) -> f64 {
     parts.iter().sum::<f64>().powi(2) / parts.iter().map(|part| part * part).sum::<f64>()
-}
-
-/// The chance that Student's t with so many degrees of freedom, 1 or more, is further from zero than `t`.
-///
-/// With t = sqrt(freedom) tan(a), the density of a is a power of its cosine.
-fn two_tails(t: f64, freedom: f64) -> f64 {
-    const STEPS: u32 = 200;
-    let area_from = |start: f64| {
-        let step = (FRAC_PI_2 - start) / f64::from(STEPS);
-        (0..STEPS)
-            .map(|i| step * (start + step * (f64::from(i) + 0.5)).cos().powf(freedom - 1.0))
-            .sum::<f64>()
-    };
-    area_from((t.abs() / freedom.sqrt()).atan()) / area_from(0.0)
-}
-
-/// The t with these two `tails`.
-fn critical_t(tails: f64, freedom: f64) -> f64 {
-    (1..20)
-        .map(|halvings| 32.0 / 2_f64.powi(halvings))
-        .fold(0.0, |t, step| if two_tails(t + step, freedom) > tails { t + step } else { t })
 }
 
 #[cfg(test)]
@@ -197,15 +177,6 @@ mod tests {
             });
         }
         cases.check("no setting is better among equals", 0.94);
-    }
-
-    #[test]
-    fn the_critical_values_are_those_of_the_tables() {
-        for (freedom, expected) in [(1, 12.706), (2, 4.303), (3, 3.182), (4, 2.776), (9, 2.262), (120, 1.980)]
-        {
-            let found = critical_t(ALPHA, f64::from(freedom));
-            assert!((found - expected).abs() < 0.002, "{freedom}: {found}");
-        }
     }
 
     #[test]
