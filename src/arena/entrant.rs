@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::program::{Program, Session};
+use super::program::{CONTEST_MOVE_TIME, Program, Session};
 use super::seat::{GameClock, Occupant, Seat};
 use super::setup::{Profile, Setup};
 use crate::error::{Error, Result};
@@ -160,6 +160,12 @@ impl Entrant {
         !matches!(&self.kind, Kind::Program { program, .. } if !program.takes_openings())
     }
 
+    /// Whether it can be told its limits, or has those of its contest.
+    pub fn knows_its_limits(&self) -> bool {
+        !matches!(&self.kind, Kind::Program { program, .. } if !program.takes_limits())
+            || self.setup.control == TimeControl::per_move(CONTEST_MOVE_TIME)
+    }
+
     /// Whether it is rowsmith's own search, whose proofs can be trusted.
     pub fn is_weights(&self) -> bool {
         matches!(self.kind, Kind::Weights(_))
@@ -198,15 +204,5 @@ impl Entrant {
         let nodes = control.nodes.or(by_time).filter(|_| self.style == Style::SearchOnly);
         let asked = memory_mb.filter(|&mb| mb > 0).map(|mb| (mb << 20) as usize);
         asked.unwrap_or(nodes.map_or(TABLE_BYTES, Engine::table_bytes_for))
-    }
-}
-
-/// Gives each name that came before its number in the field.
-pub fn number_namesakes<'a>(names: impl IntoIterator<Item = &'a mut String>) {
-    let mut seen = std::collections::HashSet::new();
-    for (name, number) in names.into_iter().zip(1..) {
-        while !seen.insert(name.clone()) {
-            *name += &format!(" #{number}");
-        }
     }
 }

@@ -25,9 +25,9 @@ pub struct Duel {
 }
 
 impl Duel {
-    /// Plays two games, or up to the first forfeit.
+    /// Plays two games, or up to the first forfeit. Weights play as the bot does in the contest.
     pub fn play(players: [&Entrant; 2], stop: &Stop) -> Result<(Duel, Vec<Played>)> {
-        let mut seats = players.map(|player| player.seat(Rules::CONNECT5, stop));
+        let mut seats = players.map(|player| player.clone().for_contest().seat(Rules::CONNECT5, stop));
         let (mut duel, mut games) = (Duel::default(), Vec::new());
         for side in Side::BOTH {
             if duel.disqualified == [None, None] {
@@ -113,36 +113,93 @@ impl Tie {
     }
 }
 
-/// The rounds of a knockout of two or more players, as far as they can be decided.
-///
-/// `live` lists the winners and losers of live games. `play` gets one round's pairings at a time, and
-/// returns a duel for each that it finished.
-pub fn bracket(
+/// The rounds of a knockout, as far as they are decided.
+pub struct Bracket {
     players: usize,
-    live: &[[usize; 2]],
-    mut play: impl FnMut(&[[usize; 2]]) -> Result<Vec<Option<Duel>>>,
-) -> Result<Vec<Vec<Tie>>> {
-    let mut field = seeding(players);
-    let mut rounds = Vec::new();
-    while field.len() > 1 {
-        let tie = |&players: &[Option<usize>; 2]| match players {
-            [winner, None] if rounds.is_empty() => {
-                Tie { players, duel: None, winner, decision: Decision::Bye }
+    pub rounds: Vec<Vec<Tie>>,
+}
+
+/// How far one player has come.
+pub struct Place {
+    pub player: usize,
+    /// From 1. Players who have come equally far share it.
+    pub rank: usize,
+    pub round: usize,
+    pub is_out: bool,
+}
+
+impl Bracket {
+    /// That of two or more `players`.
+    ///
+    /// `live` lists the winners and losers of live games. `play` gets one round's pairings at a time, and
+    /// returns a duel for each that it finished.
+    pub fn play(
+        players: usize,
+        live: &[[usize; 2]],
+        mut play: impl FnMut(&[[usize; 2]]) -> Result<Vec<Option<Duel>>>,
+    ) -> Result<Bracket> {
+        let mut field = seeding(players);
+        let mut rounds = Vec::new();
+        while field.len() > 1 {
+            let tie = |&players: &[Option<usize>; 2]| match players {
+                [winner, None] if rounds.is_empty() => {
+                    Tie { players, duel: None, winner, decision: Decision::Bye }
+                }
+                _ => Tie { players, duel: None, winner: None, decision: Decision::NotPlayed },
+            };
+            let mut ties: Vec<Tie> = field.as_chunks().0.iter().map(tie).collect();
+            let (ready, pairings): (Vec<_>, Vec<_>) =
+                ties.iter_mut().filter_map(|tie| tie.pairing().map(|pairing| (tie, pairing))).unzip();
+            for ((tie, duel), pairing) in ready.into_iter().zip(play(&pairings)?).zip(pairings) {
+                if let Some(duel) = duel {
+                    tie.settle(duel, pairing, live);
+                }
             }
-            _ => Tie { players, duel: None, winner: None, decision: Decision::NotPlayed },
-        };
-        let mut ties: Vec<Tie> = field.as_chunks().0.iter().map(tie).collect();
-        let (ready, pairings): (Vec<_>, Vec<_>) =
-            ties.iter_mut().filter_map(|tie| tie.pairing().map(|pairing| (tie, pairing))).unzip();
-        for ((tie, duel), pairing) in ready.into_iter().zip(play(&pairings)?).zip(pairings) {
-            if let Some(duel) = duel {
-                tie.settle(duel, pairing, live);
-            }
+            field = ties.iter().map(|tie| tie.winner).collect();
+            rounds.push(ties);
         }
-        field = ties.iter().map(|tie| tie.winner).collect();
-        rounds.push(ties);
+        Ok(Bracket { players, rounds })
     }
-    Ok(rounds)
+
+    /// Every tie with its round, from 1.
+    pub fn ties(&self) -> impl Iterator<Item = (usize, &Tie)> {
+        self.rounds.iter().zip(1..).flat_map(|(ties, round)| ties.iter().map(move |tie| (round, tie)))
+    }
+
+    pub fn champion(&self) -> Option<usize> {
+        self.rounds.last()?[0].winner
+    }
+
+    /// The pairings that wait for live games.
+    pub fn level(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.ties().filter(|(_, tie)| tie.decision == Decision::Level).filter_map(|(_, tie)| tie.pairing())
+    }
+
+    /// Whether this result of live games decided a tie.
+    pub fn rests_on(&self, [winner, loser]: [usize; 2]) -> bool {
+        self.ties().any(|(_, tie)| {
+            (tie.decision, tie.winner) == (Decision::LiveGames, Some(winner))
+                && tie.players.contains(&Some(loser))
+        })
+    }
+
+    /// Players rank by the round that they reached, and in it those still in come before those who lost.
+    pub fn places(&self) -> Vec<Place> {
+        let progress = |player| {
+            let last = self.ties().filter(|(_, tie)| tie.players.contains(&Some(player))).last();
+            last.map_or((0, true), |(round, tie)| (round, tie.winner.is_none_or(|winner| winner == player)))
+        };
+        let progress = Vec::from_iter((0..self.players).map(progress));
+        let place = |(player, own @ &(round, is_in))| Place {
+            player,
+            rank: 1 + progress.iter().filter(|&other| other > own).count(),
+            round,
+            is_out: !is_in,
+        };
+        let mut places = Vec::from_iter(progress.iter().enumerate().map(place));
+        places.sort_by_key(|place| place.rank);
+        places
+    }
 }
 
 /// The first round, top to bottom: the first seeds get the byes and meet as late as they can.
@@ -178,13 +235,13 @@ mod tests {
     fn the_strongest_wins_a_field_of_any_size_in_the_fewest_duels() {
         for players in 2..=17 {
             let mut duels = 0;
-            let rounds = bracket(players, &[], |pairings| {
+            let bracket = Bracket::play(players, &[], |pairings| {
                 duels += pairings.len();
                 Ok(pairings.iter().map(|&[a, b]| Some(duel([[0, 0, a], [0, 0, b]]))).collect())
             });
-            let rounds = rounds.unwrap();
-            assert_eq!((rounds[rounds.len() - 1][0].winner, duels), (Some(players - 1), players - 1));
-            let mut byes = rounds.iter().flatten().filter(|tie| tie.decision == Decision::Bye);
+            let bracket = bracket.unwrap();
+            assert_eq!((bracket.champion(), duels), (Some(players - 1), players - 1));
+            let mut byes = bracket.rounds.iter().flatten().filter(|tie| tie.decision == Decision::Bye);
             assert!(byes.all(|tie| tie.winner < Some(players.next_power_of_two() - players)));
         }
     }
@@ -192,8 +249,8 @@ mod tests {
     #[test]
     fn a_level_duel_holds_up_its_branch_until_the_live_games() {
         let decisions = |live| -> Vec<_> {
-            let rounds =
-                bracket(3, live, |pairings| Ok(vec![Some(Duel::default()); pairings.len()])).unwrap();
+            let Bracket { rounds, .. } =
+                Bracket::play(3, live, |pairings| Ok(vec![Some(Duel::default()); pairings.len()])).unwrap();
             rounds.into_iter().flatten().map(|tie| (tie.decision, tie.winner)).collect()
         };
         let bye = (Decision::Bye, Some(0));

@@ -63,7 +63,8 @@ impl Match<'_> {
             let mut deal = self.openings().dealer(self.rules);
             move |number| {
                 held(number).unwrap_or_else(|| {
-                    let start = deal(number).with_stone_limit(self.draw_after);
+                    let known = page.filter(|_| self.takes_openings()).and_then(|page| page.opening(number));
+                    let start = known.unwrap_or_else(|| deal(number)).with_stone_limit(self.draw_after);
                     let games = Played::pair(&mut seats, &start, until, halt)?;
                     let summaries = games.each_ref().map(|game| self.summary(game));
                     if let Some(page) = page {
@@ -110,11 +111,11 @@ impl Match<'_> {
     }
 
     fn openings(&self) -> &Openings {
-        if self.players.iter().all(|player| player.takes_openings()) {
-            self.openings
-        } else {
-            &Openings::Empty
-        }
+        if self.takes_openings() { self.openings } else { &Openings::Empty }
+    }
+
+    fn takes_openings(&self) -> bool {
+        self.players.iter().all(|player| player.takes_openings())
     }
 
     /// Its fingerprint is the same for a mirrored game.

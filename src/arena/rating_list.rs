@@ -1,17 +1,10 @@
-//! Round robins and gauntlets: who meets whom, and the standings that their matches give.
+//! A rating list: the standings that a ledger's matches give.
 
+use super::conditions::Conditions;
 use super::ledger::Ledger;
+use super::setup::Profile;
 use super::stats::{Anchor, Estimate, Meeting, Ratings};
 use super::tally::{Pairing, Results};
-use super::{Conditions, Profile};
-
-/// Everybody against everybody or, in a gauntlet, the first against the rest.
-///
-/// The first player's matches come first, so the players of a schedule cut short are still linked.
-pub fn schedule(players: usize, gauntlet: bool) -> Vec<[usize; 2]> {
-    let hosts = if gauntlet { 1 } else { players };
-    (0..hosts).flat_map(|a| (a + 1..players).map(move |b| [a, b])).collect()
-}
 
 /// How one player has done.
 pub struct Standing {

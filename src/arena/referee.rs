@@ -69,6 +69,14 @@ impl Finish {
             Finish::Draw => Outcome::Draw,
         }
     }
+
+    /// 2 if `side` won, 1 for a draw and 0 if it lost.
+    pub fn half_points(&self, side: Side) -> usize {
+        match self.outcome() {
+            Outcome::Win(winner) => 2 * usize::from(winner == side),
+            Outcome::Draw => 1,
+        }
+    }
 }
 
 /// A finished game. Its two players are numbered 0 and 1, whichever side they took.

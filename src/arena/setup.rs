@@ -58,7 +58,7 @@ impl Setup {
     }
 }
 
-/// A player as results name it. Two with the same `id` and `settings` are the same player.
+/// A player as results name it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
     pub name: String,
@@ -70,6 +70,13 @@ pub struct Profile {
     pub about: Option<String>,
     /// Its limits, and whatever else it was given.
     pub settings: String,
+}
+
+impl Profile {
+    /// Whether it plays as `other` does, whatever its name or path.
+    pub fn is_same_player(&self, other: &Profile) -> bool {
+        (&self.id, &self.settings) == (&other.id, &other.settings)
+    }
 }
 
 impl std::fmt::Display for Profile {

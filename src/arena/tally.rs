@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::referee::{Finish, Usage};
 use super::stats::{Estimate, PairCounts, Sprt, Stopping, Verdict};
-use crate::game::{Outcome, Side};
+use crate::game::Side;
 
 /// After this many repeats in a row, the players and openings have nothing more to show.
 const MAX_REPEATS_IN_A_ROW: u64 = 20;
@@ -94,7 +94,8 @@ pub struct Tally {
     pub forfeits: [BTreeMap<String, u64>; 2],
     /// By player.
     pub usage: [Usage; 2],
-    /// The SPRT's verdict, if there is a test.
+    /// The test, if there is one, and its verdict.
+    pub sprt: Option<Sprt>,
     pub verdict: Option<Verdict>,
     pub ending: Ending,
 }
@@ -103,10 +104,7 @@ impl Tally {
     fn add(&mut self, pair: &[Summary; 2]) {
         let mut class = 0;
         for (game, side) in pair.iter().zip(Side::BOTH) {
-            let half_points = match game.finish.outcome() {
-                Outcome::Win(winner) => 2 * usize::from(winner == side),
-                Outcome::Draw => 1,
-            };
+            let half_points = game.finish.half_points(side);
             class += half_points;
             let Results { wins, draws, losses } = &mut self.by_side[side];
             *[losses, draws, wins][half_points] += 1;
@@ -147,6 +145,38 @@ impl Tally {
     pub fn forfeit_counts(&self) -> [u64; 2] {
         self.forfeits.each_ref().map(|causes| causes.values().sum())
     }
+
+    /// What a reader must know before trusting the figures.
+    pub fn caveats(&self) -> Vec<String> {
+        let played = self.seen();
+        let repeats =
+            format!("{} of {played} pairs repeated an earlier one and are not counted", self.repeats);
+        let split = "every pair ended level, so this tells nothing about which player is stronger: \
+                 they play alike, or the openings decide the games";
+        let ending = match self.ending {
+            Ending::Complete => None,
+            Ending::Verdict => Some(
+                "the SPRT chose when to stop, so the intervals are wider than those of a fixed match".into(),
+            ),
+            Ending::OutOfOpenings => Some(format!("the openings ran out after {played} pairs")),
+            Ending::OnlyRepeats => Some("stopped early, as pair after pair was a repeat".into()),
+            Ending::Interrupted => {
+                Some(format!("interrupted; these are the totals of {played} finished pairs"))
+            }
+        };
+        let split = self.pairs.all_split().then(|| split.into());
+        [(self.repeats > 0).then_some(repeats), split, ending].into_iter().flatten().collect()
+    }
+}
+
+/// The score in a few words, with those first that a narrow terminal should keep.
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(sprt) = self.sprt {
+            write!(f, "LLR {:.2}, ", sprt.llr(self.pairs))?;
+        }
+        write!(f, "Elo {}, {}", self.elo(), self.results())
+    }
 }
 
 /// The match between two players of a list, from the side of the first.
@@ -158,15 +188,14 @@ pub struct Pairing {
 /// Takes a match's pairs in order, and sets the tally's ending when no more are needed.
 pub(super) struct Scorer {
     pub tally: Tally,
-    sprt: Option<Sprt>,
     seen: HashSet<[u64; 2]>,
     repeats_in_a_row: u64,
 }
 
 impl Scorer {
     pub fn new(sprt: Option<Sprt>) -> Scorer {
-        let tally = Tally { verdict: sprt.map(|_| Verdict::Undecided), ..Tally::default() };
-        Scorer { tally, sprt, seen: HashSet::new(), repeats_in_a_row: 0 }
+        let tally = Tally { sprt, verdict: sprt.map(|_| Verdict::Undecided), ..Tally::default() };
+        Scorer { tally, seen: HashSet::new(), repeats_in_a_row: 0 }
     }
 
     /// Counts the next pair, and says whether it is new.
@@ -176,7 +205,7 @@ impl Scorer {
         if is_new {
             self.repeats_in_a_row = 0;
             tally.add(pair);
-            tally.verdict = self.sprt.map(|sprt| sprt.verdict(tally.pairs));
+            tally.verdict = tally.sprt.map(|sprt| sprt.verdict(tally.pairs));
         } else {
             self.repeats_in_a_row += 1;
             tally.repeats += 1;

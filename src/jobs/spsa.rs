@@ -15,12 +15,13 @@ use serde::{Deserialize, Serialize};
 use super::kind::JobKind;
 use super::own;
 use super::progress::Progress;
-use crate::arena::quick_pair;
+use crate::arena::{Entrant, Openings, Played, Until};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::game::Rules;
+use crate::game::{Board, Rules};
 use crate::model::Weights;
-use crate::search::{Engine, Limits, Params};
+use crate::player::TimeControl;
+use crate::search::Params;
 use crate::stop::Stop;
 
 /// Pairs that are played from the same values, and so can be played at once.
@@ -31,6 +32,8 @@ const REACH: f64 = 1.0 / 8.0;
 const GAIN: f64 = 0.012;
 /// The pairs after which the gain has halved.
 const HALF_LIFE: f64 = 4000.0;
+/// A game that lasts this many moves is nearly always drawn, and is scored so.
+const MAX_MOVES: usize = 80;
 
 /// What a job's result depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,8 +136,12 @@ impl Spsa {
     /// Plays [`PAIRS_IN_STEP`] more pairs on rayon's pool. The threads have no effect on the result.
     pub fn step(&mut self, weights: &Arc<Weights>, stop: &Stop) -> Result<()> {
         let numbers = self.pairs..self.pairs + PAIRS_IN_STEP;
-        let trials: Vec<_> =
-            numbers.into_par_iter().map(|number| self.trial(weights, number, stop)).collect::<Result<_>>()?;
+        let openings = Openings::quick(self.job.rules, self.job.seed, weights);
+        let trials = numbers.into_par_iter().map_init(
+            || openings.dealer(self.job.rules),
+            |deal, number| self.trial(weights, number, deal(number), stop),
+        );
+        let trials: Vec<_> = trials.collect::<Result<_>>()?;
         let gain = GAIN / (1.0 + self.pairs as f64 / HALF_LIFE);
         for (nth, tunable) in Params::TUNABLES.iter().enumerate() {
             let pull: f64 = trials.iter().map(|(shifts, lead)| shifts[nth] * f64::from(*lead)).sum();
@@ -165,19 +172,25 @@ impl Spsa {
     }
 
     /// Random shifts, and the wins less the losses of adding them against taking them away.
-    fn trial(&self, weights: &Arc<Weights>, number: u64, stop: &Stop) -> Result<(Vec<f64>, i32)> {
+    fn trial(
+        &self,
+        weights: &Arc<Weights>,
+        number: u64,
+        start: Board,
+        stop: &Stop,
+    ) -> Result<(Vec<f64>, i32)> {
         let Job { rules, nodes, seed, .. } = self.job;
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(number);
         let reaches = Params::TUNABLES.iter().map(|tunable| REACH * f64::from(tunable.max - tunable.min));
         let shifts: Vec<f64> = reaches.map(|reach| if rng.random() { reach } else { -reach }).collect();
-        let mut engines = [1.0, -1.0].map(|sign| {
+        let mut seats = [1.0, -1.0].map(|sign| {
             let weights = self.shifted(weights, shifts.iter().map(|shift| sign * shift));
-            Engine::new(rules, Arc::new(weights), Engine::table_bytes_for(nodes))
+            Entrant::with_weights(Arc::new(weights), TimeControl::nodes(nodes)).seat(rules, stop)
         });
 
-        let limits = || Limits { stop: Some(stop.clone()), ..Limits::nodes(nodes) };
-        let lead = quick_pair(&mut engines, &mut rng, &limits);
-        stop.check().map(|()| (shifts, lead))
+        let most_stones = start.moves().len() + MAX_MOVES;
+        let games = Played::pair(&mut seats, &start.with_stone_limit(Some(most_stones)), Until::Proof, stop)?;
+        Ok((shifts, games.iter().map(|game| game.finish.half_points(game.side) as i32 - 1).sum()))
     }
 }

@@ -265,10 +265,19 @@ pub fn read(root: &Path) -> Result<Vec<RunState>> {
 }
 
 /// The folder of each stage that has begun, or else `root` itself.
-pub fn folders(root: &Path) -> Vec<RunFolder> {
+fn folders(root: &Path) -> Vec<RunFolder> {
     let stages =
         Vec::from_iter(begun(root).into_iter().map(|number| RunFolder::new(&stage_path(root, number))));
     if stages.is_empty() { vec![RunFolder::new(root)] } else { stages }
+}
+
+/// The weights files of every generation in every stage, in order. A folder that has none gives its best, if it has that.
+pub fn generations(root: &Path) -> Vec<PathBuf> {
+    let of_stage =
+        |folder: RunFolder| folder.candidates().into_iter().map(move |number| folder.weights_path(number));
+    let (found, best) =
+        (Vec::from_iter(folders(root).into_iter().flat_map(of_stage)), RunFolder::new(root).best_path());
+    if found.is_empty() && best.exists() { vec![best] } else { found }
 }
 
 /// The numbers of the stages that have a run, in order.

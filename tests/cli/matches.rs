@@ -63,6 +63,53 @@ fn written_openings_are_those_of_the_seed_in_either_notation() {
 }
 
 #[test]
+fn a_match_starts_from_the_built_in_openings_and_training_is_warned_off_them() {
+    let shop = Workshop::new();
+    shop.run("openings --count 3 --out test.txt");
+    shop.run("openings --count 3 --training --nodes 300 --out training.txt");
+    let tests = String::from_utf8(shop.read("test.txt")).unwrap();
+    assert!(include_str!("../../src/arena/openings/stock/freestyle-20.txt").starts_with(&tests));
+    shop.run("match zero zero --nodes 1 --pairs 3 --draw-after 10 --out games.txt");
+    let games = String::from_utf8(shop.read("games.txt")).unwrap();
+    assert_eq!(
+        games.lines().step_by(2).zip(tests.lines()).filter(|(game, start)| game.starts_with(start)).count(),
+        3
+    );
+
+    let warns = |list: &str| {
+        let output = shop.output(&format!("selfplay --games 3 --nodes 1 --openings {list} --force"));
+        assert!(output.status.success());
+        String::from_utf8_lossy(&output.stderr)
+            .contains("3 of its openings are those that matches start from")
+    };
+    assert_eq!(["test.txt", "training.txt"].map(warns), [true, false]);
+}
+
+#[test]
+fn no_opening_is_written_that_the_search_does_not_call_level() {
+    let shop = Workshop::new();
+    let output = shop.output("openings --rules mnk:9,9,3 --nodes 300 --out none.txt");
+    assert!(output.status.code() == Some(1) && !shop.path("none.txt").exists());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no level opening"));
+}
+
+#[test]
+fn stopping_at_a_proof_saves_moves_and_changes_no_result() {
+    let shop = Workshop::new();
+    let line = format!("{UNEQUAL} --pairs 6");
+    let (whole, stopped) =
+        (shop.json(&line), format!("{line} --stop-at-proof --resume kept --out games.sgf"));
+    for result in [shop.json(&stopped), shop.json(&stopped)] {
+        assert!(
+            ["pairs", "moving_first", "moving_second"].iter().all(|key| result[key] == whole[key]),
+            "{result}"
+        );
+        assert!(result["usage"][0]["moves"].as_u64() < whole["usage"][0]["moves"].as_u64());
+    }
+    assert!(shop.run("export games.sgf").contains("stopped at a proved win"));
+}
+
+#[test]
 fn mirrored_openings_are_one_and_the_match_stops_when_they_run_out() {
     let shop = Workshop::new();
     shop.write("openings.txt", "\u{feff}Openings\r\nC3 D5\r\n\r\nj3i5\r\nf6");
@@ -126,6 +173,7 @@ fn no_option_is_ignored_in_silence() {
     for (flags, words) in [
         ("--pairs 3 --live 1,2", "needs --knockout"),
         ("--knockout --opening-plies 2", "--opening-plies"),
+        ("--knockout --stop-at-proof", "--stop-at-proof"),
         ("--knockout --anchor zero=0", "--anchor"),
         ("--increment-ms 5", "--game-ms"),
         ("--nodes 5 --increment-ms 5", "--increment-ms"),

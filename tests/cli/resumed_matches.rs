@@ -1,5 +1,6 @@
 //! `--resume`: matches that go on, the rating list, and its page.
 
+use std::collections::HashSet;
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -210,7 +211,7 @@ fn a_damaged_or_foreign_file_is_refused_and_left_as_it_is() {
         bytes[at] ^= 1;
         refused(&bytes, &["kept", "damaged"]);
     }
-    let newer = "\"rowsmith_results\":{\"version\":2}}";
+    let newer = "\"rowsmith_results\":{\"version\":3}}";
     refused(
         format!("{{\"crc\":\"{:08x}\",{newer}\n", crc32fast::hash(newer.as_bytes())).as_bytes(),
         &["newer"],
@@ -241,14 +242,52 @@ fn a_version_1_list_is_read_however_it_was_saved() {
     }
 }
 
-#[test]
-fn a_version_1_knockout_is_not_played_again() {
+/// A workshop in which `kept` is this golden file.
+fn keeping(golden: &str) -> Workshop {
     let shop = Workshop::new();
-    shop.write("duels.json", include_bytes!("../golden/v1/duels.json"));
-    let line = "tournament zero zero zero --knockout --nodes 50 --resume duels.json";
-    assert_eq!(shop.json(line)["pairs_played"], 0);
-    assert_eq!(shop.json(&format!("{line} --live 2,3"))["pairs_played"], 1);
-    shop.refuses(&format!("{line} --live 2,3 --set 1.memory-mb=1"), &["which is now", "1 MB"]);
+    std::fs::copy(format!("{}/tests/golden/{golden}", env!("CARGO_MANIFEST_DIR")), shop.path("kept"))
+        .unwrap();
+    shop
+}
+
+#[test]
+fn a_list_of_any_version_goes_on_with_the_openings_that_it_began_with() {
+    for (golden, conditions, openings) in [
+        ("v1/list.jsonl", GOLDEN_CONDITIONS, "openings from seed 1"),
+        ("v2/list.jsonl", "--rules freestyle:12 --nodes 50 --seed 3", "level openings from seed 3"),
+    ] {
+        let shop = keeping(golden);
+        // This newcomer's limit would have other openings sieved for it.
+        let newcomer = "zero --set 2.name=new --set 2.nodes=400";
+        let list = shop.json(&format!("tournament zero {newcomer} {conditions} --pairs 3 --resume kept"));
+        assert_eq!((&list["pairs_played"], &list["conditions"]["openings"]), (&json!(3), &json!(openings)));
+        let kept = text(&shop, "kept");
+        let start = |line: &str| {
+            let pair = serde_json::from_str::<Value>(line).unwrap()["pair"].take();
+            let given = pair["moves"][0].as_str()?.split(' ').take_while(|word| !word.contains(','));
+            Some((pair["number"].as_u64(), given.collect::<String>()))
+        };
+        assert_eq!(kept.lines().filter_map(start).collect::<HashSet<_>>().len(), 3, "{kept}");
+    }
+}
+
+#[test]
+fn a_knockout_of_any_version_is_not_played_again() {
+    // The first two forms have no games.
+    for (golden, games) in [("v1/duels.json", 2), ("v2/duels.json", 2), ("v2/knockout.jsonl", 4)] {
+        let shop = keeping(golden);
+        let (before, line) =
+            (shop.read("kept"), "tournament zero zero zero --knockout --nodes 50 --resume kept");
+        shop.refuses(&format!("{line} --set 3.name=other"), &["another field"]);
+        assert_eq!(shop.read("kept"), before);
+        let held = shop.json(line);
+        assert_eq!((&held["pairs_played"], &held["duels"][1]["decision"]), (&json!(0), &json!("level")));
+        assert_eq!(shop.json(line), held);
+        assert_eq!(shop.json(&format!("{line} --live 2,3 --out games.sgf"))["pairs_played"], 1);
+        assert_eq!(shop.run("export games.sgf").lines().count(), games);
+        shop.refuses(&format!("{line} --live 2,3 --set 1.memory-mb=1"), &["which is now", "1 MB"]);
+        shop.refuses("report kept", &["--knockout"]);
+    }
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_level_final_waits_for_the_live_games_and_nothing_is_played_twice() {
         "{bracket}"
     );
     shop.refuses(&format!("{line} --live 1,4"), &["only 3 seeds"]);
-    shop.refuses("tournament zero zero --knockout --resume duels.json", &["another field"]);
+    shop.refuses("tournament zero zero --knockout --nodes 50 --resume duels.json", &["another field"]);
 }
 
 #[test]

@@ -4,12 +4,25 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::arena::conditions::Conditions;
+use crate::arena::knockout::Duel;
 use crate::arena::referee::{Finish, Played};
+use crate::arena::setup::Profile;
 use crate::arena::tally::Summary;
 use crate::arena::turn::Turn;
-use crate::arena::{Conditions, Profile};
 use crate::game::{Board, Rules, Side, notation};
 use crate::model::Score;
+
+/// What a ledger holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// The matches of a rating list.
+    #[default]
+    Pairs,
+    /// One knockout.
+    Duels,
+}
 
 /// Players are numbered from 0 as they first appear. A later line about the same thing holds.
 #[derive(Clone, Serialize, Deserialize)]
@@ -17,6 +30,9 @@ use crate::model::Score;
 pub enum Entry {
     RowsmithResults {
         version: u64,
+        /// Version 1 has none.
+        #[serde(default)]
+        kind: Kind,
         conditions: Conditions,
     },
     Player {
@@ -43,6 +59,12 @@ pub enum Entry {
         games: [Summary; 2],
         moves: [String; 2],
     },
+    Duel {
+        players: [usize; 2],
+        duel: Duel,
+        /// How each ended, and its moves.
+        games: Vec<(Finish, String)>,
+    },
 }
 
 /// A word a move: the cell alone in the opening, and then `cell,score,depth,nodes,microseconds`.
@@ -61,6 +83,13 @@ pub fn write_moves(game: &Played) -> String {
     };
     let opening = game.board.moves()[..game.opening()].iter().map(ToString::to_string);
     opening.chain(game.turns.iter().map(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The part of those moves that is the opening.
+pub fn opening_of(moves: &str) -> &str {
+    moves
+        .split_once(',')
+        .map_or(moves, |(start, _)| start.rsplit_once(' ').map_or("", |(opening, _)| opening))
 }
 
 /// The game with those moves, in which player 0 took `side`; `None` if they are none.

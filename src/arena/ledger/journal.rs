@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::entry::Entry;
 use crate::error::{AtPath, Error, Result, warn};
+use crate::files;
 
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// What a line starts with, before its eight hex digits.
 const LEAD: &str = "{\"crc\":\"";
 /// Where the checked part of a line starts.
@@ -38,29 +39,25 @@ pub fn is_one(path: &Path) -> bool {
 }
 
 impl Journal {
-    /// Opens `path` and gives `take` each entry, with its place. One that `writes` must be claimed,
-    /// and need not exist. Nothing changes before [`Journal::append`].
+    /// One that takes the place of whatever is at `path` with its first [`Journal::append`].
+    pub fn new(path: &Path) -> Journal {
+        Journal { path: path.into(), file: None, end: 0, is_open_ended: false, synced: Instant::now() }
+    }
+
+    /// Opens `path` and gives `take` each entry, with its place. One that `writes` must be claimed.
+    /// Nothing changes before [`Journal::append`].
     pub fn open(
         path: &Path,
         writes: bool,
         take: impl FnMut(Entry, u64) -> Result<(), String>,
     ) -> Result<Journal> {
-        let mut journal =
-            Journal { path: path.into(), file: None, end: 0, is_open_ended: false, synced: Instant::now() };
-        if writes && !path.exists() {
-            return Ok(journal);
-        }
-        let found = path.metadata().at(path)?;
-        // A kill can fall between making the file and writing its first line.
-        if !(is_one(path) || (writes && found.is_file() && found.len() == 0)) {
+        path.metadata().at(path)?;
+        if !is_one(path) {
             let cause = "not a file of results from match or tournament, or its first line is damaged";
-            return Err(Error::in_file(
-                path,
-                format!(
-                    "{cause}; name another file. One from --knockout only resumes that, and has no report"
-                ),
-            ));
+            let remedy = "name another file. One from --knockout only resumes that, and has no report";
+            return Err(Error::in_file(path, format!("{cause}; {remedy}")));
         }
+        let mut journal = Journal::new(path);
         let file = File::options().read(true).write(writes).open(path).at(path)?;
         journal.read(&file, take)?;
         journal.file = Some(file);
@@ -92,7 +89,7 @@ impl Journal {
             };
             let remedy = match number {
                 1 => "name another file to start again",
-                _ => "if it holds a pair, delete it to play that again, or else name another file",
+                _ => "if it holds a pair or a duel, delete it to play that again, or else name another file",
             };
             taken.map_err(|cause| {
                 Error::in_file(&self.path, format!("line {number} is damaged: {cause}; {remedy}"))
@@ -119,10 +116,12 @@ impl Journal {
             let object = serde_json::to_string(entry).map_err(Error::failure)?;
             text += &format!("{LEAD}{:08x}\",{}\n", crc32fast::hash(&object.as_bytes()[1..]), &object[1..]);
         }
-        if self.file.is_none() {
-            self.file = Some(File::create_new(&self.path).at(&self.path)?);
-        }
-        let mut file = self.file.as_ref().expect("it was just made");
+        let Some(mut file) = self.file.as_ref() else {
+            files::write(&self.path, text.as_bytes())?;
+            let file = File::options().read(true).write(true).open(&self.path).at(&self.path)?;
+            (self.file, self.end) = (Some(file), text.len() as u64);
+            return Ok(());
+        };
         let is_due = self.synced.elapsed() >= SYNC_INTERVAL;
         (file.set_len(self.end).and_then(|()| file.seek(SeekFrom::Start(self.end))))
             .and_then(|_| file.write_all(text.as_bytes()))
@@ -136,13 +135,8 @@ impl Journal {
     }
 }
 
-/// The first line of a new journal.
-pub fn header(conditions: crate::arena::Conditions) -> Entry {
-    Entry::RowsmithResults { version: VERSION, conditions }
-}
-
 fn has_known_version(object: &[u8]) -> bool {
-    object.starts_with(format!("{{{MAGIC}{VERSION},").as_bytes())
+    (1..=VERSION).any(|version| object.starts_with(format!("{{{MAGIC}{version},").as_bytes()))
 }
 
 fn next_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {

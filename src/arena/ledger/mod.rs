@@ -1,29 +1,36 @@
-//! The `--resume` file: every finished pair, and who played it. It is also the rating list.
+//! The file of results: every finished pair or duel, and who played it. It is also the rating list.
 
-mod duels;
 mod entry;
 mod journal;
+mod migration;
 mod page;
+mod roster;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Mutex;
 
-pub use duels::Duels;
-use entry::Entry;
-use journal::Journal;
+pub use entry::Kind;
+use entry::{Entry, opening_of, read_moves, write_moves};
+use journal::{Journal, VERSION};
 use page::Held;
 pub use page::Page;
 
+use super::conditions::Conditions;
+use super::entrant::Entrant;
+use super::knockout::Duel;
+use super::referee::{Finish, Played};
+use super::setup::Profile;
 use super::stats::{Anchor, Sprt, Stopping};
 use super::tally::Pairing;
-use super::{Conditions, Entrant, Profile, number_namesakes};
 use crate::error::{Error, Result};
+use crate::game::Side;
 
 const MAX_PLAYERS: usize = 1000;
 
-/// What the file held when it was opened, with the players of this command. Moves stay on disk.
+/// What the file held when it was opened, with the players of this command. The moves of pairs stay on disk.
 pub struct Ledger {
+    kind: Kind,
     pub conditions: Conditions,
     contents: Contents,
     /// Absent if nothing is kept.
@@ -34,7 +41,8 @@ pub struct Ledger {
 
 #[derive(Default)]
 struct Contents {
-    conditions: Option<Conditions>,
+    /// From the first line.
+    header: Option<(Kind, Conditions)>,
     players: Vec<Profile>,
     anchor: Option<Anchor>,
     tests: BTreeMap<[usize; 2], String>,
@@ -42,14 +50,22 @@ struct Contents {
     tables: Vec<(u32, Vec<usize>)>,
     /// By their players, the lower number first, and then by their own numbers.
     pairs: BTreeMap<[usize; 2], BTreeMap<u64, Held>>,
+    /// The moves of the opening of each number, which is the same for all players. It grows with the pairs.
+    openings: Mutex<HashMap<u64, String>>,
+    duels: BTreeMap<[usize; 2], HeldDuel>,
+}
+
+struct HeldDuel {
+    duel: Duel,
+    games: Vec<(Finish, String)>,
 }
 
 impl Contents {
     fn take(&mut self, entry: Entry, place: u64) -> Result<(), String> {
         let known = self.players.len();
         match entry {
-            Entry::RowsmithResults { conditions, .. } if self.conditions.is_none() => {
-                self.conditions = Some(conditions)
+            Entry::RowsmithResults { kind, conditions, .. } if self.header.is_none() => {
+                self.header = Some((kind, conditions))
             }
             Entry::Player { number, profile } if number < known => self.players[number] = profile,
             Entry::Player { number, profile } if number == known && known < MAX_PLAYERS => {
@@ -58,24 +74,77 @@ impl Contents {
             Entry::Anchor { player, elo } if player < known => self.anchor = Some(Anchor { player, elo }),
             Entry::Test { players, sprt } => drop(self.tests.insert(players, sprt)),
             Entry::Table { checksum, players } => self.tables.push((checksum, players)),
-            Entry::Pair { players: [a, b], number, games, .. } if a != b && a.max(b) < known => {
+            Entry::Pair { players: [a, b], number, games, moves } if a != b && a.max(b) < known => {
+                self.note_opening(number, &moves[0]);
                 let held = Held { games, first: a, place };
                 self.pairs.entry([a.min(b), a.max(b)]).or_default().insert(number, held);
+            }
+            Entry::Duel { players: players @ [a, b], duel, games } if a != b && a.max(b) < known => {
+                self.duels.insert(players, HeldDuel { duel, games });
             }
             _ => return Err("it does not follow from the lines before it".into()),
         }
         Ok(())
     }
+
+    /// A player that cannot be given an opening starts from the empty board, which tells nothing.
+    fn note_opening(&self, number: u64, moves: &str) {
+        let (opening, mut openings) = (opening_of(moves), self.openings.lock().expect("no holder panics"));
+        if !opening.is_empty() {
+            openings.entry(number).or_insert_with(|| opening.into());
+        }
+    }
 }
 
 impl Ledger {
-    /// The ledger at `path`, to add games to. A new one gets `conditions`. With no path it keeps nothing.
-    pub fn open(path: Option<&Path>, conditions: Conditions) -> Result<Ledger> {
+    /// The ledger at `path`, to add the games of `field` to. A new one gets `conditions`. With no path it keeps nothing.
+    pub fn open(
+        path: Option<&Path>,
+        kind: Kind,
+        conditions: Conditions,
+        field: &[Entrant],
+    ) -> Result<Ledger> {
+        let mut entries =
+            vec![Entry::RowsmithResults { version: VERSION, kind, conditions: conditions.clone() }];
+        match path.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+            Some(path) if kind == Kind::Duels && !journal::is_one(path) => {
+                entries.extend(migration::entries(path, field)?)
+            }
+            Some(path) => return Ledger::load(path, kind, true),
+            None => {}
+        }
+        let journal = path.map(Journal::new).map(Mutex::new);
+        let mut ledger =
+            Ledger { kind, conditions, contents: Contents::default(), journal, unsaved: entries };
+        for entry in ledger.unsaved.clone() {
+            let taken = ledger.contents.take(entry, 0);
+            taken.map_err(|_| {
+                ledger.refusal("holds a duel of players that it lacks; name another file".into())
+            })?;
+        }
+        Ok(ledger)
+    }
+
+    /// The rating list at `path`, to look at.
+    pub fn read(path: &Path) -> Result<Ledger> {
+        Ledger::load(path, Kind::Pairs, false)
+    }
+
+    fn load(path: &Path, wanted: Kind, writes: bool) -> Result<Ledger> {
         let mut contents = Contents::default();
-        let journal = path.map(|path| Journal::open(path, true, |entry, place| contents.take(entry, place)));
-        let (journal, held) = (journal.transpose()?.map(Mutex::new), contents.conditions.clone());
-        let unsaved = held.is_none().then(|| journal::header(conditions.clone())).into_iter().collect();
-        Ok(Ledger { conditions: held.unwrap_or(conditions), contents, journal, unsaved })
+        let journal =
+            Some(Mutex::new(Journal::open(path, writes, |entry, place| contents.take(entry, place))?));
+        let cause = match contents.header.clone() {
+            Some((kind, conditions)) if kind == wanted => {
+                return Ok(Ledger { kind, conditions, contents, journal, unsaved: Vec::new() });
+            }
+            Some((Kind::Pairs, _)) => "holds pairs and not duels; a knockout needs a file of its own",
+            Some((Kind::Duels, _)) => {
+                "holds duels and not pairs, so it only resumes its --knockout; name another file"
+            }
+            None => "has no first line",
+        };
+        Err(Error::in_file(path, cause))
     }
 
     /// Refuses other conditions than those that it was begun with.
@@ -86,15 +155,6 @@ impl Ledger {
                 "holds games under other conditions: {differences}. Give the same, or name another file"
             ))),
         }
-    }
-
-    /// The ledger at `path`, to look at.
-    pub fn read(path: &Path) -> Result<Ledger> {
-        let mut contents = Contents::default();
-        let journal = Journal::open(path, false, |entry, place| contents.take(entry, place))?;
-        let conditions =
-            contents.conditions.clone().ok_or_else(|| Error::in_file(path, "has no first line"))?;
-        Ok(Ledger { conditions, contents, journal: Some(Mutex::new(journal)), unsaved: Vec::new() })
     }
 
     /// Everybody, by number. No two have one name.
@@ -112,7 +172,7 @@ impl Ledger {
     }
 
     /// Whether it holds a pair of this player's.
-    pub fn has_played(&self, player: usize) -> bool {
+    fn has_played(&self, player: usize) -> bool {
         self.contents.pairs.keys().any(|players| players.contains(&player))
     }
 
@@ -130,71 +190,25 @@ impl Ledger {
             .collect()
     }
 
-    /// The number of each player of `field`: the one that it has had, or a new one.
-    pub fn enter(&mut self, field: &[Entrant]) -> Result<Vec<usize>> {
-        let mut profiles: Vec<Profile> = field.iter().map(Entrant::profile).collect();
-        number_namesakes(profiles.iter_mut().map(|profile| &mut profile.name));
-        let mut found = vec![None; field.len()];
-        // Names tell apart only those who are otherwise the same.
-        for by_name in [true, false] {
-            for (index, wanted) in profiles.iter().enumerate() {
-                let fits = |&number: &usize| {
-                    let held = &self.players()[number];
-                    (&held.id, &held.settings) == (&wanted.id, &wanted.settings)
-                        && (!by_name || held.name == wanted.name)
-                        && !found.contains(&Some(number))
-                };
-                found[index] = found[index].or((0..self.players().len()).find(fits));
-            }
-        }
-        let absent: Vec<usize> =
-            (0..self.players().len()).filter(|&number| !found.contains(&Some(number))).collect();
-
-        let mut numbers = Vec::new();
-        for ((profile, found), entrant) in profiles.into_iter().zip(found).zip(field) {
-            if found.is_none() {
-                self.check_newcomer(&profile, entrant.setup.name.is_some(), &absent)?;
-            }
-            numbers.push(found.unwrap_or(self.players().len()));
-            self.set_player(numbers[numbers.len() - 1], profile)?;
-        }
-        // One whose name has passed to another is known by its id from now on.
-        for number in absent {
-            let mut profile = self.players()[number].clone();
-            while self
-                .players()
-                .iter()
-                .enumerate()
-                .any(|(other, held)| other != number && held.name == profile.name)
-            {
-                profile.name += &format!(" ({})", profile.id);
-            }
-            self.set_player(number, profile)?;
-        }
-        Ok(numbers)
+    /// The duel of two seeds, if it was played before.
+    pub fn duel(&self, players: [usize; 2]) -> Option<&Duel> {
+        self.contents.duels.get(&players).map(|held| &held.duel)
     }
 
-    /// A known player with other settings is more often a slip than a new entry, unless it has a new name.
-    fn check_newcomer(&self, new: &Profile, is_named: bool, absent: &[usize]) -> Result<()> {
-        let known =
-            absent.iter().filter(|&&number| self.has_played(number)).map(|&number| &self.players()[number]);
-        match known.into_iter().find(|held| held.id == new.id && (!is_named || held.name == new.name)) {
-            None => Ok(()),
-            Some(held) => Err(self.refusal(format!(
-                "holds games of {} with {}, not {}. Give the same, or enter it as another player with --set N.name=NAME",
-                held.name, held.settings, new.settings
-            ))),
-        }
+    /// The players and the games of each such duel.
+    pub fn games_of_duels(&self) -> impl Iterator<Item = ([usize; 2], Result<Vec<Played>>)> {
+        self.contents.duels.iter().map(|(&players, held)| {
+            let read = |((finish, moves), side): (&(Finish, String), Side)| {
+                read_moves(moves, self.conditions.rules, side, finish.clone())
+                    .ok_or_else(|| self.refusal("the moves of a duel are damaged".into()))
+            };
+            (players, held.games.iter().zip(Side::BOTH).map(read).collect())
+        })
     }
 
-    fn set_player(&mut self, number: usize, profile: Profile) -> Result<()> {
-        if number == MAX_PLAYERS {
-            return Err(self.refusal(format!("a list holds at most {MAX_PLAYERS} players")));
-        }
-        if self.players().get(number) != Some(&profile) {
-            self.note(Entry::Player { number, profile });
-        }
-        Ok(())
+    pub fn add_duel(&self, players: [usize; 2], duel: &Duel, games: &[Played]) -> Result<()> {
+        let games = games.iter().map(|game| (game.finish.clone(), write_moves(game))).collect();
+        self.append(&[Entry::Duel { players, duel: duel.clone(), games }])
     }
 
     /// Fixes the scale from now on.
@@ -232,11 +246,11 @@ impl Ledger {
     }
 
     /// Records such a file.
-    pub fn keep_table(&self, checksum: u32, players: Vec<usize>) -> Result<()> {
-        if self.has_table(checksum, &players) {
+    pub fn keep_table(&self, checksum: u32, players: &[usize]) -> Result<()> {
+        if self.has_table(checksum, players) {
             Ok(())
         } else {
-            self.append(&[Entry::Table { checksum, players }])
+            self.append(&[Entry::Table { checksum, players: players.into() }])
         }
     }
 

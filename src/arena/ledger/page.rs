@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Ledger;
 use super::entry::{Entry, read_moves, write_moves};
-use crate::arena::referee::Played;
+use crate::arena::referee::{Finish, Played};
 use crate::arena::stats::{Sprt, Verdict};
 use crate::arena::tally::{Scorer, Summary, Tally};
 use crate::error::{Error, Result};
-use crate::game::Side;
+use crate::game::{Board, Side};
 
 /// A pair in the file.
 pub(super) struct Held {
@@ -65,6 +65,14 @@ impl<'a> Page<'a> {
         Some(self.turned(held, held.games.clone()))
     }
 
+    /// The opening of this number, if any two players of the ledger have played it.
+    ///
+    /// Generated openings depend on the stock weights and on the search, so a later release would deal others.
+    pub(in crate::arena) fn opening(&self, number: u64) -> Option<Board> {
+        let moves = self.ledger.contents.openings.lock().ok()?.get(&number)?.clone();
+        Some(read_moves(&moves, self.ledger.conditions.rules, Side::First, Finish::Draw)?.board)
+    }
+
     /// The games of a pair that it holds.
     pub fn games(&self, number: u64) -> Result<[Played; 2]> {
         let (held, journal) =
@@ -90,6 +98,7 @@ impl<'a> Page<'a> {
         games: &[Played; 2],
     ) -> Result<()> {
         let moves = games.each_ref().map(write_moves);
+        self.ledger.contents.note_opening(number, &moves[0]);
         self.ledger.append(&[Entry::Pair { players: self.players, number, games: summaries.clone(), moves }])
     }
 

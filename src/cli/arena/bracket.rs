@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::knockout::{Decision, Marks, Tie};
+use crate::arena::knockout::{Bracket, Decision, Marks, Place, Tie};
 use crate::arena::{Conditions, Profile};
 use crate::cli::table::TextTable;
 
 pub struct BracketReport<'a> {
     pub players: &'a [Profile],
     pub conditions: &'a Conditions,
-    pub rounds: &'a [Vec<Tie>],
+    pub bracket: &'a Bracket,
 }
 
 impl BracketReport<'_> {
@@ -17,23 +17,15 @@ impl BracketReport<'_> {
         player.map(|player| self.players[player].name.as_str())
     }
 
-    fn champion(&self) -> Option<usize> {
-        self.rounds.last()?[0].winner
-    }
-
-    /// Every tie with its round, from 1.
-    fn ties(&self) -> impl Iterator<Item = (usize, &Tie)> {
-        self.rounds.iter().zip(1..).flat_map(|(ties, round)| ties.iter().map(move |tie| (round, tie)))
-    }
-
     pub fn text(&self) -> String {
         let mut table = TextTable::new(["Round", "Seed", "Player", "Real wins", "On points", "Fours", ""]);
-        for (round, tie) in self.ties() {
+        for (round, tie) in self.bracket.ties() {
             table.push([]);
             let entrants = if tie.decision == Decision::Bye { 1 } else { 2 };
             for (i, &player) in tie.players.iter().enumerate().take(entrants) {
                 let seed = player.map_or("?".into(), |player| (player + 1).to_string());
-                let title = if round == self.rounds.len() { "final".into() } else { round.to_string() };
+                let title =
+                    if round == self.bracket.rounds.len() { "final".into() } else { round.to_string() };
                 let who = [
                     if i == 0 { title } else { String::new() },
                     seed,
@@ -45,13 +37,13 @@ impl BracketReport<'_> {
         let mut lines: Vec<String> =
             self.players.iter().zip(1..).map(|(player, seed)| format!("{seed}: {player}")).collect();
         lines.push(format!("{}\n\n{table}\n", self.conditions));
-        let level = self.ties().filter(|(_, tie)| tie.decision == Decision::Level);
-        lines.extend(level.filter_map(|(_, tie)| tie.pairing()).map(|pairing| {
+        lines.extend(self.bracket.level().map(|pairing| {
             let [a, b] = pairing.map(|player| player + 1);
             format!("Seeds {a} and {b} are level. After the live games, run again with --live {a},{b} if {a} won, or --live {b},{a}.")
         }));
         lines.push(
-            self.name(self.champion()).map_or("No winner yet.".into(), |name| format!("Winner: {name}")),
+            self.name(self.bracket.champion())
+                .map_or("No winner yet.".into(), |name| format!("Winner: {name}")),
         );
         lines.join("\n")
     }
@@ -60,7 +52,7 @@ impl BracketReport<'_> {
         let mut table = TextTable::new(
             "round,player,opponent,real_wins,wins_on_points,fours,result,id,settings".split(','),
         );
-        for (round, tie) in self.ties() {
+        for (round, tie) in self.bracket.ties() {
             for (i, player) in (0..2).filter_map(|i| Some((i, &self.players[tie.players[i]?]))) {
                 let names = [i, 1 - i].map(|i| self.name(tie.players[i]).unwrap_or_default().into());
                 table.push([round.to_string()].into_iter().chain(names).chain(marks(tie, i)).chain([
@@ -71,23 +63,6 @@ impl BracketReport<'_> {
             }
         }
         table
-    }
-
-    /// Players rank by the round that they reached, and in it those still in come before those who lost.
-    fn standings(&self) -> Value {
-        let progress = |player| {
-            let last = self.ties().filter(|(_, tie)| tie.players.contains(&Some(player))).last();
-            last.map_or((0, true), |(round, tie)| (round, tie.winner.is_none_or(|winner| winner == player)))
-        };
-        let progress: Vec<(usize, bool)> = (0..self.players.len()).map(progress).collect();
-        let rank = |player: usize| 1 + progress.iter().filter(|&&other| other > progress[player]).count();
-        let mut order: Vec<usize> = (0..self.players.len()).collect();
-        order.sort_by_key(|&player| rank(player));
-        let standing = |player: usize| {
-            let ((round, is_in), name) = (progress[player], self.name(Some(player)));
-            json!({ "rank": rank(player), "player": name, "seed": player + 1, "round": round, "eliminated": !is_in })
-        };
-        order.into_iter().map(standing).collect()
     }
 
     pub fn json(&self, played: u64, interrupted: bool) -> Value {
@@ -101,10 +76,14 @@ impl BracketReport<'_> {
                 "decision": tie.decision,
             })
         };
+        let standing = |Place { player, rank, round, is_out }| {
+            let name = &self.players[player].name;
+            json!({ "rank": rank, "player": name, "seed": player + 1, "round": round, "eliminated": is_out })
+        };
         json!({
-            "winner": self.name(self.champion()),
-            "standings": self.standings(),
-            "duels": self.ties().map(duel).collect::<Value>(),
+            "winner": self.name(self.bracket.champion()),
+            "standings": self.bracket.places().into_iter().map(standing).collect::<Value>(),
+            "duels": self.bracket.ties().map(duel).collect::<Value>(),
             "entrants": self.players,
             "conditions": self.conditions,
             "pairs_played": played,

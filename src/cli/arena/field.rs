@@ -1,17 +1,15 @@
-//! From PLAYER arguments and the options about them to players who are ready.
+//! From PLAYER arguments and the options about them to each player's setup.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::conditions::millis;
-use super::settings::{MEMORY_MB, Setting, Value};
-use crate::arena::{CONTEST_MOVE_TIME, Entrant, PlayerSpec, Setup, Timeouts, Transcript};
-use crate::cli::output::{note, unused};
+use super::ranges::{MEMORY_MB, millis, number};
+use super::settings::{Setting, Value};
+use crate::arena::{PlayerSpec, Setup, Timeouts, Transcript};
+use crate::cli::output::unused;
 use crate::error::{Error, Result};
-use crate::game::Rules;
 use crate::player::TimeControl;
-use crate::stop::Stop;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Players")]
@@ -21,7 +19,7 @@ pub struct FieldArgs {
     #[arg(long = "set", value_name = "PLAYER.KEY=VALUE")]
     settings: Vec<Setting>,
     /// The memory of a gomocup: program, beyond which it forfeits; 0 is no limit [default: 350]
-    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(MEMORY_MB))]
+    #[arg(long, value_name = "MB", value_parser = number(MEMORY_MB))]
     memory_mb: Option<u64>,
     /// Suspend a program while it is not its turn
     #[arg(long)]
@@ -57,7 +55,7 @@ impl Member {
         Member { argument, spec, control: TimeControl::default() }
     }
 
-    fn is_program(&self) -> bool {
+    pub fn is_program(&self) -> bool {
         matches!(self.spec, PlayerSpec::Program(_))
     }
 
@@ -78,14 +76,12 @@ impl Member {
 
 impl FieldArgs {
     /// The players. `control` and `usual` hold where nothing else was asked for.
-    pub fn load(
+    pub fn players(
         &self,
         field: &[Member],
-        rules: Rules,
         control: TimeControl,
         usual: Timeouts,
-        stop: &Stop,
-    ) -> Result<Vec<Entrant>> {
+    ) -> Result<Vec<(PlayerSpec, Setup)>> {
         if let Some(idle) =
             self.settings.iter().find(|setting| !field.iter().any(|member| member.takes(setting)))
         {
@@ -110,7 +106,7 @@ impl FieldArgs {
         let setups: Vec<Setup> =
             field.iter().map(|member| self.setup(member, field, &common)).collect::<Result<_>>()?;
         self.note_unused(field, &setups);
-        field.iter().zip(setups).map(|(member, setup)| member.spec.enter(rules, setup, stop)).collect()
+        Ok(field.iter().map(|member| member.spec.clone()).zip(setups).collect())
     }
 
     /// Refuses a setting that would undo another, or `--nodes-b` or `--move-ms-b`.
@@ -192,16 +188,6 @@ impl FieldArgs {
         for (member, Setup { control, threads, .. }) in field.iter().zip(setups) {
             let is_idle = !member.is_program() && *threads > Some(1) && control.nodes.is_some();
             unused(&format!("threads for {}", member.spec), is_idle, "a node limit is searched on one");
-        }
-    }
-}
-
-/// Says which programs' protocols cannot tell them their limits.
-pub fn note_untold_limits(field: &[Member], players: &[Entrant]) {
-    for (member, Entrant { name, setup: Setup { control, .. }, .. }) in field.iter().zip(players) {
-        if member.is_program() && !member.is_gomocup() && *control != TimeControl::per_move(CONTEST_MOVE_TIME)
-        {
-            note(format!("note: {name} cannot be told its limit of {control}; set that in its command"));
         }
     }
 }

@@ -1,14 +1,15 @@
 //! The commands that compare players, `match` and `tournament`, and what they share.
 
 mod bracket;
-mod conditions;
+mod event;
 mod field;
 mod knockout;
-mod outputs;
 pub mod page;
+mod ranges;
+mod scoreboard;
 mod settings;
-mod stage;
 mod standings;
 mod summary;
+mod terms;
 pub mod tournament;
 pub mod versus;

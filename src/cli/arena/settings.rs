@@ -6,14 +6,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::ranges::{GAME_MS, INCREMENT_MS, MEMORY_MB, MOVE_MS, NODES};
 use crate::arena::Setup;
 use crate::player::TimeControl;
 
-pub const NODES: RangeInclusive<u64> = 1..=1_000_000_000;
-pub const MOVE_MS: RangeInclusive<u64> = 1..=300_000;
-pub const GAME_MS: RangeInclusive<u64> = 1..=86_400_000;
-pub const INCREMENT_MS: RangeInclusive<u64> = 0..=300_000;
-pub const MEMORY_MB: RangeInclusive<u64> = 0..=65_536;
 const LONGEST_TEXT: usize = 500;
 
 #[derive(Clone)]

@@ -92,7 +92,7 @@ pub fn json(list: &List, interrupted: bool) -> Value {
         })
     };
     let pairing = |pairing: &Pairing| {
-        summary::json(&pairing.tally, pairing.players.map(|player| &list.players[player]), None)
+        summary::json(&pairing.tally, pairing.players.map(|player| &list.players[player]))
     };
     json!({
         "rules": list.conditions.rules,

@@ -2,16 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::stats::{Estimate, Sprt, Verdict};
-use crate::arena::{Conditions, Ending, Profile, Results, Tally, Usage};
+use crate::arena::stats::{Estimate, Verdict};
+use crate::arena::{Conditions, Profile, Results, Tally, Usage};
 use crate::cli::table::TextTable;
 use crate::game::Side;
-
-/// The score in a few words, with those first that a narrow terminal should keep.
-pub fn live_score(tally: &Tally, sprt: Option<Sprt>) -> String {
-    let llr = sprt.map(|sprt| format!("LLR {:.2}, ", sprt.llr(tally.pairs))).unwrap_or_default();
-    format!("{llr}Elo {}, {}", tally.elo(), tally.results())
-}
 
 pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
@@ -23,7 +17,7 @@ pub fn number(value: Option<f64>) -> String {
 }
 
 /// The totals from A's side, one figure a line.
-pub fn text(tally: &Tally, sprt: Option<Sprt>) -> TextTable {
+pub fn text(tally: &Tally) -> TextTable {
     let (pairs, results) = (tally.pairs, tally.results());
     let scored = |results: Results| format!("{} ({results})", percent(results.score()));
     let mut table =
@@ -38,7 +32,7 @@ pub fn text(tally: &Tally, sprt: Option<Sprt>) -> TextTable {
         "A is stronger",
         pairs.superiority().map_or("unknown".into(), |share| percent(Some(share)) + " likely"),
     );
-    if let Some(sprt) = sprt {
+    if let Some(sprt) = tally.sprt {
         let (llr, [lower, upper]) = (sprt.llr(pairs), sprt.thresholds());
         let verdict = match sprt.verdict(pairs) {
             Verdict::H1 => "H1 accepted, A passes",
@@ -64,32 +58,13 @@ fn usage_text(usage: Usage) -> String {
     format!("{mean:.2} ms{nodes} a move over {} moves, {longest:.1} ms at most", usage.moves)
 }
 
-/// What a reader must know before trusting the figures.
-pub fn caveats(tally: &Tally) -> Vec<String> {
-    let played = tally.seen();
-    let repeats = format!("{} of {played} pairs repeated an earlier one and are not counted", tally.repeats);
-    let split = "every pair ended level, so this tells nothing about which player is stronger: \
-                 they play alike, or the openings decide the games";
-    let ending = match tally.ending {
-        Ending::Complete => None,
-        Ending::Verdict => {
-            Some("the SPRT chose when to stop, so the intervals are wider than those of a fixed match".into())
-        }
-        Ending::OutOfOpenings => Some(format!("the openings ran out after {played} pairs")),
-        Ending::OnlyRepeats => Some("stopped early, as pair after pair was a repeat".into()),
-        Ending::Interrupted => Some(format!("interrupted; these are the totals of {played} finished pairs")),
-    };
-    let split = tally.pairs.all_split().then(|| split.into());
-    [(tally.repeats > 0).then_some(repeats), split, ending].into_iter().flatten().collect()
-}
-
 pub fn interval(estimate: Estimate) -> Value {
     json!([estimate.low, estimate.high])
 }
 
-pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value {
+pub fn json(tally: &Tally, players: [&Profile; 2]) -> Value {
     let (pairs, results) = (tally.pairs, tally.results());
-    let sprt = sprt.map(|sprt| {
+    let sprt = tally.sprt.map(|sprt| {
         let mut object = json!(sprt);
         object["llr"] = json!(sprt.llr(pairs));
         object["llr_bounds"] = json!(sprt.thresholds());
@@ -122,18 +97,24 @@ pub fn json(tally: &Tally, players: [&Profile; 2], sprt: Option<Sprt>) -> Value 
         "forfeit_reasons": tally.forfeits,
         "usage": usage,
         "ending": tally.ending,
-        "notes": caveats(tally),
+        "notes": tally.caveats(),
     })
 }
 
 /// One row, so that the files of many matches can be stacked.
-pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions, sprt: Option<Sprt>) -> TextTable {
+pub fn csv(tally: &Tally, players: [&Profile; 2], conditions: &Conditions) -> TextTable {
     let header = "a,b,wins,draws,losses,pairs_0,pairs_1,pairs_2,pairs_3,pairs_4,repeats,forfeits_a,forfeits_b,\
                   score,elo,elo_low,elo_high,los,llr,verdict,id_a,id_b,settings_a,settings_b,rules,openings";
     let (pairs, Results { wins, draws, losses }, elo) = (tally.pairs, tally.results(), tally.elo());
     let counts = [&[wins, draws, losses][..], &pairs.0, &[tally.repeats], &tally.forfeit_counts()].concat();
-    let figures =
-        [pairs.score(), elo.value, elo.low, elo.high, pairs.superiority(), sprt.map(|sprt| sprt.llr(pairs))];
+    let figures = [
+        pairs.score(),
+        elo.value,
+        elo.low,
+        elo.high,
+        pairs.superiority(),
+        tally.sprt.map(|sprt| sprt.llr(pairs)),
+    ];
     let verdict = json!(tally.verdict).as_str().unwrap_or_default().to_owned();
     let row = players.map(|player| player.name.clone()).into_iter().chain(counts.iter().map(u64::to_string));
     let [a, b] = players;

@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::conditions::{self, ConditionArgs};
-use super::field::{FieldArgs, Member};
+use super::event::EventArgs;
+use super::field::Member;
 use super::knockout::{self, KnockoutArgs};
-use super::outputs::Outputs;
-use super::stage::Stage;
-use super::{standings, summary};
-use crate::arena::rating_list::{self, List};
-use crate::arena::stats::Anchor;
-use crate::arena::{Pairing, PlayerSpec, Profile};
+use super::ranges::{PAIRS, number};
+use super::scoreboard::Scoreboard;
+use super::standings;
+use crate::arena::PlayerSpec;
+use crate::arena::ledger::Kind;
 use crate::cli::output::{note, say, say_json, unused};
 use crate::error::{Error, Result};
-use crate::jobs::run::folder::RunFolder;
 use crate::jobs::stages;
 use crate::stop::Stop;
 
@@ -31,7 +29,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "knockout")]
     gauntlet: bool,
     /// Pairs in each match [default: 50, or all of --openings]
-    #[arg(long, value_name = "N", value_parser = conditions::pairs(), conflicts_with = "knockout")]
+    #[arg(long, value_name = "N", value_parser = number(PAIRS), conflicts_with = "knockout")]
     pairs: Option<u64>,
     /// Of a run folder, take every Nth generation back from the last [default: at most 12 in all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -40,13 +38,9 @@ pub struct Args {
     #[arg(long, value_name = "PLAYER=ELO", value_parser = anchor, conflicts_with = "knockout")]
     anchor: Option<(String, f64)>,
     #[command(flatten)]
-    conditions: ConditionArgs,
-    #[command(flatten)]
-    field: FieldArgs,
+    event: EventArgs,
     #[command(flatten)]
     knockout: KnockoutArgs,
-    #[command(flatten)]
-    outputs: Outputs,
 }
 
 fn anchor(text: &str) -> Result<(String, f64), &'static str> {
@@ -59,64 +53,26 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { conditions, outputs, .. } = &args;
     let field = field(&args.players, args.every.map(usize::from))?;
-    let stop = Stop::on_signals()?;
+    let (stop, scoreboard) = (Stop::on_signals()?, Scoreboard::default());
     if args.knockout.is_chosen()? {
-        return knockout::run(&args.knockout, &field, conditions, &args.field, outputs, &stop);
+        return knockout::run(&args.knockout, &args.event, &field, &stop);
     }
-    let mut stage = Stage::set(&field, conditions, &args.field, outputs, &stop)?;
+    let mut event = args.event.open(Kind::Pairs, &field, &scoreboard, &stop)?;
     if let Some((name, elo)) = &args.anchor {
-        stage.ledger.set_anchor(Anchor { player: find(&stage, name)?, elo: *elo });
+        event.set_anchor(name, *elo)?;
     }
-    let everybody = Vec::from_iter(0..stage.ledger.players().len());
-    let held = stage.ledger.pairings();
-    let again = held.iter().map(|&Pairing { players, .. }| {
-        (players, players.map(|number| &stage.ledger.players()[number]), stage.ledger.page(players).count().1)
-    });
-    stage.check_outputs(outputs, &everybody, again)?;
-    stage.ledger.save()?;
+    let pairs = args.pairs.or(event.terms.openings.count()).unwrap_or(DEFAULT_PAIRS);
+    let pairings = event.play_round_robin(pairs, args.gauntlet)?;
 
-    let (players, mut held, mut pairings) = (stage.ledger.players().to_vec(), held, Vec::new());
-    let least = args.pairs.or(stage.openings.count()).unwrap_or(DEFAULT_PAIRS);
-    let schedule = rating_list::schedule(field.len(), args.gauntlet);
-    for &pairing in schedule.iter().take_while(|_| !stop.is_requested()) {
-        let numbers @ [one, other] = pairing.map(|player| stage.numbers[player]);
-        let (a, b, label) =
-            (&players[one], &players[other], format!("match {}/{}", pairings.len() + 1, schedule.len()));
-        // Every pair that the list holds counts.
-        let tally =
-            stage.play(pairing, [a, b], least.max(stage.ledger.page(numbers).unbroken()), None, &label)?;
-        if tally.played > 0 {
-            note(format!("{label}: {} against {}: {}", a.name, b.name, summary::live_score(&tally, None)));
-            summary::caveats(&tally).iter().for_each(|caveat| note(format!("  note: {caveat}")));
-        }
-        held.retain(|pairing| pairing.players != [one.min(other), one.max(other)]);
-        pairings.push(Pairing { players: numbers, tally });
-    }
-    held.iter().try_for_each(|pairing| stage.save_held(pairing.players))?;
-    pairings.extend(held);
-
-    let list = List::new(&stage.ledger, pairings, &stage.numbers);
-    if outputs.json {
+    let list = event.list(pairings);
+    if args.event.outputs.json {
         say_json(&standings::json(&list, stop.is_requested()))?
     } else {
         say(standings::text(&list))?
     }
-    outputs.write_csv(&standings::csv(&list), |checksum| stage.ledger.keep_table(checksum, everybody))?;
+    event.write_csv(&standings::csv(&list).csv())?;
     stop.check()
-}
-
-/// The number of the player that `--anchor` means. Of several, it is the first in this command.
-fn find(stage: &Stage, wanted: &str) -> Result<usize> {
-    let players = stage.ledger.players();
-    let numbers = || stage.numbers.iter().copied().chain(0..players.len());
-    let keys: [fn(&Profile) -> &str; 3] =
-        [|player| &player.name, |player| &player.source, |player| &player.id];
-    keys.iter().find_map(|key| numbers().find(|&number| key(&players[number]) == wanted)).ok_or_else(|| {
-        let names: Vec<&str> = players.iter().map(keys[0]).collect();
-        Error::input(format!("--anchor: no player is called {wanted}; there are {}", names.join(", ")))
-    })
 }
 
 /// The players named, with each run folder replaced by its generations.
@@ -141,15 +97,7 @@ fn field(named: &[PlayerSpec], every: Option<usize>) -> Result<Vec<Member>> {
 }
 
 fn generations(run: &Path, every: Option<usize>) -> Result<impl Iterator<Item = PathBuf> + use<>> {
-    let folders = stages::folders(run);
-    let candidates = |folder: &RunFolder| {
-        Vec::from_iter(folder.candidates().into_iter().map(|number| folder.weights_path(number)))
-    };
-    let mut found: Vec<PathBuf> = folders.iter().flat_map(candidates).collect();
-    let best = RunFolder::new(run).best_path();
-    if found.is_empty() && best.exists() {
-        found.push(best);
-    }
+    let found = stages::generations(run);
     if found.is_empty() {
         return Err(Error::in_file(
             run,

@@ -14,8 +14,6 @@ pub struct Log {
     format: Format,
     /// Opened with the first game, so that a job that fails at once replaces nothing.
     file: Option<File>,
-    /// Whether the games that the file holds already stay.
-    continues: bool,
 }
 
 impl Log {
@@ -29,22 +27,15 @@ impl Log {
         }
     }
 
-    /// A log that replaces the file at `path`, unless it `continues` that.
-    pub fn new(path: &Path, continues: bool) -> Result<Log> {
-        Ok(Log { path: path.into(), format: Log::format(path)?, file: None, continues })
+    /// A log that replaces the file at `path`.
+    pub fn new(path: &Path) -> Result<Log> {
+        Ok(Log { path: path.into(), format: Log::format(path)?, file: None })
     }
 
     pub fn append(&mut self, records: impl IntoIterator<Item = Record>) -> Result<()> {
         let texts = records.into_iter().map(|record| self.format.write(&record));
         let text = texts.collect::<Result<String, _>>().map_err(|cause| Error::in_file(&self.path, cause))?;
-        let open = || {
-            if self.continues {
-                File::options().create(true).append(true).open(&self.path)
-            } else {
-                File::create(&self.path)
-            }
-        };
-        let file = self.file.take().map_or_else(open, Ok).at(&self.path)?;
+        let file = self.file.take().map_or_else(|| File::create(&self.path), Ok).at(&self.path)?;
         self.file.insert(file).write_all(text.as_bytes()).at(&self.path)
     }
 }

@@ -1,16 +1,16 @@
 //! The options that say how games are played, and their defaults.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{RangedU64ValueParser, TypedValueParser};
+use clap::builder::RangedU64ValueParser;
 
 use super::field::Member;
-use super::settings::{GAME_MS, INCREMENT_MS, MOVE_MS, NODES};
+use super::ranges::{GAME_MS, INCREMENT_MS, MOVE_MS, NODES, millis, number};
+use crate::arena::event::Terms;
+use crate::arena::ledger::Kind;
 use crate::arena::openings::USUAL_SEED;
-use crate::arena::{CONTEST_MOVE_TIME, Entrant, Openings, PlayerSpec};
-use crate::cli::options::Threads;
+use crate::arena::{CONTEST_MOVE_TIME, Openings, PlayerSpec, Setup, Timeouts, Until};
 use crate::cli::output::{note, unused};
 use crate::data::{openings, records};
 use crate::error::{Error, Result};
@@ -21,13 +21,13 @@ const DEFAULT_NODES: u64 = 2000;
 const DEFAULT_GOMOCUP_TIME: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
-pub struct ConditionArgs {
+pub struct TermsArgs {
     /// connect5, freestyle:N or WxH, standard:N, renju:15, caro:N, caro6:N, mnk:W,H,K or toto:N,K
     /// [default: the first weights file's, or connect5]
     #[arg(long)]
-    pub rules: Option<Rules>,
+    rules: Option<Rules>,
     /// Nodes a move [default: 2000, if no program plays]
-    #[arg(long, value_name = "N", value_parser = nodes(), conflicts_with_all = ["move_ms", "game_ms", "increment_ms"])]
+    #[arg(long, value_name = "N", value_parser = number(NODES), conflicts_with_all = ["move_ms", "game_ms", "increment_ms"])]
     nodes: Option<u64>,
     /// Milliseconds a move [default with a gomocup: program: 200; with the other protocols: 2000]
     #[arg(long, value_name = "MS", value_parser = millis(MOVE_MS))]
@@ -41,7 +41,10 @@ pub struct ConditionArgs {
     /// Draw a game that has so many stones and no winner, as Gomocup does in renju at 200
     #[arg(long, value_name = "STONES", value_parser = RangedU64ValueParser::<usize>::from(1..=1_000_000))]
     draw_after: Option<usize>,
-    /// Openings in pos or offset notation, SGF or psq, each played once [default: generated]
+    /// End a game between weights as soon as a player has proved its win
+    #[arg(long)]
+    stop_at_proof: bool,
+    /// Openings in pos or offset notation, SGF or psq, each played once [default: level random ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Take only the first N moves of each game in --openings
@@ -52,48 +55,72 @@ pub struct ConditionArgs {
     skip_bad: bool,
     /// Chooses the generated openings [default: 1]
     #[arg(long)]
-    pub seed: Option<u64>,
-    #[command(flatten)]
-    pub threads: Threads,
+    seed: Option<u64>,
 }
 
-pub fn pairs() -> RangedU64ValueParser {
-    (1..=1_000_000).into()
-}
+impl TermsArgs {
+    /// The limits of a player who has none of its own, and how long to wait for it.
+    ///
+    /// Unless they are given, they are nodes for weights alone, and time once a program plays.
+    pub fn limits(&self, kind: Kind, field: &[Member]) -> (TimeControl, Timeouts) {
+        let (contest, usual) = (TimeControl::per_move(CONTEST_MOVE_TIME), Timeouts::default());
+        match self.given_control() {
+            Some(control) => (control, usual),
+            // The contest's own clock allows no overrun.
+            None if kind == Kind::Duels => (contest, Timeouts { grace: Duration::ZERO, ..usual }),
+            None if field.iter().any(|member| member.is_program() && !member.is_gomocup()) => {
+                (contest, usual)
+            }
+            None if field.iter().any(Member::is_gomocup) => {
+                (TimeControl::per_move(DEFAULT_GOMOCUP_TIME), usual)
+            }
+            None => (TimeControl::nodes(DEFAULT_NODES), usual),
+        }
+    }
 
-pub fn nodes() -> RangedU64ValueParser {
-    NODES.into()
-}
+    /// The terms for these `players`, whose common limits are `control`.
+    pub fn terms(&self, kind: Kind, control: TimeControl, players: &[(PlayerSpec, Setup)]) -> Result<Terms> {
+        let controls = Vec::from_iter(players.iter().map(|(_, setup)| setup.control));
+        let is_replaced = self.given_control().is_some() && !controls.contains(&control);
+        unused(&format!("the limit of {control}"), is_replaced, "every player has its own");
+        if kind == Kind::Duels {
+            return self.of_knockout(control);
+        }
+        let specs = || players.iter().map(|(spec, _)| spec);
+        let weights = specs().filter(|spec| !matches!(spec, PlayerSpec::Program(_))).count();
+        unused("--stop-at-proof", self.stop_at_proof && weights < 2, "no game is between weights");
 
-pub fn millis(range: RangeInclusive<u64>) -> impl TypedValueParser<Value = Duration> {
-    RangedU64ValueParser::from(range).map(Duration::from_millis)
-}
+        let rules = self.rules.map_or_else(|| PlayerSpec::default_rules(specs()), Ok)?;
+        let openings = self.openings(rules, &controls)?;
+        let until = if self.stop_at_proof { Until::Proof } else { Until::End };
+        Ok(Terms { rules, control, draw_after: self.draw_after(rules, &openings)?, until, openings })
+    }
 
-impl ConditionArgs {
-    pub fn rules(&self, field: &[Member]) -> Result<Rules> {
-        self.rules.map_or_else(|| PlayerSpec::default_rules(field.iter().map(|member| &member.spec)), Ok)
+    fn of_knockout(&self, control: TimeControl) -> Result<Terms> {
+        if let Some(rules) = self.rules.filter(|&rules| rules != Rules::CONNECT5) {
+            return Err(Error::input(format!(
+                "--knockout is the Connect Five contest; it cannot play {rules}"
+            )));
+        }
+        unused("--seed", self.seed.is_some(), "a duel starts from the empty board");
+        Ok(Terms {
+            rules: Rules::CONNECT5,
+            control,
+            draw_after: None,
+            until: Until::End,
+            openings: Openings::Empty,
+        })
     }
 
     /// The limits asked for, if any.
-    pub fn given_control(&self) -> Option<TimeControl> {
+    fn given_control(&self) -> Option<TimeControl> {
         let increment = self.increment_ms.filter(|time| !time.is_zero());
         let control = TimeControl { nodes: self.nodes, turn: self.move_ms, game: self.game_ms, increment };
         (control != TimeControl::default()).then_some(control)
     }
 
-    /// Those, or else nodes for weights alone, and time once a program plays.
-    pub fn control(&self, field: &[Member]) -> TimeControl {
-        let usual_time = |member: &Member| match member.spec {
-            PlayerSpec::Program(_) if member.is_gomocup() => Some(DEFAULT_GOMOCUP_TIME),
-            PlayerSpec::Program(_) => Some(CONTEST_MOVE_TIME),
-            _ => None,
-        };
-        let usual = field.iter().filter_map(usual_time).max().map(TimeControl::per_move);
-        self.given_control().or(usual).unwrap_or(TimeControl::nodes(DEFAULT_NODES))
-    }
-
     /// The stones at which a game is drawn, unless the board is full by then.
-    pub fn draw_after(&self, rules: Rules, openings: &Openings) -> Result<Option<usize>> {
+    fn draw_after(&self, rules: Rules, openings: &Openings) -> Result<Option<usize>> {
         let (Some(stones), longest) = (self.draw_after, openings.most_stones()) else { return Ok(None) };
         if stones <= longest {
             return Err(Error::input(format!(
@@ -108,21 +135,13 @@ impl ConditionArgs {
         Ok((stones < rules.area()).then_some(stones))
     }
 
-    /// Says so if the limits asked for are nobody's.
-    pub fn note_if_replaced(&self, players: &[Entrant]) {
-        if let Some(given) = self.given_control() {
-            let is_replaced = players.iter().all(|player| player.setup.control != given);
-            unused(&format!("the limit of {given}"), is_replaced, "every player has its own");
-        }
-    }
-
     /// The files that a job of `field` reads.
     pub fn inputs(&self, field: &[Member]) -> Vec<PathBuf> {
         let openings = self.openings.iter().flat_map(|path| records::files_at(path).unwrap_or_default());
         field.iter().flat_map(|member| member.spec.inputs()).chain(openings).collect()
     }
 
-    pub fn openings(&self, rules: Rules, controls: &[TimeControl]) -> Result<Openings> {
+    fn openings(&self, rules: Rules, controls: &[TimeControl]) -> Result<Openings> {
         let Some(path) = &self.openings else {
             return Ok(Openings::level(rules, self.seed.unwrap_or(USUAL_SEED), controls));
         };
