@@ -1,5 +1,6 @@
 //! The library's engine. The player and the search trust their callers, so this checks what a user gives them.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -101,6 +102,12 @@ impl Engine {
             return Err(Error::input(format!("this engine plays {own}, but the board is for {given}")));
         }
         board.outcome().map_or(Ok(()), |_| Err(Error::input("the game is over")))
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("rules", &self.player.engine.rules()).finish_non_exhaustive()
     }
 }
 

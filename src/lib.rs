@@ -14,6 +14,7 @@
 //! |---|---|---|
 //! | Keep a game | [`Rules`], [`Board`], [`Cell`] | |
 //! | Find a move | [`Engine`], [`Weights`], [`Limits`], [`Report`] | |
+//! | Read games | [`read_games`] | `workshop` |
 //! | Learn weights | [`SelfPlay`], [`Tuning`] | `workshop` |
 //! | Compare weights | [`WeightsMatch`] | `workshop` |
 //!
@@ -73,6 +74,7 @@ pub use stop::Stop;
 pub use {
     arena::stats::{Estimate, Verdict},
     arena::{MatchResult, WeightsMatch},
+    data::recorded::{RecordedGame, read_games},
     jobs::tuning::{Fit, Loss, Tuning},
     learn::selfplay::{GameCounts, SelfPlay, Totals},
 };
@@ -88,3 +90,8 @@ pub use cli::workshop_main;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub use web::server::Server;
+
+/// Compiles and runs the programs in the guide.
+#[cfg(all(doctest, feature = "workshop"))]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;

@@ -5,4 +5,6 @@ pub mod export;
 pub mod games;
 #[cfg(feature = "workshop")]
 pub mod openings;
+#[cfg(feature = "workshop")]
+pub mod recorded;
 pub mod records;

@@ -31,7 +31,7 @@ use crate::stop::Stop;
 /// assert!(fit.after.policy < fit.before.policy);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The game files, all of the same rules.
@@ -73,7 +73,7 @@ pub struct Loss {
 }
 
 /// What [`Tuning`] gives.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Fit {
     /// The weights of the epoch that fits the held-out games best.
     pub weights: Weights,

@@ -26,7 +26,7 @@ pub struct Weights {
     tables: [Vec<i32>; Table::ALL.len()],
     pub(super) kept_id: Option<KeptId>,
     /// Where these weights came from: `config`, `seed`, `generation`, `parent` and the like.
-    pub origin: BTreeMap<String, String>,
+    pub(crate) origin: BTreeMap<String, String>,
     /// Search parameters that differ from the defaults, by name.
     pub(crate) search: BTreeMap<String, i32>,
 }
@@ -68,6 +68,11 @@ impl Weights {
     /// The rules that they were trained for.
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// Notes on where they came from, such as `seed`, `games` and `parent`.
+    pub fn origin(&self) -> &BTreeMap<String, String> {
+        &self.origin
     }
 
     /// Their width: 1, 16, 32 or 64.

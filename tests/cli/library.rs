@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rowsmith::{
     Board, Cell, Engine, Error, Limits, Result, Rules, SelfPlay, Side, Stop, Tuning, Verdict, Weights,
-    WeightsMatch,
+    WeightsMatch, read_games,
 };
 
 use crate::support::Workshop;
@@ -155,4 +155,22 @@ fn a_match_counts_both_games_of_each_pair_and_its_test_ends_it() {
     assert_refused(of([&zero; 2], Limits::default()), "by nodes or by time");
     assert_refused(of([&zero; 2], Limits::time(Duration::MAX)), "a millisecond to a day");
     assert_refused(of([&zero; 2], Limits::nodes(0)).unwrap().with_sprt(f64::NAN, 5.0), "bounds must rise");
+}
+
+#[test]
+fn games_read_the_same_from_self_play_and_from_sgf() {
+    let shop = Workshop::new();
+    shop.run("selfplay --rules freestyle:9 --weights zero --games 5");
+    shop.run("export selfplay.games --out games.sgf");
+    let [own, sgf] =
+        ["selfplay.games", "games.sgf"].map(|name| read_games(shop.path(name), Rules::RENJU).unwrap());
+    assert_eq!([own.len(), sgf.len()], [5; 2]);
+    for (own, sgf) in own.iter().zip(&sgf) {
+        assert_eq!((&own.board, own.result, own.opening), (&sgf.board, sgf.result, sgf.opening));
+        let (given, searched) = own.scores.split_at(own.opening);
+        assert!(given.iter().all(Option::is_none) && searched.iter().all(Option::is_some));
+        assert_eq!((own.board.rules(), own.scores.len()), (rules("freestyle:9"), own.board.moves().len()));
+    }
+    shop.write("bad.txt", "h8 i9 j9 k9\nh8 i9 h8 k9\n");
+    assert_refused(read_games(shop.path("bad.txt"), Rules::RENJU), "bad.txt: game 2: line 2: h8 is taken");
 }
