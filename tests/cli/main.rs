@@ -13,6 +13,7 @@ mod golden;
 mod inspect;
 mod interrupted_runs;
 mod library;
+mod manual;
 mod matches;
 mod mutated_files;
 mod outputs;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::support::Workshop;
+use crate::support::pages::{Page, Ship};
 
 const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/ship");
 
@@ -135,11 +136,10 @@ fn an_entry_holds_the_weights_that_were_just_trained() {
     let shop = Workshop::new();
     shop.run("selfplay --rules toto:5,4 --weights zero --games 60 --nodes 100 --out a.games");
     shop.run("tune a.games --from zero --epochs 1 --out mine.weights");
-    shop.run("selfplay --weights zero --games 40 --nodes 20 --out b.games");
-    shop.run("tune b.games --lanes 1 --epochs 1 --out weak.weights");
-    let said = shop.run(&format!("ship mine.weights weak.weights --cache {CACHE:?}"));
+    // The README trains weights for Connect Five, ships them, and runs the entry.
+    let said = Page::read("README.md").follow(&shop, Ship::Whole(&format!("mine.weights --cache {CACHE:?}")));
     assert!(
-        said.contains("weak.weights: Elo ") && said.contains("stock weights would be the stronger"),
+        said.contains("best.weights: Elo ") && said.contains("stock weights would be the stronger"),
         "{said}"
     );
     assert_eq!(shop.read("dist/rowsmith-bot"), shop.read("dist/pbrain-rowsmith"));
@@ -153,7 +153,7 @@ fn an_entry_holds_the_weights_that_were_just_trained() {
         (shop.path("dist/pbrain-rowsmith"), Path::new(env!("CARGO_BIN_EXE_rowsmith-bot")));
     assert_eq!(
         version(&entry, &[]),
-        version(stock_bot, &["--weights", "mine.weights", "--weights", "weak.weights"])
+        version(stock_bot, &["--weights", "mine.weights", "--weights", "runs/default/best.weights"])
     );
     assert_ne!(version(&entry, &[]), version(stock_bot, &[]));
 }

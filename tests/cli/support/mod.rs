@@ -1,5 +1,6 @@
 //! A scratch folder in which to run `rowsmith`.
 
+pub mod pages;
 pub mod runs;
 
 use std::path::PathBuf;
