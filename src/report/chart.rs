@@ -1,5 +1,7 @@
 //! Small SVG charts. Colours are the style sheet's: `a` to `g`, and `grey`.
 
+use maud::{Markup, PreEscaped, Render, html};
+
 use crate::arena::stats::Estimate;
 
 const HEIGHT: f64 = 236.0;
@@ -119,7 +121,7 @@ impl Chart {
 
     /// Names a colour in the legend.
     pub fn key(&mut self, colour: &str, name: &str) {
-        self.legend += &format!("<span><i class='{colour}'></i>{name}</span>");
+        html! { span { i class=(colour) {} (name) } }.render_to(&mut self.legend);
     }
 
     pub fn line(&mut self, colour: &str, points: &[Point]) {
@@ -159,9 +161,8 @@ impl Chart {
     /// A point that shows `tip` under the pointer.
     pub fn dot(&mut self, colour: &str, point: Point, radius: f64, tip: &str) {
         let [x, y] = self.place(point);
-        self.marks += &format!(
-            "<circle class='{colour}' cx='{x}' cy='{y}' r='{radius:.1}'><title>{tip}</title></circle>"
-        );
+        html! { circle class=(colour) cx=(x) cy=(y) r=(format!("{radius:.1}")) { title { (tip) } } }
+            .render_to(&mut self.marks);
     }
 
     /// A bar of `width` centred on `x`, stacked from `parts`.
@@ -175,11 +176,11 @@ impl Chart {
         }
     }
 
-    pub fn html(self) -> String {
-        let Chart { width, marks, legend, .. } = self;
-        format!(
-            "<svg class=chart viewBox='0 0 {width} {HEIGHT}'>{marks}</svg><div class=legend>{legend}</div>"
-        )
+    pub fn html(self) -> Markup {
+        html! {
+            svg.chart viewBox={ "0 0 " (self.width) " " (HEIGHT) } { (PreEscaped(self.marks)) }
+            .legend { (PreEscaped(self.legend)) }
+        }
     }
 
     fn place(&self, [x, y]: Point) -> Point {

@@ -1,11 +1,16 @@
-//! What every page is made of.
+//! What every page is made of. Any text that is not yet `Markup` is escaped where it is put in.
 
+use std::fmt::Display;
 use std::path::Path;
 
+use maud::{Markup, PreEscaped, Render, html};
 use serde::Serialize;
 
 use super::scripts::script;
 
+/// `jobs::own` knows a page of rowsmith's by this start.
+const START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+                     <meta name=viewport content='width=device-width,initial-scale=1'>";
 const SHARED_STYLE: &str =
     concat!(include_str!("../../web/style/theme.css"), include_str!("../../web/style/board.css"));
 
@@ -14,32 +19,37 @@ pub fn folder_name(root: &Path) -> String {
     root.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A whole page. `title` is plain text, and `entry` names its module in `web/src`.
-pub(super) fn document(title: &str, style: &str, body: &str, entry: &str) -> String {
-    let (title, script) = (escape(title), script(entry));
-    format!(
-        "<!doctype html>\n<html lang=en><meta charset=utf-8>\
-         <meta name=viewport content='width=device-width,initial-scale=1'>\
-         <title>{title}: rowsmith</title>\n<style>{SHARED_STYLE}{style}</style>\n\
-         {body}\n<script type=module>{script}</script></html>\n"
-    )
+/// A whole page. `entry` names its module in `web/src`.
+pub(super) fn document(title: &str, style: &str, body: Markup, entry: &str) -> String {
+    let page = html! {
+        (PreEscaped(START))
+        title { (title) ": rowsmith" }
+        style { (PreEscaped(SHARED_STYLE)) (PreEscaped(style)) }
+        (body)
+        script type="module" { (PreEscaped(script(entry))) }
+    };
+    page.into_string() + "</html>\n"
 }
 
-/// A page of cards. `name` is plain text; `about` and `cards` are HTML.
-pub fn page(name: &str, about: &str, cards: &str) -> String {
-    let body = format!("<header><h1>{}</h1><p>{about}</header>\n<main>{cards}</main>", escape(name));
-    document(name, include_str!("../../web/style/report.css"), &body, "report")
+/// A page of cards, with some facts under its name.
+pub fn page(name: &str, facts: &[&dyn Display], cards: impl IntoIterator<Item = Markup>) -> String {
+    let facts: Vec<String> = facts.iter().map(ToString::to_string).collect();
+    let body = html! {
+        header { h1 { (name) } p { (facts.join(" · ")) } }
+        main { @for card in cards { (card) } }
+    };
+    document(name, include_str!("../../web/style/report.css"), body, "report")
 }
 
 /// JSON for a page's script to read. It has no `<`, so no text in it can end the element.
-pub(super) fn data(value: &impl Serialize) -> String {
+pub(super) fn data(value: &impl Serialize) -> Markup {
     let json = serde_json::to_string(value).expect("its keys are strings");
-    format!("<script type=application/json>{}</script>", json.replace('<', "\\u003c"))
+    html! { script type="application/json" { (PreEscaped(json.replace('<', "\\u003c"))) } }
 }
 
-/// A titled box. `width` is empty, `wide` or `full`; the rest is HTML.
-pub fn card(width: &str, title: &str, caption: &str, body: &str) -> String {
-    format!("<section class='{width}'><h2>{title}</h2><p>{caption}</p>{body}</section>\n")
+/// A titled box. `width` is empty, `wide` or `full`.
+pub fn card(width: &str, title: &str, caption: impl Render, body: impl Render) -> Markup {
+    html! { section class=(width) { h2 { (title) } p { (caption) } (body) } }
 }
 
 /// As `1,234,567`.
@@ -49,15 +59,6 @@ pub fn grouped(number: u64) -> String {
     } else {
         format!("{},{:03}", grouped(number / 1000), number % 1000)
     }
-}
-
-/// Plain text as HTML, also inside a quoted attribute.
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
 }
 
 /// A length of time, as `42 s`, `5 min 12 s` or `7 h 03 min`.

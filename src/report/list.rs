@@ -1,10 +1,9 @@
 //! The page of a rating list.
 
-use std::fmt::Write;
-
+use maud::{Markup, html};
 use serde_json::json;
 
-use super::html::{self, card, escape, grouped};
+use super::html::{card, grouped};
 use super::stones::replay;
 use crate::analysis::RecordedBoard;
 use crate::arena::ledger::Ledger;
@@ -23,25 +22,21 @@ const MOST_MATCHES: usize = 1000;
 pub fn page(name: &str, ledger: &Ledger) -> Result<String> {
     let list = List::new(ledger, ledger.pairings(), &[]);
     let pairs: u64 = list.pairings.iter().map(|pairing| pairing.tally.pairs.total()).sum();
-    let body = match pairs {
-        0 => card("full", "Nothing yet", "No pair is finished.", ""),
-        _ => [ratings(&list), scores(&list), games(&list, ledger)?, superiority(&list), players(&list)]
-            .concat(),
+    let cards = match pairs {
+        0 => vec![card("full", "Nothing yet", "No pair is finished.", "")],
+        _ => vec![ratings(&list), scores(&list), games(&list, ledger)?, superiority(&list), players(&list)],
     };
-    let (players, games, conditions) =
-        (list.standings.len(), grouped(2 * pairs), escape(&list.conditions.to_string()));
-    let about = format!(
-        "rowsmith rating list &middot; {players} players &middot; {games} games &middot; {conditions}"
-    );
-    Ok(html::page(name, &about, &body))
+    let (players, games) =
+        (format!("{} players", list.standings.len()), format!("{} games", grouped(2 * pairs)));
+    Ok(super::html::page(name, &[&"rowsmith rating list", &players, &games, &list.conditions], cards))
 }
 
-fn name(list: &List, standing: &Standing) -> String {
-    let name = escape(&list.players[standing.player].name);
-    format!("<td class=name title='{name}'>{name}")
+fn name(list: &List, standing: &Standing) -> Markup {
+    let name = &list.players[standing.player].name;
+    html! { td.name title=(name) { (name) } }
 }
 
-fn ratings(list: &List) -> String {
+fn ratings(list: &List) -> Markup {
     let ends = || {
         list.standings
             .iter()
@@ -50,81 +45,75 @@ fn ratings(list: &List) -> String {
     };
     let (least, most) = (ends().fold(f64::MAX, f64::min), ends().fold(f64::MIN, f64::max));
     let place = |elo: f64| 6.0 + 88.0 * (elo - least) / (most - least).max(1.0);
-    let mut rows = String::from(
-        "<tr><th>#<th class=name>Player<th>Elo, 95%<th class=span><th>Score<th>Games<th>Forfeits",
-    );
-    for (standing, rank) in list.standings.iter().zip(1..) {
-        let (rating, results) = (standing.rating, standing.results());
-        let bar = match [rating.low, rating.value, rating.high].map(|elo| elo.map(place)) {
-            [low, Some(value), high] => {
-                // An open end runs past all others, to the edge.
-                let (low, high) = (low.unwrap_or(0.0), high.unwrap_or(100.0));
-                format!(
-                    "<i style='left:{low:.1}%;width:{:.1}%'></i><b style='left:{value:.1}%'></b>",
-                    high - low
-                )
+    let bar = |Standing { rating, .. }: &Standing| {
+        // An open end runs past all others, to the edge.
+        let (low, high) = (rating.low.map_or(0.0, place), rating.high.map_or(100.0, place));
+        html! {
+            @if let Some(value) = rating.value.map(place) {
+                i style=(format!("left:{low:.1}%;width:{:.1}%", high - low)) {}
+                b style=(format!("left:{value:.1}%")) {}
             }
-            _ => String::new(),
-        };
-        let score = results.score().map_or(String::new(), |score| format!("{:.1}%", 100.0 * score));
-        let (name, elo, forfeits) = (name(list, standing), list.rating_text(standing), standing.forfeits);
-        let _ = writeln!(
-            rows,
-            "<tr><td>{rank}{name}<td>{elo}<td class=span><div>{bar}</div><td>{score}<td>{results}<td>{forfeits}"
-        );
-    }
-    let notes: String = list.caveats().iter().map(|caveat| format!(" Note: {caveat}.")).collect();
-    card(
-        "full",
-        "Ratings",
-        &escape(&format!("{}.{notes}", list.scale())),
-        &format!(
-            "<p class=verdict>{}</p><div class=across><table>{rows}</table></div>",
-            escape(&list.verdict())
-        ),
-    )
-}
-
-/// A table of every player against every other, by rank. `cell` gives a share and further attributes.
-fn cross_table(
-    list: &List,
-    decimals: usize,
-    cell: impl Fn(&Standing, &Standing) -> Option<(f64, String)>,
-) -> String {
-    let mut rows = String::from("<tr><th>#<th class=name>Player");
-    rows.extend((1..=list.standings.len()).map(|rank| format!("<th>{rank}")));
-    for (standing, rank) in list.standings.iter().zip(1..) {
-        let _ = write!(rows, "\n<tr><td>{rank}{}", name(list, standing));
-        for opponent in &list.standings {
-            rows += &cell(standing, opponent).map_or("<td>".into(), |(share, attributes)| {
-                let (colour, depth) = (if share < 0.5 { "b" } else { "a" }, 120.0 * (share - 0.5).abs());
-                format!(
-                    "<td{attributes} style='--tint:var(--{colour}) {depth:.0}%'>{:.decimals$}",
-                    100.0 * share
-                )
-            });
         }
-    }
-    format!("<div class='scroll matrix'><table>{rows}</table></div>")
+    };
+    let rows = html! {
+        tr { th { "#" } th.name { "Player" } th { "Elo, 95%" } th.span {} th { "Score" } th { "Games" } th { "Forfeits" } }
+        @for (standing, rank) in list.standings.iter().zip(1..) {
+            tr {
+                td { (rank) }
+                (name(list, standing))
+                td { (list.rating_text(standing)) }
+                td.span { div { (bar(standing)) } }
+                td { @if let Some(score) = standing.results().score() { (format!("{:.1}%", 100.0 * score)) } }
+                td { (standing.results()) }
+                td { (standing.forfeits) }
+            }
+        }
+    };
+    let caption = html! { (list.scale()) "." @for caveat in list.caveats() { " Note: " (caveat) "." } };
+    card("full", "Ratings", caption, html! { p.verdict { (list.verdict()) } .across { table { (rows) } } })
 }
 
-fn scores(list: &List) -> String {
-    let table = cross_table(list, 0, |row, column| {
+/// A table of every player against every other, by rank.
+fn cross_table(list: &List, cell: impl Fn(&Standing, &Standing) -> Option<Markup>) -> Markup {
+    let rows = html! {
+        tr { th { "#" } th.name { "Player" } @for rank in 1..=list.standings.len() { th { (rank) } } }
+        @for (standing, rank) in list.standings.iter().zip(1..) {
+            tr {
+                td { (rank) }
+                (name(list, standing))
+                @for opponent in &list.standings { (cell(standing, opponent).unwrap_or(html! { td {} })) }
+            }
+        }
+    };
+    html! { .scroll.matrix { table { (rows) } } }
+}
+
+/// The style of a cell that holds this `share`.
+fn tint(share: f64) -> String {
+    format!("--tint:var(--{}) {:.0}%", if share < 0.5 { "b" } else { "a" }, 120.0 * (share - 0.5).abs())
+}
+
+fn scores(list: &List) -> Markup {
+    let table = cross_table(list, |row, column| {
         let ([a, b], results) = ([row.player, column.player], row.against[column.player]);
-        Some((results.score()?, format!(" data-match={}-{} title='{results}'", a.min(b), a.max(b))))
+        let (score, key) = (results.score()?, format!("{}-{}", a.min(b), a.max(b)));
+        Some(html! { td data-match=(key) title=(results) style=(tint(score)) { ((100.0 * score).round()) } })
     });
     let caption = "Each row's score against each column, in percent. Click on one for its games.";
-    card("wide", "Cross table", caption, &table)
+    card("wide", "Cross table", caption, table)
 }
 
-fn superiority(list: &List) -> String {
-    let table = cross_table(list, 1, |row, column| Some((list.superiority(row, column)?, String::new())));
+fn superiority(list: &List) -> Markup {
+    let table = cross_table(list, |row, column| {
+        let share = list.superiority(row, column)?;
+        Some(html! { td style=(tint(share)) { (format!("{:.1}", 100.0 * share)) } })
+    });
     let caption =
         "How likely each row is to be stronger than each column, in percent, by all the games of the list.";
-    card("full", "Likelihood of superiority", caption, &table)
+    card("full", "Likelihood of superiority", caption, table)
 }
 
-fn games(list: &List, ledger: &Ledger) -> Result<String> {
+fn games(list: &List, ledger: &Ledger) -> Result<Markup> {
     let mut ranks = vec![0; list.players.len()];
     list.standings.iter().enumerate().for_each(|(rank, standing)| ranks[standing.player] = rank);
     let mut pairings: Vec<&Pairing> = list.pairings.iter().collect();
@@ -152,8 +141,8 @@ fn games(list: &List, ledger: &Ledger) -> Result<String> {
             );
         }
     }
-    let caption = format!("Up to {} of each match; <code>--out</code> saves them all.", 2 * each);
-    Ok(card("", "Games", &caption, &replay(&json!(matches))))
+    let caption = html! { "Up to " (2 * each) " of each match; " code { "--out" } " saves them all." };
+    Ok(card("", "Games", caption, replay(&json!(matches))))
 }
 
 /// A game with its title.
@@ -167,18 +156,23 @@ fn game(list: &List, players: [usize; 2], number: u64, played: &Played) -> Resul
     Ok((format!("{}{}: {mark}", number + 1, ["a", "b"][played.side]), GameView::new(&game)))
 }
 
-fn players(list: &List) -> String {
-    let mut rows = String::from("<tr><th>Player<th>Id<th>Settings<th>Entered as<th>About");
-    for player in list.standings.iter().map(|standing| &list.players[standing.player]) {
-        let [name, id, settings, source] =
-            [&player.name, &player.id, &player.settings, &player.source].map(|text| escape(text));
-        let about = escape(player.about.as_deref().unwrap_or_default());
-        let _ = write!(rows, "\n<tr><td>{name}<td><code>{id}</code><td>{settings}<td>{source}<td>{about}");
-    }
+fn players(list: &List) -> Markup {
+    let rows = html! {
+        tr { @for head in ["Player", "Id", "Settings", "Entered as", "About"] { th { (head) } } }
+        @for player in list.standings.iter().map(|standing| &list.players[standing.player]) {
+            tr {
+                td { (player.name) }
+                td { code { (player.id) } }
+                td { (player.settings) }
+                td { (player.source) }
+                td { (player.about.as_deref().unwrap_or_default()) }
+            }
+        }
+    };
     card(
         "full",
         "Players",
         "A player is known by its id and settings.",
-        &format!("<div class='scroll words'><table>{rows}</table></div>"),
+        html! { .scroll.words { table { (rows) } } },
     )
 }

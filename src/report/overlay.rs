@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use maud::{Markup, html};
+
 use super::chart::{Axis, Chart, Point};
 use super::figures;
-use super::html::{self, card, clock, escape, grouped};
+use super::html::{card, clock, folder_name, grouped, page};
 use super::run::damage;
 use crate::arena::stats::Estimate;
 use crate::error::Result;
@@ -30,12 +32,12 @@ pub fn runs(title: &str, roots: &[PathBuf]) -> Result<String> {
     for root in roots {
         for (seconds_before, run) in timed(root)? {
             let path = run.folder.root();
-            let name = if roots.len() == 1 { html::folder_name(path) } else { path.display().to_string() };
+            let name = if roots.len() == 1 { folder_name(path) } else { path.display().to_string() };
             groups.push(RunGroup { name, runs: vec![(seconds_before, run)] });
         }
     }
     let kind = if roots.len() == 1 { "stages" } else { "runs" };
-    Ok(html::page(title, &format!("rowsmith &middot; {} {kind}", groups.len()), &cards(&groups)))
+    Ok(page(title, &[&"rowsmith", &format!("{} {kind}", groups.len())], cards(&groups)))
 }
 
 /// A run that has not begun, or cannot be read, is left out of the charts. Of stages, the last is shown.
@@ -53,9 +55,12 @@ pub fn sweep(root: &Path, record: &SweepRecord) -> String {
         Some(ratings) => verdict(record, &ratings),
         None => card("full", "No verdict yet", "The runs play each other once all are trained.", ""),
     };
-    let about =
-        format!("rowsmith sweep &middot; {} settings &middot; {} seeds", groups.len(), record.seeds.len());
-    html::page(&html::folder_name(root), &about, &(result + &cards(&groups)))
+    let (settings, seeds) = (format!("{} settings", groups.len()), format!("{} seeds", record.seeds.len()));
+    page(
+        &folder_name(root),
+        &[&"rowsmith sweep", &settings, &seeds],
+        [result].into_iter().chain(cards(&groups)),
+    )
 }
 
 fn timed(root: &Path) -> Result<Vec<(f64, RunState)>> {
@@ -71,12 +76,12 @@ fn colour(index: usize) -> &'static str {
     COLOURS[index % COLOURS.len()]
 }
 
-fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> String {
+fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> Markup {
     let conclusion = Conclusion::of(ratings, &record.meetings());
     let ends = conclusion.elo.iter().flat_map(|elo| [elo.low, elo.high]);
     let y = Axis::up_to(ends.chain(ratings.iter().flatten().map(|run| run.value)).flatten());
     let mut chart = Chart::new(1, "rank", Axis::counting(1, ratings.len()), y);
-    let mut rows = String::new();
+    let mut rows = Vec::new();
     for (&index, rank) in conclusion.ranking.iter().zip(1..) {
         let (x, elo, runs) =
             (f64::from(rank), conclusion.elo[index], ratings[index].iter().filter_map(|run| run.value));
@@ -90,47 +95,42 @@ fn verdict(record: &SweepRecord, ratings: &[Vec<Estimate>]) -> String {
             );
         }
         let by_seed: Vec<String> = runs.map(|value| format!("{value:+.0}")).collect();
-        rows += &format!(
-            "<tr><td>{rank}{}<td>{elo}<td>{}\n",
-            name_cell(index, &record.settings[index].name),
-            by_seed.join(" ")
-        );
+        let name = name_cell(index, &record.settings[index].name);
+        rows.push(html! { tr { td { (rank) } (name) td { (elo) } td { (by_seed.join(" ")) } } });
     }
-    let table = format!(
-        "<div class=scroll><table><tr><th>Rank<th class=name>Setting<th>Elo against the mean<th>By seed{rows}</table></div>"
-    );
+    let table = html! {
+        .scroll { table {
+            tr { th { "Rank" } th.name { "Setting" } th { "Elo against the mean" } th { "By seed" } }
+            @for row in rows { (row) }
+        } }
+    };
     let caption = format!(
         "Each run met each other in {} pairs at {}. Pale dots are single runs.",
         record.pairs,
         record.control()
     );
-    card("wide", "Verdict", &format!("<b>{}.</b>", escape(&conclusion.explain(&record.names()))), &table)
-        + &card("", "Elo with 95% intervals", &caption, &chart.html())
+    html! {
+        (card("wide", "Verdict", html! { b { (conclusion.explain(&record.names())) "." } }, table))
+        (card("", "Elo with 95% intervals", caption, chart.html()))
+    }
 }
 
-fn name_cell(index: usize, name: &str) -> String {
-    format!("<td class=name><span class='{}'>&#9679;</span> {}", colour(index), escape(name))
+fn name_cell(index: usize, name: &str) -> Markup {
+    html! { td.name { span class=(colour(index)) { "●" } " " (name) } }
 }
 
-fn cards(groups: &[RunGroup]) -> String {
+fn cards(groups: &[RunGroup]) -> impl Iterator<Item = Markup> {
     let runs = || groups.iter().flat_map(|group| &group.runs).map(|(_, run)| run);
     let last = || runs().filter_map(|run| run.strength(run.best()));
     let conditions = |found: &Strength| (found.reference.clone(), found.nodes);
     let alike = last().zip(last().skip(1)).all(|(one, other)| conditions(one) == conditions(other));
-    let caveat = if alike {
-        ""
-    } else {
-        " <b>The runs were measured against other weights or at other nodes, so these do not compare.</b>"
-    };
     let starts: Vec<String> = runs().map(start).collect();
-    let unlike_starts = if starts.iter().all(|start| *start == starts[0]) {
-        ""
-    } else {
-        " <b>They started from different weights.</b>"
+    let caveats = html! {
+        @if !alike { " The runs were measured against other weights or at other nodes, so these do not compare." }
+        @if starts.iter().any(|start| *start != starts[0]) { " They started from different weights." }
     };
-    [
-        damage(runs()),
-        elo(groups, &format!("{caveat}{unlike_starts}")),
+    damage(runs()).into_iter().chain([
+        elo(groups, caveats),
         curves(groups, "Validation loss", "Each run's is on its own games.", |done| done.validation.loss),
         curves(groups, "Move policy", "The percentage of held-out moves that it finds.", |done| {
             100.0 * done.validation.policy_accuracy
@@ -138,8 +138,7 @@ fn cards(groups: &[RunGroup]) -> String {
         curves(groups, "Games", "In each generation.", |done| done.games.games as f64),
         table(groups),
         differences(groups),
-    ]
-    .concat()
+    ])
 }
 
 /// The id of the weights that a run started from.
@@ -167,15 +166,15 @@ fn reference(groups: &[RunGroup]) -> &str {
     groups.iter().flat_map(|group| &group.runs).next().map_or("", |(_, run)| run.config.reference_name())
 }
 
-fn elo(groups: &[RunGroup], caveat: &str) -> String {
+fn elo(groups: &[RunGroup], caveats: Markup) -> Markup {
     let curves = each(groups, |seconds_before, run| (seconds_before / 60.0, run.curve()));
     let curves = curves.into_iter().map(|(index, (before, curve))| (colour(index), before, curve));
     let mut chart = figures::learning(&Vec::from_iter(curves), reference(groups));
-    groups.iter().enumerate().for_each(|(index, group)| chart.key(colour(index), &escape(&group.name)));
-    card("wide", "Learning curves", &format!("Elo, with 95% intervals.{caveat}"), &chart.html())
+    groups.iter().enumerate().for_each(|(index, group)| chart.key(colour(index), &group.name));
+    card("wide", "Learning curves", html! { "Elo, with 95% intervals." b { (caveats) } }, chart.html())
 }
 
-fn curves(groups: &[RunGroup], title: &str, caption: &str, value: fn(&Generation) -> f64) -> String {
+fn curves(groups: &[RunGroup], title: &str, caption: &str, value: fn(&Generation) -> f64) -> Markup {
     let series = each(groups, |_, run| {
         run.history.iter().map(|done| [done.generation.into(), value(done)]).collect::<Vec<Point>>()
     });
@@ -183,41 +182,40 @@ fn curves(groups: &[RunGroup], title: &str, caption: &str, value: fn(&Generation
     let y = Axis::around(series.iter().flat_map(|(_, points)| points).map(|point| point[1]));
     let mut chart = Chart::new(1, "generation", Axis::counting(1, longest.max(1)), y);
     series.iter().for_each(|(index, points)| chart.series(colour(*index), points));
-    card("", title, caption, &chart.html())
+    card("", title, caption, chart.html())
 }
 
-fn table(groups: &[RunGroup]) -> String {
+fn table(groups: &[RunGroup]) -> Markup {
     let has_stages = groups.iter().flat_map(|group| &group.runs).any(|(_, run)| whole_root(run).is_some());
-    let rows = each(groups, |_, run| {
-        let whole = has_stages.then(|| {
-            let whole = stages::strength(whole_root(run).unwrap_or(run.folder.root()), run);
-            format!("<td>{}", whole.map_or(String::new(), |found| found.elo.to_string()))
-        });
-        let whole = whole.unwrap_or_default();
-        let strength = run.strength(run.best());
-        let [elo, against] =
-            strength.map_or_else(Default::default, |found| [found.elo, found.elo_against_reference]);
-        let (seed, games, time) = (run.config.seed, grouped(run.played()[0]), clock(run.seconds()));
-        format!(
-            "<td>{seed}<td>{} of {}<td>{games}<td>{time}{whole}<td>{elo}<td>{against}\n",
-            run.best(),
-            run.latest()
-        )
+    let cells = each(groups, |_, run| {
+        let [elo, against] = run
+            .strength(run.best())
+            .map_or_else(Default::default, |found| [found.elo, found.elo_against_reference]);
+        let whole = || stages::strength(whole_root(run).unwrap_or(run.folder.root()), run);
+        html! {
+            td { (run.config.seed) }
+            td { (run.best()) " of " (run.latest()) }
+            td { (grouped(run.played()[0])) }
+            td { (clock(run.seconds())) }
+            @if has_stages { td { @if let Some(found) = whole() { (found.elo) } } }
+            td { (elo) }
+            td { (against) }
+        }
     });
-    let rows: String = rows
-        .iter()
-        .map(|(index, cells)| format!("<tr>{}{cells}", name_cell(*index, &groups[*index].name)))
-        .collect();
-    let of_stage = if has_stages { "<th>Over the stage's start" } else { "" };
-    let head = format!(
-        "<tr><th class=name>Run<th>Seed<th>Best generation<th>Games<th>Time<th>Elo over the start{of_stage}<th>Against {}",
-        escape(reference(groups))
-    );
-    card("full", "Runs", "", &format!("<div class=scroll><table>{head}{rows}</table></div>"))
+    let rows = html! {
+        tr {
+            th.name { "Run" }
+            @for head in ["Seed", "Best generation", "Games", "Time", "Elo over the start"] { th { (head) } }
+            @if has_stages { th { "Over the stage's start" } }
+            th { "Against " (reference(groups)) }
+        }
+        @for (index, cells) in cells { tr { (name_cell(index, &groups[index].name)) (cells) } }
+    };
+    card("full", "Runs", "", html! { .scroll { table { (rows) } } })
 }
 
 /// The keys in which the groups' configs differ, and their starts if those do.
-fn differences(groups: &[RunGroup]) -> String {
+fn differences(groups: &[RunGroup]) -> Markup {
     let configs: Vec<_> = groups
         .iter()
         .enumerate()
@@ -235,18 +233,14 @@ fn differences(groups: &[RunGroup]) -> String {
     if keys.is_empty() {
         return card("full", "Configs", "They do not differ.", "");
     }
-    let head: String = keys.iter().map(|key| format!("<th>{}", escape(key))).collect();
-    let mut rows = String::new();
-    for (index, config) in &configs {
-        let cell =
-            |&key: &&String| config.get(key).map_or("unset".into(), |value| escape(&value.to_string()));
-        let cells: Vec<String> = keys.iter().map(cell).collect();
-        rows += &format!("<tr>{}<td>{}\n", name_cell(*index, &groups[*index].name), cells.join("<td>"));
-    }
-    card(
-        "full",
-        "Configs",
-        "The keys in which they differ.",
-        &format!("<div class=scroll><table><tr><th class=name>Run{head}{rows}</table></div>"),
-    )
+    let rows = html! {
+        tr { th.name { "Run" } @for key in &keys { th { (key) } } }
+        @for (index, config) in &configs {
+            tr {
+                (name_cell(*index, &groups[*index].name))
+                @for &key in &keys { td { (config.get(key).map_or("unset".into(), ToString::to_string)) } }
+            }
+        }
+    };
+    card("full", "Configs", "The keys in which they differ.", html! { .scroll { table { (rows) } } })
 }

@@ -1,10 +1,10 @@
 //! The page of one run.
 
-use super::html::{self, card, clock, escape, grouped};
+use maud::{Markup, html};
+
+use super::html::{card, clock, folder_name, grouped};
 use super::{figures, stones};
-use crate::jobs::run::metrics::Generation;
 use crate::jobs::run::state::RunState;
-use crate::jobs::run::strength::Strength;
 
 /// The whole page. A part whose files cannot be read says so in its place.
 pub fn page(run: &RunState) -> String {
@@ -14,9 +14,9 @@ pub fn page(run: &RunState) -> String {
         Some(left) => format!("unfinished, about {} to go", clock(left.as_secs_f64())),
         None => "unfinished".into(),
     };
-    let body = match history.last() {
-        None => card("full", "Nothing yet", "No generation is finished.", ""),
-        Some(latest) => [
+    let cards = match history.last() {
+        None => vec![card("full", "Nothing yet", "No generation is finished.", "")],
+        Some(latest) => vec![
             tiles(run),
             verdict(run),
             figures::strength(run),
@@ -30,81 +30,63 @@ pub fn page(run: &RunState) -> String {
             figures::time(history),
             figures::policy(history),
             table(run),
-        ]
-        .concat(),
+        ],
     };
-    let toml =
-        format!("<details><summary>config.toml</summary><pre>{}</pre></details>", escape(&config.to_toml()));
-    let about =
-        format!("rowsmith run &middot; {} &middot; seed {} &middot; {state}", config.rules, config.seed);
-    html::page(
-        &html::folder_name(folder.root()),
-        &about,
-        &(damage([run]) + &body + &card("full", "Config", "", &toml)),
+    let toml = html! { details { summary { "config.toml" } pre { (config.to_toml()) } } };
+    super::html::page(
+        &folder_name(folder.root()),
+        &[&"rowsmith run", &config.rules, &format!("seed {}", config.seed), &state],
+        damage([run]).into_iter().chain(cards).chain([card("full", "Config", "", toml)]),
     )
 }
 
 /// A card that names what could not be read, if there is any.
-pub fn damage<'a>(runs: impl IntoIterator<Item = &'a RunState>) -> String {
-    let faults: String =
-        runs.into_iter().flat_map(|run| &run.damage).map(|fault| escape(fault) + "<br>").collect();
-    if faults.is_empty() {
-        return faults;
-    }
-    card(
-        "full",
-        "Damaged files",
-        "The rest is shown. <code>train</code> makes them again, or says what to do.",
-        &faults,
-    )
+pub fn damage<'a>(runs: impl IntoIterator<Item = &'a RunState>) -> Option<Markup> {
+    let faults: Vec<&String> = runs.into_iter().flat_map(|run| &run.damage).collect();
+    let caption = html! { "The rest is shown. " code { "train" } " makes them again, or says what to do." };
+    let list = html! { @for fault in &faults { (fault) br; } };
+    (!faults.is_empty()).then(|| card("full", "Damaged files", caption, list))
 }
 
-fn tiles(run: &RunState) -> String {
+fn tiles(run: &RunState) -> Markup {
     let (strength, [games, positions]) = (run.strength(run.best()), run.played());
-    let tiles = [
-        (strength.map(|found| found.elo).unwrap_or_default().to_string(), "Elo over the start"),
-        (
-            strength.map(|found| found.elo_against_reference).unwrap_or_default().to_string(),
-            &format!("Elo against {}", escape(run.config.reference_name())),
-        ),
-        (format!("{} of {}", run.best(), run.latest()), "best generation"),
-        (grouped(games), "games"),
-        (grouped(positions), "positions"),
-        (clock(run.seconds()), "time used"),
-    ];
-    let tiles = tiles.map(|(value, name)| format!("<div><b>{value}</b>{name}</div>"));
-    format!("<div class='tiles full'>{}</div>\n", tiles.concat())
+    let [gain, against] =
+        strength.map_or_else(Default::default, |found| [found.elo, found.elo_against_reference]);
+    html! {
+        .tiles.full {
+            div { b { (gain) } "Elo over the start" }
+            div { b { (against) } "Elo against " (run.config.reference_name()) }
+            div { b { (run.best()) " of " (run.latest()) } "best generation" }
+            div { b { (grouped(games)) } "games" }
+            div { b { (grouped(positions)) } "positions" }
+            div { b { (clock(run.seconds())) } "time used" }
+        }
+    }
 }
 
-fn verdict(run: &RunState) -> String {
-    let reference = run.config.reference_name();
-    let text = |found: &Strength| {
-        format!("<b>{}</b> {}.", escape(&found.verdict(reference)), escape(&found.figures(reference)))
+fn verdict(run: &RunState) -> Markup {
+    let (Some(found), reference) = (run.strength(run.best()), run.config.reference_name()) else {
+        return html! {};
     };
-    run.strength(run.best()).map_or(String::new(), |found| card("full", "Verdict", &text(found), ""))
+    card("full", "Verdict", html! { b { (found.verdict(reference)) } " " (found.figures(reference)) "." }, "")
 }
 
-fn table(run: &RunState) -> String {
+fn table(run: &RunState) -> Markup {
     let curve = run.curve();
-    let row = |done: &Generation| {
-        let rated = curve.iter().find(|rated| rated.generation == done.generation);
-        format!(
-            "<tr><td>{}<td><code>{}</code><td>{}<td>{:.5}<td>{}<td>{}<td>{:.1}\n",
-            done.generation,
-            escape(&done.weights),
-            grouped(done.games.games),
-            done.validation.loss,
-            done.verdict(),
-            rated.map_or(String::new(), |rated| rated.elo.to_string()),
-            done.seconds.total(),
-        )
+    let heads = ["Generation", "Weights", "Games", "Validation loss", "Verdict", "Elo", "Seconds"];
+    let rows = html! {
+        tr { @for head in heads { th { (head) } } }
+        @for done in run.history.iter().rev() {
+            tr {
+                td { (done.generation) }
+                td { code { (done.weights) } }
+                td { (grouped(done.games.games)) }
+                td { (format!("{:.5}", done.validation.loss)) }
+                td { (done.verdict()) }
+                td { @for rated in curve.iter().filter(|rated| rated.generation == done.generation) { (rated.elo) } }
+                td { (format!("{:.1}", done.seconds.total())) }
+            }
+        }
     };
-    let head = "<tr><th>Generation<th>Weights<th>Games<th>Validation loss<th>Verdict<th>Elo<th>Seconds";
-    let rows: String = run.history.iter().rev().map(row).collect();
-    card(
-        "full",
-        "Generations",
-        "Latest first.",
-        &format!("<div class=scroll><table>{head}{rows}</table></div>"),
-    )
+    card("full", "Generations", "Latest first.", html! { .scroll { table { (rows) } } })
 }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::html::{card, data, escape};
+use super::html::{card, data};
 use crate::analysis::RecordedBoard;
 use crate::data::games::{Game, GameReader};
 use crate::data::records::Record;
@@ -18,11 +19,11 @@ use crate::web::{GameView, Look, Picture};
 const PATTERNS: usize = 6;
 const GAMES: usize = 6;
 
-pub fn patterns(folder: &RunFolder, best: u32) -> String {
+pub fn patterns(folder: &RunFolder, best: u32) -> Markup {
     let title = "Strongest patterns";
     let weights = match Weights::load(&folder.weights_path(best)) {
         Ok(weights) => weights,
-        Err(cause) => return card("wide", title, &escape(&cause.to_string()), ""),
+        Err(cause) => return card("wide", title, cause.to_string(), ""),
     };
     let patterns = Patterns::of(weights.rules().row());
     let mut all = Worth::all(&weights);
@@ -30,25 +31,27 @@ pub fn patterns(folder: &RunFolder, best: u32) -> String {
     all.retain(|worth| worth.has_room && !patterns.threats(worth.code, Side::First).has(Threats::FIVE));
     all.sort_by_key(|worth| Reverse(worth.to_move + worth.waiting));
     let strongest = |lines| all.iter().filter(move |worth| worth.lines == lines).take(PATTERNS);
-    let figure = |worth: &Worth| {
-        let picture = worth.draw(patterns);
-        format!(
-            "<figure title='{picture}'><div class=pattern>{}</div><figcaption><b>{:+}</b> to move<br><b>{:+}</b> waiting</figcaption></figure>",
-            data(&Picture::new(&picture, Look::Black)),
-            worth.to_move,
-            worth.waiting
-        )
+    let figures = html! {
+        @for worth in strongest(1).chain(strongest(2)) {
+            @let drawing = worth.draw(patterns);
+            figure title=(drawing) {
+                .pattern { (data(&Picture::new(&drawing, Look::Black))) }
+                figcaption {
+                    b { (format!("{:+}", worth.to_move)) } " to move" br;
+                    b { (format!("{:+}", worth.waiting)) } " waiting"
+                }
+            }
+        }
     };
     let caption = format!(
         "Generation {best}. What it is worth to Black to have the ringed cell free, with nothing else on the board; \
          {} is one logit. A cross is a block. Single lines come first, then pairs.",
         Score::PER_LOGIT
     );
-    let figures: String = strongest(1).chain(strongest(2)).map(figure).collect();
-    card("wide", title, &caption, &format!("<div class=patterns>{figures}</div>"))
+    card("wide", title, caption, html! { .patterns { (figures) } })
 }
 
-pub fn games(folder: &RunFolder, generation: u32) -> String {
+pub fn games(folder: &RunFolder, generation: u32) -> Markup {
     let read = || {
         let reader = GameReader::open(&folder.games_path(generation)).ok()?;
         let rules = reader.rules();
@@ -59,9 +62,9 @@ pub fn games(folder: &RunFolder, generation: u32) -> String {
             let lists = json!([{ "key": "", "title": "", "games": games }]);
             (format!("The first of generation {generation}."), replay(&lists))
         }
-        None => (format!("The games of generation {generation} are gone or damaged."), String::new()),
+        None => (format!("The games of generation {generation} are gone or damaged."), html! {}),
     };
-    card("", "Sample games", &caption, &body)
+    card("", "Sample games", caption, body)
 }
 
 /// A game of self-play with its title and its scores.
@@ -74,6 +77,6 @@ fn sample(game: &Game, rules: Rules) -> Option<(String, GameView)> {
 }
 
 /// A board that steps through `lists` of games, each a `GameList` of `web/src/types.d.ts`.
-pub fn replay(lists: &Value) -> String {
-    format!("<div class=replay>{}</div>", data(lists))
+pub fn replay(lists: &Value) -> Markup {
+    html! { .replay { (data(lists)) } }
 }

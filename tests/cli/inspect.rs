@@ -60,7 +60,7 @@ fn the_report_is_written_by_train_and_copes_with_missing_files() {
     let page = |name: &str| String::from_utf8(shop.read(name)).unwrap();
     let written = page("whole/report.html");
     for part in
-        ["Learning curve", "held-out loss", "real win rate", "Game lengths", "class=pattern>", "class=replay"]
+        ["Learning curve", "held-out loss", "real win rate", "Game lengths", "\"pattern\"", "\"replay\""]
     {
         assert!(written.contains(part), "{part}");
     }

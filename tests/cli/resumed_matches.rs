@@ -349,6 +349,8 @@ fn the_page_of_a_list_keeps_names_as_text_and_replaces_only_itself() {
     shop.run("report list --force");
     shop.run("report list");
     let page = text(&shop, "list.html");
-    assert!(page.contains("&lt;/script&gt;&lt;b&gt;&#39;x") && !page.contains("<b>'x"));
-    assert!(page.contains("+2000 (anchor)") && page.contains("data-match=0-1") && page.contains(" nodes, "));
+    assert!(page.contains("&lt;/script&gt;&lt;b&gt;'x") && !page.contains("<b>'x"));
+    assert!(
+        page.contains("+2000 (anchor)") && page.contains("data-match=\"0-1\"") && page.contains(" nodes, ")
+    );
 }

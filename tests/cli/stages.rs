@@ -74,7 +74,7 @@ fn the_elo_of_a_run_in_stages_is_over_the_start_of_the_first() {
     let elo = said.strip_prefix("Elo ").unwrap().split_once(" over the start").unwrap().0;
     assert!(said.contains(&format!("{elo} against zero")), "{said}");
     let page = String::from_utf8(shop.read("run/report.html")).unwrap();
-    assert!(page.contains("Over the stage's start") && page.contains(&format!(" s<td>{elo}<td>")));
+    assert!(page.contains("Over the stage's start") && page.contains(&format!(" s</td><td>{elo}</td>")));
 
     fs::remove_dir_all(shop.path("run/stage-1")).unwrap();
     fs::remove_file(shop.path("run/strength.json")).unwrap();

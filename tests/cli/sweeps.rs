@@ -143,13 +143,15 @@ fn report_lays_runs_over_each_other_and_names_their_differences() {
     shop.run("train tiny.toml --out '<b id=x>' --set tune.batch=32");
     shop.run("report a '<b id=x>'");
     let page = page(&shop, "comparison.html");
-    assert!(page.contains("Run<th>tune.batch<tr>") && page.contains(" a<td>64\n"));
+    assert!(page.contains("Run</th><th>tune.batch</th></tr>") && page.contains(" a</td><td>64</td>"));
     assert!(page.contains("&lt;b id=x&gt;") && !page.contains("<b id=x>"));
     assert!(!page.contains("different weights"));
     shop.run("train tiny.toml --out c --from a/weights/gen-0001.weights");
     shop.run("report a c --out starts.html");
     let starts = String::from_utf8(shop.read("starts.html")).unwrap();
-    assert!(starts.contains("different weights") && starts.contains("Run<th>starting weights<tr>"));
+    assert!(
+        starts.contains("different weights") && starts.contains("Run</th><th>starting weights</th></tr>")
+    );
     shop.refuses("report a a", &["comparison.html", "--force"]);
     shop.refuses("report a missing --force", &["missing"]);
 }

@@ -13,12 +13,12 @@ const openings = readFileSync(openingsPath, "utf8")
 
 /** @param {string} attribute */
 function unpacked(attribute) {
-  return gunzipSync(Buffer.from(page.split(`<script ${attribute} type=text/plain>`)[1].split("<")[0], "base64"));
+  return gunzipSync(Buffer.from(page.split(`<script ${attribute} type="text/plain">`)[1].split("<")[0], "base64"));
 }
 
-const module = await WebAssembly.compile(unpacked("id=engine"));
+const module = await WebAssembly.compile(unpacked('id="engine"'));
 const seats = [await startReferee(module), await startReferee(module)];
-for (const { ask, read } of seats) ask("weights", {}, unpacked(`data-weights=${read(rules, "").slot}`));
+for (const { ask, read } of seats) ask("weights", {}, unpacked(`data-weights="${read(rules, "").slot}"`));
 
 /** The points of `level`, which has this `side`. @param {number} level @param {string} opening @param {number} side */
 function play(level, opening, side) {

@@ -11,7 +11,7 @@ use crate::report;
 /// Writes the page to `out`, or else to `FILE.html`, where an earlier page of ours is replaced.
 pub fn write(file: &Path, out: Option<PathBuf>, force: bool) -> Result<()> {
     let ledger = Ledger::read(file)?;
-    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains("<p>rowsmith rating list &middot;");
+    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains("<p>rowsmith rating list ");
     let usual = file.with_added_extension("html");
     let may_replace = force || (out.is_none() && usual.is_file() && std::fs::read(&usual).is_ok_and(is_ours));
     let out = out.unwrap_or(usual);
