@@ -87,7 +87,7 @@ pub use bot::bot_main;
 #[doc(hidden)]
 pub use cli::workshop_main;
 // For `web/engine.rs`.
-#[cfg(feature = "web")]
+#[cfg(feature = "analysis")]
 #[doc(hidden)]
 pub use web::server::Server;
 

@@ -12,11 +12,9 @@ mod finding;
 #[cfg(feature = "workshop")]
 pub mod inputs;
 mod json;
-#[cfg(any(feature = "web", test))]
 mod level;
 mod outlook;
 mod pasted;
-#[cfg(any(feature = "web", test))]
 mod policy;
 mod recorded;
 mod remarks;
@@ -28,16 +26,12 @@ mod variety;
 
 pub use adviser::{Adviser, Program};
 pub use assessment::{Assessment, Pattern};
+pub use finding::Line;
+pub use level::{Level, Opponent};
 pub use outlook::{Outlook, Proof};
+pub use policy::Policy;
 pub use recorded::RecordedBoard;
 pub use review::{Judged, Review};
-pub use selection::Selection;
+pub use selection::{PASTED, Selection};
 pub use session::Session;
 pub use variety::Variety;
-#[cfg(any(feature = "web", test))]
-pub use {
-    finding::Line,
-    level::{Level, Opponent},
-    policy::Policy,
-    selection::PASTED,
-};

@@ -17,7 +17,6 @@ const MARGIN: i32 = 60;
 
 /// Draws the opponent's first moves from among its best.
 pub struct Variety {
-    pub seed: u64,
     /// With the opponent's weights and limit.
     adviser: Adviser,
     rng: ChaCha8Rng,
@@ -25,7 +24,7 @@ pub struct Variety {
 
 impl Variety {
     pub fn new(adviser: Adviser, seed: u64) -> Variety {
-        Variety { seed, adviser, rng: ChaCha8Rng::seed_from_u64(seed) }
+        Variety { adviser, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
     /// A move by lot, unless the opponent is to choose as it always does.

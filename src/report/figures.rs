@@ -36,7 +36,8 @@ fn stacks<const N: usize>(
     chart.html()
 }
 
-/// Learning curves by their colours, each with the minutes before its start. The weights that they were rated against are a line at zero.
+/// Learning curves by their colours, each with the minutes before its start. The weights that they were
+/// rated against are a line at zero.
 pub fn learning(curves: &[(&str, f64, Vec<Rated>)], reference: &str) -> Chart {
     let place = |before: f64, rated: &Rated| (before + rated.minutes).log2();
     let all = || {

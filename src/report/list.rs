@@ -56,7 +56,10 @@ fn ratings(list: &List) -> Markup {
         }
     };
     let rows = html! {
-        tr { th { "#" } th.name { "Player" } th { "Elo, 95%" } th.span {} th { "Score" } th { "Games" } th { "Forfeits" } }
+        tr {
+            th { "#" } th.name { "Player" } th { "Elo, 95%" } th.span {}
+            th { "Score" } th { "Games" } th { "Forfeits" }
+        }
         @for (standing, rank) in list.standings.iter().zip(1..) {
             tr {
                 td { (rank) }

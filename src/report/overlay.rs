@@ -126,7 +126,9 @@ fn cards(groups: &[RunGroup]) -> impl Iterator<Item = Markup> {
     let alike = last().zip(last().skip(1)).all(|(one, other)| conditions(one) == conditions(other));
     let starts: Vec<String> = runs().map(start).collect();
     let caveats = html! {
-        @if !alike { " The runs were measured against other weights or at other nodes, so these do not compare." }
+        @if !alike {
+            " The runs were measured against other weights or at other nodes, so these do not compare."
+        }
         @if starts.iter().any(|start| *start != starts[0]) { " They started from different weights." }
     };
     damage(runs()).into_iter().chain([

@@ -83,7 +83,7 @@ fn table(run: &RunState) -> Markup {
                 td { (grouped(done.games.games)) }
                 td { (format!("{:.5}", done.validation.loss)) }
                 td { (done.verdict()) }
-                td { @for rated in curve.iter().filter(|rated| rated.generation == done.generation) { (rated.elo) } }
+                td { @for rated in &curve { @if rated.generation == done.generation { (rated.elo) } } }
                 td { (format!("{:.1}", done.seconds.total())) }
             }
         }

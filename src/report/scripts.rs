@@ -5,8 +5,9 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules! {
-    "address" "analyse" "app" "board" "chooser" "drawing" "engine" "files" "findings" "graph" "markup" "packed"
-    "play" "referee" "report" "review" "reviews" "save" "stepper" "store" "theme" "thinker" "verdicts" "worker"
+    "address" "analyse" "app" "board" "chooser" "drawing" "engine" "files" "findings" "graph" "markup"
+    "packed" "play" "referee" "report" "review" "reviews" "save" "stepper" "store" "theme" "thinker"
+    "verdicts" "worker"
 };
 
 /// The module called `entry`, after all that it imports. They share one scope, so no two may declare the

@@ -59,7 +59,7 @@ impl Workspace {
             &self.lay_out(ENGINE, sources)?,
             WEB,
             &Platform::web(),
-            &["--locked", "--features", "web"],
+            &["--locked", "--features", "analysis"],
         )
     }
 

@@ -37,8 +37,7 @@ impl Identity {
 
 /// The package, with these `contents` in place of the stock ones. What is left out is an empty file.
 pub fn of(contents: &Contents, identity: &Identity) -> Result<Sources> {
-    let mut sources: Sources =
-        CARRIED.iter().map(|&(path, bytes)| (path.replace('\\', "/"), bytes.into())).collect();
+    let mut sources: Sources = CARRIED.iter().map(owned).collect();
     for slot in Slot::all() {
         let path = format!("weights/{}.weights", slot.name());
         if !contents.keeps(slot) {
@@ -63,10 +62,16 @@ pub fn of(contents: &Contents, identity: &Identity) -> Result<Sources> {
     Ok(sources)
 }
 
-/// The package with the page's engine as a program. The page carries the weights beside it, so that
-/// other weights need no other build.
+fn owned(&(path, bytes): &(&str, &[u8])) -> (String, Vec<u8>) {
+    (path.replace('\\', "/"), bytes.into())
+}
+
+/// The package with the page's engine as a program. The page carries the weights beside it, so that other
+/// weights need no other build.
 pub fn of_engine(contents: &Contents) -> Result<Sources> {
     let mut sources = of(contents, &Identity { name: ENGINE.into(), author: None })?;
+    // The book is too small to be worth one either.
+    sources.extend(CARRIED.iter().filter(|(path, _)| path.ends_with(".book")).map(owned));
     sources.iter_mut().filter(|(path, _)| path.ends_with(".weights")).for_each(|(_, bytes)| bytes.clear());
     sources.insert("engine.rs".into(), include_bytes!("../../web/engine.rs").into());
     edit_manifest(&mut sources, |manifest| {

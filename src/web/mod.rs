@@ -5,7 +5,6 @@
 mod game;
 mod picture;
 mod review;
-#[cfg(any(feature = "web", test))]
 pub mod server;
 
 pub use game::{GameView, Look};

@@ -112,3 +112,17 @@ fn a_set_up_is_played_on_and_never_taken_back() {
     assert!(String::from_utf8(shop.read("game.sgf")).unwrap().contains("AB[aa][ia][ai]AW[ee]PL[B];B[bb];W["));
     shop.refuses("play --from puzzle.sgf --save game.txt", &["only SGF"]);
 }
+
+#[test]
+fn a_level_decides_how_the_opponent_plays_and_is_recorded() {
+    let shop = Workshop::new();
+    // Only b2 draws against a corner, and the top level has Toto's solver.
+    let answers = |level: u32| {
+        let flags = |seed| format!("--rules toto:3,3 --level {level} --seed {seed} --save g.sgf --force");
+        (0..4).map(|seed| play(&shop, &flags(seed), "a1").contains("played b2")).collect::<Vec<_>>()
+    };
+    assert_eq!(answers(8), [true; 4]);
+    assert!(String::from_utf8(shop.read("g.sgf")).unwrap().contains("level 8, and seed 3"));
+    shop.refuses("play --level 9", &["1 to 8"]);
+    shop.refuses("play --level 1 --nodes 5", &["--level", "--nodes"]);
+}

@@ -123,7 +123,7 @@ export function analyseTab(store) {
       const { advice, insight } = found;
       const [mover, standing] = [sideAt(game, ply), advice?.candidates[0].standing];
 
-      const waiting = isStopped ? "Stopped" : "Searching…";
+      const waiting = isStopped || isDone() ? "Stopped" : "Searching…";
       find("#verdict", HTMLElement).textContent = isOver() ? game.result : (standing?.text ?? waiting);
       find("#effort", HTMLElement).textContent = advice && effortText(advice);
       find("#meter", HTMLElement).hidden = isOver();
@@ -160,6 +160,10 @@ export function analyseTab(store) {
       const side = tool === "erase" || Number(tool) === owner ? null : Number(tool);
       if (side !== owner)
         store.branch(referee.ask("edit", { sgf: game.sgf, ply, cell, side, toMove: sideAt(game, ply) }));
+    },
+
+    halt() {
+      found.rounds = Infinity;
     },
 
     job: () => (isDone() ? null : { key: `analyse ${isStopped} ${found.key}`, run: deepen }),

@@ -15,8 +15,8 @@ import { Store } from "./store.js";
 import { offerThemes } from "./theme.js";
 import { Thinker } from "./thinker.js";
 
-/** Keeps the one job running that is wanted. @param {Store} store */
-function jobRunner(store) {
+/** Keeps the one job running that is wanted. @param {(cause: unknown) => void} onFailure */
+function jobRunner(onFailure) {
   /** @type {{ key?: string, controller: AbortController }} */
   let running = { controller: new AbortController() };
   return (/** @type {Job | null} */ job) => {
@@ -24,7 +24,7 @@ function jobRunner(store) {
     running.controller.abort();
     running = { key: job?.key, controller: new AbortController() };
     const { signal } = running.controller;
-    job?.run(signal).catch((cause) => signal.aborted || store.complain(cause));
+    job?.run(signal).catch((cause) => signal.aborted || onFailure(cause));
   };
 }
 
@@ -56,7 +56,11 @@ async function start() {
   const steps = find("#steps", HTMLElement);
   const stepper = new Stepper(steps, (ply) => store.seek(ply));
   const showRules = rulesChooser(families, (rules) => store.attempt(() => newGame(store, rules)));
-  const keepRunning = jobRunner(store);
+  const keepRunning = jobRunner((cause) => {
+    tabs[store.state.tab].halt();
+    store.redraw();
+    store.complain(cause);
+  });
 
   store.redraw = () => {
     const { tab, trunk } = store.state;

@@ -8,6 +8,7 @@ import { Thinker } from "./thinker.js";
 
 /** The engine's limit for text, and one byte by which it sees that a file is over it. */
 const MOST_BYTES = (64 << 20) + 1;
+const MOST_WARNINGS = 5;
 
 /** @param {Store} store @param {WebAssembly.Module} module */
 export function offerFiles(store, module) {
@@ -24,7 +25,7 @@ export function offerFiles(store, module) {
     const { game, count, warnings } = await reader.ask("open", request, { bytes }).finally(() => reader.close());
     const tab = game.stones.length > game.placed && store.state.tab !== "analyse" ? "review" : "analyse";
     store.replace({ tab, study: { game, ply: game.stones.length }, trunk: null, studied: store.state.duel.sgf });
-    store.say(warnings.join("\n"));
+    store.say(warnings.slice(0, MOST_WARNINGS).join("\n"));
     source = blob;
     Object.assign(number, { max: count, value: wanted });
     find("#several", HTMLElement).hidden = count < 2;

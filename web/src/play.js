@@ -95,6 +95,11 @@ export function playTab(store, botName, levels) {
       if (!duel.isOver && !isBotsTurn() && duel.stones.every(([taken]) => taken !== cell)) move(cell, true);
     },
 
+    halt() {
+      pausedAt = store.state.duel.sgf;
+      advice = { sgf: "" };
+    },
+
     /** @returns {Job | null} */
     job() {
       const { duel, level, nodes } = store.state;

@@ -65,6 +65,10 @@ export function reviewTab(store) {
       if (!isOver && game.stones.slice(0, ply).every(([taken]) => taken !== cell)) store.explore(cell);
     },
 
+    halt() {
+      stoppedAt = store.state.study.game.sgf;
+    },
+
     job() {
       const isWanted = hasMoves() && !isStopped() && !reviewOf(store.state);
       return isWanted ? { key: `review ${time.value} ${store.state.study.game.sgf}`, run: judge } : null;

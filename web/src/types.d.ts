@@ -205,4 +205,6 @@ export interface Tab {
   draw(): { diagram: Diagram; inHand: Look | null };
   pick(cell: Cell): void;
   job(): Job | null;
+  /** Gives up the job, which has failed. */
+  halt(): void;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
 import { test } from "node:test";
-import { BOT_PAGE, cells, click, nativeBot, press, sees, spot, stones, visit } from "./support.js";
+import { BOT_PAGE, RENJU_PAGE, cells, click, file, nativeBot, press, sees, spot, stones, visit } from "./support.js";
 
 const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
@@ -75,6 +76,16 @@ test("every kind of rules can be chosen, and gets an answer", async (t) => {
   await click(page, "a1");
   await stones(page, 2);
   assert.deepEqual(await cells(page, ".nought"), ["b2"], "no other answer draws");
+});
+
+test("a page for one league is small, and says so of other rules", async (t) => {
+  assert(statSync(RENJU_PAGE).size < 3e6);
+  const page = await visit(t, RENJU_PAGE, "#you=second");
+  await stones(page, 1);
+  assert.deepEqual(await page.locator("#family option").allTextContents(), ["Renju"]);
+  await page.setInputFiles("#file", file("caro.sgf", "(;GM[4]SZ[15]RU[caro];B[hh];W[ii])"));
+  await sees(page, "#message", "no weights");
+  await sees(page, "#reviewing", "stopped");
 });
 
 test("the bot can be stopped, and goes on when told", async (t) => {

@@ -16,7 +16,8 @@ function setting(name) {
   return process.env[name] ?? assert.fail(`${name} is not set: run the tests with .ci/web`);
 }
 
-export const BOT_PAGE = setting("ROWSMITH_PAGE");
+export const BOT_PAGE = join(setting("ROWSMITH_PAGES"), "rowsmith.html");
+export const RENJU_PAGE = join(setting("ROWSMITH_PAGES"), "renju.html");
 const folder = mkdtempSync(join(tmpdir(), "rowsmith-web-"));
 const browser = await chromium.launch({
   executablePath: setting("CHROMIUM"),

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use crate::analysis::{Adviser, Judged, Review, Session, Variety, diagram};
+use crate::analysis::{Adviser, Judged, Review, Session, diagram};
 use crate::arena::{Entrant, NoMove, Seat};
 use crate::data::records::Saves;
 use crate::error::{Error, Result};
-use crate::game::Cell;
+use crate::game::{Board, Cell};
 use crate::player::TimeControl;
+
+/// May move in the seat's place: by lot in the opening, or at a level throughout.
+pub type StandIn = Box<dyn FnMut(&Board) -> Result<Option<Cell>> + Send>;
 
 /// Every action leaves its outcome in `message`; only a fault that ends the command is an error.
 pub struct Game {
@@ -15,7 +18,9 @@ pub struct Game {
     pub opponent: Entrant,
     pub seat: Seat,
     /// `None` against a program.
-    pub variety: Option<Variety>,
+    pub stand_in: Option<StandIn>,
+    /// What decides its lots.
+    pub seed: u64,
     pub adviser: Adviser,
     pub message: String,
     pub saves: Saves,
@@ -31,7 +36,7 @@ impl Game {
     /// Lets the opponent move.
     pub fn answer(&mut self) -> Result<()> {
         let board = &self.session.board;
-        let drawn = self.variety.as_mut().map(|variety| variety.choose(board)).transpose()?.flatten();
+        let drawn = self.stand_in.as_mut().map(|choose| choose(board)).transpose()?.flatten();
         match drawn.map_or_else(|| self.seat.choose(board).map(|turn| turn.cell), Ok) {
             Ok(cell) => {
                 self.session.play(cell).map_err(Error::failure)?;

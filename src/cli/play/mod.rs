@@ -14,19 +14,17 @@ use super::analyze::review;
 use super::output::say;
 use super::position;
 use crate::analysis::inputs::Source;
-use crate::analysis::{Session, Variety, diagram};
+use crate::analysis::{Level, Opponent, Session, Variety, diagram};
 use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec};
 use crate::data::records::Saves;
 use crate::error::{Error, Result};
 use crate::game::notation;
 use crate::player::embedded_weights;
 use crate::stop::Stop;
-use game::Game;
+use game::{Game, StandIn};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "The opponent has 2000 ms a move by default. A small --nodes makes it easier to beat."
-)]
+#[command(after_help = "The opponent has 2000 ms a move by default. A low --level is easier to beat.")]
 pub struct Args {
     /// Your opponent: a weights file, embedded, zero, gomocup:CMD, connect5:CMD or toto:CMD
     #[arg(default_value = "embedded")]
@@ -41,6 +39,9 @@ pub struct Args {
     position: position::Args,
     #[command(flatten)]
     effort: Effort,
+    /// The opponent's strength, as on the page of `ship --web`: from 1, for a beginner, to 8
+    #[arg(long, value_name = "N", conflicts_with_all = ["move_ms", "nodes"])]
+    level: Option<usize>,
     /// Decides how the opponent varies its first moves [default: another each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -89,12 +90,20 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
     let (board, control) = (start.board.clone(), args.effort.or(CONTEST_MOVE_TIME));
     let rules = board.rules();
     let adviser = |spec| Analyst::load(spec, rules, control, stop).map(|analyst| analyst.adviser(stop));
-    let variety = match (&args.player, args.seed) {
-        (PlayerSpec::Program(_), None) => None,
-        (PlayerSpec::Program(_), _) => return Err(Error::input("--seed does not reach a program")),
-        (weights, seed) => {
-            let by_clock = || UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into();
-            Some(Variety::new(adviser(weights)?, seed.unwrap_or_else(by_clock)))
+    let seed = args.seed.unwrap_or_else(|| UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros().into());
+    let (stand_in, terms): (Option<StandIn>, _) = match (&args.player, args.level) {
+        (PlayerSpec::Program(_), None) if args.seed.is_none() => (None, control.to_string()),
+        (PlayerSpec::Program(_), _) => return Err(Error::input("--seed and --level do not reach a program")),
+        (weights, None) => {
+            let mut variety = Variety::new(adviser(weights)?, seed);
+            (Some(Box::new(move |board| variety.choose(board))), format!("{control}, and seed {seed}"))
+        }
+        (weights, Some(level)) => {
+            let mut opponent = Opponent::new(rules, weights.weights(rules)?, Level::numbered(level)?, seed);
+            (
+                Some(Box::new(move |board| opponent.choose(board).map(Some))),
+                format!("level {level}, and seed {seed}"),
+            )
         }
     };
     let opponent = args.player.load(rules, control, stop)?.for_contest();
@@ -102,23 +111,18 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
         return Err(Error::input("the connect5 protocol cannot set up a position, so --from does not apply"));
     }
     // Where there are no stock weights, the opponent's give the hints.
-    let helper = if embedded_weights(rules).is_ok() || variety.is_none() {
+    let helper = if embedded_weights(rules).is_ok() || stand_in.is_none() {
         &PlayerSpec::Embedded
     } else {
         &args.player
     };
     let person = if args.second { !board.to_move() } else { board.to_move() };
-    let seed = variety.as_ref().map(|variety| format!(", and seed {}", variety.seed)).unwrap_or_default();
     Ok(Game {
-        session: Session::new(
-            start,
-            person,
-            opponent.name.clone(),
-            format!("The opponent had {control}{seed}."),
-        ),
+        session: Session::new(start, person, opponent.name.clone(), format!("The opponent had {terms}.")),
         seat: opponent.seat(rules, stop),
         opponent,
-        variety,
+        stand_in,
+        seed,
         adviser: adviser(helper)?,
         message: String::new(),
         saves,

@@ -18,7 +18,7 @@ const OFFER: &str =
 /// Plays until `quit` or the end of the input. A finished game can still be saved or taken back.
 pub fn run(game: &mut Game) -> Result<()> {
     let you = diagram::name(game.session.board.rules(), game.session.person);
-    let seed = game.variety.as_ref().map(|variety| format!(", seed {}", variety.seed)).unwrap_or_default();
+    let seed = game.stand_in.as_ref().map(|_| format!(", seed {}", game.seed)).unwrap_or_default();
     say(format!(
         "{}: you are {you}, against {}{seed}.\n{HELP}",
         game.session.board.rules(),
