@@ -17,6 +17,7 @@ export function chanceGraph({ game, black, standings, moves, lostAt }, ply) {
   return html`<svg class="graph" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${game.names[black]}'s chances after each move">
     <path class="above" d="M${LEFT} ${TOP}H${RIGHT}V${BOTTOM}H${LEFT}z"/>
     <polygon class="below" points="${LEFT},${BOTTOM} ${curve} ${RIGHT},${BOTTOM}"/>
+    <polyline class="curve" points="${curve}"/>
     <path class="level" d="M${LEFT} ${y(0.5)}H${RIGHT}"/>
     ${[0, 0.5, 1].map((chance) => html`<text class="side" x="${LEFT - 5}" y="${y(chance) + 3.5}">${100 * chance}%</text>`)}
     ${plies.filter((ply) => ply % step === 0).map((ply) => html`<text x="${x(ply)}" y="${HEIGHT - 5}">${ply}</text>`)}

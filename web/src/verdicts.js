@@ -100,7 +100,7 @@ export class Verdicts {
 
   /** @param {Review} review @param {number} ply */
   #mistakes(review, ply) {
-    const numbers = new Set([...(review.lostAt ? [review.lostAt] : []), ...review.mistakes]);
+    const numbers = new Set([...review.mistakes, ...(review.lostAt ? [review.lostAt] : [])]);
     const rows = [...numbers].map((number) => {
       const move = moveOf(review, number);
       return (

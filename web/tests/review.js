@@ -22,7 +22,7 @@ async function checkReview(page) {
   await sees(page, ".summary", `White lost it at move ${native.lost_at}`);
   await stones(page, native.lost_at);
   assert((await page.locator(".graph .slip").count()) > 0);
-  await page.locator(".mistakes .entry").first().click();
+  await page.locator('.mistakes [aria-pressed="true"]').click();
   assert.deepEqual(await cells(page, ".ghost"), native.moves[native.lost_at - 1].line);
 
   await page.getByLabel("Move", { exact: true }).fill("6");
