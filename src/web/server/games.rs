@@ -26,13 +26,16 @@ pub struct OpenGame {
 impl OpenGame {
     pub fn new(game: &RecordedBoard) -> OpenGame {
         let (record, rules) = (&game.record, game.board.rules());
-        let sgf = |record| Format::Sgf.write(record).expect("SGF holds any record").trim_end().to_owned();
         let Record { moves, set_up, passes, .. } = record.clone();
         let is_in_turn = set_up.is_none() && passes.is_empty();
         let bare = Record { moves, set_up, passes, ..Record::empty(rules) };
         let link = if is_in_turn { notation::pos(&bare.moves) } else { sgf(&bare) };
         OpenGame { view: GameView::new(game), sgf: sgf(record), link, slot: Slot::of(rules).name() }
     }
+}
+
+fn sgf(record: &Record) -> String {
+    Format::Sgf.write(record).expect("SGF holds any record").trim_end().to_owned()
 }
 
 #[derive(Serialize)]
@@ -135,7 +138,10 @@ pub fn edit(
         let kept = board.stones(owner).iter().filter(|&stone| Some(stone) != cell);
         kept.chain(cell.filter(|_| side == Some(owner as usize))).collect()
     });
-    RecordedBoard::of_stones(board.rules(), stones, Side::after(to_move)).map_err(Error::Input)
+    let edited =
+        RecordedBoard::of_stones(board.rules(), stones, Side::after(to_move)).map_err(Error::Input)?;
+    // The page is shown the game that it will send back.
+    whole(&sgf(&edited.record))
 }
 
 fn cell_named(name: &str, board: &Board) -> Result<Cell> {

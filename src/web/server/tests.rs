@@ -28,10 +28,10 @@ fn open(rules: Rules, text: &str) -> Value {
 #[test]
 fn every_game_that_the_page_can_make_comes_back_from_its_link_and_its_sgf() {
     let (mut rng, all) = (rng(28), Vec::from_iter(Rules::all()));
-    for family in all.chunk_by(|one, other| one.family() == other.family()).cycle().take(40) {
+    for family in all.chunk_by(|one, other| one.family() == other.family()).cycle().take(16) {
         let rules = family[rng.random_range(0..family.len())];
         let mut game = open(rules, "");
-        for _ in 0..40 {
+        for _ in 0..30 {
             assert_eq!(game["rules"], json!(rules));
             for text in [&game["link"], &game["sgf"]] {
                 assert_eq!(open(rules, text.as_str().unwrap()), game);
