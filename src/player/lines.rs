@@ -13,7 +13,7 @@ use crate::search::{Clock, Engine, Limits, Report};
 /// The nodes of each search of the first round, which must finish whatever the limits are.
 const GLANCE_NODES: u64 = 2000;
 
-/// The most that the prover gets before the search begins. The wins that it finds mostly take far fewer.
+/// The prover first gets a quarter of the limits, up to these nodes. The wins that it finds mostly take far fewer.
 const PROVER_NODES: u64 = 300_000;
 
 /// The `count` best of the legal moves in `allowed`, the best first. A proof is as short as the limits let it be
@@ -30,8 +30,8 @@ pub(super) fn analyse(
     // With a depth, even a forced move is searched for its score.
     let limits = &Limits { depth: limits.depth.or(Some(u32::MAX)), ..limits.clone() };
     let mut budget = Budget::new(limits);
-    let half = budget.part(2);
-    let head_start = Limits { nodes: Some(half.nodes.unwrap_or(u64::MAX).min(PROVER_NODES)), ..half };
+    let quarter = budget.part(4);
+    let head_start = Limits { nodes: Some(quarter.nodes.unwrap_or(u64::MAX).min(PROVER_NODES)), ..quarter };
     let (mut win, nodes) = engine.prove(board, allowed, &head_start);
     budget.nodes_used += nodes;
     if count > 1 {

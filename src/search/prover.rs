@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::entry::Entry;
 use super::limits::Unrest;
-use super::moves::{Move, MoveList};
+use super::moves::MoveList;
 use super::node::log2;
 use super::tactics::Tactic;
 use super::tree::Tree;
@@ -26,16 +26,12 @@ const NEVER: u32 = 1 << 24;
 const FAVOURITES: usize = 24;
 /// A surprising move mostly comes early, so up to this ply it tries every cell near the stones.
 const WIDE_PLIES: usize = 4;
-/// The toll of an attack, so that a long chain of fours does not look free. It is paid twice by an attack that is
-/// not in line with the one before.
-const STEP: i32 = POLICY_ONE;
 /// An attack that the evaluation rates below this takes more work, with the square of the gap.
 const SURE: i32 = 1000;
 /// The work that a gap of [`SURE`] adds.
-const DOUBT: i32 = 6 * UNIT as i32;
-/// Moves mostly fail for the same reasons, so all but the hardest count for only so many eighths of their work:
-/// of attacks, and of defences.
-const EIGHTHS_COUNTED: [u64; 2] = [3, 6];
+const DOUBT: i32 = 12 * UNIT as i32;
+/// Moves mostly fail for the same reasons, so all but the hardest count for only so many eighths of their work.
+const EIGHTHS_COUNTED: u64 = 3;
 /// What a position takes with its moves, in memory, on average.
 const POSITION_BYTES: usize = 128;
 const EDGES_A_POSITION: usize = 8;
@@ -63,15 +59,13 @@ struct Vertex {
     plies: u16,
     /// What the evaluation adds to the work of each untried attack.
     doubt: u16,
-    /// The positions that have been looked at below it.
-    size: u32,
     edges: Range<u32>,
 }
 
 impl Vertex {
     fn settled(succeeds: bool, plies: u32) -> Vertex {
         let [succeed, fail] = if succeeds { [0, NEVER] } else { [NEVER, 0] };
-        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, size: 0, edges: 0..0 }
+        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, edges: 0..0 }
     }
 }
 
@@ -79,7 +73,7 @@ impl Vertex {
 #[derive(Clone, Copy)]
 struct Edge {
     cell: Cell,
-    /// What choosing it counts as: a [`UNIT`] for each logit that it lies behind the policy's best, and any [`STEP`].
+    /// What choosing it counts as: a [`UNIT`] for each logit that it lies behind the policy's best.
     toll: u16,
     /// No move leads to the root, so 0 stands for none.
     child: u32,
@@ -109,8 +103,6 @@ pub(super) struct Prover {
     until: u64,
     /// The root's move that has succeeded, or else the latest that was worked on.
     favourite: Option<Cell>,
-    /// At each ply, the latest attack that won. It mostly wins against the next defence too.
-    killers: BTreeMap<usize, Cell>,
     /// Turns a position's hash into its key in the table.
     table_key: u64,
 }
@@ -128,7 +120,6 @@ impl Prover {
             nodes: 0,
             until: 0,
             favourite: None,
-            killers: BTreeMap::new(),
             table_key: 0,
         }
     }
@@ -223,13 +214,11 @@ impl Prover {
             // Staying somewhat past the rival's number saves going back and forth between the two.
             let fail = limit.succeed.min(rival + rival / 8 + UNIT).saturating_sub(toll.into());
             self.favourite = if at == 0 { Some(cell) } else { self.favourite };
-            let known = self.vertices.len();
             tree.play(cell);
             let child = if child == 0 { self.find(tree) } else { child };
             self.edges[edge].child = child;
             self.descend(tree, child, Numbers { succeed: limit.fail - own.fail + numbers.succeed, fail });
             tree.path.undo();
-            self.vertices[at as usize].size += (self.vertices.len() - known) as u32;
         }
     }
 
@@ -253,11 +242,7 @@ impl Prover {
             self.settle(tree, at, (pick.numbers.fail == 0).then_some(self.edges[pick.edge]));
             return None;
         }
-        let is_defending = tree.path.to_move() != self.attacker;
-        let rest = (total - hardest) * EIGHTHS_COUNTED[usize::from(is_defending)] / 8;
-        // Some attacks always have one more cheap move to try. The more they have taken, the less they are believed.
-        let wear = if is_defending { vertex.size.isqrt() * UNIT / 16 } else { 0 };
-        let fail = (hardest + rest + u64::from(wear)).min(u64::from(NEVER - 1)) as u32;
+        let fail = (hardest + (total - hardest) * EIGHTHS_COUNTED / 8).min(u64::from(NEVER - 1)) as u32;
         self.vertices[at as usize].numbers = Numbers { succeed: pick.numbers.fail, fail };
         Some(pick)
     }
@@ -287,8 +272,6 @@ impl Prover {
             if at != 0 || best.is_some() {
                 tree.table.store(tree.path.hash() ^ self.table_key, Entry::proved(score, best));
             }
-            self.killers
-                .extend(best.filter(|_| edges.len() > 1).map(|cell| (tree.path.ply() as usize, cell)));
         }
         if at == 0 {
             self.favourite = best.or(self.favourite);
@@ -301,7 +284,6 @@ impl Prover {
         let Tree { path, evaluator, table, tracker, params, .. } = tree;
         let (ply, is_attacking) = (path.ply() as usize, path.to_move() == self.attacker);
         let (is_root, entry) = (ply == 0, table.probe(path.hash() ^ self.table_key));
-        let (latest_attack, reach) = (path.recent(1).filter(|_| !is_root), path.rules().row().length);
         if let Some(proof) = entry.and_then(|entry| entry.proof(0)).filter(|_| !is_root)
             && let Some(plies) =
                 proof.plies_to_end().filter(|&plies| plies as usize <= path.position().plies_left())
@@ -341,25 +323,18 @@ impl Prover {
         if !is_attacking {
             return self.with_edges(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
         }
-        let killers = [ply.saturating_sub(2), ply, ply + 2].map(|ply| self.killers.get(&ply).copied());
-        let toll = |next: Move| match next.cell() {
-            cell if killers.contains(&Some(cell)) => 0,
-            _ if defences.is_some() => -next.worth(),
-            cell if latest_attack.is_none_or(|latest| latest.is_in_line(cell, reach)) => STEP - next.worth(),
-            _ => 2 * STEP - next.worth(),
-        };
         let attacks = best_first
             .enumerate()
             .filter(|(rank, next)| {
                 *rank < FAVOURITES || ply <= WIDE_PLIES || next.threats().has(Threats::FORCING)
             })
-            .map(|(_, next)| (next.cell(), toll(next)));
+            .map(|(_, next)| (next.cell(), -next.worth()));
         let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
         let gap = (SURE - score.get()).clamp(0, 2 * SURE);
         self.with_edges(attacks, plies, DOUBT * gap / SURE * gap / SURE)
     }
 
-    /// A vertex with these `moves`, each with its toll in policy units.
+    /// A vertex with these `moves`, each with how far its logit lies behind the best.
     fn with_edges(&mut self, moves: impl Iterator<Item = (Cell, i32)>, plies: u32, doubt: i32) -> Vertex {
         let start = self.edges.len() as u32;
         let toll = |behind| (behind * UNIT as i32 / POLICY_ONE) as u16;
