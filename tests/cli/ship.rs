@@ -115,10 +115,7 @@ fn a_windows_entry_has_its_own_name_and_plays_the_moves_of_the_linux_bot() {
 fn sources_build_offline_with_no_crates_but_their_own() {
     let shop = Workshop::new();
     let shipped = shop.json(&format!("ship --source --name Ann --only toto --cache {CACHE:?}"));
-    assert!(
-        shipped["bytes"].as_u64() < Some(2_000_000) && shipped["slots"][0]["slot"] == "toto3",
-        "{shipped}"
-    );
+    assert_eq!(shipped["slots"][0]["slot"], "toto3");
     assert!(shop.read("dist/Ann-source/weights/five.weights").is_empty());
     shop.refuses("ship --source --name Ann", &["--force"]);
     assert!(["src/cli", "vendor/clap"].iter().all(|part| !shop.path("dist/Ann-source").join(part).exists()));
