@@ -6,8 +6,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::game_clock::GameClock;
 use super::program::{CONTEST_MOVE_TIME, Program, Session};
-use super::seat::{GameClock, Occupant, Seat};
+use super::seat::{Occupant, Seat};
 use super::setup::{Profile, Setup};
 use crate::error::{Error, Result};
 use crate::game::Rules;

@@ -4,6 +4,7 @@ pub mod balance;
 mod conditions;
 mod entrant;
 pub mod event;
+mod game_clock;
 pub mod knockout;
 pub mod ledger;
 pub mod openings;

@@ -1,15 +1,8 @@
 //! The id, by which runs, game files and rating lists name a set of weights.
 
 use super::tables::Table;
-use super::weights::Weights;
+use super::weights::{KeptId, Weights};
 use crate::envelope;
-
-/// The id that a file gave its weights, where that is not their checksum. It lapses when they change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct KeptId {
-    id: u32,
-    checksum: u32,
-}
 
 impl Weights {
     /// Eight hex digits that name how these weights play. Their origin has no part in it.

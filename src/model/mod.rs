@@ -23,6 +23,7 @@ mod stored;
 pub mod tables;
 mod weights;
 mod worth;
+mod zero;
 
 pub use evaluator::{Evaluator, RatedMoves};
 pub use explain::{Term, explain};

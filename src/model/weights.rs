@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::id::KeptId;
 use super::tables::{Table, colours};
 use crate::game::{Rules, Side};
 
@@ -31,6 +30,13 @@ pub struct Weights {
     pub(crate) search: BTreeMap<String, i32>,
 }
 
+/// The id that a file gave its weights, where that is not their checksum. It lapses when they change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct KeptId {
+    pub id: u32,
+    pub checksum: u32,
+}
+
 /// Weights were offered for rules with another row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("weights for {own} ({}) do not fit {wanted} ({}){}", own.row(), wanted.row(), self.remedy())]
@@ -51,14 +57,6 @@ impl Misfit {
 }
 
 impl Weights {
-    /// All weights zero, with one channel.
-    pub fn zero(rules: Rules) -> Weights {
-        let mut zero = Weights::zero_with_channels(rules, 1);
-        // Stored runs and rating lists name them by id, with no file to keep it.
-        zero.keep_id(super::migration::id(&zero));
-        zero
-    }
-
     /// All weights zero, with one of `tables::CHANNEL_COUNTS`.
     pub(crate) fn zero_with_channels(rules: Rules, channels: usize) -> Weights {
         let tables = Table::ALL.map(|table| vec![0; table.shape(rules.row(), channels).iter().product()]);
@@ -105,11 +103,6 @@ impl Weights {
         self.rows(table)
             .skip(self.first_row(table, mover))
             .take(self.shape(table)[0] / colours(self.rules.row()))
-    }
-
-    /// Whether these are [`Weights::zero`]: one channel that has learned nothing, and the usual search.
-    pub(crate) fn is_zero(&self) -> bool {
-        self.channels == 1 && self.search.is_empty() && !Table::ALL.into_iter().any(|table| self.uses(table))
     }
 
     /// The root mean square of the values in `table` and the largest of them, without their scale.

@@ -13,7 +13,6 @@ use std::sync::Mutex;
 pub use entry::Kind;
 use entry::{Entry, opening_of, read_moves, write_moves};
 use journal::{Journal, VERSION};
-use page::Held;
 pub use page::Page;
 
 use super::conditions::Conditions;
@@ -22,7 +21,7 @@ use super::knockout::Duel;
 use super::referee::{Finish, Played};
 use super::setup::Profile;
 use super::stats::{Anchor, Sprt, Stopping};
-use super::tally::Pairing;
+use super::tally::Summary;
 use crate::error::{Error, Result};
 use crate::game::Side;
 
@@ -53,6 +52,15 @@ struct Contents {
     /// The moves of the opening of each number, which is the same for all players. It grows with the pairs.
     openings: Mutex<HashMap<u64, String>>,
     duels: BTreeMap<[usize; 2], HeldDuel>,
+}
+
+/// A pair in the file.
+struct Held {
+    games: [Summary; 2],
+    /// The player who moved first in the first game.
+    first: usize,
+    /// Where its line starts.
+    place: u64,
 }
 
 struct HeldDuel {
@@ -174,20 +182,6 @@ impl Ledger {
     /// Whether it holds a pair of this player's.
     fn has_played(&self, player: usize) -> bool {
         self.contents.pairs.keys().any(|players| players.contains(&player))
-    }
-
-    /// The pairs between two players, from the side of the first.
-    pub fn page(&self, players: [usize; 2]) -> Page<'_> {
-        Page::new(self, players)
-    }
-
-    /// The totals of every two players who have met.
-    pub fn pairings(&self) -> Vec<Pairing> {
-        self.contents
-            .pairs
-            .keys()
-            .map(|&players| Pairing { players, tally: self.page(players).count().0 })
-            .collect()
     }
 
     /// The duel of two seeds, if it was played before.

@@ -2,22 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::Ledger;
 use super::entry::{Entry, read_moves, write_moves};
+use super::{Held, Ledger};
 use crate::arena::referee::{Finish, Played};
 use crate::arena::stats::{Sprt, Verdict};
-use crate::arena::tally::{Scorer, Summary, Tally};
+use crate::arena::tally::{Pairing, Scorer, Summary, Tally};
 use crate::error::{Error, Result};
 use crate::game::{Board, Side};
-
-/// A pair in the file.
-pub(super) struct Held {
-    pub games: [Summary; 2],
-    /// The player who moved first in the first game.
-    pub first: usize,
-    /// Where its line starts.
-    pub place: u64,
-}
 
 /// The pairs of two players, from the side of the first, whichever way round they were played.
 pub struct Page<'a> {
@@ -28,11 +19,28 @@ pub struct Page<'a> {
     pub wants_games: bool,
 }
 
-impl<'a> Page<'a> {
-    pub(super) fn new(ledger: &'a Ledger, players @ [a, b]: [usize; 2]) -> Page<'a> {
-        Page { ledger, players, held: ledger.contents.pairs.get(&[a.min(b), a.max(b)]), wants_games: false }
+impl Ledger {
+    /// The pairs between two players, from the side of the first.
+    pub fn page(&self, players @ [a, b]: [usize; 2]) -> Page<'_> {
+        Page {
+            ledger: self,
+            players,
+            held: self.contents.pairs.get(&[a.min(b), a.max(b)]),
+            wants_games: false,
+        }
     }
 
+    /// The totals of every two players who have met.
+    pub fn pairings(&self) -> Vec<Pairing> {
+        self.contents
+            .pairs
+            .keys()
+            .map(|&players| Pairing { players, tally: self.page(players).count().0 })
+            .collect()
+    }
+}
+
+impl Page<'_> {
     /// How many pairs it holds from the first on, up to one that is missing.
     pub fn unbroken(&self) -> u64 {
         self.held

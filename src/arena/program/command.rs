@@ -1,35 +1,13 @@
-//! A program's command, and how long to wait for it.
+//! A program's command.
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{self, MAIN_SEPARATOR, Path};
 use std::process::Command;
-use std::time::Duration;
 
 use super::protocol::Protocol;
 use crate::error::{AtPath, Result};
-
-/// The time for a move in both contests.
-pub const CONTEST_MOVE_TIME: Duration = Duration::from_secs(2);
-
-/// How long to wait for a program.
-#[derive(Clone, Copy, Debug)]
-pub struct Timeouts {
-    /// From its launch until it is ready, which is off its clock.
-    pub startup: Duration,
-    /// Past its time for a move or for the game, before it forfeits.
-    pub grace: Duration,
-    /// From a Gomocup program's move until the next command: Rapfi drops one that comes sooner.
-    pub pause: Duration,
-}
-
-impl Default for Timeouts {
-    fn default() -> Timeouts {
-        let [startup, grace, pause] = [10_000, 1000, 15].map(Duration::from_millis);
-        Timeouts { startup, grace, pause }
-    }
-}
 
 /// A command and the protocol that it speaks.
 #[derive(Clone, Debug, PartialEq, Eq)]

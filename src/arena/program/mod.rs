@@ -9,9 +9,11 @@ mod process;
 mod protocol;
 mod remarks;
 mod session;
+mod timeouts;
 mod transcript;
 
-pub use command::{CONTEST_MOVE_TIME, Program, Timeouts};
+pub use command::Program;
 pub use process::Process;
 pub use session::Session;
+pub use timeouts::{CONTEST_MOVE_TIME, Timeouts};
 pub use transcript::Transcript;

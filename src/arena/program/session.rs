@@ -6,7 +6,7 @@ use super::command::Program;
 use super::process::Process;
 use super::protocol::{self, Protocol, starts_with_any};
 use super::remarks::read_figures;
-use crate::arena::seat::GameClock;
+use crate::arena::game_clock::GameClock;
 use crate::arena::setup::Setup;
 use crate::arena::turn::{NoMove, Turn};
 use crate::error::{Error, Result, warn};
