@@ -82,7 +82,10 @@ fn the_version_names_every_slot_and_a_file_fills_only_its_own() {
     let version = |flags: &str| String::from_utf8(feed(&format!("--version {flags}"), "").stdout).unwrap();
     let stock = version("");
     let names: Vec<&str> = stock.lines().map(|line| line.split(' ').next().unwrap()).collect();
-    assert_eq!(names.join(" "), "rowsmith-bot five standard renju caro caro6 toto3 toto4 toto5 toto6 toto7");
+    assert_eq!(
+        names.join(" "),
+        "rowsmith-bot five standard renju caro caro6 five15 toto3 toto4 toto5 toto6 toto7"
+    );
     let copy = folder.path().join("five.weights");
     std::fs::copy(STOCK_TOTO4, &copy).unwrap();
     assert_eq!(version(&format!("--weights {copy:?}")), stock);
