@@ -1,4 +1,4 @@
-//! What weights files and game files share: a magic, a version, and checksummed bincode records.
+//! What weights files, game files and proofs share: a magic, a version, and checksummed bincode records.
 //!
 //! `docs/formats.md` gives the bytes.
 
@@ -10,9 +10,6 @@ use serde::de::DeserializeOwned;
 /// No record is longer, so a damaged length cannot ask for more memory than this.
 const MAX_RECORD: usize = 1 << 22;
 
-const WEIGHTS: [u8; 8] = *b"ROWSMWTS";
-const GAMES: [u8; 8] = *b"ROWSMGMS";
-
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -20,20 +17,30 @@ pub enum Kind {
     Weights,
     /// Self-play games.
     Games,
+    /// A proof of a win.
+    Proof,
 }
 
 impl Kind {
     /// The kind of a file that starts with these bytes.
     pub fn of(start: &[u8]) -> Option<Kind> {
-        [Kind::Weights, Kind::Games].into_iter().find(|kind| start.starts_with(&kind.magic()))
+        [Kind::Weights, Kind::Games, Kind::Proof].into_iter().find(|kind| start.starts_with(&kind.magic()))
     }
 
     fn magic(self) -> [u8; 8] {
-        if self == Kind::Weights { WEIGHTS } else { GAMES }
+        match self {
+            Kind::Weights => *b"ROWSMWTS",
+            Kind::Games => *b"ROWSMGMS",
+            Kind::Proof => *b"ROWSMPRF",
+        }
     }
 
     fn name(self) -> &'static str {
-        if self == Kind::Weights { "weights file" } else { "game file" }
+        match self {
+            Kind::Weights => "weights file",
+            Kind::Games => "game file",
+            Kind::Proof => "proof",
+        }
     }
 }
 

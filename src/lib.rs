@@ -51,6 +51,7 @@ mod model;
 mod ordered;
 mod player;
 mod position;
+mod proof;
 #[cfg(feature = "workshop")]
 mod report;
 mod search;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::diagram;
 use crate::game::{Board, Outcome, Rules, Side};
-use crate::player::Choice;
+use crate::player::{Choice, Source};
 
 /// The result of best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +27,9 @@ pub struct Outlook {
     pub proof: Option<Proof>,
     /// A proved win or loss comes within this many moves of both sides.
     pub plies: Option<u32>,
+    /// The result is from a proof file, which does not count the moves.
+    #[serde(skip)]
+    is_filed: bool,
 }
 
 impl Outlook {
@@ -34,10 +37,17 @@ impl Outlook {
     pub fn of(board: &Board, choice: &Choice) -> Outlook {
         let score = choice.report.score;
         match choice.proved(board) {
-            Some(outcome) => Outlook::proved(outcome, board.to_move(), score.plies_to_end()),
-            None => {
-                Outlook { chance: score.probability(), score: Some(score.get()), proof: None, plies: None }
+            Some(outcome) if choice.source == Source::Proof => {
+                Outlook { is_filed: true, ..Outlook::proved(outcome, board.to_move(), None) }
             }
+            Some(outcome) => Outlook::proved(outcome, board.to_move(), score.plies_to_end()),
+            None => Outlook {
+                chance: score.probability(),
+                score: Some(score.get()),
+                proof: None,
+                plies: None,
+                is_filed: false,
+            },
         }
     }
 
@@ -48,7 +58,7 @@ impl Outlook {
             Outcome::Win(_) => (Proof::Loss, 0.0),
             Outcome::Draw => (Proof::Draw, 0.5),
         };
-        Outlook { chance, score: None, proof: Some(proof), plies }
+        Outlook { chance, score: None, proof: Some(proof), plies, is_filed: false }
     }
 
     /// The outlook of `side`, given that this one is `owner`'s.
@@ -70,7 +80,11 @@ impl Outlook {
             Some(Proof::Win) => diagram::name(rules, owner),
             Some(Proof::Loss) => diagram::name(rules, !owner),
         };
-        self.plies.map_or_else(|| format!("{winner} has won"), |plies| format!("{winner} wins in {plies}"))
+        match self.plies {
+            Some(plies) => format!("{winner} wins in {plies}"),
+            None if self.is_filed => format!("{winner} wins by the proof"),
+            None => format!("{winner} has won"),
+        }
     }
 }
 
@@ -83,6 +97,6 @@ impl Neg for Outlook {
             Proof::Draw => Proof::Draw,
             Proof::Loss => Proof::Win,
         });
-        Outlook { chance: 1.0 - self.chance, score: self.score.map(Neg::neg), proof, plies: self.plies }
+        Outlook { chance: 1.0 - self.chance, score: self.score.map(Neg::neg), proof, ..self }
     }
 }

@@ -31,7 +31,7 @@ pub fn run(
     // A node limit alone makes the game repeatable, so it brings no clock with it.
     let turn = options.move_time.or(options.nodes.is_none().then_some(MOVE_TIME));
     let control = TimeControl { nodes: options.nodes, turn, ..TimeControl::default() };
-    let style = if options.no_fours { Style::SearchOnly } else { Style::Contest };
+    let style = if options.no_fours { Style::NoFours } else { Style::Contest };
     let mut player = Player::new(rules, slots.weights_for(rules)?, control.table_bytes(), style);
     player.engine.set_threads(usable_threads(options.threads));
     let mut board = Board::new(rules);

@@ -18,12 +18,14 @@ mod progress;
 mod report;
 mod selfplay;
 mod ship;
+mod solve;
 mod spsa;
 mod stream;
 mod sweep;
 mod table;
 mod train;
 mod tune;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -75,6 +77,10 @@ enum Command {
     Play(play::Args),
     /// Finds the best moves in positions, or reviews saved games
     Analyze(analyze::Args),
+    /// Proves that a position is won or lost, and writes the proof to a file
+    Solve(solve::Args),
+    /// Checks a proof against every reply, by the rules alone
+    Verify(verify::Args),
     /// Makes and verifies the Toto book, and audits the Toto player
     Book(book::Args),
     /// Prints a script that teaches a shell to complete these commands
@@ -100,6 +106,8 @@ impl Command {
             Command::Ship(args) => ship::run(args),
             Command::Play(args) => play::run(args),
             Command::Analyze(args) => analyze::run(args),
+            Command::Solve(args) => solve::run(args),
+            Command::Verify(args) => verify::run(args),
             Command::Book(args) => book::run(args),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -29,6 +29,7 @@ impl Endings {
     pub const NPZ: Endings = Endings(&["npz"]);
     pub const LOG: Endings = Endings(&["log", "txt"]);
     pub const BOOK: Endings = Endings(&["book", "txt"]);
+    pub const PROOF: Endings = Endings(&["proof", "bin"]);
     /// For a folder, or a name that the command chose itself.
     pub const ANY: Endings = Endings(&[]);
 

@@ -25,6 +25,12 @@ impl CellSet {
         set
     }
 
+    /// The bit mask of row `y`.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> u32 {
+        self.0.get(y / 2).map_or(0, |word| (word >> (32 * (y % 2))) as u32)
+    }
+
     /// Whether `cell` is in the set.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {

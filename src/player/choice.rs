@@ -11,6 +11,8 @@ pub enum Source {
     Solver,
     /// The value is from the book. A move other than the book's was proved just now to be as good.
     Book,
+    /// A proof file says so. The score's count of plies is then only the room on the board.
+    Proof,
     /// The search chose it, with the learned evaluation.
     Search,
 }

@@ -1,4 +1,4 @@
-//! From a board and limits to a move: the book, the solver, the duel's tactics and the search.
+//! From a board and limits to a move: the proofs, the book, the solver, the duel's tactics and the search.
 
 mod budget;
 mod choice;
@@ -6,6 +6,7 @@ mod duel;
 mod lines;
 mod opening;
 mod proof_line;
+mod proofs;
 mod slots;
 mod time;
 mod toto;
@@ -18,6 +19,7 @@ use crate::model::{Score, Weights};
 use crate::search::{Engine, Limits, Report};
 use budget::Budget;
 pub use choice::{Choice, Source};
+pub use proofs::{Proofs, STOCK_PROOFS};
 pub use slots::{Slot, Slots, embedded_weights, opening_judge};
 pub use time::{TABLE_BYTES, TimeControl, less_margin};
 
@@ -29,7 +31,9 @@ const SOLVER_TIME: Duration = Duration::from_secs(10);
 pub enum Style {
     /// Nothing, so that a match measures its weights.
     SearchOnly,
-    /// All that its contest rewards: fours in Connect Five and, on a clock, Toto's book and solver.
+    /// The proofs, but no play for Connect Five's tie-break.
+    NoFours,
+    /// All that its contest rewards: the proofs, fours in Connect Five and, on a clock, Toto's book and solver.
     Contest,
 }
 
@@ -37,26 +41,36 @@ pub enum Style {
 pub struct Player {
     /// The search, with the tables that it keeps from move to move.
     pub engine: Engine,
+    /// Where a proof wins, the player keeps to it.
+    pub proofs: Proofs,
     style: Style,
 }
 
 impl Player {
     /// A player of `rules`, which `weights` must fit.
     pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize, style: Style) -> Player {
-        Player { engine: Engine::new(rules, weights, table_bytes), style }
+        Player { engine: Engine::new(rules, weights, table_bytes), proofs: Proofs::default(), style }
     }
 
     /// The move to play. All the searches for it together keep within `limits`.
     pub fn choose(&mut self, board: &Board, limits: &Limits) -> Choice {
-        let (engine, rules) = (&mut self.engine, board.rules());
+        let (proved, engine, rules) = (self.proved_move(board), &mut self.engine, board.rules());
         // The book, the solver and the count of fours are all about a game that goes on until the board is full.
         let style = if board.stone_limit().is_some() { Style::SearchOnly } else { self.style };
         match (style, rules.family(), limits.clock) {
             (Style::Contest, Family::Toto, Some(clock)) => toto::choose(engine, board, clock),
+            (Style::Contest, Family::Connect5, _) if let Some(cell) = proved => {
+                duel::choose_proved(engine, board, proofs::by_proof(board, cell), Budget::new(limits))
+            }
+            _ if let Some(cell) = proved => proofs::by_proof(board, cell),
             _ if board.moves().is_empty() => Choice::unsearched(rules.centre(), Score::ZERO, Source::Search),
             (Style::Contest, Family::Connect5, _) => duel::choose(engine, board, Budget::new(limits)).into(),
             _ => engine.search(board, limits).into(),
         }
+    }
+
+    fn proved_move(&self, board: &Board) -> Option<Cell> {
+        (self.style != Style::SearchOnly).then(|| self.proofs.winning_move(board))?
     }
 
     /// The `count` best moves, the best first, each with its score and line, and proved if it can be.
@@ -74,7 +88,7 @@ impl Player {
         solved.unwrap_or_else(|| self.search_lines(board, board.empty_cells(), count, limits))
     }
 
-    /// The same by the search alone, among the moves in `allowed`, of which at least one must be legal.
+    /// The same by the search and the proofs, among the moves in `allowed`, of which at least one must be legal.
     pub fn search_lines(
         &mut self,
         board: &Board,
@@ -82,11 +96,16 @@ impl Player {
         count: usize,
         limits: &Limits,
     ) -> Vec<Choice> {
-        let lines = lines::analyse(&mut self.engine, board, allowed & board.empty_cells(), count, limits);
-        lines.into_iter().map(Choice::from).collect()
+        let (engine, allowed) = (&mut self.engine, allowed & board.empty_cells());
+        let mut lines =
+            lines::analyse(engine, board, allowed, count, limits).into_iter().map(Choice::from).collect();
+        if self.style != Style::SearchOnly {
+            self.proofs.settle(engine, board, allowed, &mut lines);
+        }
+        lines
     }
 
-    /// The `count` best of the legal moves in `allowed`, within `limits` and by the search alone.
+    /// The `count` best of the legal moves in `allowed`, within `limits`. It plays for no tie-break.
     /// `listener` is given them as they stand after each iteration, and last as they are returned.
     pub fn think_aloud(
         &mut self,
@@ -99,7 +118,9 @@ impl Player {
         if count > 1 {
             return lines::search(&mut self.engine, board, allowed, count, None, limits, listener);
         }
-        let lines = if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
+        let lines = if let Some(cell) = self.proved_move(board).filter(|&cell| allowed.contains(cell)) {
+            vec![proofs::by_proof(board, cell).report]
+        } else if board.moves().is_empty() && allowed.contains(board.rules().centre()) {
             vec![self.choose(board, limits).report]
         } else {
             vec![self.engine.search_aloud(board, &allowed, limits, Some(&mut |report| listener(&[report])))]

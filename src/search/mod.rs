@@ -3,6 +3,7 @@
 mod correction;
 mod engine;
 mod entry;
+mod forcing;
 mod history;
 mod leaves;
 mod limits;

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::contents::Contents;
 use crate::error::{AtPath, Error, Result};
 use crate::game::Family;
-use crate::player::Slot;
+use crate::player::{STOCK_PROOFS, Slot};
 
 /// Paths and contents, listed by `build.rs`.
 static CARRIED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
@@ -48,6 +48,9 @@ pub fn of(contents: &Contents, identity: &Identity) -> Result<Sources> {
     }
     if !contents.wants(|rules| rules.family() == Family::Toto) {
         sources.insert("weights/toto.book".into(), Vec::new());
+    }
+    for proof in STOCK_PROOFS.iter().filter(|proof| !contents.wants(|rules| proof.suits(rules))) {
+        sources.insert(format!("weights/{}", proof.name), Vec::new());
     }
     sources.insert("src/bot/about.txt".into(), (identity.about() + "\n").into());
     // The manifest may be the one in the repository or the one that `cargo package` wrote.

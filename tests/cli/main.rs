@@ -19,6 +19,7 @@ mod mutated_files;
 mod outputs;
 mod play;
 mod programs;
+mod proofs;
 mod recipe;
 mod records;
 mod resumed_matches;

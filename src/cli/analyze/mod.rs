@@ -6,6 +6,7 @@ pub mod review;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::adviser::{Analyst, Effort};
 use super::options::Threads;
@@ -19,6 +20,9 @@ use crate::arena::PlayerSpec;
 use crate::data::records::{Format, Intake};
 use crate::error::{Error, Result};
 use crate::files::{self, Claim, Endings};
+use crate::game::{Board, Rules, notation};
+use crate::player::Proofs;
+use crate::proof::ProofFile;
 use crate::report;
 use crate::stop::Stop;
 
@@ -38,6 +42,10 @@ pub struct Args {
     weights: PlayerSpec,
     #[command(flatten)]
     effort: Effort,
+    /// Look positions up in this file from `solve`, as well as in the embedded proofs. Its rules and its
+    /// position are then the defaults
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
     /// Give this many of the best moves, each with its line
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     multipv: u16,
@@ -74,19 +82,28 @@ pub fn run(args: Args) -> Result<()> {
     if is_program && args.multipv > 1 {
         return Err(Error::input("a program gives one move, so --multipv needs weights"));
     }
-    let source = Source::of(args.source.as_deref().unwrap_or_default())?;
-    let inputs = [source.paths(), args.weights.inputs()].concat();
+    let proof = args.proof.as_deref().map(ProofFile::load).transpose()?.map(Arc::new);
+    let start = proof.as_ref().map(|proof| proof.statement().start());
+    let moves = start.map(|start| notation::pos(start.moves()));
+    let source = Source::of(args.source.as_deref().or(moves.as_deref()).unwrap_or_default())?;
+    let inputs = [source.paths(), args.weights.inputs(), args.proof.iter().cloned().collect()].concat();
     let claim = |out| Claim::file(out, Endings::REVIEW, args.force, &inputs);
     let _claim = args.out.as_deref().map(claim).transpose()?;
-    let cases = read(&args, &source)?;
+    let cases = read(&args, &source, start.map(Board::rules))?;
+    if let (Some(proof), [only]) = (&proof, &cases[..]) {
+        let is_unknown = !only.is_reviewed && proof.advise(&only.position().board).is_none();
+        unused("--proof", is_unknown, "it does not reach this position, or lines from here are open");
+    }
     // A program must be ended, which the default action of a signal would not do.
     let stop = if is_program { Stop::on_signals()? } else { Stop::default() };
 
     if args.json && args.out.is_none() {
-        return Stream::fill(|stream| analyse(&args, &cases, &stop, |found| stream.json(&found)));
+        return Stream::fill(|stream| {
+            analyse(&args, &cases, proof.as_ref(), &stop, |found| stream.json(&found))
+        });
     }
     let (mut positions, mut reviews) = (Vec::new(), Vec::new());
-    analyse(&args, &cases, &stop, |found| {
+    analyse(&args, &cases, proof.as_ref(), &stop, |found| {
         if args.json {
             say_json(&found)?;
         }
@@ -106,8 +123,9 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The positions and games that are asked for. All are checked before any is searched.
-fn read(args: &Args, source: &Source) -> Result<Vec<Case>> {
-    let (selection, mut intake) = (args.position.selection(&args.weights)?, Intake::new(args.skip_bad));
+fn read(args: &Args, source: &Source, usual: Option<Rules>) -> Result<Vec<Case>> {
+    let (mut selection, mut intake) = (args.position.selection(&args.weights)?, Intake::new(args.skip_bad));
+    selection.usual = usual.unwrap_or(selection.usual);
     let mut cases = match args.position.game() {
         Some(game) => vec![source.one(&selection, game)?],
         None => source.all(&selection, &mut intake)?,
@@ -130,6 +148,7 @@ fn read(args: &Args, source: &Source) -> Result<Vec<Case>> {
 fn analyse(
     args: &Args,
     cases: &[Case],
+    proof: Option<&Arc<ProofFile>>,
     stop: &Stop,
     take: impl FnMut(Sourced<Analysis>) -> Result<()> + Send,
 ) -> Result<()> {
@@ -154,7 +173,9 @@ fn analyse(
     }
     let adviser_for = |rules, control| {
         let analyst = analysts.iter().find(|analyst| analyst.suits(rules, control));
-        analyst.expect("one was loaded for every case").adviser(stop)
+        let mut adviser = analyst.expect("one was loaded for every case").adviser(stop);
+        adviser.player.proofs = Proofs(proof.cloned());
+        adviser
     };
     args.threads.start()?;
     // On a terminal the lines of JSON are the progress, and a bar would tear them.

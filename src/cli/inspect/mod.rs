@@ -105,6 +105,7 @@ pub fn run(args: Args) -> Result<()> {
         (Subject::File(Kind::Weights), [before, after]) => {
             weights::compare(&*load(before)?, &*load(after)?, top)?
         }
+        (Subject::File(Kind::Proof), _) => return Err(Error::input("`rowsmith verify` describes a proof")),
         (Subject::Run, [_]) => runs::describe(&args.files[0])?,
         _ => return Err(Error::input("name one run folder, one or two sets of weights, or any game files")),
     };

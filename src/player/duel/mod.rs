@@ -13,6 +13,7 @@ mod tests;
 mod trial;
 mod won;
 
+use super::Choice;
 use super::budget::Budget;
 use crate::game::Board;
 use crate::search::{Engine, Report};
@@ -33,4 +34,10 @@ pub fn choose(engine: &mut Engine, board: &Board, mut budget: Budget) -> Report 
     };
     let line = if best == report.best { report.line } else { vec![best] };
     Report { best, line, nodes: budget.nodes_used, ..report }
+}
+
+/// The same when a proof wins by the move in `proved`. The search must prove any other move for itself.
+pub fn choose_proved(engine: &mut Engine, board: &Board, proved: Choice, mut budget: Budget) -> Choice {
+    let best = won::choose(engine, board, proved.report.best, &mut budget);
+    Choice { report: Report { best, line: vec![best], nodes: budget.nodes_used, ..proved.report }, ..proved }
 }
