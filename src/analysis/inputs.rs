@@ -8,7 +8,7 @@ use super::selection::{PASTED, Selection};
 use super::series::Origin;
 use crate::data::records::{self, Document, Intake, Record};
 use crate::error::{Error, Result, warn};
-use crate::game::{Rules, Side};
+use crate::game::{Board, Rules, Side};
 
 /// Where positions are read from.
 pub enum Source<'a> {
@@ -34,6 +34,11 @@ impl Case {
     fn new(origin: Origin, position: RecordedBoard) -> Case {
         let (rules, is_reviewed) = (position.board.rules(), position.is_finished());
         Case { origin, rules, record: position.record, is_reviewed, side: None }
+    }
+
+    /// The stones of `board`, whatever their order.
+    pub fn of_board(board: &Board) -> Case {
+        Case::new(Origin { file: None, game: 1, is_alone: true }, RecordedBoard::set_up(board.clone()))
     }
 
     pub fn position(&self) -> RecordedBoard {

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::game::{Board, Cell, Family, Rules};
 use crate::model::Score;
-use crate::search::{Engine, Limits};
+use crate::search::{Limits, Searcher};
 
 /// Stones fall within this many steps of a random middle.
 const SPREAD: usize = 3;
@@ -83,14 +83,14 @@ pub struct Sieved {
 }
 
 /// The moves of what [`sieve`] finds.
-pub fn balanced_opening(engine: &mut Engine, spec: &OpeningSpec, rng: &mut ChaCha8Rng) -> Vec<Cell> {
+pub fn balanced_opening(engine: &mut Searcher, spec: &OpeningSpec, rng: &mut ChaCha8Rng) -> Vec<Cell> {
     sieve(engine, spec, rng).board.moves().to_vec()
 }
 
 /// Draws unfinished positions until one passes ever deeper searches, so that most are turned down cheaply.
 ///
 /// The result depends on `rng` and the weights alone, and the engine's tables are left clean.
-pub fn sieve(engine: &mut Engine, spec: &OpeningSpec, rng: &mut ChaCha8Rng) -> Sieved {
+pub fn sieve(engine: &mut Searcher, spec: &OpeningSpec, rng: &mut ChaCha8Rng) -> Sieved {
     let (stones, searches) = (rng.random_range(spec.min_stones..=spec.max_stones), spec.searches());
     let most_nodes = engine.nodes_searched() + MOST_SEARCHES * spec.nodes;
     let mut nearest = (Verdict { searches_left: usize::MAX, lean: 0 }, Board::new(engine.rules()));
@@ -118,7 +118,7 @@ struct Verdict {
     lean: i32,
 }
 
-fn judge(engine: &mut Engine, board: &Board, searches: &[u64], balance: i32) -> Verdict {
+fn judge(engine: &mut Searcher, board: &Board, searches: &[u64], balance: i32) -> Verdict {
     let mut verdict = Verdict { searches_left: searches.len(), lean: engine.evaluate(board).get().abs() };
     // The static score turns most of them down for the price of one node.
     if verdict.lean > 2 * balance {
@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn deepening_leaves_fewer_openings_that_a_fresh_search_calls_lopsided() {
         let (rules, mut rng) = (Rules::CONNECT5, rng(4));
-        let mut engine = Engine::new(rules, opening_judge(rules), 1 << 20);
+        let mut engine = Searcher::new(rules, opening_judge(rules), 1 << 20);
         let mut total_lean = |spec: OpeningSpec| -> i32 {
             let lean = |_| {
                 let board = sieve(&mut engine, &spec, &mut rng).board;
@@ -184,7 +184,7 @@ mod tests {
     fn every_opening_can_be_played_on_even_when_none_is_balanced() {
         let mut rng = rng(13);
         for rules in all_rules() {
-            let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
+            let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
             let usual = OpeningSpec::for_rules(rules);
             for spec in [usual, OpeningSpec { balance: 0, min_stones: 60, max_stones: 60, ..usual }] {
                 let opening = balanced_opening(&mut engine, &spec, &mut rng);

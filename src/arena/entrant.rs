@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::model::Weights;
 use crate::player::{Player, Style, TABLE_BYTES, TimeControl, embedded_weights};
-use crate::search::Engine;
+use crate::search::Searcher;
 use crate::stop::Stop;
 
 /// A PLAYER argument: a weights file, a run folder for its best weights, `embedded`, `zero` or `PROTOCOL:COMMAND`.
@@ -204,6 +204,6 @@ impl Entrant {
         let by_time = control.turn.map(|time| time.as_micros() as u64 * NODES_PER_MICROSECOND);
         let nodes = control.nodes.or(by_time).filter(|_| self.style == Style::SearchOnly);
         let asked = memory_mb.filter(|&mb| mb > 0).map(|mb| (mb << 20) as usize);
-        asked.unwrap_or(nodes.map_or(TABLE_BYTES, Engine::table_bytes_for))
+        asked.unwrap_or(nodes.map_or(TABLE_BYTES, Searcher::table_bytes_for))
     }
 }

@@ -14,7 +14,7 @@ use crate::learn::selfplay::{SelfPlay, Shard};
 use crate::learn::settings::TuneConfig;
 use crate::learn::tuner::{Cost, Dataset, KnownSurveys, Tuner};
 use crate::model::Weights;
-use crate::search::Engine;
+use crate::search::Searcher;
 use crate::stop::Stop;
 
 /// The fewest games that are really played.
@@ -69,7 +69,7 @@ fn clock() -> Duration {
 
 /// The first `count` games of `job`, and the cost of all its games.
 fn play(job: &SelfPlay, count: u64, stop: &Stop) -> Result<(Vec<Game>, Cost)> {
-    let mut engine = Engine::new(RULES, Arc::clone(&job.weights), Engine::table_bytes_for(job.nodes));
+    let mut engine = Searcher::new(RULES, Arc::clone(&job.weights), Searcher::table_bytes_for(job.nodes));
     let timed = |number| {
         let began = clock();
         Ok((job.play(&mut engine, number, stop)?, clock() - began))

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::game::{Board, Rules};
 use crate::model::Weights;
-use crate::search::{Engine, Limits};
+use crate::search::{Limits, Searcher};
 
 /// The rules of every measurement.
 pub const RULES: Rules = Rules::CONNECT5;
@@ -28,7 +28,7 @@ const POSITIONS: [&str; 12] = [
 
 /// Searches each position to `depth`. Gives the nodes of all, and their time.
 pub fn search(weights: Arc<Weights>, depth: u32) -> (u64, Duration) {
-    let mut engine = Engine::new(RULES, weights, 16 << 20);
+    let mut engine = Searcher::new(RULES, weights, 16 << 20);
     let began = Instant::now();
     for moves in POSITIONS {
         engine.new_game();

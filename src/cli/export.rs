@@ -30,7 +30,11 @@ impl Output {
     /// The one that a file's ending names, if any.
     fn of(path: &Path) -> Option<Output> {
         let by_name = || clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok();
-        if Format::of(path) == Some(Format::Text) { Some(Output::Text) } else { by_name() }
+        match Format::of(path) {
+            Some(Format::Text) => Some(Output::Text),
+            _ if path.extension()?.eq_ignore_ascii_case("json") => Some(Output::Jsonl),
+            _ => by_name(),
+        }
     }
 
     fn endings(self) -> Endings {

@@ -87,7 +87,11 @@ pub fn run(args: Args) -> Result<()> {
     drop(progress);
 
     let (proof, size) = save()?;
-    let goes_on = if proof.plan.is_whole() || job.is_drawn() { "" } else { "; the same command carries on" };
+    let goes_on = match args.force {
+        _ if proof.plan.is_whole() || job.is_drawn() => "",
+        true => "; the same command without --force carries on",
+        false => "; the same command carries on",
+    };
     note(format!("wrote {} ({size}){goes_on}", args.out.display()));
     let mut verdict = Verdict::of(&proof, &args.out, &signals)?;
     verdict.is_drawn = job.is_drawn();

@@ -108,7 +108,11 @@ pub fn run(args: Args) -> Result<()> {
 
     let name = run.folder.root().file_name().unwrap_or_default().display();
     let stage = if request.config.has_stages() { format!("{name}: ") } else { String::new() };
-    if let Some(strength) = stages::strength(&request.root, &run) {
+    if run.latest() == 0 {
+        say(
+            "No generation finished within the limit, so the best weights are the start. Raise the limit to go on.",
+        )?;
+    } else if let Some(strength) = stages::strength(&request.root, &run) {
         say(strength.figures(run.config.reference_name()))?;
         say(strength.verdict(run.config.reference_name()))?;
     } else if run.best() == 0 {

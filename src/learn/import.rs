@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::game::{Board, Outcome, Rules, Side};
 use crate::model::{Score, Weights};
 use crate::ordered;
-use crate::search::{Engine, Limits};
+use crate::search::{Limits, Searcher};
 use crate::stop::Stop;
 
 /// The search that scores each position.
@@ -101,7 +101,7 @@ impl Import {
         let mut writer = GameWriter::create(path, &Header { rules: *rules, origin: [].into() })?;
         let worker = || {
             let mut search = scorer.map(|Labeller { weights, nodes }| {
-                let engine = Engine::new(*rules, Arc::clone(weights), Engine::table_bytes_for(*nodes));
+                let engine = Searcher::new(*rules, Arc::clone(weights), Searcher::table_bytes_for(*nodes));
                 (engine, Limits { stop: Some(stop.clone()), ..Limits::nodes(*nodes) })
             });
             move |number| {
@@ -140,7 +140,7 @@ fn game_of(record: &Record, number: u64) -> Game {
 
 /// Gives each move the score of the position before it. The last comes first, so that each search
 /// starts with what the later ones found out.
-fn score(game: &mut Game, engine: &mut Engine, limits: &Limits) {
+fn score(game: &mut Game, engine: &mut Searcher, limits: &Limits) {
     let mut board = Board::from_moves(engine.rules(), &game.cells().collect::<Vec<_>>())
         .expect("the game was replayed when it was read");
     engine.new_game();
@@ -209,7 +209,7 @@ mod tests {
         assert_eq!(signs(&games[0])[6..], [-1, 1, -1, 1]);
         score(
             &mut games[0],
-            &mut Engine::new(rules, embedded_weights(rules).unwrap(), 1 << 16),
+            &mut Searcher::new(rules, embedded_weights(rules).unwrap(), 1 << 16),
             &Limits::nodes(500),
         );
         let scores: Vec<_> = games[0].moves.iter().map(|played| Score::new(played.score.into())).collect();

@@ -20,7 +20,7 @@ use crate::game::{Board, Cell, Outcome, Rules, Side};
 use crate::learn::settings::SelfPlayConfig;
 use crate::model::Weights;
 use crate::ordered;
-use crate::search::{Engine, Leaf, Limits};
+use crate::search::{Leaf, Limits, Searcher};
 use crate::stop::Stop;
 
 /// The searched moves of a variation. The later ones make the first one's target deeper.
@@ -262,7 +262,7 @@ impl SelfPlay {
         let (places, mut nodes) = (writer.games()..wanted, 0);
         let worker = || {
             let mut engine =
-                Engine::new(self.rules, Arc::clone(&self.weights), Engine::table_bytes_for(self.nodes));
+                Searcher::new(self.rules, Arc::clone(&self.weights), Searcher::table_bytes_for(self.nodes));
             move |place| {
                 let before = engine.nodes_searched();
                 let game = self.play(&mut engine, self.shard.number(place), stop)?;
@@ -283,7 +283,7 @@ impl SelfPlay {
     }
 
     /// Plays one game, up to the first proved result, and then its variations.
-    pub(crate) fn play(&self, engine: &mut Engine, number: u64, stop: &Stop) -> Result<Game> {
+    pub(crate) fn play(&self, engine: &mut Searcher, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
         let mistake = self.mistakes.as_ref().filter(|_| number.is_multiple_of(STUDY_INTERVAL));
@@ -297,7 +297,7 @@ impl SelfPlay {
             (None, Some((list, order))) => list.moves(order[(number % order.len() as u64) as usize]).to_vec(),
             (None, None) => balanced_opening(engine, &self.opening, &mut rng),
         };
-        let mut play_on = |engine: &mut Engine, stones: &[Cell], most, mistake| {
+        let mut play_on = |engine: &mut Searcher, stones: &[Cell], most, mistake| {
             self.play_on(engine, stones, most, mistake, &mut rng, stop)
         };
         let (played, mut leaves) = engine
@@ -317,7 +317,7 @@ impl SelfPlay {
     /// Searches and plays up to `most` moves after `stones`. A `mistake` is searched deeply, and not made again.
     fn play_on(
         &self,
-        engine: &mut Engine,
+        engine: &mut Searcher,
         stones: &[Cell],
         most: usize,
         mistake: Option<&[Cell]>,
@@ -382,7 +382,7 @@ mod tests {
             };
             let job =
                 SelfPlay::of(rules, &config, Arc::new(random_weights(rules, 1, &mut rng)), 1, Shard::ALL);
-            let mut engine = Engine::new(rules, Arc::clone(&job.weights), 1 << 14);
+            let mut engine = Searcher::new(rules, Arc::clone(&job.weights), 1 << 14);
             let game = job.play(&mut engine, 0, &Stop::default()).unwrap();
             let (mut position, mut starts) = (Position::new(rules, Simd::detect()), HashSet::new());
             for Variation { from, path, moves } in &game.variations {

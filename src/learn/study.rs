@@ -10,7 +10,7 @@ use crate::data::records::{self, Intake};
 use crate::error::{Error, Result, warn};
 use crate::game::{Board, Cell, Outcome, Rules, Side};
 use crate::model::Weights;
-use crate::search::{Engine, Limits};
+use crate::search::{Limits, Searcher};
 use crate::stop::Stop;
 
 /// The searches whose moves are examined.
@@ -91,7 +91,7 @@ pub fn mended(mistakes: &ListedOpenings, weights: &Arc<Weights>) -> usize {
 
 /// It goes back from the end with one table, so that the deep search knows where the game led.
 fn in_game(mut board: Board, weights: &Arc<Weights>, stop: &Stop) -> Result<Vec<Board>> {
-    let mut judge = Engine::new(board.rules(), Arc::clone(weights), Engine::table_bytes_for(4 * DEEP));
+    let mut judge = Searcher::new(board.rules(), Arc::clone(weights), Searcher::table_bytes_for(4 * DEEP));
     let (limits, mut found) = (Limits { stop: Some(stop.clone()), ..Limits::nodes(DEEP) }, Vec::new());
     while let Some(&played) = board.moves().last() {
         let after_played = judge.search(&board, &limits).score;
@@ -119,7 +119,7 @@ fn in_game(mut board: Board, weights: &Arc<Weights>, stop: &Stop) -> Result<Vec<
 }
 
 fn shallow_moves(board: &Board, weights: &Arc<Weights>) -> Vec<Cell> {
-    let mut engine = Engine::new(board.rules(), Arc::clone(weights), Engine::table_bytes_for(SHALLOW[2]));
+    let mut engine = Searcher::new(board.rules(), Arc::clone(weights), Searcher::table_bytes_for(SHALLOW[2]));
     let mut cells = Vec::from(SHALLOW.map(|nodes| {
         engine.new_game();
         engine.search(board, &Limits::nodes(nodes)).best

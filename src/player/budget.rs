@@ -1,7 +1,7 @@
 //! One move's limits, shared out among several searches.
 
 use crate::game::Board;
-use crate::search::{Clock, Engine, Limits, Report};
+use crate::search::{Clock, Limits, Report, Searcher};
 
 /// What is shared out when the limits give neither nodes nor time.
 const NOMINAL_NODES: u64 = 300_000;
@@ -18,14 +18,14 @@ impl Budget<'_> {
     }
 
     /// Searches with all of it.
-    pub fn search(&mut self, engine: &mut Engine, board: &Board) -> Report {
+    pub fn search(&mut self, engine: &mut Searcher, board: &Board) -> Report {
         let report = engine.search(board, self.whole);
         self.nodes_used += report.nodes;
         report
     }
 
     /// Searches with one of `parts` equal parts of the whole, or with what is left if that is less.
-    pub fn search_part(&mut self, engine: &mut Engine, board: &Board, parts: u32) -> Report {
+    pub fn search_part(&mut self, engine: &mut Searcher, board: &Board, parts: u32) -> Report {
         let report = engine.search(board, &self.part(parts));
         self.nodes_used += report.nodes;
         report

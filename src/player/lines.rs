@@ -8,7 +8,7 @@ use super::{proof_line, toto};
 use crate::clock::Instant;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
-use crate::search::{Clock, Engine, Limits, Report};
+use crate::search::{Clock, Limits, Report, Searcher};
 
 /// The nodes of each search of the first round, which must finish whatever the limits are.
 const GLANCE_NODES: u64 = 2000;
@@ -21,7 +21,7 @@ const PROVER_NODES: u64 = 300_000;
 ///
 /// In play the prover waits for a good score. Here it goes first, since a puzzle's win often looks like none.
 pub(super) fn analyse(
-    engine: &mut Engine,
+    engine: &mut Searcher,
     board: &Board,
     allowed: CellSet,
     count: usize,
@@ -68,7 +68,7 @@ pub(super) fn analyse(
 /// It goes in rounds, one ply deeper each time, so that the scores compare and a stop at any moment
 /// leaves a full list. `listener` is given the list after each.
 pub(super) fn search(
-    engine: &mut Engine,
+    engine: &mut Searcher,
     board: &Board,
     allowed: CellSet,
     count: usize,
@@ -112,7 +112,7 @@ fn moves_of(lines: &[Report]) -> CellSet {
 /// The same by Toto's solver, or `None` if it cannot prove the best move in a third of the time.
 ///
 /// The other moves get the next third for their values, and those that are kept the last for their lines.
-pub(super) fn solve(engine: &mut Engine, board: &Board, count: usize, clock: Clock) -> Option<Vec<Choice>> {
+pub(super) fn solve(engine: &mut Searcher, board: &Board, count: usize, clock: Clock) -> Option<Vec<Choice>> {
     let (start, time) = clock.span();
     // One of `parts` equal parts of what is left of the first `thirds` thirds.
     let share = |thirds: u32, parts: usize| {
@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn an_analysis_spends_the_rest_of_its_nodes_on_a_shorter_win() {
         let (mut rng, rules, limits) = (rng(2), Rules::freestyle(15).unwrap(), Limits::nodes(20_000));
-        let (mut engine, mut shortened) = (Engine::new(rules, opening_judge(rules), 1 << 21), 0);
+        let (mut engine, mut shortened) = (Searcher::new(rules, opening_judge(rules), 1 << 21), 0);
         let boards = (8..20).cycle().map(|stones| random_board(rules, stones, &mut rng));
         for board in boards.take(200) {
             let first = engine.search(&board, &Limits::nodes(2000)).score;

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use crate::game::{Board, Cell, CellSet, Family, Rules};
 use crate::model::{Score, Weights};
-use crate::search::{Engine, Limits, Report};
+use crate::search::{Limits, Report, Searcher};
 use budget::Budget;
 pub use choice::{Choice, Source};
 pub use proofs::{Proofs, STOCK_PROOFS};
@@ -40,7 +40,7 @@ pub enum Style {
 /// Chooses moves on unfinished boards of one set of rules.
 pub struct Player {
     /// The search, with the tables that it keeps from move to move.
-    pub engine: Engine,
+    pub engine: Searcher,
     /// Where a proof wins, the player keeps to it.
     pub proofs: Proofs,
     style: Style,
@@ -49,7 +49,7 @@ pub struct Player {
 impl Player {
     /// A player of `rules`, which `weights` must fit.
     pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize, style: Style) -> Player {
-        Player { engine: Engine::new(rules, weights, table_bytes), proofs: Proofs::default(), style }
+        Player { engine: Searcher::new(rules, weights, table_bytes), proofs: Proofs::default(), style }
     }
 
     /// The move to play. All the searches for it together keep within `limits`.

@@ -3,10 +3,10 @@
 use super::budget::Budget;
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::model::Score;
-use crate::search::Engine;
+use crate::search::Searcher;
 
 /// The stones to add to a Swap2 opening. None means taking the other colour.
-pub fn swap2(engine: &mut Engine, board: &Board, budget: &mut Budget) -> Vec<Cell> {
+pub fn swap2(engine: &mut Searcher, board: &Board, budget: &mut Budget) -> Vec<Cell> {
     if board.moves().is_empty() {
         // The first player's lead is too large in the middle of the board; an edge takes it away.
         let pair = [Cell::new(1, 1), Cell::new(3, 2)];
@@ -22,7 +22,7 @@ pub fn swap2(engine: &mut Engine, board: &Board, budget: &mut Budget) -> Vec<Cel
 /// Up to `count` moves in turn from among `cells`, each of which brings the score of the side that is now to move
 /// as near to `aim` as it can.
 pub fn even_moves(
-    engine: &mut Engine,
+    engine: &mut Searcher,
     board: &Board,
     cells: CellSet,
     count: usize,
@@ -42,7 +42,7 @@ pub fn even_moves(
 ///
 /// Each round spends as much as any other and keeps the better half, so the last rivals get the longest searches.
 fn nearest(
-    engine: &mut Engine,
+    engine: &mut Searcher,
     board: &Board,
     cells: CellSet,
     aim: Score,
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn even_moves_bring_the_score_near_the_aim() {
         let rules = Rules::STANDARD;
-        let mut engine = Engine::new(rules, opening_judge(rules), 1 << 20);
+        let mut engine = Searcher::new(rules, opening_judge(rules), 1 << 20);
         let board = Board::from_moves(rules, &cells("h8 i9")).unwrap();
         assert!(engine.search(&board, &Limits::nodes(20_000)).score > Score::new(250));
         for (count, aim) in [(1, 0), (2, 0), (2, -250), (2, 300)] {

@@ -2,7 +2,7 @@
 
 use crate::game::{Board, Cell, Outcome};
 use crate::model::Score;
-use crate::search::{Engine, Limits, Report};
+use crate::search::{Limits, Report, Searcher};
 
 /// To find a win again, the winner may take twice the nodes of the proof, and these.
 const SPARE_NODES: u64 = 50_000;
@@ -14,7 +14,7 @@ const DEFENCE_NODES: [u64; 2] = [1000, 20_000];
 ///
 /// The winner's moves are all proved, and the loser's are the longest defence found. Should a
 /// proof not be found again, the line ends there.
-pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limits: &Limits) -> Report {
+pub(super) fn complete(engine: &mut Searcher, board: &Board, report: Report, limits: &Limits) -> Report {
     let Some(mut plies) = report.score.plies_to_end() else { return report };
     let winner = if report.score.is_win() { board.to_move() } else { !board.to_move() };
     let [to_win, to_defend] = [
@@ -53,12 +53,12 @@ pub(super) fn complete(engine: &mut Engine, board: &Board, report: Report, limit
     Report { score, line, ..report }
 }
 
-fn any_win(engine: &mut Engine, board: &Board, limits: &Limits) -> Option<Cell> {
+fn any_win(engine: &mut Searcher, board: &Board, limits: &Limits) -> Option<Cell> {
     Some(engine.search(board, limits)).filter(|report| report.score.is_win()).map(|report| report.best)
 }
 
 /// For a side that is known to lose within `plies`.
-fn longest_defence(engine: &mut Engine, board: &Board, plies: u32, limits: &Limits) -> Report {
+fn longest_defence(engine: &mut Searcher, board: &Board, plies: u32, limits: &Limits) -> Report {
     let natural = engine.search(board, limits);
     let score = natural.score.min(Score::loss_in(plies));
     engine.shorten(board, board.empty_cells(), Report { score, ..natural }, limits)

@@ -6,7 +6,7 @@ use super::choice::{Choice, Source};
 use crate::game::{Board, Cell, CellSet, Row, RowKind, Rules, Size};
 use crate::model::Score;
 use crate::proof::{Advice, ProofFile};
-use crate::search::{Engine, Limits, Report};
+use crate::search::{Limits, Report, Searcher};
 
 /// The nodes for each of the loser's moves in a proof's line.
 const DEFENCE_NODES: u64 = 3000;
@@ -64,7 +64,7 @@ impl Proofs {
     }
 
     /// Adds what the proofs know to the `lines` of a search among the moves in `allowed`. They stay as many.
-    pub fn settle(&self, engine: &mut Engine, board: &Board, allowed: CellSet, lines: &mut Vec<Choice>) {
+    pub fn settle(&self, engine: &mut Searcher, board: &Board, allowed: CellSet, lines: &mut Vec<Choice>) {
         let (count, winning) = (lines.len(), self.winning_move(board));
         let is_new =
             |cell: &Cell| allowed.contains(*cell) && lines.iter().all(|line| line.report.best != *cell);
@@ -82,7 +82,7 @@ impl Proofs {
     }
 
     /// The game from the move in `report` to the end, if a proof says how it ends. The loser defends by search.
-    fn play_out(&self, engine: &mut Engine, board: &Board, report: &Report) -> Option<Choice> {
+    fn play_out(&self, engine: &mut Searcher, board: &Board, report: &Report) -> Option<Choice> {
         let mut end = board.clone();
         end.play(report.best).ok()?;
         let wins = end.outcome().is_none().then(|| self.advise(&end))?? == Advice::Lost;

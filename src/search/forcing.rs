@@ -1,8 +1,8 @@
 //! Questions for those who need a win and have no use for a score.
 
-use super::engine::Engine;
 use super::limits::Limits;
 use super::prover::Prover;
+use super::searcher::Searcher;
 use super::tactics::Tactic;
 use super::vcf;
 use crate::game::{Board, Cell};
@@ -10,7 +10,7 @@ use crate::game::{Board, Cell};
 /// The prover's memory for each node that it may use.
 const BYTES_A_NODE: usize = 128;
 
-impl Engine {
+impl Searcher {
     /// The first move of a short victory by consecutive fours, for a side that can make no five.
     pub fn win_by_fours(&mut self, board: &Board) -> Option<Cell> {
         let tree = &mut self.tree;

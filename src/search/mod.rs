@@ -1,7 +1,6 @@
 //! Choosing a move: alpha-beta, the search of fours, the prover and the clock.
 
 mod correction;
-mod engine;
 mod entry;
 mod forcing;
 mod history;
@@ -14,6 +13,7 @@ mod path;
 mod prover;
 mod quick_vcf;
 mod root;
+mod searcher;
 mod shorten;
 mod table;
 mod tactics;
@@ -23,9 +23,9 @@ mod threads;
 mod tree;
 mod vcf;
 
-pub use engine::Engine;
 pub use leaves::Leaf;
 pub use limits::{Clock, Limits};
 pub use params::Params;
 pub use root::Report;
+pub use searcher::Searcher;
 pub use tactics::is_quiet;

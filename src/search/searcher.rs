@@ -15,26 +15,26 @@ use crate::model::{Evaluator, Score, Weights};
 use crate::simd::Simd;
 
 /// A player: weights, and the tables that it keeps between moves.
-pub struct Engine {
+pub struct Searcher {
     pub(super) tree: Tree,
     /// One for each further thread.
     helpers: Vec<Tree>,
     nodes_searched: u64,
 }
 
-impl Engine {
+impl Searcher {
     /// An engine for `rules`, which the weights must fit. Its tables take `table_bytes` in all.
-    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize) -> Engine {
-        Engine::with_simd(rules, weights, table_bytes, Simd::detect())
+    pub fn new(rules: Rules, weights: Arc<Weights>, table_bytes: usize) -> Searcher {
+        Searcher::with_simd(rules, weights, table_bytes, Simd::detect())
     }
 
     /// An engine on the given instructions. It plays the same moves on any.
-    pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Engine {
+    pub fn with_simd(rules: Rules, weights: Arc<Weights>, table_bytes: usize, simd: Simd) -> Searcher {
         debug_assert_eq!(weights.check_fits(rules), Ok(()));
         let prover_bytes = table_bytes / 4;
         let table = TranspositionTable::new(table_bytes - prover_bytes);
         let tree = Tree::new(rules, Evaluator::new(&weights), Params::with(&weights.search), table, simd);
-        Engine { tree: Tree { prover_bytes, ..tree }, helpers: Vec::new(), nodes_searched: 0 }
+        Searcher { tree: Tree { prover_bytes, ..tree }, helpers: Vec::new(), nodes_searched: 0 }
     }
 
     /// Searches on this many threads from now on, except under a node limit, which must give the
@@ -67,7 +67,11 @@ impl Engine {
     }
 
     /// Does `work`, and gives a sample of up to `most` leaves of its searches.
-    pub fn sampling_leaves<T>(&mut self, most: usize, work: impl FnOnce(&mut Engine) -> T) -> (T, Vec<Leaf>) {
+    pub fn sampling_leaves<T>(
+        &mut self,
+        most: usize,
+        work: impl FnOnce(&mut Searcher) -> T,
+    ) -> (T, Vec<Leaf>) {
         self.tree.leaves = LeafSample::of(most);
         let result = work(self);
         (result, self.tree.leaves.take().map_or_else(Vec::new, LeafSample::into_leaves))

@@ -4,10 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use super::engine::Engine;
 use super::limits::Limits;
 use super::prover::Prover;
 use super::root::Report;
+use super::searcher::Searcher;
 use super::tree::Tree;
 use crate::game::{Board, Cell, CellSet};
 use crate::model::Score;
@@ -21,7 +21,7 @@ const ROOM: usize = 2;
 /// The patterns miss no win of fewer plies than this.
 const LEAST_PLIES: u32 = 3;
 
-impl Engine {
+impl Searcher {
     /// A win among `allowed` by threes and fours, whatever the evaluation thinks of it, and the nodes used.
     pub(crate) fn prove(
         &mut self,
@@ -161,7 +161,7 @@ mod tests {
         let limits = Limits::nodes(100_000).or(Limits::depth(u32::MAX));
         for name in ["mnk:5,5,4", "mnk:6,5,4", "freestyle:6", "caro:6", "renju:15"] {
             let rules: Rules = name.parse().unwrap();
-            let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 20);
+            let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 20);
             for _ in 0..300 {
                 let mut board = match rules.area() {
                     area @ ..=36 => random_board(rules, area - rng.random_range(11..15), &mut rng),

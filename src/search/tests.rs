@@ -12,7 +12,7 @@ use super::prover::Prover;
 use super::table::TranspositionTable;
 use super::tactics::Tactic;
 use super::tree::Tree;
-use super::{Engine, Limits, Params, quick_vcf, vcf};
+use super::{Limits, Params, Searcher, quick_vcf, vcf};
 use crate::game::{Board, Cell, CellSet, Outcome, Rules, Side};
 use crate::model::{Evaluator, Score, Weights};
 use crate::player::opening_judge;
@@ -56,7 +56,7 @@ fn loses_within(board: &mut Board, plies: u32, known: &mut Known) -> bool {
 }
 
 /// The plies of the proof that a search claims, or 0. Minimax must agree with it.
-fn checked_proof(engine: &mut Engine, board: Board, limits: &Limits, known: &mut Known) -> u32 {
+fn checked_proof(engine: &mut Searcher, board: Board, limits: &Limits, known: &mut Known) -> u32 {
     let report = engine.search(&board, limits);
     checked_claim(board, report.best, report.score, known)
 }
@@ -99,7 +99,7 @@ fn every_proof_on_a_small_board_agrees_with_minimax() {
         ("caro6:6", 20..26),
     ] {
         let rules: Rules = name.parse().unwrap();
-        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
+        let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 16, &mut rng)), 1 << 16);
         engine.set_threads(3);
         let mut known = HashMap::new();
         // The small limits stop the search in the middle of its first iterations. The helpers join the last.
@@ -118,7 +118,7 @@ fn under_a_stone_limit_the_proofs_are_those_of_minimax() {
     for name in ["mnk:5,5,4", "mnk:6,5,4", "freestyle:6", "caro:6", "renju:15"] {
         let rules: Rules = name.parse().unwrap();
         let weights = Arc::new(random_weights(rules, 1, &mut rng));
-        let (mut tree, mut engine) = (tree(rules, &weights), Engine::new(rules, weights, 1 << 18));
+        let (mut tree, mut engine) = (tree(rules, &weights), Searcher::new(rules, weights, 1 << 18));
         for _ in 0..150 {
             let board = match rules.area() {
                 area @ ..=36 => random_board(rules, area - rng.random_range(11..15), &mut rng),
@@ -151,7 +151,7 @@ fn under_a_stone_limit_the_proofs_are_those_of_minimax() {
 fn any_weights_take_a_win_and_block_a_loss_with_no_nodes_at_all() {
     let (mut rng, mut urgent) = (rng(9), 0);
     for rules in all_rules() {
-        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
+        let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
         for nodes in [0, 1, 50].into_iter().cycle().take(30) {
             let board = random_board(rules, rng.random_range(0..rules.area().min(80)), &mut rng);
             let report = engine.search(&board, &Limits::nodes(nodes));
@@ -188,7 +188,7 @@ fn no_move_outside_the_defences_stops_a_win_by_fours() {
         ["freestyle:9", "standard:15", "renju:15", "caro:11"].map(|name| name.parse::<Rules>().unwrap())
     {
         let mut position = Position::new(rules, Simd::detect());
-        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+        let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
         for _ in 0..600 {
             let mut board = random_board(rules, rng.random_range(14..36), &mut rng);
             position.set(&board);
@@ -237,9 +237,9 @@ fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games_with_t
     let (mut rng, rules) = (rng(11), Rules::CONNECT5);
     let weights = Arc::new(random_weights(rules, 16, &mut rng));
     let board = Board::from_moves(rules, &cells("k10 l11 j12 m9")).unwrap();
-    let fresh = Engine::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::Portable)
+    let fresh = Searcher::with_simd(rules, Arc::clone(&weights), 1 << 16, Simd::Portable)
         .search(&board, &Limits::nodes(20_000));
-    let mut used = Engine::new(rules, weights, 1 << 16);
+    let mut used = Searcher::new(rules, weights, 1 << 16);
     used.set_threads(2);
     used.search(&random_board(rules, 6, &mut rng), &Limits { depth: Some(5), ..Limits::default() });
     used.new_game();
@@ -251,7 +251,7 @@ fn a_node_limit_gives_the_same_report_on_both_paths_and_after_other_games_with_t
 fn a_search_among_some_moves_plays_one_of_them() {
     let mut rng = rng(12);
     for rules in all_rules() {
-        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
+        let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 12);
         for _ in 0..20 {
             let board = random_board(rules, rng.random_range(0..rules.area().min(50)), &mut rng);
             let mut allowed: CellSet =
@@ -303,7 +303,7 @@ fn endgame(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
 #[test]
 fn every_proof_under_exactly_five_agrees_with_minimax() {
     let (mut rng, rules, mut proofs, mut overlines) = (rng(14), Rules::STANDARD, 0, 0);
-    let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+    let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
     for _ in 0..600 {
         let board = endgame(rules, &mut rng);
         if board.outcome().is_some() || !(1..=10).contains(&board.empty_cells().len()) {
@@ -352,7 +352,7 @@ pub(super) fn pocket(rules: Rules, rng: &mut ChaCha8Rng) -> Board {
 fn every_proof_under_renju_and_caro_agrees_with_minimax() {
     let mut rng = rng(27);
     for rules in ["renju:15", "caro:15", "caro6:15"].map(|name| name.parse::<Rules>().unwrap()) {
-        let mut engine = Engine::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
+        let mut engine = Searcher::new(rules, Arc::new(random_weights(rules, 1, &mut rng)), 1 << 16);
         let (mut proofs, mut tried) = (0, 0);
         while tried < 300 {
             let board = pocket(rules, &mut rng);
@@ -398,7 +398,7 @@ fn a_long_win_of_the_prover_holds_against_the_best_defence_and_a_random_one() {
     let mut rng = rng(37);
     for rules in ["freestyle:15", "standard:15", "renju:15", "caro:15"].map(|name| name.parse().unwrap()) {
         let (weights, mut long_wins) = (opening_judge(rules), 0);
-        let (mut tree, mut engine) = (tree(rules, &weights), Engine::new(rules, weights, 1 << 22));
+        let (mut tree, mut engine) = (tree(rules, &weights), Searcher::new(rules, weights, 1 << 22));
         while long_wins < 10 {
             let mut board = random_board(rules, rng.random_range(8..20), &mut rng);
             let won = prove(&mut tree, &board, board.allowed_cells(), 3000);
@@ -425,7 +425,7 @@ fn white_wins_by_a_four_whose_block_is_forbidden() {
     // Black's h8 would make two threes, and white's i9 a four that ends there.
     let stones = [cells("f8 g8 h6 h7 m13"), cells("j10 k11 l12 a1 a3")];
     let mut engine =
-        Engine::new(Rules::RENJU, Arc::new(random_weights(Rules::RENJU, 1, &mut rng(28))), 1 << 16);
+        Searcher::new(Rules::RENJU, Arc::new(random_weights(Rules::RENJU, 1, &mut rng(28))), 1 << 16);
     let mut board = Board::from_stones(Rules::RENJU, [&stones[0], &stones[1]], Side::Second).unwrap();
     let report = engine.search(&board, &Limits::nodes(100));
     assert_eq!((report.best, report.score.plies_to_end()), (cells("i9")[0], Some(3)));

@@ -78,11 +78,12 @@ impl Contents {
         own.or_else(|| usual_rules(others.filter(|&rules| filled.contains(&Slot::of(rules)))))
     }
 
-    /// The weights, as a manifest names them.
+    /// The weights, as a manifest names them. A slot that plays with no weights has no line.
     pub fn filled(&self) -> Vec<Filled> {
         let name = |(path, _): (&Path, _)| path.display().to_string();
         let file = |slot| self.slots.given(slot).map(name);
         self.weights()
+            .filter(|(slot, weights)| !weights.is_zero() || file(*slot).is_some())
             .map(|(slot, weights)| Filled { slot: slot.name(), id: weights.id(), file: file(slot) })
             .collect()
     }

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use crate::game::{Board, Cell, CellSet, Outcome};
 use crate::proof::{Answer, Checker, Plan, Plans, Step, fives, holes};
-use crate::search::Engine;
+use crate::search::Searcher;
 
 /// The positions that are worth checking to save writing out a win.
 const REPLAY: u64 = 50_000;
@@ -57,7 +57,7 @@ pub fn promote(plans: &mut Vec<Plan>, plan: &Plan, most: usize) {
 
 /// One thread's means of making plans. Each call leaves the board as it was.
 pub struct Builder<'a> {
-    pub engine: Engine,
+    pub engine: Searcher,
     checker: Checker<'a>,
     library: &'a Library,
     /// What the prover may spend on a position whose win the engine has forgotten.
@@ -66,7 +66,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(engine: Engine, checker: Checker<'a>, library: &'a Library) -> Builder<'a> {
+    pub fn new(engine: Searcher, checker: Checker<'a>, library: &'a Library) -> Builder<'a> {
         let recent = vec![Vec::new(); Cell::SLOTS];
         Builder { engine, checker, library, nodes: 0, recent }
     }

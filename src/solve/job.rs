@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::Board;
 use crate::model::{Score, Weights};
 use crate::proof::{Checker, Plans, Proof, Statement};
-use crate::search::Engine;
+use crate::search::Searcher;
 use crate::stop::Stop;
 
 /// Between two calls of a job's observer.
@@ -84,11 +84,14 @@ impl Job {
         })
     }
 
-    /// All that is known of whichever side seems to win.
+    /// All that is known of whichever side seems to win. A file holds one side's work, so until the position is
+    /// settled, the side that has won more replies keeps its place even while the other looks better.
     pub fn proof(&self) -> Proof {
         self.library.plans.sweep();
         let goals = self.goals();
+        let won = |at: usize| if matches!(goals[at], Goal::Open(_)) { goals[at].progress().0 } else { 0 };
         let at = favourite(&goals);
+        let at = if !is_settled(&goals) && won(1 - at) > won(at) { 1 - at } else { at };
         Proof { statement: self.statements[at].clone(), plan: goals[at].plan(&self.library) }
     }
 
@@ -111,7 +114,7 @@ impl Job {
         let (statement, watcher) = (&self.statements[0], |_| !stop.is_requested());
         let (rules, library) = (statement.start().rules(), &self.library);
         let bytes = TABLE_BYTES_A_CELL * statement.start().empty_cells().len();
-        let engine = Engine::new(rules, Arc::clone(weights), bytes);
+        let engine = Searcher::new(rules, Arc::clone(weights), bytes);
         let mut builder = Builder::new(engine, Checker::new(statement, &watcher), library);
         let root = Descent::new(library, statement.start());
         let mut goals = self.goals();

@@ -12,7 +12,7 @@ use crate::game::{Board, Cell, CellSet, Outcome, Rules, Side};
 use crate::model::Weights;
 use crate::player::opening_judge;
 use crate::proof::{Advice, Answer, Plan, Plans, Proof, ProofFile, Statement, Step, mirrors, turn, verify};
-use crate::search::{Engine, Limits};
+use crate::search::{Limits, Searcher};
 use crate::stop::Stop;
 use crate::testing::{cells, random_board, rng};
 
@@ -119,7 +119,7 @@ impl Everything {
 /// Proofs of random positions that a short search settles, but in no fewer than five plies.
 fn small_proofs(rules: Rules, count: usize, rng: &mut ChaCha8Rng) -> Vec<Proof> {
     let weights = opening_judge(rules);
-    let mut engine = Engine::new(rules, Arc::clone(&weights), 1 << 18);
+    let mut engine = Searcher::new(rules, Arc::clone(&weights), 1 << 18);
     let is_short = |board: &Board| {
         let plies = engine.search(board, &Limits::nodes(300)).score.plies_to_end();
         plies.is_some_and(|plies| (5..=9).contains(&plies))

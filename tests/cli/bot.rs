@@ -89,6 +89,12 @@ fn the_version_names_every_slot_and_a_file_fills_only_its_own() {
     let copy = folder.path().join("five.weights");
     std::fs::copy(STOCK_TOTO4, &copy).unwrap();
     assert_eq!(version(&format!("--weights {copy:?}")), stock);
+    let filled = |file: &str| {
+        let listed = version(&format!("--weights '{}/weights/{file}.weights'", env!("CARGO_MANIFEST_DIR")));
+        ["five ", "five15 "]
+            .map(|slot| listed.lines().any(|line| line.starts_with(slot) && line.contains("freestyle:15")))
+    };
+    assert_eq!([filled("five"), filled("five15")], [[false, false], [false, true]]);
     assert!(stock.ends_with("toto6     no weights\ntoto7     no weights\n"), "{stock}");
 }
 

@@ -120,6 +120,18 @@ fn weights_with_strips_and_peaks_keep_their_meaning() {
 }
 
 #[test]
+fn version_4_weights_keep_their_scores_and_the_id_that_they_hold() {
+    let shop = Workshop::new();
+    shop.write("new.weights", include_bytes!("../golden/v4/new.weights"));
+    for (moves, score) in [("a1", -70), ("c3b2", 171)] {
+        let found = shop.json(&format!("analyze {moves} --weights new.weights --nodes 1"));
+        assert!(found["weights"] == "2d8165cd" && found["static_score"] == score, "{found}");
+    }
+    shop.write("migrated.weights", include_bytes!("../golden/v4/kept-id.weights"));
+    assert_eq!(shop.json("inspect migrated.weights")["weights"], "1da822d6");
+}
+
+#[test]
 fn version_2_games_open_with_their_variations() {
     let shop = Workshop::new();
     shop.write("variations.games", include_bytes!("../golden/v2/variations.games"));

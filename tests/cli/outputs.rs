@@ -203,7 +203,7 @@ fn an_ending_that_a_command_cannot_write_is_refused() {
     let shop = Workshop::new();
     shop.write("game.txt", "h8i7");
     for (line, usual) in [
-        ("export game.txt --out a.npz", ".sgf"),
+        ("export game.txt --format sgf --out a.npz", ".sgf"),
         ("export game.txt --format psq --out a.npz", ".psq"),
         ("selfplay --out a.npz", ".games"),
         ("adapt --rules caro:15 --out a.npz", ".weights"),

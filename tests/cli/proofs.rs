@@ -75,6 +75,9 @@ fn analyze_walks_a_proof_to_the_winning_row() {
         assert!(found["proof"] == proof && found["line"].as_array().unwrap().len() >= 5, "{found}");
         assert!(found["verdict"].as_str().unwrap().ends_with("wins by the proof"), "{found}");
     }
+    shop.run("solve 'b2 a2 a1' --rules toto:3,3 --to-move x --out placed.proof");
+    let placed = shop.json("analyze --proof placed.proof --nodes 1");
+    assert!(placed["to_move"] == "first" && placed["best"] == "c3", "{placed}");
     let elsewhere = shop.output("analyze a1 --proof golden.proof --nodes 1");
     assert!(String::from_utf8_lossy(&elsewhere.stderr).contains("--proof has no effect"));
 }

@@ -14,7 +14,7 @@ use crate::game::{Board, Rules};
 use crate::model::Weights;
 use crate::ordered;
 use crate::player::TimeControl;
-use crate::search::Engine;
+use crate::search::Searcher;
 use crate::stop::Stop;
 
 /// The deepest search that judges an opening, unless a deeper one is asked for.
@@ -110,12 +110,12 @@ impl Generator {
     }
 
     /// `engine` is made when it is first needed, and kept for the next call.
-    pub(super) fn opening(&self, number: u64, engine: &mut Option<Engine>) -> Sieved {
+    pub(super) fn opening(&self, number: u64, engine: &mut Option<Searcher>) -> Sieved {
         if let Some(board) = self.ready.get(number as usize) {
             return Sieved { board: board.clone(), is_balanced: true };
         }
         let engine = engine.get_or_insert_with(|| {
-            Engine::new(self.rules, Arc::clone(&self.judge), Engine::table_bytes_for(self.spec.nodes))
+            Searcher::new(self.rules, Arc::clone(&self.judge), Searcher::table_bytes_for(self.spec.nodes))
         });
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(self.series.stream(number));

@@ -38,7 +38,7 @@ pub fn count_in(list: &OpeningList, rules: Rules) -> usize {
 mod tests {
     use super::*;
     use crate::player::opening_judge;
-    use crate::search::{Engine, Limits};
+    use crate::search::{Limits, Searcher};
 
     /// When other stock weights or another search make this fail, the sets must be made again.
     #[test]
@@ -48,7 +48,7 @@ mod tests {
             let boards = openings(rules);
             assert!(boards.len() >= 200 && boards.iter().all(|board| board.outcome().is_none()), "{name}");
             assert_eq!(boards.iter().map(Board::canonical).collect::<HashSet<_>>().len(), boards.len());
-            let mut engine = Engine::new(rules, opening_judge(rules), 1 << 20);
+            let mut engine = Searcher::new(rules, opening_judge(rules), 1 << 20);
             let is_lopsided =
                 |board: &&Board| engine.search(board, &Limits::nodes(5000)).score.get().abs() > 300;
             assert!(boards[..40].iter().filter(is_lopsided).count() <= 4, "{name}");

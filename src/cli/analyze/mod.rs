@@ -20,7 +20,7 @@ use crate::arena::PlayerSpec;
 use crate::data::records::{Format, Intake};
 use crate::error::{Error, Result};
 use crate::files::{self, Claim, Endings};
-use crate::game::{Board, Rules, notation};
+use crate::game::Board;
 use crate::player::Proofs;
 use crate::proof::ProofFile;
 use crate::report;
@@ -84,12 +84,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     let proof = args.proof.as_deref().map(ProofFile::load).transpose()?.map(Arc::new);
     let start = proof.as_ref().map(|proof| proof.statement().start());
-    let moves = start.map(|start| notation::pos(start.moves()));
-    let source = Source::of(args.source.as_deref().or(moves.as_deref()).unwrap_or_default())?;
+    let source = Source::of(args.source.as_deref().unwrap_or_default())?;
     let inputs = [source.paths(), args.weights.inputs(), args.proof.iter().cloned().collect()].concat();
     let claim = |out| Claim::file(out, Endings::REVIEW, args.force, &inputs);
     let _claim = args.out.as_deref().map(claim).transpose()?;
-    let cases = read(&args, &source, start.map(Board::rules))?;
+    let cases = read(&args, &source, start)?;
     if let (Some(proof), [only]) = (&proof, &cases[..]) {
         let is_unknown = !only.is_reviewed && proof.advise(&only.position().board).is_none();
         unused("--proof", is_unknown, "it does not reach this position, or lines from here are open");
@@ -123,12 +122,13 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The positions and games that are asked for. All are checked before any is searched.
-fn read(args: &Args, source: &Source, usual: Option<Rules>) -> Result<Vec<Case>> {
+fn read(args: &Args, source: &Source, proof_start: Option<&Board>) -> Result<Vec<Case>> {
     let (mut selection, mut intake) = (args.position.selection(&args.weights)?, Intake::new(args.skip_bad));
-    selection.usual = usual.unwrap_or(selection.usual);
-    let mut cases = match args.position.game() {
-        Some(game) => vec![source.one(&selection, game)?],
-        None => source.all(&selection, &mut intake)?,
+    selection.usual = proof_start.map_or(selection.usual, Board::rules);
+    let mut cases = match (args.position.game(), proof_start.filter(|_| args.source.is_none())) {
+        (Some(game), _) => vec![source.one(&selection, game)?],
+        (None, Some(start)) => vec![Case::of_board(start)],
+        (None, None) => source.all(&selection, &mut intake)?,
     };
     if intake.read + intake.refused > 1 {
         note(intake.summary());

@@ -16,11 +16,11 @@ mod won;
 use super::Choice;
 use super::budget::Budget;
 use crate::game::Board;
-use crate::search::{Engine, Report};
+use crate::search::{Report, Searcher};
 use masks::LineMasks;
 
 /// The move that wins on fours what cannot be won on fives, with the engine's score for the position.
-pub fn choose(engine: &mut Engine, board: &Board, mut budget: Budget) -> Report {
+pub fn choose(engine: &mut Searcher, board: &Board, mut budget: Budget) -> Report {
     let (masks, budget) = (LineMasks::new(board), &mut budget);
     let for_points = points::is_cramped(&masks);
     let report = if for_points { budget.search_part(engine, board, 3) } else { budget.search(engine, board) };
@@ -37,7 +37,7 @@ pub fn choose(engine: &mut Engine, board: &Board, mut budget: Budget) -> Report 
 }
 
 /// The same when a proof wins by the move in `proved`. The search must prove any other move for itself.
-pub fn choose_proved(engine: &mut Engine, board: &Board, proved: Choice, mut budget: Budget) -> Choice {
+pub fn choose_proved(engine: &mut Searcher, board: &Board, proved: Choice, mut budget: Budget) -> Choice {
     let best = won::choose(engine, board, proved.report.best, &mut budget);
     Choice { report: Report { best, line: vec![best], nodes: budget.nodes_used, ..proved.report }, ..proved }
 }

@@ -6,7 +6,7 @@ use super::masks::LineMasks;
 use super::probe::score_after;
 use crate::game::{Board, Cell, Side};
 use crate::player::budget::Budget;
-use crate::search::{Engine, Report};
+use crate::search::{Report, Searcher};
 
 /// Points come first once each side has room for five in at most this many places, of 1,152.
 const CRAMPED: u32 = 200;
@@ -29,7 +29,7 @@ pub fn is_cramped(masks: &LineMasks) -> bool {
 }
 
 /// The move that makes the most points among those that the engine finds about as good as its own.
-pub fn choose(engine: &mut Engine, board: &Board, report: &Report, budget: &mut Budget) -> Cell {
+pub fn choose(engine: &mut Searcher, board: &Board, report: &Report, budget: &mut Budget) -> Cell {
     for cell in ranked(&LineMasks::new(board), board.to_move(), budget).into_iter().take(CHECKED) {
         if cell == report.best || budget.is_spent() {
             break;

@@ -4,12 +4,18 @@ use super::masks::LineMasks;
 use crate::game::{Board, Cell};
 use crate::model::Score;
 use crate::player::budget::Budget;
-use crate::search::Engine;
+use crate::search::Searcher;
 
 /// The score of playing `cell`, which makes no five, found with one of `parts` parts of the budget.
 ///
 /// Forced replies are played out first, because the engine answers those without looking further.
-pub fn score_after(engine: &mut Engine, board: &Board, cell: Cell, budget: &mut Budget, parts: u32) -> Score {
+pub fn score_after(
+    engine: &mut Searcher,
+    board: &Board,
+    cell: Cell,
+    budget: &mut Budget,
+    parts: u32,
+) -> Score {
     let mut next = board.clone();
     next.play(cell).expect("tactics propose empty cells");
     if next.outcome().is_some() {

@@ -7,7 +7,7 @@ use super::masks::{FOUR, LineMasks};
 use super::probe::score_after;
 use crate::game::{Board, Cell, Side};
 use crate::player::budget::Budget;
-use crate::search::Engine;
+use crate::search::Searcher;
 
 /// A detour must promise this much: a little less than a new three.
 const LEAST_GAIN: i32 = 22;
@@ -18,7 +18,7 @@ const DETOURS: usize = 16;
 const PROOF_PARTS: u32 = 10;
 
 /// The move to play when `winning` is proved to win.
-pub fn choose(engine: &mut Engine, board: &Board, winning: Cell, budget: &mut Budget) -> Cell {
+pub fn choose(engine: &mut Searcher, board: &Board, winning: Cell, budget: &mut Budget) -> Cell {
     let (masks, side) = (LineMasks::new(board), board.to_move());
     for cell in detours(&masks, side, winning).into_iter().take(DETOURS) {
         if budget.is_spent() {

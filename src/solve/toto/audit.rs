@@ -10,7 +10,7 @@ use super::sparring::{Partner, Partners};
 use super::{Decision, Unsolved, Value, decide};
 use crate::game::{Board, Rules, Side};
 use crate::model::Weights;
-use crate::search::Engine;
+use crate::search::Searcher;
 
 /// A greedy player completes a row if it can, and else blocks one.
 pub const OPPONENTS: [Partner; 3] = [Partner::Random, Partner::Sighted(1), Partner::Perfect];
@@ -76,7 +76,7 @@ impl Audit {
     }
 
     fn game(&self, number: u64, opponent: Partner, value: i32) -> Audited {
-        let mut engine = Engine::new(self.rules, self.weights.clone(), 1 << 16);
+        let mut engine = Searcher::new(self.rules, self.weights.clone(), 1 << 16);
         let (side, mut slowest, mut moves) = (Side::after(number as usize), Duration::ZERO, Vec::new());
         let (result, board) = self.partners(number).play(self.rules, side, opponent, |_, board| {
             let start = Instant::now();
