@@ -33,12 +33,12 @@ fn run(launch: Instant) -> Result<()> {
         return reply(out, HELP).map(drop);
     }
     if options.version {
-        let slots = Slots::load(&options.weights)?.on_every_board().describe();
+        let slots = Slots::load(&options.weights)?.describe();
         return reply(out, format!("rowsmith-bot {}\n{slots}", env!("CARGO_PKG_VERSION"))).map(drop);
     }
     // Listening comes first, so that the time spent on loading counts against the first move.
     let mut lines = input::listen(io::stdin(), exit_on_hangup)?;
-    let slots = Slots::load(&options.weights)?.on_every_board();
+    let slots = Slots::load(&options.weights)?;
     let Some(first) = lines.next() else { return Ok(()) };
     if let Some(side) = connect5::colour(&first.text) {
         connect5::run(side, first.arrived, &mut lines, out, &slots, &options)

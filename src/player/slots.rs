@@ -128,7 +128,7 @@ impl Slot {
 
 /// The embedded weights, with some slots filled from files.
 #[derive(Debug, Default)]
-pub struct Slots(Vec<(Slot, PathBuf, Arc<Weights>)>);
+pub struct Slots(Vec<(PathBuf, Arc<Weights>)>);
 
 impl Slots {
     /// Puts each file in the slot of the rules in its header.
@@ -141,25 +141,15 @@ impl Slots {
                 let cause = format!("{} already fills the slot `{}`", other.display(), slot.name());
                 return Err(Error::in_file(path, cause));
             }
-            slots.0.push((slot, path.clone(), Arc::new(weights)));
+            slots.0.push((path.clone(), Arc::new(weights)));
         }
         Ok(slots)
     }
 
-    /// Lets a file for freestyle play on 15x15 too, unless that board has a file of its own.
-    pub fn on_every_board(mut self) -> Slots {
-        if let (Some((path, weights)), None) =
-            (self.given(Slot::Five(RowKind::OrMore)), self.given(Slot::Five15))
-        {
-            self.0.push((Slot::Five15, path.to_owned(), Arc::clone(weights)));
-        }
-        self
-    }
-
     /// The file that fills `slot`, if one does.
     pub fn given(&self, slot: Slot) -> Option<(&Path, &Arc<Weights>)> {
-        let found = self.0.iter().find(|(filled, ..)| *filled == slot);
-        found.map(|(_, path, weights)| (path.as_path(), weights))
+        let found = self.0.iter().find(|(_, weights)| Slot::of(weights.rules()) == slot);
+        found.map(|(path, weights)| (path.as_path(), weights))
     }
 
     /// The weights that play `rules`. Embedded ones are decoded only when they are asked for.
@@ -178,7 +168,7 @@ impl Slots {
     /// stock weights were. Weights lose hundreds of Elo on a board much unlike their own.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
-        for (_, path, weights) in &self.0 {
+        for (path, weights) in &self.0 {
             let (path, own) = (path.display(), weights.rules());
             remarks.push(format!("{path} was trained on {own}, and will play {}", Slot::of(own).plays()));
             let stock = embedded_weights(own).map(|stock| stock.rules());

@@ -94,7 +94,7 @@ fn the_version_names_every_slot_and_a_file_fills_only_its_own() {
         ["five ", "five15 "]
             .map(|slot| listed.lines().any(|line| line.starts_with(slot) && line.contains("freestyle:15")))
     };
-    assert_eq!([filled("five"), filled("five15")], [[false, false], [false, true]]);
+    assert_eq!([filled("five"), filled("five15")], [[false, true]; 2]);
     assert!(stock.ends_with("toto6     no weights\ntoto7     no weights\n"), "{stock}");
 }
 
