@@ -34,7 +34,7 @@ impl Searcher {
         let proved = known.filter(|entry| entry.proof(0).is_some_and(|score| score.is_win()));
         proved.and_then(|entry| entry.best).filter(|&cell| allowed.contains(cell)).or_else(|| {
             let bytes = tree.prover_bytes.min(BYTES_A_NODE * (nodes as usize + Cell::SLOTS));
-            Prover::new(board.to_move(), allowed, bytes).work(tree, nodes).map(|(cell, _)| cell)
+            Prover::new(board.to_move(), allowed, bytes).thorough().work(tree, nodes).map(|(cell, _)| cell)
         })
     }
 }

@@ -24,7 +24,7 @@ const UNIT: u32 = 64;
 const NEVER: u32 = 1 << 24;
 /// The attacker tries so many of the policy's favourites, and every three and four.
 const FAVOURITES: usize = 24;
-/// A surprising move mostly comes early, so up to this ply it tries every cell near the stones.
+/// A surprising move mostly comes early, so up to this ply a thorough prover tries every cell near the stones.
 const WIDE_PLIES: usize = 4;
 /// An attack that the evaluation rates below this takes more work, with the square of the gap.
 const SURE: i32 = 1000;
@@ -105,6 +105,7 @@ pub(super) struct Prover {
     favourite: Option<Cell>,
     /// Turns a position's hash into its key in the table.
     table_key: u64,
+    is_thorough: bool,
 }
 
 impl Prover {
@@ -121,7 +122,13 @@ impl Prover {
             until: 0,
             favourite: None,
             table_key: 0,
+            is_thorough: false,
         }
+    }
+
+    /// The same, with more attacks near the root. That finds a puzzle's key move, but takes too long in a game.
+    pub fn thorough(self) -> Prover {
+        Prover { is_thorough: true, ..self }
     }
 
     /// The same for a root with a tighter stone limit than the table knows, which changes each hash by `table_key`.
@@ -305,7 +312,7 @@ impl Prover {
         }
         let length = params.fours_length.min((position.plies_left() / 2).try_into().unwrap_or(i32::MAX));
         let mut defences = vcf::find_defences(position, tracker, length);
-        if defences.is_none() && !is_attacking && ply <= 1 {
+        if self.is_thorough && defences.is_none() && !is_attacking && ply <= 1 {
             defences = vcf::find_any_defences(position, tracker);
         }
         if defences.is_none() && !is_attacking {
@@ -323,11 +330,10 @@ impl Prover {
         if !is_attacking {
             return self.with_edges(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
         }
+        let is_wide = self.is_thorough && ply <= WIDE_PLIES;
         let attacks = best_first
             .enumerate()
-            .filter(|(rank, next)| {
-                *rank < FAVOURITES || ply <= WIDE_PLIES || next.threats().has(Threats::FORCING)
-            })
+            .filter(|(rank, next)| *rank < FAVOURITES || is_wide || next.threats().has(Threats::FORCING))
             .map(|(_, next)| (next.cell(), -next.worth()));
         let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
         let gap = (SURE - score.get()).clamp(0, 2 * SURE);

@@ -103,7 +103,7 @@ impl Tree {
             self.path.hash()
         });
         let attacker = if mover_wins { board.to_move() } else { !board.to_move() };
-        Prover::new(attacker, allowed, ROOM * self.prover_bytes).under_limit(usual ^ own)
+        Prover::new(attacker, allowed, ROOM * self.prover_bytes).thorough().under_limit(usual ^ own)
     }
 
     /// Closes in on the shortest win from both ends, with a prover at each. The one below soon finds a short win
