@@ -152,6 +152,16 @@ impl Slots {
         found.map(|(path, weights)| (path.as_path(), weights))
     }
 
+    /// Whether a file or the stock has weights for `slot`. Some slots play without.
+    pub fn is_filled(&self, slot: Slot) -> bool {
+        self.given(slot).is_some() || matches!(stock(slot.rules()), Ok(Some(_)))
+    }
+
+    /// Whether [`Slots::weights_for`] has an answer for `slot`.
+    pub fn can_play(&self, slot: Slot) -> bool {
+        self.given(slot).is_some() || stock(slot.rules()).is_ok()
+    }
+
     /// The weights that play `rules`. Embedded ones are decoded only when they are asked for.
     pub fn weights_for(&self, rules: Rules) -> Result<Arc<Weights>> {
         self.given(Slot::of(rules)).map_or_else(|| embedded_weights(rules), |(_, given)| Ok(given.clone()))
@@ -187,8 +197,7 @@ impl Slots {
     /// A line for each slot: the weights' id, shape and origin.
     pub fn describe(&self) -> String {
         let line = |slot: Slot| {
-            let is_filled = self.given(slot).is_some() || matches!(stock(slot.rules()), Ok(Some(_)));
-            let Some(weights) = self.weights_for(slot.rules()).ok().filter(|_| is_filled) else {
+            let Some(weights) = self.weights_for(slot.rules()).ok().filter(|_| self.is_filled(slot)) else {
                 return format!("{:<8}  no weights", slot.name());
             };
             let origin = ["generation", "seed"].into_iter().filter_map(|key| {

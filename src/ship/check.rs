@@ -83,7 +83,7 @@ pub fn all(
 /// The protocols and rules to try: every slot of five in a row, the first of Toto, and those that the user filled.
 fn games(contents: &Contents) -> Vec<(&'static str, Rules)> {
     let mut games = Vec::new();
-    for (slot, _) in contents.weights() {
+    for slot in contents.playing() {
         let (rules, has_toto) = (slot.rules(), games.iter().any(|&(protocol, _)| protocol == "toto"));
         match slot {
             Slot::Toto(_) if has_toto && contents.slots.given(slot).is_none() => {}

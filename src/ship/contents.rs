@@ -63,15 +63,19 @@ impl Contents {
         self.wants(|rules| Slot::of(rules) == slot)
     }
 
-    /// The slots that are kept and have weights.
+    /// The slots that are kept and can play.
+    pub fn playing(&self) -> impl Iterator<Item = Slot> {
+        Slot::all().filter(|&slot| self.keeps(slot) && self.slots.can_play(slot))
+    }
+
+    /// Those slots with their weights.
     pub fn weights(&self) -> impl Iterator<Item = (Slot, Arc<Weights>)> {
-        let kept = Slot::all().filter(|&slot| self.keeps(slot));
-        kept.filter_map(|slot| Some((slot, self.slots.weights_for(slot.rules()).ok()?)))
+        self.playing().filter_map(|slot| Some((slot, self.slots.weights_for(slot.rules()).ok()?)))
     }
 
     /// The rules that a page starts with: those of the user's first file, or else the first that are wanted.
     pub fn first_rules(&self) -> Option<Rules> {
-        let filled: Vec<Slot> = self.weights().map(|(slot, _)| slot).collect();
+        let filled: Vec<Slot> = self.playing().collect();
         let own = filled.iter().find_map(|&slot| self.slots.given(slot)).map(|(_, weights)| weights.rules());
         let freestyle = Rules::all().filter(|rules| rules.family() == Family::Gomocup(RowKind::OrMore));
         let others = self.only.iter().copied().chain(freestyle.filter(|_| self.only.is_empty()));
@@ -83,7 +87,7 @@ impl Contents {
         let name = |(path, _): (&Path, _)| path.display().to_string();
         let file = |slot| self.slots.given(slot).map(name);
         self.weights()
-            .filter(|(slot, weights)| !weights.is_zero() || file(*slot).is_some())
+            .filter(|&(slot, _)| self.slots.is_filled(slot))
             .map(|(slot, weights)| Filled { slot: slot.name(), id: weights.id(), file: file(slot) })
             .collect()
     }

@@ -84,14 +84,11 @@ impl Job {
         })
     }
 
-    /// All that is known of whichever side seems to win. A file holds one side's work, so until the position is
-    /// settled, the side that has won more replies keeps its place even while the other looks better.
+    /// All that is known of one side's win.
     pub fn proof(&self) -> Proof {
         self.library.plans.sweep();
         let goals = self.goals();
-        let won = |at: usize| if matches!(goals[at], Goal::Open(_)) { goals[at].progress().0 } else { 0 };
-        let at = favourite(&goals);
-        let at = if !is_settled(&goals) && won(1 - at) > won(at) { 1 - at } else { at };
+        let at = kept(&goals);
         Proof { statement: self.statements[at].clone(), plan: goals[at].plan(&self.library) }
     }
 
@@ -100,10 +97,10 @@ impl Job {
         self.goals().iter().all(|goal| matches!(goal, Goal::Lost))
     }
 
-    /// How many replies are won, and how many there are, where the defender first has a choice.
+    /// How many replies that proof has won, and how many there are, where the defender first has a choice.
     pub fn progress(&self) -> (usize, usize) {
         let goals = self.goals();
-        goals[favourite(&goals)].progress()
+        goals[kept(&goals)].progress()
     }
 
     fn goals(&self) -> MutexGuard<'_, [Goal; 2]> {
@@ -147,6 +144,38 @@ fn favourite([wins, loses]: &[Goal; 2]) -> usize {
     })
 }
 
+/// A file holds one side's work. Until the position is settled, the side that has won more replies keeps its place
+/// even while the other looks better.
+fn kept(goals: &[Goal; 2]) -> usize {
+    let won = |at: usize| if matches!(goals[at], Goal::Open(_)) { goals[at].progress().0 } else { 0 };
+    let at = favourite(goals);
+    if !is_settled(goals) && won(1 - at) > won(at) { 1 - at } else { at }
+}
+
 fn is_settled(goals: &[Goal; 2]) -> bool {
     !matches!(goals[favourite(goals)], Goal::Open(_))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+    use crate::proof::{Plan, Step};
+    use crate::testing::cells;
+
+    #[test]
+    fn won_replies_are_kept_and_counted_while_the_other_side_looks_better() {
+        let start = Board::parse(Rules::freestyle(15).unwrap(), "h8 c3 h9 d9").unwrap();
+        let [attack, won, open] = cells("i8 a1 b1")[..] else { unreachable!() };
+        let job = Job::resume(|plans| {
+            let step =
+                |replies, otherwise| plans.of(Step { cell: attack, is_mirrored: false, replies, otherwise });
+            let plan = step(vec![(won, Plan::Five), (open, Plan::Open(Some(-300)))], Plan::Five);
+            Ok(Proof { statement: Statement::new(&start, start.to_move()), plan })
+        });
+        let job = job.unwrap();
+        job.goals()[1].expect(Score::new(300));
+        assert_eq!(favourite(&job.goals()), 1);
+        assert_eq!((job.proof().statement.attacker(), job.progress()), (start.to_move(), (1, 2)));
+    }
 }
