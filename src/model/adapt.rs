@@ -2,6 +2,7 @@
 //!
 //! The kinds of five differ only in rare lines, so most of what was learned under one holds under all.
 
+use super::neighbours::BEARINGS_IN_LINE;
 use super::tables::{Key, Table, colours};
 use super::weights::Weights;
 use crate::game::{Rules, Side};
@@ -27,8 +28,9 @@ impl Weights {
                 Key::Code | Key::Pattern => Some(2 * code(row / 2) + row % 2),
                 Key::Crossing => Some(2 * pair(row / 2)? + row % 2),
                 Key::ClassPair => pair(row),
+                Key::Bearing if row < BEARINGS_IN_LINE => Some(row - row % 256 + pair(row % 256)?),
                 Key::Single | Key::NTuple | Key::Step | Key::ThreatState | Key::Distances => Some(row),
-                Key::Unit | Key::StateUnits | Key::Channel => Some(row),
+                Key::Arrangement | Key::Bearing | Key::Unit | Key::StateUnits | Key::Channel => Some(row),
             };
             let ([rows, width], colours) = (adapted.shape(table), colours(rules.row()));
             for mover in Side::BOTH.into_iter().take(colours) {

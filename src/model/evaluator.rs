@@ -9,6 +9,7 @@ use super::accumulator::Accumulator;
 use super::crossings::{CrossingLog, crossing_changes};
 use super::features::RecentMoves;
 use super::line_accumulator::{LineAccumulator, Lines, Site};
+use super::messages::ForcingCells;
 use super::network::Network;
 use super::score::Score;
 use super::signals::Field;
@@ -59,7 +60,8 @@ pub trait Evaluate: Send + Sync {
     fn score(&mut self, position: &Position) -> Score;
     /// Replaces `moves` with `cells`, as the policy rates them for the side to move.
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves);
-    /// From scratch, the score of a board that has only these `sites` as `mover` sees them, in this threat `state`.
+    /// From scratch, the score of a board that has only these `sites`, in reading order and as `mover` sees them, in
+    /// this threat `state`.
     fn score_of(&self, mover: Side, sites: &[Site], state: usize) -> Score;
     /// An evaluator for another thread, which shares the weights.
     fn fork(&self) -> Evaluator;
@@ -69,6 +71,7 @@ pub trait Evaluate: Send + Sync {
 struct Accumulators<const L: usize> {
     views: [View<L>; 2],
     log: CrossingLog,
+    forcing: ForcingCells<L>,
     field: Field<L>,
 }
 
@@ -91,13 +94,14 @@ impl<const L: usize> Accumulators<L> {
                 network,
             }
         };
-        Accumulators { views: networks.map(view), log: CrossingLog::new(), field: Field::new() }
+        let forcing = ForcingCells::new(networks[0].classes);
+        Accumulators { views: networks.map(view), log: CrossingLog::new(), forcing, field: Field::new() }
     }
 }
 
 impl<const L: usize> Evaluate for Accumulators<L> {
     fn score(&mut self, position: &Position) -> Score {
-        let (mover, log) = (position.to_move(), &mut self.log);
+        let (mover, log, forcing) = (position.to_move(), &mut self.log, &mut self.forcing);
         let View { network, patterns, value_lines, .. } = &mut self.views[mover];
         let line_accumulator = network.layers.as_ref().map(|layers| &layers.value);
         position.simd().run(
@@ -109,22 +113,18 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                     |sum, ply| network.update(sum, mover, position.frames()[ply].changes(), simd),
                 );
                 let lines = lines(value_lines, line_accumulator, log, position, simd);
-                let forcing = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
-                network.score(
-                    *sum,
-                    position.threat_state(),
-                    lines,
-                    forcing,
+                let cells = if lines.is_some() { position.forcing_cells() } else { CellSet::EMPTY };
+                let sites = cells.iter().map(
                     #[inline(always)]
                     |cell| Site::of(position, cell),
-                    simd,
-                )
+                );
+                network.score(*sum, position.threat_state(), lines, sites, forcing, simd)
             },
         )
     }
 
     fn rate(&mut self, position: &Position, cells: &CellSet, moves: &mut RatedMoves) {
-        let Accumulators { views, log, field } = self;
+        let Accumulators { views, log, field, .. } = self;
         let View { network, policy_lines, .. } = &mut views[position.to_move()];
         let (layers, recent) = (network.layers.as_ref(), RecentMoves::of(position));
         let threatened = position.is_threatened();
@@ -175,9 +175,8 @@ impl<const L: usize> Evaluate for Accumulators<L> {
                 .zip([mover, !mover])
                 .any(|(code, side)| network.classes.threats(code, side).has(Threats::FORCING))
         };
-        let forcing = sites.iter().filter(|site| is_forcing(site.spot)).map(|site| site.cell).collect();
-        let site = |cell| *sites.iter().find(|site| site.cell == cell).expect("it is among them");
-        network.score(sum, state, lines.as_ref(), forcing, site, simd)
+        let forcing = sites.iter().copied().filter(|site| is_forcing(site.spot));
+        network.score(sum, state, lines.as_ref(), forcing, &mut ForcingCells::new(network.classes), simd)
     }
 
     fn fork(&self) -> Evaluator {

@@ -15,7 +15,7 @@ use crate::game::Rules;
 use crate::position::Patterns;
 
 const VERSION: u16 = 4;
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 32 << 20;
 
 /// The rules, and the sizes that give the tables their meaning.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]

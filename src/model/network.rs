@@ -5,12 +5,13 @@
 use super::context::{Context, Contexts};
 use super::head::Head;
 use super::line_accumulator::{LineAccumulator, Lines, Site};
+use super::messages::{ForcingCells, Messages};
 use super::rows::{ByRole, vectors};
 use super::score::Score;
 use super::signals::Signals;
 use super::tables::{LINE_ONE, Net, POOL_DIVISOR, Table, VALUE_ONE};
 use super::weights::Weights;
-use crate::game::{Cell, CellSet, Side};
+use crate::game::Side;
 use crate::position::{Change, Code, Patterns, Spot, Threats, boxed};
 use crate::simd::{Channels, Simd};
 
@@ -29,6 +30,7 @@ pub struct Network<const L: usize> {
 /// All that vector channels add to the plain sums.
 pub struct Layers<const L: usize> {
     pub value: LineAccumulator<L>,
+    messages: Option<Messages<L>>,
     head: Head,
     pub policy: LineAccumulator<L>,
     pub signals: Signals<L>,
@@ -52,6 +54,7 @@ impl<const L: usize> Network<L> {
             move_distances: std::array::from_fn(|row| distances[row] as i16),
             layers: (weights.channels() > 1).then(|| Layers {
                 value: LineAccumulator::new(weights, Net::Value, side),
+                messages: Messages::new(weights, side),
                 head: Head::new(weights, side),
                 policy: LineAccumulator::new(weights, Net::Policy, side),
                 signals: Signals::new(weights, side),
@@ -74,15 +77,15 @@ impl<const L: usize> Network<L> {
     }
 
     /// The score of a position from the `sum` of its patterns and its threat `state`, and with vector
-    /// channels, from the value line accumulator's `lines` and the `site` of each `forcing` cell.
+    /// channels, from the value line accumulator's `lines` and the `sites` of the forcing cells.
     #[inline(always)]
     pub fn score(
         &self,
         sum: Channels<L>,
         state: usize,
         lines: Option<&Lines<L>>,
-        forcing: CellSet,
-        site: impl Fn(Cell) -> Site,
+        sites: impl Iterator<Item = Site>,
+        forcing: &mut ForcingCells<L>,
         simd: Simd,
     ) -> Score {
         const POOL_SHIFT: u32 = (POOL_DIVISOR * LINE_ONE / VALUE_ONE).ilog2();
@@ -90,8 +93,8 @@ impl<const L: usize> Network<L> {
         let mut total = i32::from(sum.0[0]);
         if let Some((layers, lines)) = self.layers.as_ref().zip(lines) {
             let (mut cells, mut max_pool) = (Channels::ZERO, Channels::ZERO);
-            for cell in forcing.iter() {
-                let vector = simd.rectify(layers.value.cell(lines, &site(cell), simd));
+            for &vector in forcing.vectors(&layers.value, lines, layers.messages.as_ref(), sites, simd) {
+                let vector = simd.rectify(vector);
                 (cells, max_pool) = (simd.saturating_add(cells, vector), simd.max(max_pool, vector));
             }
             let lines = layers.value.pool_lines(lines, simd);

@@ -1,5 +1,6 @@
 //! The model, declared once. The weights file, the optimiser, quantising and `inspect` follow from it.
 
+use super::neighbours::{ARRANGEMENTS, BEARINGS};
 use crate::game::{Row, RowKind};
 use crate::position::{Arm, Code, NTuple, Patterns, REACH, Threats};
 
@@ -22,7 +23,10 @@ pub const POLICY_ONE: i32 = 128;
 pub const LINE_ONE: i32 = 256;
 /// The integer that stands for 1 in the head.
 pub const HEAD_ONE: i32 = 1024;
-const GATE_ONE: i32 = 1 << 15;
+/// The integer that stands for 1 in a gate.
+pub const GATE_ONE: i32 = 1 << 15;
+/// The same in a message's gate, which is the sum of two rows that may each be nearly 2.
+pub const MESSAGE_GATE_ONE: i32 = GATE_ONE / 4;
 /// A gate is a fraction, and a line accumulator's bias must fit its integers when all the lines are added up.
 const FRACTION: f32 = 0.98;
 
@@ -52,6 +56,10 @@ pub enum Key {
     NTuple,
     /// Four times an arm, plus the steps along it, less one.
     Step,
+    /// How two neighbours lie, and what each threatens.
+    Arrangement,
+    /// The offset between them, with the pair of classes on any line that they share.
+    Bearing,
     /// Who holds which threats.
     ThreatState,
     /// A move's distances to the last two moves.
@@ -152,6 +160,14 @@ tables! {
     StateBias "value.head.states.bias" = Value[StateUnits] { width: Some(UNITS_IN_ROW), scale: VALUE_ONE, step: 2.0 }
     /// ...and to their shares.
     StateOutput "value.head.states.output" = Value[StateUnits] { width: Some(UNITS_IN_ROW), scale: HEAD_ONE, step: 1.0 }
+    /// The layer that makes a message of a forcing cell's rectified vector...
+    MessageLayer "value.message.layer" = Value[Channel] { scale: HEAD_ONE, start: Uniform(0.4), step: 1.5 }
+    /// ...and its bias.
+    MessageBias "value.message.bias" = Value[Single] { start: Signs(0.5), step: 1.5 }
+    /// How much of a neighbour's message a cell takes in: a part for their arrangement...
+    Arrangements "value.message.arrangements" = Value[Arrangement] { scale: MESSAGE_GATE_ONE, step: 1.5, bound: 2.0 * FRACTION }
+    /// ...and one for their bearing.
+    Bearings "value.message.bearings" = Value[Bearing] { scale: MESSAGE_GATE_ONE, step: 1.5, bound: 2.0 * FRACTION }
 
     /// What a cell's codes add to the logit of playing there: when the mover is free, and when it is threatened.
     MoveCodes "policy.codes" = Policy[Code] { width: Some(2), scale: POLICY_ONE, step: 1.5, one_channel_step: Some(4.0) }
@@ -258,6 +274,8 @@ impl Table {
             Key::ClassPair | Key::Distances => 256,
             Key::NTuple => NTuple::COUNT,
             Key::Step => REACH * Arm::COUNT,
+            Key::Arrangement => ARRANGEMENTS,
+            Key::Bearing => BEARINGS,
             Key::ThreatState => Threats::STATES,
             Key::Unit => HIDDEN,
             Key::StateUnits => Threats::STATES * HIDDEN / UNITS_IN_ROW,

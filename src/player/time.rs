@@ -18,10 +18,10 @@ const HORIZON: u32 = 14;
 /// A move "at once": well under a millisecond, and no blunder in one.
 const GLANCE_NODES: u64 = 400;
 
-/// The transposition table for moves of under a second, and what each second of a longer move fills.
+/// The transposition table for moves of under a second. Each second of a longer move fills twice that.
 pub const TABLE_BYTES: usize = 16 << 20;
 /// A table grows with the time up to so many seconds' worth, which fits the tournament's 350 MB.
-const MOST_TABLE_SECONDS: u64 = 16;
+const MOST_TABLE_SECONDS: u64 = 8;
 /// Setting a table up may take one of so many parts of a move.
 const SETUP_SHARE: u128 = 5;
 
@@ -68,7 +68,7 @@ impl TimeControl {
         match self.usual_move().map(|time| time.as_secs()) {
             Some(0) => TABLE_BYTES,
             Some(seconds) if self.nodes.is_none() => {
-                TABLE_BYTES << seconds.clamp(2, MOST_TABLE_SECONDS).ilog2()
+                (2 * TABLE_BYTES) << seconds.min(MOST_TABLE_SECONDS).ilog2()
             }
             _ => 2 * TABLE_BYTES,
         }
@@ -144,8 +144,9 @@ mod tests {
         for (turn, game, megabytes) in [
             (200, 120_000, 16),
             (1000, 120_000, 32),
-            (5000, 120_000, 64),
-            (30_000, 180_000, 128),
+            (2000, 120_000, 64),
+            (5000, 120_000, 128),
+            (30_000, 180_000, 256),
             (300_000, 1_000_000, 256),
         ] {
             let control = TimeControl { game: Some(ms(game)), ..TimeControl::per_move(ms(turn)) };

@@ -199,6 +199,12 @@ impl Patterns {
         usize::from(self.shapes[class].needs) >= self.row.length - 1
     }
 
+    /// The weakest class that is an open three or more, and the weakest that is a four or more.
+    pub fn least_forcing(&self) -> [usize; 2] {
+        let is_below_three = |shape: &Shape| shape.needs > 2 || shape.needs == 2 && !shape.open;
+        [self.shapes.partition_point(is_below_three), self.shapes.partition_point(|shape| shape.needs > 1)]
+    }
+
     /// The threats that a stone of `side` with this code makes.
     #[inline]
     pub fn threats(&self, code: Code, side: Side) -> Threats {

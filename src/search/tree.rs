@@ -22,6 +22,9 @@ use crate::simd::Simd;
 
 /// Internal iterative reduction (IIR) shortens a node with no known move. A shallower one is too cheap to be worth it.
 const IIR_FROM: i32 = 3 * PLY;
+/// The score of a node that gives up while all its moves have lost. Razoring takes that at its word, so a far lower one
+/// would keep every deeper search from trying the other defences.
+const NEARLY_LOST: Score = Score::new(-1000);
 
 /// How a node's moves have fared so far.
 pub(super) struct NodeResult {
@@ -270,8 +273,8 @@ impl Tree {
         } else {
             result.tried >= width
         };
-        if is_enough {
-            result.score = result.score.max(-Score::BEST_GUESS);
+        if is_enough && result.score.is_loss() {
+            result.score = node.alpha.clamp(-Score::BEST_GUESS, NEARLY_LOST);
         }
         is_enough
     }

@@ -253,13 +253,13 @@ mod tests {
         let options = Options::default();
         let mut settings = Settings::new(&options);
         for (max_memory, table) in [
-            ("0", 64),
-            ("367001600", 64),
+            ("0", 128),
+            ("367001600", 128),
             ("23100000", 8),
             ("23000000", 4),
             ("16777216", 2),
             ("9000000", 1),
-            ("18446744073709551615", 64),
+            ("18446744073709551615", 128),
         ] {
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));

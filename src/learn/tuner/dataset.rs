@@ -23,7 +23,7 @@ pub const WINDOW: usize = 64;
 /// Of the memory budget, what the samples in use may need.
 const SAMPLES_BYTES: usize = 96 << 20;
 /// What each unit of the model's [`bulk`] needs, with its gradients.
-const MODEL_BYTES: usize = 20 << 20;
+const MODEL_BYTES: usize = 24 << 20;
 
 /// The most surveys that are kept for the next window. Each takes 100 kB.
 const MOST_KNOWN: usize = 128;

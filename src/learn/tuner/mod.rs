@@ -16,6 +16,7 @@ mod line_accumulator;
 mod links;
 mod loss;
 mod max_pool;
+mod messages;
 mod optimiser;
 mod parameters;
 mod policy;

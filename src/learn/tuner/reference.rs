@@ -2,13 +2,18 @@
 //!
 //! The engine's incremental integers and the tuner's fast gradients are both tested against it.
 
+use std::collections::BTreeMap;
+
 use crate::game::{Cell, Direction, Side};
 use crate::model::features::RecentMoves;
+use crate::model::neighbours::{Neighbourhood, Neighbours};
 use crate::model::tables::{HIDDEN, LINE_ONE, MAX_POOL_DIVISOR, Net, POOL_DIVISOR, UNITS_IN_ROW};
 use crate::model::{Table, Weights};
 use crate::position::{Position, REACH};
 
 type Vector = Vec<f64>;
+/// The vector of each forcing cell.
+type Forcing = BTreeMap<Cell, Vector>;
 
 /// Every table's rows for one side as the mover, in logits.
 #[derive(Clone)]
@@ -36,14 +41,13 @@ impl Reference {
             return patterns[0];
         }
         let lines = self.lines(Net::Value, position);
+        let forcing = self.with_messages(position, self.forcing(Net::Value, position, &lines));
         let empty_board = self.pool((0..Cell::LINES).map(|_| self.row(Table::ValueBias, 0)));
         let inputs = [
             patterns.clone(),
             zip(&self.pool(lines.iter().cloned()), &empty_board, |full, empty| full - empty),
-            self.pool(
-                position.forcing_cells().iter().map(|cell| self.cell(Net::Value, position, &lines, cell)),
-            ),
-            self.max_pool(Net::Value, position, &lines),
+            self.pool(forcing.values().cloned()),
+            self.max_pool(&forcing),
         ];
         let unit = |unit: usize| {
             let products = Table::HEAD
@@ -64,17 +68,18 @@ impl Reference {
     pub fn policy(&self, position: &Position, cells: &[Cell]) -> Vec<f64> {
         let line_accumulator = (self.channels > 1).then(|| {
             let lines = self.lines(Net::Policy, position);
-            (self.context(position, &lines), lines)
+            let forcing = self.forcing(Net::Policy, position, &lines);
+            (self.context(position, &forcing), lines, forcing)
         });
         let logit = |&cell: &Cell| {
             let distances = RecentMoves::of(position).distances(cell).into();
             let by_codes =
                 self.by_codes(Table::MoveCodes, position, cell)[usize::from(position.is_threatened())];
-            let by_lines = line_accumulator.as_ref().map_or(0.0, |([shift, output], lines)| {
+            let by_lines = line_accumulator.as_ref().map_or(0.0, |([shift, output], lines, forcing)| {
                 let setting = [
                     self.row(Table::PolicyDistances, distances),
                     shift.clone(),
-                    self.signals(position, lines, cell),
+                    self.signals(position, forcing, cell),
                 ];
                 let vector =
                     self.sum(setting.into_iter().chain([self.cell(Net::Policy, position, lines, cell)]));
@@ -113,16 +118,45 @@ impl Reference {
         self.sum(gated.chain(n_tuples).chain([self.by_codes(net.line_tables().codes, position, cell)]))
     }
 
+    fn forcing(&self, net: Net, position: &Position, lines: &[Vector]) -> Forcing {
+        position.forcing_cells().iter().map(|cell| (cell, self.cell(net, position, lines, cell))).collect()
+    }
+
+    /// Each forcing cell's vector, plus its neighbours' messages through their gates. A message is a layer of the
+    /// sender's own rectified vector.
+    fn with_messages(&self, position: &Position, forcing: Forcing) -> Forcing {
+        let (cells, mut vectors): (Vec<Cell>, Vec<Vector>) = forcing.into_iter().unzip();
+        let message = |own: &Vector| {
+            let channel = |channel| {
+                zip(&self.row(Table::MessageLayer, channel), own, |a, b| a * b.max(0.0)).iter().sum()
+            };
+            add(&self.row(Table::MessageBias, 0), &(0..self.channels).map(channel).collect::<Vector>())
+        };
+        let messages: Vec<Vector> = vectors.iter().map(message).collect();
+        let mut neighbourhood = Neighbourhood::new(position.patterns());
+        cells.iter().for_each(|&cell| neighbourhood.push(cell, position.spot(cell)));
+        for Neighbours { places, arrangements, bearings } in neighbourhood.neighbours() {
+            for nth in 0..2 {
+                let [own, other] = [places[nth], places[1 - nth]].map(usize::from);
+                let gate = add(
+                    &self.row(Table::Arrangements, arrangements[nth].into()),
+                    &self.row(Table::Bearings, bearings[nth].into()),
+                );
+                vectors[own] =
+                    add(&vectors[own], &zip(&messages[other], &gate, |message, gate| message * gate));
+            }
+        }
+        cells.into_iter().zip(vectors).collect()
+    }
+
     /// What reaches `cell` from the forcing cells in line with it: their rectified vectors, each through two gates.
-    fn signals(&self, position: &Position, lines: &[Vector], cell: Cell) -> Vector {
+    fn signals(&self, position: &Position, forcing: &Forcing, cell: Cell) -> Vector {
         let mut signals = Vec::new();
-        for sender in position
-            .forcing_cells()
-            .iter()
-            .filter(|&sender| sender != cell && sender.is_in_line(cell, REACH + 1))
+        for (&sender, vector) in
+            forcing.iter().filter(|(sender, _)| **sender != cell && sender.is_in_line(cell, REACH + 1))
         {
             let (dx, dy) = (cell.x() as i32 - sender.x() as i32, cell.y() as i32 - sender.y() as i32);
-            let (vector, steps) = (self.cell(Net::Policy, position, lines, sender), dx.abs().max(dy.abs()));
+            let steps = dx.abs().max(dy.abs());
             for (direction, way) in (0..4).flat_map(|direction| [(direction, 0), (direction, 1)]) {
                 if sender.along(Direction::ALL[direction], [-steps, steps][way]) == cell {
                     let arm = position.n_tuples(sender)[direction].arms()[way];
@@ -131,7 +165,7 @@ impl Reference {
                         &self.row(Table::SignalArms, REACH * arm.index() + steps as usize - 1),
                         |line, step| line * step,
                     );
-                    signals.push(zip(&vector, &gates, |channel, gate| channel.max(0.0) * gate));
+                    signals.push(zip(vector, &gates, |channel, gate| channel.max(0.0) * gate));
                 }
             }
         }
@@ -139,8 +173,8 @@ impl Reference {
     }
 
     /// What is added to every move's vector, and each channel's share of its logit.
-    fn context(&self, position: &Position, lines: &[Vector]) -> [Vector; 2] {
-        let max_pool = self.max_pool(Net::Policy, position, lines);
+    fn context(&self, position: &Position, forcing: &Forcing) -> [Vector; 2] {
+        let max_pool = self.max_pool(forcing);
         let both = |by_state, by_max_pool| {
             let channel =
                 |channel| zip(&self.row(by_max_pool, channel), &max_pool, |a, b| a * b).iter().sum();
@@ -157,9 +191,9 @@ impl Reference {
     }
 
     /// In each channel, the largest of the forcing cells' rectified vectors, as a layer reads it.
-    fn max_pool(&self, net: Net, position: &Position, lines: &[Vector]) -> Vector {
-        let raise = |max_pool: Vector, cell| zip(&max_pool, &self.cell(net, position, lines, cell), f64::max);
-        let max_pool = position.forcing_cells().iter().fold(vec![0.0; self.channels], raise);
+    fn max_pool(&self, forcing: &Forcing) -> Vector {
+        let max_pool =
+            forcing.values().fold(vec![0.0; self.channels], |most, vector| zip(&most, vector, f64::max));
         max_pool.iter().map(|channel| channel / f64::from(MAX_POOL_DIVISOR)).collect()
     }
 

@@ -13,6 +13,7 @@ use crate::data::games::Game;
 use crate::game::{Cell, CellSet, Rules, Side};
 use crate::model::crossings::bytes;
 use crate::model::features::RecentMoves;
+use crate::model::neighbours::{Neighbourhood, Neighbours};
 use crate::position::{Code, Patterns, Position, Spot, boxed};
 use crate::simd::{Simd, nonzero_bytes};
 
@@ -37,6 +38,12 @@ impl<T: Copy> Lists<T> {
     #[inline(always)]
     fn push(&mut self, list: &[T]) {
         self.items.extend_from_slice(list);
+        self.ends.push(self.items.len());
+    }
+
+    #[inline(always)]
+    fn push_all(&mut self, list: impl Iterator<Item = T>) {
+        self.items.extend(list);
         self.ends.push(self.items.len());
     }
 
@@ -124,6 +131,8 @@ pub struct Sequence {
     crossings: Lists<CrossingChange>,
     /// The cells where either side could make a forcing move.
     pub forcing: Lists<CellRows>,
+    /// The neighbours among them.
+    pub neighbours: Lists<Neighbours>,
     /// The played move, then its rivals.
     pub moves: Lists<CellRows>,
     /// The signals from those cells to those moves.
@@ -212,6 +221,7 @@ struct Buffers {
     crossings: Box<[CrossingChange; ROOM + 8]>,
     rivals: Rivals,
     linker: Linker,
+    neighbourhood: Neighbourhood,
 }
 
 impl Extractor {
@@ -228,6 +238,7 @@ impl Extractor {
                 crossings,
                 rivals: Rivals::new(),
                 linker: Linker::new(),
+                neighbourhood: Neighbourhood::new(Patterns::of(rules.row())),
             },
         }
     }
@@ -236,13 +247,16 @@ impl Extractor {
     pub fn extract(&mut self, game: &Game, target: Target, draw: Draw, sequences: &mut [Sequence; 2]) {
         let (Extractor { position, snapshots, buffers, longest_stint }, targets) = (self, target.of(game));
         let stints = targets.len().div_ceil(longest_stint.saturating_mul(2));
-        for (Sequence { mover, samples, patterns, crossings, forcing, moves, links, stint_ends }, side) in
-            sequences.iter_mut().zip(Side::BOTH)
+        for (
+            Sequence { mover, samples, patterns, crossings, forcing, neighbours, moves, links, stint_ends },
+            side,
+        ) in sequences.iter_mut().zip(Side::BOTH)
         {
             *mover = side;
             samples.clear();
             patterns.clear();
             crossings.clear();
+            neighbours.clear();
             links.clear();
             stint_ends.clear();
             [forcing, moves].into_iter().for_each(Lists::clear);
@@ -354,6 +368,11 @@ impl Buffers {
         let (forcing, recent) = (position.forcing_cells(), RecentMoves::of(position));
         let listed = if self.has_layers { forcing } else { CellSet::EMPTY };
         sequence.forcing.push_cells(position, (listed.len(), listed.iter()), recent);
+        self.neighbourhood.clear();
+        for cell in listed.iter() {
+            self.neighbourhood.push(cell, position.spot(cell));
+        }
+        sequence.neighbours.push_all(self.neighbourhood.neighbours());
         self.rivals.draw(position, forcing, played, draw);
         let moves = &self.rivals.moves;
         sequence.moves.push_cells(position, (moves.len(), moves.iter().copied()), recent);

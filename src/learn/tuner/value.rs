@@ -5,7 +5,8 @@ use super::head::Head;
 use super::line_accumulator::{Lines, Sum};
 use super::loss::Losses;
 use super::max_pool::MaxPool;
-use super::samples::{CellRows, Stint};
+use super::messages::ForcingCells;
+use super::samples::Stint;
 use super::vector::Vector;
 use crate::game::Cell;
 use crate::model::Table;
@@ -27,8 +28,8 @@ pub fn run<const L: usize>(
     simd: Simd,
 ) {
     let (pass, sequence) = (&mut pass, stint.sequence);
-    let (mut patterns, mut lines, mut vectors) =
-        (Sum::new(Vector::ZERO), Lines::new(pass, TABLES), vec![Vector::ZERO; sequence.forcing.longest()]);
+    let (mut patterns, mut lines) = (Sum::new(Vector::ZERO), Lines::new(pass, TABLES));
+    let mut forcing = ForcingCells::new(pass, sequence.forcing.longest());
     for at in stint.samples.start..=stint.samples.end {
         let (of_patterns, of_crossings) = stint.changes(at);
         patterns.value += pass.exchange(Table::Patterns, of_patterns, patterns.gradients);
@@ -38,15 +39,13 @@ pub fn run<const L: usize>(
         };
 
         let sum = patterns.value + pass.weight(Table::States, sample.state);
-        let mut pool = Pool {
-            cells: sequence.forcing.of(at),
-            vectors: &mut vectors,
-            room: [Vector::ZERO; 2],
-            max_pool: MaxPool::NONE,
-        };
+        let cells = (sequence.forcing.of(at), sequence.neighbours.of(at));
+        let mut pool = Pool { room: [Vector::ZERO; 2], max_pool: MaxPool::NONE };
         let (mut head, mut logit) = (Head::new(sample.state), sum.0[0]);
         if pass.has_layers {
-            let [of_lines, of_cells, max_pool] = pool.forward(pass, &lines);
+            forcing.forward(pass, &lines, cells);
+            let [of_lines, of_cells, max_pool] =
+                pool.forward(pass, &lines, &forcing.vectors[..cells.0.len()]);
             head.inputs = [sum, of_lines, of_cells, max_pool];
             logit += head.forward(pass, simd);
         }
@@ -59,7 +58,8 @@ pub fn run<const L: usize>(
         let mut by_sum = Vector::ZERO;
         if pass.has_layers {
             let [by_patterns, by_pool @ ..] = head.backward(pass, gradient);
-            pool.backward(pass, &mut lines, by_pool);
+            pool.backward(pass, &mut lines, &mut forcing.vectors[..cells.0.len()], by_pool);
+            forcing.backward(pass, &mut lines, cells);
             by_sum = by_patterns;
         }
         by_sum += Vector::FIRST * gradient;
@@ -69,26 +69,23 @@ pub fn run<const L: usize>(
 }
 
 /// The totals of the line accumulator's rectified lines and of its forcing cells, and the max pool of those cells, for one sample.
-struct Pool<'a, const L: usize> {
-    cells: &'a [CellRows],
-    vectors: &'a mut [Vector<L>],
+struct Pool<const L: usize> {
     /// What is left below each total's limit.
     room: [Vector<L>; 2],
     max_pool: MaxPool<L>,
 }
 
-impl<const L: usize> Pool<'_, L> {
+impl<const L: usize> Pool<L> {
     #[inline(always)]
-    fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>) -> [Vector<L>; 3] {
+    fn forward(&mut self, pass: &Pass<'_, L>, lines: &Lines<L>, cells: &[Sum<L>]) -> [Vector<L>; 3] {
         let bias = pass.weight(TABLES.bias, 0_u8).rectified();
         let (mut of_lines, mut of_cells) = (Vector::ZERO, Vector::ZERO);
         for [one, other] in lines.all().as_chunks().0 {
             of_lines += one.value.rectified() + other.value.rectified();
         }
-        for (cell, vector) in self.cells.iter().zip(&mut *self.vectors) {
-            *vector = lines.cell(pass, TABLES, cell);
-            of_cells += vector.rectified();
-            self.max_pool.raise(*vector);
+        for cell in cells {
+            of_cells += cell.value.rectified();
+            self.max_pool.raise(cell.value);
         }
         let room = |total: f32| POOL_LIMIT - total;
         let capped = |total: f32| if total < POOL_LIMIT { total } else { POOL_LIMIT };
@@ -98,7 +95,13 @@ impl<const L: usize> Pool<'_, L> {
     }
 
     #[inline(always)]
-    fn backward(&self, pass: &mut Pass<'_, L>, lines: &mut Lines<L>, gradients: [Vector<L>; 3]) {
+    fn backward(
+        &self,
+        pass: &mut Pass<'_, L>,
+        lines: &mut Lines<L>,
+        cells: &mut [Sum<L>],
+        gradients: [Vector<L>; 3],
+    ) {
         let [by_lines, by_cells, by_max_pool] = gradients;
         let by_line = by_lines.where_positive(self.room[0]) * POOL_SHARE;
         let by_bias = by_lines * (-POOL_SHARE * Cell::LINES as f32);
@@ -110,8 +113,8 @@ impl<const L: usize> Pool<'_, L> {
         }
         let by_cell = by_cells.where_positive(self.room[1]) * POOL_SHARE;
         let mut by_max_pool = self.max_pool.backward(by_max_pool);
-        for (cell, &vector) in self.cells.iter().zip(self.vectors.iter()) {
-            lines.learn_cell(pass, TABLES, cell, (by_cell + by_max_pool.take(vector)).where_positive(vector));
+        for cell in cells.iter_mut().map(std::hint::black_box) {
+            cell.gradients = (by_cell + by_max_pool.take(cell.value)).where_positive(cell.value);
         }
     }
 }

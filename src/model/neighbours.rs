@@ -1,0 +1,319 @@
+//! Which forcing cells are neighbours, and how each lies to the other.
+//!
+//! Two cells are *neighbours* within [`REACH`] columns and rows. Their *arrangement* is the offset between them, the
+//! line along which each forces, and whose threat each holds. A *bearing* is coarser, but where the two share a line, it
+//! knows what the stones leave of that line. Both are the same under all eight symmetries.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::crossings::bytes;
+use crate::game::{Cell, Direction};
+use crate::position::{Patterns, REACH, Spot, boxed};
+
+/// More than the cells of any board.
+pub const PLACES: usize = (Cell::MAX_SIZE * Cell::MAX_SIZE).next_power_of_two();
+/// A cell forces along one of the four directions, or along several.
+const AXES: usize = Direction::ALL.len() + 1;
+/// It offers the mover a three or a four, or the other side one of those, or something to both.
+const THREATS: usize = 5;
+/// The two cells' offsets and axes that no symmetry turns into each other.
+const GEOMETRIES: usize = 286;
+/// The rows of a table by arrangement.
+pub const ARRANGEMENTS: usize = GEOMETRIES * THREATS * THREATS;
+/// The first rows of a table by bearing: for each number of steps along a line, one for each pair of classes.
+pub const BEARINGS_IN_LINE: usize = REACH * 256;
+/// All its rows. The others are for the offsets that lie on no line.
+pub const BEARINGS: usize = BEARINGS_IN_LINE + REACH * (REACH - 1) / 2;
+
+/// Two forcing cells that are neighbours. Each field has the first's view of the second, and then the reverse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Neighbours {
+    /// Among the forcing cells.
+    pub places: [u16; 2],
+    pub arrangements: [u16; 2],
+    pub bearings: [u16; 2],
+}
+
+/// The forcing cells of one position at a time.
+pub struct Neighbourhood {
+    offsets: &'static [Offset; OFFSETS],
+    /// What carries a class into bit 4 if it is an open three or more, and if it is a four or more, in each byte.
+    carries: [u32; 2],
+    count: usize,
+    /// For each cell: its pair of classes in each direction, and then zeros.
+    class_pairs: Box<[[u8; 8]; PLACES]>,
+    /// What each gives to a [`Meeting`] in which it is the second.
+    as_second: Box<[u64; PLACES]>,
+    /// The meetings of all neighbours, and room for more.
+    meetings: Vec<u64>,
+    met: usize,
+}
+
+/// Two forcing cells, in fields that are each a sum of one term for either cell. So one addition of words makes them all.
+struct Meeting {
+    /// As an index in [`Offset::arrangements`].
+    axes: u8,
+    threats: u8,
+    /// The difference of their indices, modulo [`Cell::SLOTS`].
+    offset: u16,
+    places: [u16; 2],
+}
+
+impl Meeting {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        let fields =
+            [u16::from_le_bytes([self.axes, self.threats]), self.offset, self.places[0], self.places[1]];
+        fields.into_iter().rfold(0, |word, field| word << 16 | u64::from(field))
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Meeting {
+        let field = |nth: u32| (word >> (16 * nth)) as u16;
+        Meeting {
+            axes: word as u8,
+            threats: (word >> 8) as u8,
+            offset: field(1),
+            places: [field(2), field(3)],
+        }
+    }
+}
+
+impl Neighbourhood {
+    pub fn new(patterns: &Patterns) -> Neighbourhood {
+        Neighbourhood {
+            offsets: &BY_OFFSET,
+            carries: patterns.least_forcing().map(|class| (16 - class as u32) * 0x0101_0101),
+            count: 0,
+            class_pairs: boxed([0; 8]),
+            as_second: boxed(0),
+            meetings: Vec::new(),
+            met: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.count, self.met) = (0, 0);
+    }
+
+    /// Adds a forcing cell, which follows the last in reading order, and its `spot` as the mover sees it.
+    #[inline(always)]
+    pub fn push(&mut self, cell: Cell, spot: Spot) {
+        /// By the mover's threat and then the other side's: none, a three or a four.
+        const THREAT: [[u8; 3]; 3] = [[4, 2, 3], [0, 4, 4], [1, 4, 4]];
+        let class_pairs = u32::from_le_bytes(bytes(spot.class_pairs()));
+        let lines =
+            |shift: u32, nth: usize| ((class_pairs >> shift & 0x0F0F_0F0F) + self.carries[nth]) & 0x1010_1010;
+        let level = |shift| usize::from(lines(shift, 0) != 0) + usize::from(lines(shift, 1) != 0);
+        let forcing = lines(4, 0) | lines(0, 0);
+        let axis =
+            if forcing.is_power_of_two() { forcing.trailing_zeros() as u8 / 8 } else { AXES as u8 - 1 };
+        let (threat, place, cell) = (THREAT[level(4)][level(0)], self.count % PLACES, cell.index() as u16);
+        let as_first = Meeting {
+            axes: axis * AXES as u8,
+            threats: threat * THREATS as u8,
+            offset: cell,
+            places: [place as u16, 0],
+        };
+        let as_second = Meeting {
+            axes: axis,
+            threats: threat,
+            offset: Cell::SLOTS as u16 - cell,
+            places: [0, place as u16],
+        };
+        (self.class_pairs[place], self.as_second[place]) =
+            (u64::from(class_pairs).to_le_bytes(), as_second.pack());
+        self.count += 1;
+
+        if self.meetings.len() < self.met + place {
+            self.meetings.resize(self.met + place, 0);
+        }
+        // Every meeting is written, and only those of neighbours are counted.
+        let (as_first, meetings, mut met) = (as_first.pack(), &mut self.meetings[..], self.met);
+        for as_second in &self.as_second[..place] {
+            let meeting = as_first + as_second;
+            meetings[met] = meeting;
+            met += usize::from(IS_NEAR[usize::from(Meeting::unpack(meeting).offset) % Cell::SLOTS]);
+        }
+        self.met = met;
+    }
+
+    /// All neighbours among them.
+    #[inline(always)]
+    pub fn neighbours(&self) -> impl Iterator<Item = Neighbours> {
+        let (offsets, class_pairs) = (self.offsets, &*self.class_pairs);
+        self.meetings[..self.met].iter().map(
+            #[inline(always)]
+            move |&meeting| {
+                let Meeting { axes, threats, offset, places } = Meeting::unpack(meeting);
+                let offset = &offsets[usize::from(offset) % OFFSETS];
+                let bearing = |place: u16| {
+                    offset.bearing
+                        + u16::from(class_pairs[usize::from(place) % PLACES][usize::from(offset.line) % 8])
+                };
+                Neighbours {
+                    places,
+                    arrangements: offset.both_ways(axes, threats),
+                    bearings: [bearing(places[0]), bearing(places[1])],
+                }
+            },
+        )
+    }
+}
+
+/// Every arrangement, some more than once, with the one that the second cell sees.
+pub fn reversals() -> impl Iterator<Item = [usize; 2]> {
+    let near = BY_OFFSET.iter().zip(IS_NEAR).filter(|&(_, is_near)| is_near);
+    let axes = near.flat_map(|(offset, _)| (0..AXES * AXES).map(move |axes| (offset, axes as u8)));
+    axes.flat_map(|(offset, axes)| {
+        (0..THREATS * THREATS).map(move |threats| offset.both_ways(axes, threats as u8).map(usize::from))
+    })
+}
+
+/// More than the difference of two neighbours' indices.
+const OFFSETS: usize = (REACH * (Cell::STRIDE + 1) + 1).next_power_of_two();
+
+/// By the difference of two cells' indices.
+const IS_NEAR: [bool; Cell::SLOTS] = {
+    let (mut is_near, mut at) = ([false; _], 1);
+    while at <= REACH * (Cell::STRIDE + 1) {
+        is_near[at] = (at + REACH) % Cell::STRIDE <= 2 * REACH;
+        at += 1;
+    }
+    is_near
+};
+
+/// What follows from an offset. The opposite one is its mirror image, so both cells use the same.
+#[derive(Clone, Copy, Default)]
+struct Offset {
+    /// The first row of the geometry, by the two axes.
+    arrangements: [u16; (AXES * AXES).next_power_of_two()],
+    bearing: u16,
+    /// The direction of the line that the cells share, or one past the last.
+    line: u8,
+}
+
+impl Offset {
+    /// The arrangement as each cell sees it.
+    #[inline(always)]
+    fn both_ways(&self, axes: u8, threats: u8) -> [u16; 2] {
+        let swap = |both: u8, count: u8| both % count * count + both / count;
+        let row = |axes: u8, threats: u8| {
+            self.arrangements[usize::from(axes) % self.arrangements.len()] + u16::from(threats)
+        };
+        [row(axes, threats), row(swap(axes, AXES as u8), swap(threats, THREATS as u8))]
+    }
+}
+
+/// Geometries are numbered as they first appear: by the difference of the indices, and then by the two axes.
+static BY_OFFSET: LazyLock<[Offset; OFFSETS]> = LazyLock::new(|| {
+    let mut numbers = BTreeMap::new();
+    let offset = |at: usize| {
+        let dy = (at + REACH) / Cell::STRIDE;
+        let step = (at as i32 - (dy * Cell::STRIDE) as i32, dy as i32);
+        let mut arrangements = [0; _];
+        for (axes, first) in arrangements.iter_mut().enumerate().take(AXES * AXES) {
+            let next = numbers.len() * THREATS * THREATS;
+            *first = *numbers.entry(geometry(step, [axes / AXES, axes % AXES])).or_insert(next) as u16;
+        }
+        let (long, short) = (dy.max(step.0.unsigned_abs() as usize), dy.min(step.0.unsigned_abs() as usize));
+        let is_along = |direction: &Direction| direction.index_step().unsigned_abs() as usize * long == at;
+        let (bearing, line) = match Direction::ALL.iter().position(is_along) {
+            Some(direction) => (256 * (long - 1), direction),
+            None => (BEARINGS_IN_LINE + (long - 1) * (long - 2) / 2 + short - 1, Direction::ALL.len()),
+        };
+        Offset { arrangements, bearing: bearing as u16, line: line as u8 }
+    };
+    let mut offsets = [Offset::default(); OFFSETS];
+    let near = (0..OFFSETS).filter(|&at| IS_NEAR[at]);
+    near.clone().zip(near.map(offset)).for_each(|(at, offset)| offsets[at] = offset);
+    offsets
+});
+
+/// The least of the eight images of a `step` and two `axes`.
+fn geometry(step: (i32, i32), axes: [usize; 2]) -> [(i32, i32); 3] {
+    let image = |symmetry: u8| {
+        let turn = |(x, y): (i32, i32)| {
+            let (x, y) = (if symmetry & 1 == 0 { x } else { -x }, if symmetry & 2 == 0 { y } else { -y });
+            if symmetry & 4 == 0 { (x, y) } else { (y, x) }
+        };
+        let [one, other] = axes.map(|axis| {
+            let (x, y) = Direction::ALL.get(axis).map_or((0, 0), |direction| turn(direction.delta()));
+            (x, y).max((-x, -y))
+        });
+        [turn(step), one, other]
+    };
+    (0..8).map(image).min().expect("there are eight")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Board, Rules};
+    use crate::position::Position;
+    use crate::simd::Simd;
+    use crate::testing::{all_rules, cells, random_board, rng};
+
+    /// Each neighbour's view of the other: the two cells, the arrangement and the bearing.
+    fn views(board: &Board) -> BTreeMap<[Cell; 2], [u16; 2]> {
+        let mut position = Position::new(board.rules(), Simd::detect());
+        position.set(board);
+        let (mut neighbourhood, forcing) =
+            (Neighbourhood::new(position.patterns()), Vec::from_iter(position.forcing_cells().iter()));
+        forcing.iter().for_each(|&cell| neighbourhood.push(cell, position.spot(cell)));
+        let both = |Neighbours { places, arrangements, bearings }| {
+            let cell = |nth: usize| forcing[usize::from(places[nth])];
+            [0, 1].map(|nth| ([cell(nth), cell(1 - nth)], [arrangements[nth], bearings[nth]]))
+        };
+        let views: BTreeMap<_, _> = neighbourhood.neighbours().flat_map(both).collect();
+        for (&one, &other) in forcing.iter().flat_map(|one| forcing.iter().map(move |other| (one, other))) {
+            let steps = one.x().abs_diff(other.x()).max(one.y().abs_diff(other.y()));
+            assert_eq!(views.contains_key(&[one, other]), (1..=REACH).contains(&steps), "{one} {other}");
+        }
+        views
+    }
+
+    #[test]
+    fn neighbours_lie_alike_in_every_mirror_image() {
+        let (mut rng, mut count) = (rng(40), 0);
+        for rules in all_rules() {
+            let board = random_board(rules, rules.area() / 4, &mut rng);
+            let plain = views(&board);
+            count += plain.len();
+            for symmetry in rules.size().symmetries() {
+                let turn = |cell| symmetry.apply(cell, rules.size());
+                let moves: Vec<Cell> = board.moves().iter().map(|&cell| turn(cell)).collect();
+                let turned = plain.iter().map(|(cells, &rows)| (cells.map(turn), rows)).collect();
+                assert_eq!(views(&Board::from_moves(rules, &moves).unwrap()), turned, "{rules}");
+            }
+        }
+        assert!(count > 1000, "{count}");
+    }
+
+    #[test]
+    fn the_tables_have_just_the_rows_that_are_used() {
+        let last = |row: fn(&Offset) -> u16| usize::from(BY_OFFSET.iter().map(row).max().unwrap());
+        assert_eq!(
+            last(|offset| *offset.arrangements.iter().max().unwrap()),
+            ARRANGEMENTS - THREATS * THREATS
+        );
+        assert_eq!(last(|offset| offset.bearing), BEARINGS - 1);
+    }
+
+    /// Stored weights depend on these numbers.
+    #[test]
+    fn rows_are_numbered_as_the_format_says() {
+        let views = views(&Board::parse(Rules::freestyle(15).unwrap(), "h8 h10 i8 h11").unwrap());
+        let rows = |text| views[&cells(text)[..]];
+        // One step apart on the row along which both offer the mover a three: the first geometry and threats.
+        assert_eq!(rows("g8 f8")[0], 0);
+        assert!((0..256).contains(&rows("g8 f8")[1]) && (512..768).contains(&rows("g8 j8")[1]));
+        // A knight's move, from the mover's three to the other side's and back.
+        assert_eq!(
+            [rows("j8 h9"), rows("h9 j8")].map(|[row, bearing]| (row % 25, bearing)),
+            [(2, 1024), (10, 1024)]
+        );
+    }
+}
