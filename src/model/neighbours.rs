@@ -305,14 +305,14 @@ mod tests {
     /// Stored weights depend on these numbers.
     #[test]
     fn rows_are_numbered_as_the_format_says() {
-        let views = views(&Board::parse(Rules::freestyle(15).unwrap(), "h8 h10 i8 h11").unwrap());
+        let views = views(&Board::parse(Rules::freestyle(15).unwrap(), "h8 l9 i8 l10").unwrap());
         let rows = |text| views[&cells(text)[..]];
         // One step apart on the row along which both offer the mover a three: the first geometry and threats.
         assert_eq!(rows("g8 f8")[0], 0);
         assert!((0..256).contains(&rows("g8 f8")[1]) && (512..768).contains(&rows("g8 j8")[1]));
         // A knight's move, from the mover's three to the other side's and back.
         assert_eq!(
-            [rows("j8 h9"), rows("h9 j8")].map(|[row, bearing]| (row % 25, bearing)),
+            [rows("j8 l7"), rows("l7 j8")].map(|[row, bearing]| (row % 25, bearing)),
             [(2, 1024), (10, 1024)]
         );
     }

@@ -353,3 +353,28 @@ impl Tree {
         self.path.play(cell);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Weights;
+
+    #[test]
+    fn a_node_that_gave_up_on_lost_moves_is_searched_again_when_it_is_deep() {
+        let (rules, params) = (Rules::CONNECT5, Params::with(&Default::default()));
+        let evaluator = Evaluator::new(&Weights::zero(rules));
+        let mut tree = Tree::new(rules, evaluator, params, TranspositionTable::new(0), Simd::detect());
+        tree.play(rules.centre());
+        let node = |plies| Node { depth: plies * PLY, alpha: Score::ZERO, beta: Score::new(1), cut: false };
+        let mut result = NodeResult {
+            score: Score::loss_in(6),
+            best: None,
+            is_defending: true,
+            tried: 20,
+            cells: CellSet::EMPTY,
+            failed: ArrayVec::new(),
+        };
+        assert!(tree.gives_up(node(1), &mut result) && !result.score.is_decisive());
+        assert_eq!([2, 10].map(|plies| node(plies).is_far_behind(result.score, &params)), [true, false]);
+    }
+}

@@ -187,7 +187,7 @@ fn six_in_a_row_wins_in_freestyle_but_not_in_standard() {
 #[test]
 fn a_memory_limit_that_the_weights_do_not_fit_is_named_once() {
     let said = gomocup("START 15/INFO max_memory 9000000/BEGIN/TURN 0,0");
-    assert_eq!(said[1], "MESSAGE max_memory 9000000 is too little: the bot needs 15728640");
+    assert_eq!(said[1], "MESSAGE max_memory 9000000 is too little: the bot needs 18874368");
     assert_eq!((&*said[2], said.len()), ("7,7", 4));
 }
 

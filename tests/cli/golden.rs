@@ -132,6 +132,17 @@ fn version_4_weights_keep_their_scores_and_the_id_that_they_hold() {
 }
 
 #[test]
+fn weights_with_messages_keep_their_meaning() {
+    let shop = Workshop::new();
+    shop.write("messages.weights", include_bytes!("../golden/v4/messages.weights"));
+    assert_eq!(shop.json("inspect messages.weights")["tables"].as_array().unwrap().len(), 33);
+    for (moves, score) in [("d4a1", 337), ("c3b2e4f6", 670), ("c3d3d5", 138)] {
+        let found = shop.json(&format!("analyze {moves} --weights messages.weights --nodes 1"));
+        assert!(found["weights"] == "ec5b680d" && found["static_score"] == score, "{found}");
+    }
+}
+
+#[test]
 fn version_2_games_open_with_their_variations() {
     let shop = Workshop::new();
     shop.write("variations.games", include_bytes!("../golden/v2/variations.games"));

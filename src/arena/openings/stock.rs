@@ -1,6 +1,6 @@
 //! The first level openings of the usual seed, built in so that most matches need not search for any.
 //!
-//! Each file is the output of this command, with its own rules and number of lines:
+//! Each file was made by this command, with its own rules and number of lines:
 //!
 //! ```text
 //! rowsmith openings --rules freestyle:20 --nodes 100000 --count 600 --out freestyle-20.txt

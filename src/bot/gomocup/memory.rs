@@ -7,9 +7,9 @@ pub const LEAST_TABLE: usize = 1 << 20;
 /// The most that `hash_size` can ask for.
 pub const LARGEST_TABLE: usize = 1 << 30;
 /// Pattern tables, stacks and the whole executable: the system may map the other slots' weights too.
-const BASE: usize = 9 << 20;
+const BASE: usize = 11 << 20;
 /// For each unit of the weights' [`bulk`], while they are laid out for the engine.
-const WEIGHTS: usize = 5 << 20;
+const WEIGHTS: usize = 6 << 20;
 /// What stays of a rule that was played earlier: its pattern tables, and gaps in the heap.
 const EARLIER_RULE: usize = 2 << 20;
 /// For each thread after the first, for each unit of bulk.

@@ -190,7 +190,7 @@ fn overflow_of_a_weight_or_of_any_sum_is_reported() {
         (&[ValueCrossings], 4000),
         (&[PolicyCrossings], 4000),
         (&[ValueCodes], 20_000),
-        (&[MessageLayer], 32_000),
+        (&[MessageBias], 32_000),
         (&[PolicyDistances, PolicyStates], 20_000),
         (&[HeadOutput, HeadPatterns], 32_000),
     ] {
