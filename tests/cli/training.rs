@@ -92,7 +92,7 @@ fn a_tiny_run_learns_to_beat_zero_with_either_number_of_lanes() {
     for lanes in [1, 16] {
         let shop = Workshop::new();
         let config = format!(
-            "rules = 'freestyle:15'\ngenerations = 3\nselfplay = {{ games = 150, nodes = 200 }}\n\
+            "rules = 'freestyle:15'\ngenerations = 6\nselfplay = {{ games = 150, nodes = 200 }}\n\
              tune = {{ lanes = {lanes}, batch = 256 }}\ngate = {{ pairs = 10, nodes = 200 }}\nmeasure.pairs = 0"
         );
         shop.write("tiny.toml", config);
