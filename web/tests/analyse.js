@@ -42,6 +42,7 @@ test("a link shares a position, and a reload keeps the game that was branched fr
   assert.deepEqual(await cells(page), ["e5", "e6", "f5"]);
   await page.keyboard.press("ArrowLeft");
   await click(page, "a1");
+  await page.waitForURL(/game=e5e6a1/);
   const friend = await visit(t, BOT_PAGE, new URL(page.url()).hash);
   assert.deepEqual(await cells(friend), ["e5", "e6", "a1"]);
 
