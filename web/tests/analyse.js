@@ -65,7 +65,7 @@ test("stones are placed and removed freely, and a proof names the winner", async
   await sees(page, "#verdict", "Black wins in 3");
   await press(page, "Let White move");
 
-  const friend = await visit(t, BOT_PAGE, new URL(page.url()).hash);
+  const friend = await visit(t, BOT_PAGE, await page.evaluate(() => location.hash));
   assert.deepEqual(await cells(friend, ".piece.black"), ["a1", "g8", "h8", "i8"]);
   await sees(friend, "#chances", "White");
   await press(friend, "Play on");

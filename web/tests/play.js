@@ -71,7 +71,7 @@ test("every kind of rules can be chosen, and gets an answer", async (t) => {
     await stones(page, 2);
   }
   await page.selectOption("#width", "3");
-  assert.match(page.url(), /rules=toto:3,3/);
+  await page.waitForURL(/rules=toto:3,3/);
   await page.selectOption("#level", { index: 7 });
   await click(page, "a1");
   await stones(page, 2);
@@ -91,6 +91,18 @@ test("a page for one league is small, and says so of other rules", async (t) => 
 test("the bot can be stopped, and goes on when told", async (t) => {
   const page = await visit(t, BOT_PAGE, "#tab=play&rules=freestyle:20&game=k10&nodes=1000000000");
   await sees(page, "#play-status", "thinking");
+  await press(page, "Stop");
+  await sees(page, "#play-status", "is stopped");
+  // That stop may have come while the weights loaded, which ends no worker. The next one comes during a search.
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (/** @type {{ request?: { call: string } }} */ message) {
+      if (message.request && message.request.call !== "weights") document.body.classList.add("searching");
+      Reflect.apply(post, this, [message]);
+    };
+  });
+  await press(page, "Go on");
+  await page.locator("body.searching").waitFor();
   await press(page, "Stop");
   await sees(page, "#play-status", "is stopped");
   while (page.workers().length > 0) await page.workers()[0].waitForEvent("close");
