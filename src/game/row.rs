@@ -99,6 +99,7 @@ pub(super) struct Run {
 
 impl Run {
     /// The run of `stones` through `cell`, which counts as one of them.
+    #[inline]
     pub fn through(cell: Cell, direction: Direction, stones: &CellSet, size: Size) -> Run {
         let [back, forth] = [-1, 1].map(|sense| {
             let onward = (1..).map_while(|steps| size.step(cell, direction, steps * sense));

@@ -60,6 +60,13 @@ impl Size {
         Cell::new(self.width / 2, self.height / 2)
     }
 
+    /// With one more column or row where the count is even, so that the centre lies in the very middle. The largest
+    /// side has no room for that.
+    pub(crate) fn frame(self) -> Size {
+        let [width, height] = [self.width, self.height].map(|side| (side | 1).min(Cell::MAX_SIZE));
+        Size { width, height }
+    }
+
     /// Every cell of the board.
     pub(crate) fn cells(self) -> CellSet {
         CellSet::from_rows(|y| if y < self.height { (1 << self.width) - 1 } else { 0 })
@@ -78,15 +85,55 @@ impl fmt::Display for Size {
 }
 
 /// A rotation or reflection of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    /// It moves no cell.
+    pub const IDENTITY: Symmetry = Symmetry(0);
+
+    /// Its place among [`Size::symmetries`].
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// This and then the `next`, as one.
+    pub fn then(self, next: Symmetry) -> Symmetry {
+        let swaps_flips = self.0 & 4 != 0 && matches!(next.0 & 3, 1 | 2);
+        Symmetry(self.0 ^ next.0 ^ if swaps_flips { 3 } else { 0 })
+    }
+
     /// Where `cell` lands on a board of `size`, of which this is a symmetry.
     pub fn apply(self, cell: Cell, size: Size) -> Cell {
         let flip =
             |value: usize, side: usize, bit: u8| if self.0 & bit == 0 { value } else { side - 1 - value };
         let (x, y) = (flip(cell.x(), size.width, 1), flip(cell.y(), size.height, 2));
         if self.0 & 4 == 0 { Cell::new(x, y) } else { Cell::new(y, x) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_symmetries_in_turn_are_one() {
+        for size in [Size::square(7), Size { width: 6, height: 5 }] {
+            for (first, next) in
+                size.symmetries().flat_map(|first| size.symmetries().map(move |next| (first, next)))
+            {
+                let cell = Cell::new(0, 1);
+                assert_eq!(first.then(next).apply(cell, size), next.apply(first.apply(cell, size), size));
+            }
+        }
+    }
+
+    #[test]
+    fn the_symmetries_of_a_frame_keep_the_centre() {
+        for size in [Size::square(15), Size::square(20), Size { width: 12, height: 9 }] {
+            let (frame, centre) = (size.frame(), size.centre());
+            assert!(frame.symmetries().all(|symmetry| symmetry.apply(centre, frame) == centre), "{size}");
+        }
+        assert_eq!(Size::LARGEST.frame(), Size::LARGEST);
     }
 }

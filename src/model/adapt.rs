@@ -2,7 +2,7 @@
 //!
 //! The kinds of five differ only in rare lines, so most of what was learned under one holds under all.
 
-use super::neighbours::BEARINGS_IN_LINE;
+use super::arrangements::BEARINGS_IN_LINE;
 use super::tables::{Key, Table, colours};
 use super::weights::Weights;
 use crate::game::{Rules, Side};

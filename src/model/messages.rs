@@ -3,8 +3,9 @@
 //! A win is a chain of forcing moves that help each other, and a defence is one that gets in their way. A cell's own lines
 //! say little of either. So each forcing cell makes a message of its vector, and every neighbour takes that in through a gate.
 
+use super::arrangements::{ARRANGEMENTS, BEARINGS, reversals};
 use super::line_accumulator::{LineAccumulator, Lines, Site};
-use super::neighbours::{ARRANGEMENTS, BEARINGS, Neighbourhood, Neighbours, PLACES, reversals};
+use super::neighbours::{Neighbourhood, Neighbours, PLACES};
 use super::rows::vectors;
 use super::tables::{GATE_ONE, HEAD_ONE, LINE_ONE, MESSAGE_GATE_ONE, Table};
 use super::weights::Weights;

@@ -5,6 +5,7 @@
 
 mod accumulator;
 mod adapt;
+mod arrangements;
 mod context;
 pub mod crossings;
 mod evaluator;

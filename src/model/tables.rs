@@ -1,6 +1,6 @@
 //! The model, declared once. The weights file, the optimiser, quantising and `inspect` follow from it.
 
-use super::neighbours::{ARRANGEMENTS, BEARINGS};
+use super::arrangements::{ARRANGEMENTS, BEARINGS};
 use crate::game::{Row, RowKind};
 use crate::position::{Arm, Code, NTuple, Patterns, REACH, Threats};
 

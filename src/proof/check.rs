@@ -1,13 +1,13 @@
 //! The checker. It plays a proof's strategy against every reply, and the referee's board judges each move.
 //!
 //! It has one shortcut. At each turn of the defender it first lets that side pass, and works out the [`Zones`]
-//! of the win that follows. A reply outside the innermost zone is one more stone that this win can bear.
-
-use std::collections::HashMap;
+//! of the win that follows. A reply outside the innermost zone is one more stone that this win can bear. Likewise
+//! a position needs no check if one of its [`Precedents`] bears the stones that it has more.
 
 use rayon::prelude::*;
 
 use super::plan::{Line, Plan, Proof};
+use super::precedents::Precedents;
 use super::statement::Statement;
 use super::strategy::{Answer, Step, fives, holes, mirrors, turn};
 use super::zones::Zones;
@@ -15,11 +15,8 @@ use crate::game::{Board, Cell, CellSet, Outcome, Side};
 
 /// The positions between two calls of a checker's watcher.
 const WATCH: u64 = 1024;
-/// A position is remembered if it took this many others to check, until so many are.
-const WORTH_REMEMBERING: u64 = 32;
-const MOST_REMEMBERED: usize = 50_000;
-/// The defender's turns at which the replies are shared out among threads.
-const FORKS: u32 = 2;
+/// Replies are shared out among threads until there are about so many tasks.
+const TASKS: usize = 32;
 
 /// Why a proof fails.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +34,7 @@ type Watcher<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 /// Checks all of `proof` but its open lines, and gives the number of positions that this took.
 pub fn verify(proof: &Proof, watcher: Watcher) -> Result<u64, Flaw> {
     let (statement, plan, mut board) = (&proof.statement, &proof.plan, proof.statement.start().clone());
-    let mut checker = Checker { forks: FORKS, ..Checker::new(statement, watcher) };
+    let mut checker = Checker { tasks: TASKS, ..Checker::new(statement, watcher) };
     let fives = fives(&board, statement.attacker(), board.empty_cells());
     match plan {
         _ if board.outcome().is_some() => Err(checker.flaw(&board, "the game is over")),
@@ -54,17 +51,19 @@ pub fn verify(proof: &Proof, watcher: Watcher) -> Result<u64, Flaw> {
 pub struct Checker<'a> {
     statement: &'a Statement,
     watcher: Watcher<'a>,
-    forks: u32,
+    /// Into how many its work may be split.
+    tasks: usize,
     positions: u64,
     /// The count of positions at which it gives up.
     limit: u64,
-    known: HashMap<([CellSet; 2], Side, Plan), Zones>,
+    precedents: Precedents,
 }
 
 impl<'a> Checker<'a> {
     /// A checker that works on one thread.
     pub fn new(statement: &'a Statement, watcher: Watcher<'a>) -> Checker<'a> {
-        Checker { statement, watcher, forks: 0, positions: 0, limit: u64::MAX, known: HashMap::new() }
+        let precedents = Precedents::default();
+        Checker { statement, watcher, tasks: 1, positions: 0, limit: u64::MAX, precedents }
     }
 
     /// If `plan` wins for the attacker, who is to move and can make no five but these: the cells on which one
@@ -112,17 +111,28 @@ impl<'a> Checker<'a> {
         if !fives.is_empty() {
             return self.try_replies(board, plan, fives);
         }
-        let (attacker, before) = (!board.to_move(), self.positions);
-        let key = (Side::BOTH.map(|side| board.stones(side)), attacker, plan.clone());
-        if let Some(&zones) = self.known.get(&key) {
+        let covered = self.precedents.cover(board, plan).or_else(|| {
+            self.set_precedent(board, plan, self.precedents.common_defence(board, plan)?);
+            self.precedents.cover(board, plan)
+        });
+        if let Some(zones) = covered {
             return Ok(zones);
         }
         let zones = self.try_replies(board, plan, fives)?;
-        if self.known.len() == MOST_REMEMBERED {
-            self.known.clear();
-        }
-        self.known.extend((self.positions - before >= WORTH_REMEMBERING).then_some((key, zones)));
+        self.precedents.add(board, plan, Some(zones));
         Ok(zones)
+    }
+
+    /// Checks `plan` with only these stones of the defender. It need not win there.
+    fn set_precedent(&mut self, board: &Board, plan: &Plan, defence: CellSet) {
+        let own = |side| if side == board.to_move() { defence } else { board.stones(side) };
+        let [first, second] = Side::BOTH.map(|side| Vec::from_iter(own(side).iter()));
+        let mut sparse = Board::from_stones(board.rules(), [&first, &second], board.to_move())
+            .expect("the stones fit the board");
+        if sparse.outcome().is_none() {
+            let zones = self.try_replies(&mut sparse, plan, CellSet::EMPTY);
+            self.precedents.add(&sparse, plan, zones.ok());
+        }
     }
 
     fn try_replies(&mut self, board: &mut Board, plan: &Plan, fives: CellSet) -> Result<Zones, Flaw> {
@@ -146,13 +156,14 @@ impl<'a> Checker<'a> {
             // Any further stone could change the symmetries.
             zones = Zones::of(empty);
         }
-        if self.forks == 0 || !fives.is_empty() {
+        if self.tasks <= 1 || !fives.is_empty() {
             return replies
                 .iter()
                 .try_fold(zones, |all, reply| Ok(all | self.reply(board, plan, fives, reply)?));
         }
+        let tasks = self.tasks / replies.len().max(1);
         let check = |reply| {
-            let mut checker = Checker { forks: self.forks - 1, ..Checker::new(self.statement, self.watcher) };
+            let mut checker = Checker { tasks, ..Checker::new(self.statement, self.watcher) };
             (checker.reply(&mut board.clone(), plan, fives, reply), checker.positions)
         };
         let checked: Vec<_> =

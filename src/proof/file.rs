@@ -12,9 +12,9 @@ use super::strategy::Step;
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::game::{Board, Cell, Rules, Side};
+use crate::game::{Board, Cell, Rules, Side, Size, Symmetry};
 
-pub(super) const VERSION: u16 = 1;
+pub(super) const VERSION: u16 = 2;
 /// The header says where every so many steps begin.
 pub(super) const BLOCK: usize = 64;
 const MOST_BYTES: usize = 1 << 30;
@@ -25,7 +25,9 @@ pub(super) mod code {
     pub const AS_BEFORE: u32 = 1;
     pub const UNSEEN: u32 = 2;
     pub const OPEN: u32 = 3;
-    pub const STEP: u32 = 4;
+    /// This and the next six come before a step's code, one for each symmetry that moves cells.
+    pub const TURNED: u32 = 4;
+    pub const STEP: u32 = 11;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,8 +48,15 @@ pub(super) struct Header {
 pub(super) enum Link {
     Five,
     Open(Option<i16>),
-    /// Steps are numbered from 0, and each links only to earlier ones.
-    Step(u32),
+    /// Steps are numbered from 0, and each links only to earlier ones. The plan is the step's mirror image.
+    Step(u32, Symmetry),
+}
+
+impl Link {
+    /// The link to its mirror image.
+    pub fn turned(self, symmetry: Symmetry) -> Link {
+        if let Link::Step(number, first) = self { Link::Step(number, first.then(symmetry)) } else { self }
+    }
 }
 
 /// The bytes of a proof. That they can be read does not mean that the proof holds.
@@ -57,6 +66,8 @@ pub struct ProofFile {
     bytes: Cow<'static, [u8]>,
     body: usize,
     cells: Vec<Cell>,
+    /// The first code for a step. Version 1 has none for symmetries before it.
+    step_code: u32,
 }
 
 impl ProofFile {
@@ -69,7 +80,8 @@ impl ProofFile {
     /// Reads the header, and checks the checksum of the rest.
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<ProofFile, Fault> {
         let bytes = bytes.into();
-        let (_, header, body): (_, Header, _) = envelope::read_header(&mut &*bytes, Kind::Proof, VERSION)?;
+        let (version, header, body): (_, Header, _) =
+            envelope::read_header(&mut &*bytes, Kind::Proof, VERSION)?;
         let body = body as usize;
         if header.offsets.last().is_none_or(|&last| bytes.len() - body <= last as usize) {
             return Err(Fault::Cut);
@@ -77,7 +89,8 @@ impl ProofFile {
             return Err(Fault::Damaged("the checksum of its steps is wrong".into()));
         }
         let statement = header.statement().ok_or(Fault::Damaged("its position is impossible".into()))?;
-        Ok(ProofFile { cells: numbered_cells(&statement), statement, header, bytes, body })
+        let step_code = if version == 1 { code::TURNED } else { code::STEP };
+        Ok(ProofFile { cells: numbered_cells(&statement), statement, header, bytes, body, step_code })
     }
 
     /// What it sets out to show.
@@ -94,9 +107,14 @@ impl ProofFile {
         self.reader(self.header.offsets.len() - 1, self.steps())?.link(Link::Five)
     }
 
-    /// The step of this number, and whether it says that no line of it is open.
-    pub(super) fn step(&self, number: u32) -> Option<(Step<Link>, bool)> {
-        self.block(number as usize / BLOCK).nth(number as usize % BLOCK)
+    /// The image of the step of this number, and whether it says that no line of it is open.
+    pub(super) fn step(&self, number: u32, symmetry: Symmetry) -> Option<(Step<Link>, bool)> {
+        let (step, is_whole) = self.block(number as usize / BLOCK).nth(number as usize % BLOCK)?;
+        Some((step.turned(symmetry, self.frame(), |link| link.turned(symmetry)), is_whole))
+    }
+
+    fn frame(&self) -> Size {
+        self.statement.start().rules().size().frame()
     }
 
     /// The steps of one block, as far as they can be read.
@@ -108,7 +126,7 @@ impl ProofFile {
 
     fn reader(&self, block: usize, step: u32) -> Option<Reader<'_>> {
         let bytes = self.bytes[self.body..].get(*self.header.offsets.get(block)? as usize..)?;
-        Some(Reader { bytes, cells: &self.cells, step })
+        Some(Reader { file: self, bytes, step })
     }
 }
 
@@ -124,17 +142,19 @@ impl Header {
     }
 }
 
-/// The board's cells from the middle outwards, so that most moves take one byte.
+/// The board's cells from the middle outwards, so that most moves take one byte, and then the others of its frame.
 pub(super) fn numbered_cells(statement: &Statement) -> Vec<Cell> {
     let rules = statement.start().rules();
-    let (middle, mut cells) = (rules.centre(), rules.cells().iter().collect::<Vec<_>>());
-    cells.sort_by_key(|cell| cell.x().abs_diff(middle.x()).pow(2) + cell.y().abs_diff(middle.y()).pow(2));
+    let (middle, mut cells) = (rules.centre(), Vec::from_iter(rules.size().frame().cells().iter()));
+    let distance = |cell: Cell| cell.x().abs_diff(middle.x()).pow(2) + cell.y().abs_diff(middle.y()).pow(2);
+    let board = rules.cells();
+    cells.sort_by_key(|&cell| (!board.contains(cell), distance(cell)));
     cells
 }
 
 struct Reader<'a> {
+    file: &'a ProofFile,
     bytes: &'a [u8],
-    cells: &'a [Cell],
     /// The number of the step that comes next.
     step: u32,
 }
@@ -161,15 +181,23 @@ impl Reader<'_> {
             code::AS_BEFORE => before,
             code::UNSEEN => Link::Open(None),
             code::OPEN => Link::Open(Some(u16::try_from(self.number()?).ok()?.cast_signed())),
-            code => {
-                let count = Some((code - code::STEP) / 2).filter(|&count| count < self.step)?;
-                Link::Step(if code % 2 == 0 { count } else { self.step - 1 - count })
+            code if code < self.file.step_code => {
+                let symmetry = self.file.frame().symmetries().nth((1 + code - code::TURNED) as usize)?;
+                let code = self.number()?;
+                Link::Step(self.earlier_step(code)?, symmetry)
             }
+            code => Link::Step(self.earlier_step(code)?, Symmetry::IDENTITY),
         })
     }
 
+    fn earlier_step(&self, code: u32) -> Option<u32> {
+        let code = code.checked_sub(self.file.step_code)?;
+        let count = Some(code / 2).filter(|&count| count < self.step)?;
+        Some(if code % 2 == 0 { count } else { self.step - 1 - count })
+    }
+
     fn cell(&mut self) -> Option<Cell> {
-        self.cells.get(self.number()? as usize).copied()
+        self.file.cells.get(self.number()? as usize).copied()
     }
 
     /// Seven bits a byte, the lowest first. The eighth says that more follow.

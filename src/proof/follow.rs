@@ -46,7 +46,7 @@ impl ProofFile {
             Walk { file: self, to_move: board.to_move(), tries: board.moves().len() + SPARE_TRIES };
         let (advice, turns) = match self.root()? {
             root if start.to_move() == attacker => walk.attack(order, root)?,
-            Link::Step(number) => walk.defend(&order, &self.step(number)?)?,
+            Link::Step(number, turn) => walk.defend(&order, &self.step(number, turn)?)?,
             _ => return None,
         };
         let Advice::Play(image) = advice else { return Some(advice) };
@@ -94,8 +94,8 @@ impl Walk<'_> {
         if let Some(five) = fives(&order.board, order.board.to_move(), order.fives).iter().next() {
             return self.end(order, Advice::Play(five));
         }
-        let Link::Step(number) = link else { return None };
-        let step = self.file.step(number)?;
+        let Link::Step(number, symmetry) = link else { return None };
+        let step = self.file.step(number, symmetry)?;
         self.play(order, step.0.cell, &step)
     }
 
@@ -114,8 +114,8 @@ impl Walk<'_> {
             return self.end(order.clone(), Advice::Lost).filter(|_| step.1);
         }
         let (usual, is_whole) = match step.0.otherwise {
-            Link::Step(number) => {
-                self.file.step(number).map(|(next, is_whole)| (Some(next.cell), is_whole))?
+            Link::Step(number, symmetry) => {
+                self.file.step(number, symmetry).map(|(next, is_whole)| (Some(next.cell), is_whole))?
             }
             link => (None, link == Link::Five),
         };

@@ -7,7 +7,11 @@ mod check;
 mod file;
 mod follow;
 #[cfg(feature = "workshop")]
+mod images;
+#[cfg(feature = "workshop")]
 mod plan;
+#[cfg(feature = "workshop")]
+mod precedents;
 mod statement;
 mod strategy;
 #[cfg(feature = "workshop")]
@@ -20,7 +24,8 @@ pub use follow::Advice;
 #[cfg(feature = "workshop")]
 pub use {
     check::{Checker, verify},
+    images::Images,
     plan::{OpenLine, Plan, Plans, Proof},
     statement::Statement,
-    strategy::{Answer, Step, fives, holes, mirrors, turn},
+    strategy::{Answer, Step, fives, holes, mirrors, mirrors_in, turn},
 };

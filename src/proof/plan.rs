@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use super::statement::Statement;
 use super::strategy::Step;
-use crate::game::Cell;
+use crate::game::{Cell, Symmetry};
 
 /// A statement, and the plan that is to show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,11 +32,26 @@ pub enum Plan {
 }
 
 /// A step, and what follows from the plans below it.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub struct Attack {
     step: Step<Plan>,
     is_whole: bool,
     size: u32,
+    origin: Option<(Plan, Symmetry)>,
+}
+
+impl PartialEq for Attack {
+    fn eq(&self, other: &Attack) -> bool {
+        self.step == other.step
+    }
+}
+
+impl Eq for Attack {}
+
+impl Hash for Attack {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.step.hash(hasher);
+    }
 }
 
 impl Deref for Attack {
@@ -77,6 +92,12 @@ impl Plan {
     pub fn size(&self) -> u32 {
         if let Plan::Attack(attack) = self { attack.size } else { 0 }
     }
+
+    /// If it first came about as a mirror image: of which plan, and by which symmetry.
+    pub(super) fn origin(&self) -> Option<(&Plan, Symmetry)> {
+        let Plan::Attack(attack) = self else { return None };
+        attack.origin.as_ref().map(|(original, symmetry)| (original, *symmetry))
+    }
 }
 
 /// Steps are equal only if they are the same one. [`Plans`] sees to it that alike ones are.
@@ -104,13 +125,18 @@ pub struct Plans(Mutex<HashSet<Arc<Attack>>>);
 
 impl Plans {
     /// The plan that begins with `step`, whose replies may be in any order.
-    pub fn of(&self, mut step: Step<Plan>) -> Plan {
+    pub fn of(&self, step: Step<Plan>) -> Plan {
+        self.with_origin(step, None)
+    }
+
+    /// The same, with its [`Plan::origin`] should it be new.
+    pub(super) fn with_origin(&self, mut step: Step<Plan>, origin: Option<(Plan, Symmetry)>) -> Plan {
         step.replies.sort_by_key(|&(cell, _)| cell);
         step.replies.shrink_to_fit();
         let is_whole = step.plans().all(Plan::is_whole);
         let size = step.plans().map(Plan::size).fold(1, u32::saturating_add);
         let (attack, mut known) =
-            (Attack { step, is_whole, size }, self.0.lock().expect("no thread panicked"));
+            (Attack { step, is_whole, size, origin }, self.0.lock().expect("no thread panicked"));
         Plan::Attack(known.get(&attack).cloned().unwrap_or_else(|| {
             let new = Arc::new(attack);
             known.insert(Arc::clone(&new));

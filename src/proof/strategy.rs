@@ -2,7 +2,7 @@
 //!
 //! On its turn the attacker makes a five if it can, and otherwise does what [`Step::answer`] says.
 
-use crate::game::{Board, Cell, CellSet, Direction, Side, Symmetry};
+use crate::game::{Board, Cell, CellSet, Direction, Side, Size, Symmetry};
 
 /// One move of the attacker, and what it does after each reply. `P` leads to the next step.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,20 @@ impl<P> Step<P> {
     /// The plan that it lists for `reply`.
     pub fn listed(&self, reply: Cell) -> Option<&P> {
         self.replies.iter().find(|(cell, _)| *cell == reply).map(|(_, plan)| plan)
+    }
+
+    /// Its mirror image in a `frame`, where `next` gives that of each plan.
+    pub fn turned(&self, symmetry: Symmetry, frame: Size, mut next: impl FnMut(&P) -> P) -> Step<P> {
+        let turn = |cell| symmetry.apply(cell, frame);
+        let mut replies: Vec<_> =
+            self.replies.iter().map(|(reply, plan)| (turn(*reply), next(plan))).collect();
+        replies.sort_by_key(|&(reply, _)| reply);
+        Step {
+            cell: turn(self.cell),
+            is_mirrored: self.is_mirrored,
+            replies,
+            otherwise: next(&self.otherwise),
+        }
     }
 
     /// The answer to the `reply` that is on the `board` already. `usual` is the first move of `otherwise`.
@@ -75,7 +89,11 @@ pub fn fives(board: &Board, side: Side, cells: CellSet) -> CellSet {
 
 /// The symmetries that leave the position as it is, the identity first.
 pub fn mirrors(board: &Board) -> Vec<Symmetry> {
-    let size = board.rules().size();
+    mirrors_in(board, board.rules().size())
+}
+
+/// Those of a board of another `size` with the same stones.
+pub fn mirrors_in(board: &Board, size: Size) -> Vec<Symmetry> {
     let keeps = |symmetry: &Symmetry| {
         board.moves().iter().all(|&cell| board.stone(symmetry.apply(cell, size)) == board.stone(cell))
     };

@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::file::{BLOCK, Header, Link, ProofFile, VERSION, code, numbered_cells};
+use super::images::Images;
 use super::plan::{Plan, Plans, Proof};
 use super::statement::stones;
 use super::strategy::Step;
 use crate::envelope::{self, Fault, Kind};
 use crate::error::{Error, Result};
-use crate::game::{Cell, Side};
+use crate::game::{Cell, Side, Symmetry};
 
 /// Steps that are linked to this often come first in the file, where their numbers are short.
 const POPULAR: u32 = 3;
+/// A mirror image of fewer steps is written out, since each link to one takes a byte more.
+const WORTH_TURNING: u32 = 8;
 
 impl Proof {
     /// Reads all of the file at `path`.
@@ -26,10 +29,14 @@ impl Proof {
         let damaged = |at: usize| Fault::Damaged(format!("step {at} makes no sense"));
         // Each plan, with the length of its longest line.
         let mut read: Vec<(Plan, usize)> = Vec::new();
-        let find = |read: &[(Plan, usize)], link| match link {
+        let mut images = Images::new(plans, file.statement().start().rules().size());
+        let mut find = |read: &[(Plan, usize)], link| match link {
             Link::Five => (Plan::Five, 0),
             Link::Open(score) => (Plan::Open(score), 0),
-            Link::Step(number) => read[number as usize].clone(),
+            Link::Step(number, symmetry) => {
+                let (plan, length) = &read[number as usize];
+                (images.of(plan, symmetry), *length)
+            }
         };
         for block in 0..(file.steps() as usize).div_ceil(BLOCK) {
             for (Step { cell, is_mirrored, replies, otherwise }, is_whole) in file.block(block) {
@@ -78,10 +85,15 @@ impl Proof {
     }
 }
 
+/// The plan that the file holds for this one, and the symmetry that leads from there to here.
+fn as_written(plan: &Plan) -> (&Plan, Symmetry) {
+    plan.origin().filter(|_| plan.size() >= WORTH_TURNING).unwrap_or((plan, Symmetry::IDENTITY))
+}
+
 /// The plans that are often linked to, the most often first.
 fn popular(root: &Plan) -> Vec<&Plan> {
     let (mut links, mut found, mut pending) = (HashMap::<&Plan, u32>::new(), Vec::new(), vec![root]);
-    while let Some(plan) = pending.pop() {
+    while let Some((plan, _)) = pending.pop().map(as_written) {
         let count = links.entry(plan).or_default();
         *count += 1;
         match *count {
@@ -106,10 +118,11 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Writes the steps of `plan` that are not there yet, each after those that it leads to.
     fn add(&mut self, plan: &'a Plan) -> Link {
+        let (plan, symmetry) = as_written(plan);
         let step = match (plan, self.numbers.get(plan)) {
             (Plan::Five, _) => return Link::Five,
             (&Plan::Open(score), _) => return Link::Open(score),
-            (_, Some(&number)) => return Link::Step(number),
+            (_, Some(&number)) => return Link::Step(number, symmetry),
             (Plan::Attack(step), None) => step,
         };
         let mut replies: Vec<_> = step.replies.iter().map(|(reply, plan)| (self.add(plan), *reply)).collect();
@@ -129,7 +142,7 @@ impl<'a> Writer<'a> {
             link
         });
         self.numbers.insert(plan, number);
-        Link::Step(number)
+        Link::Step(number, symmetry)
     }
 
     fn link(&mut self, link: Link, before: Link) {
@@ -141,7 +154,10 @@ impl<'a> Writer<'a> {
                 self.number(code::OPEN);
                 self.number(score.cast_unsigned().into());
             }
-            Link::Step(number) => {
+            Link::Step(number, symmetry) => {
+                if symmetry != Symmetry::IDENTITY {
+                    self.number(code::TURNED + u32::from(symmetry.number()) - 1);
+                }
                 let back = self.numbers.len() as u32 - 1 - number;
                 self.number(code::STEP + (2 * number).min(2 * back + 1));
             }

@@ -7,14 +7,15 @@
 use std::array::from_fn;
 use std::ops::BitOr;
 
-use crate::game::{Board, Cell, CellSet, Direction, RowKind, Side, Size};
+use crate::game::{Board, Cell, CellSet, Direction, RowKind, Rules, Side, Size};
 use crate::simd::Simd;
 
 const ZONES: usize = 4;
 
 /// The relevance zones of a win, each of which holds the one before.
 ///
-/// The win stands if the defender gets further stones, provided that zone `k` gets at most `k` of them.
+/// The win stands if the defender gets further stones, provided that no window has more than `k` of them in zone `k`.
+/// The zone after the last is the whole board.
 #[derive(Clone, Copy)]
 pub struct Zones([CellSet; ZONES]);
 
@@ -34,7 +35,18 @@ impl Zones {
 
     /// The zones that are left when one stone, which may lie anywhere outside the innermost, is spoken for.
     pub fn less_one_stone(&self) -> Zones {
-        Zones(from_fn(|k| self.0.get(k + 1).copied().unwrap_or_else(|| Size::LARGEST.cells())))
+        Zones(from_fn(|k| self.zone(k + 1)))
+    }
+
+    /// The zones that are left after this very `stone`, if the win bears it. It counts only in its own lines.
+    pub fn less(&self, rules: Rules, stone: Cell) -> Option<Zones> {
+        let first = (0..ZONES).find(|&k| self.0[k].contains(stone)).unwrap_or(ZONES).checked_sub(1)?;
+        let lines = lines(rules.size(), stone, rules.row().length as i32 - 1);
+        Some(Zones(from_fn(|k| if k < first { self.0[k] } else { self.0[k] | self.zone(k + 1) & lines })))
+    }
+
+    fn zone(&self, k: usize) -> CellSet {
+        self.0.get(k).copied().unwrap_or_else(|| Size::LARGEST.cells())
     }
 
     /// For the side to move, who wins on `five`. It must stay empty, and the defender must have filled no window.
@@ -78,61 +90,68 @@ impl BitOr for Zones {
 /// Zone `k` has the cells of every window that is all `own` but for at most `k + 1` of the `empty` cells.
 #[inline(always)]
 fn windows(own: CellSet, empty: CellSet, length: usize) -> Zones {
-    let (own, empty) = (framed(&from_fn(|y| own.row(y))), framed(&from_fn(|y| empty.row(y))));
+    let [own, empty] = [own, empty].map(|cells| from_fn(|y| cells.row(y)));
     let mut zones = [[0; HEIGHT]; ZONES];
-    for (dx, dy) in Direction::ALL.map(Direction::delta) {
-        // `starts[n]` has the first cell of each window that so far lacks at most `n` stones.
-        let mut starts = [[u32::MAX; HEIGHT]; ZONES + 1];
-        for i in 0..length as i32 {
-            let (own, empty) = (moved(&own, -i * dx, -i * dy), moved(&empty, -i * dx, -i * dy));
-            let mut fewer = [0; HEIGHT];
-            for starts in &mut starts {
-                let before = *starts;
-                for y in 0..HEIGHT {
-                    starts[y] = before[y] & own[y] | fewer[y] & empty[y];
-                }
-                fewer = before;
-            }
-        }
-        for (zone, starts) in zones.iter_mut().zip(&starts[1..]) {
-            let starts = framed(starts);
-            for i in 0..length as i32 {
-                let cells = moved(&starts, i * dx, i * dy);
-                for y in 0..HEIGHT {
-                    zone[y] |= cells[y];
-                }
-            }
-        }
-    }
+    add_windows::<1, 0>(&mut zones, own, empty, length);
+    add_windows::<0, 1>(&mut zones, own, empty, length);
+    add_windows::<1, 1>(&mut zones, own, empty, length);
+    add_windows::<1, -1>(&mut zones, own, empty, length);
     Zones(from_fn(|k| CellSet::from_rows(|y| zones[k][y])))
 }
 
-/// A bit for each cell, in whole vector registers.
+/// A bit for each cell, in whole vector registers. The spare rows and bits are more than a window is long.
 type Rows = [u32; HEIGHT];
 const HEIGHT: usize = 32;
-/// No window is longer. A row has as many spare bits.
-const MARGIN: usize = 8;
 
+/// The same along one direction, which is a constant so that the rows stay in registers.
 #[inline(always)]
-fn framed(rows: &Rows) -> [u32; HEIGHT + 2 * MARGIN] {
-    let mut framed = [0; _];
-    framed[MARGIN..][..HEIGHT].copy_from_slice(rows);
-    framed
-}
-
-#[inline(always)]
-fn moved(framed: &[u32], dx: i32, dy: i32) -> Rows {
-    let mut rows: Rows = *framed[(MARGIN as i32 - dy) as usize..].first_chunk().expect("the margin is wide");
-    for row in &mut rows {
-        *row = row.rotate_left(dx.cast_unsigned());
+fn add_windows<const DX: i32, const DY: i32>(
+    zones: &mut [Rows; ZONES],
+    mut own: Rows,
+    mut empty: Rows,
+    length: usize,
+) {
+    // `starts[n]` has the first cell of each window that so far lacks at most `n` stones.
+    let mut starts = [[u32::MAX; HEIGHT]; ZONES + 1];
+    for _ in 0..length {
+        let mut fewer = [0; HEIGHT];
+        for starts in &mut starts {
+            let before = *starts;
+            for y in 0..HEIGHT {
+                starts[y] = before[y] & own[y] | fewer[y] & empty[y];
+            }
+            fewer = before;
+        }
+        (own, empty) = (moved(own, -DX, -DY), moved(empty, -DX, -DY));
     }
-    rows
+    for (zone, &(mut cells)) in zones.iter_mut().zip(&starts[1..]) {
+        for _ in 0..length {
+            for y in 0..HEIGHT {
+                zone[y] |= cells[y];
+            }
+            cells = moved(cells, DX, DY);
+        }
+    }
 }
 
-/// The cells that have a say in any five through `cell`: those on its lines, up to five steps away.
-fn star(size: Size, cell: Cell) -> CellSet {
-    let line = |direction| (-5..=5).filter_map(move |steps| size.step(cell, direction, steps));
+#[inline(always)]
+fn moved(rows: Rows, dx: i32, dy: i32) -> Rows {
+    let mut moved = [0; HEIGHT];
+    for y in 0..HEIGHT {
+        moved[y] = rows[y.wrapping_add_signed(-dy as isize) % HEIGHT].rotate_left(dx.cast_unsigned());
+    }
+    moved
+}
+
+/// The cells in line with `cell`, up to `reach` steps away.
+fn lines(size: Size, cell: Cell, reach: i32) -> CellSet {
+    let line = |direction| (-reach..=reach).filter_map(move |steps| size.step(cell, direction, steps));
     Direction::ALL.into_iter().flat_map(line).collect()
+}
+
+/// The cells that have a say in any five through `cell`.
+fn star(size: Size, cell: Cell) -> CellSet {
+    lines(size, cell, 5)
 }
 
 /// Every cell that renju's rule can look at to judge `cell`: its lines and, where threes cross, all that
@@ -167,7 +186,6 @@ mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
-    use crate::game::Rules;
     use crate::proof::holes;
     use crate::testing::{all_rules, cells, random_board, rng};
 

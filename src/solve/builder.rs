@@ -76,7 +76,8 @@ impl<'a> Builder<'a> {
         if !fives(board, board.to_move(), threats).is_empty() {
             return Some(Plan::Five);
         }
-        let by_fours = self.engine.win_by_fours(board).and_then(|cell| self.write_out(board, cell, &[]));
+        let by_fours =
+            self.engine.win_by_fours(board).and_then(|cell| self.write_out(board, cell, &[], None));
         by_fours.or_else(|| self.library.recall(board))
     }
 
@@ -89,7 +90,9 @@ impl<'a> Builder<'a> {
     /// The plan that begins on `cell`, which the engine has proved to win. `hints` won in like positions.
     pub fn win_by(&mut self, board: &mut Board, cell: Cell, hints: &[Plan]) -> Option<Plan> {
         let recent = self.recent[cell.index()].clone();
-        let plan = self.replay(board, &recent, REPLAY).or_else(|| self.write_out(board, cell, hints))?;
+        let model = hints.iter().chain(&recent).filter_map(Plan::step).find(|step| step.cell == cell);
+        let plan =
+            self.replay(board, &recent, REPLAY).or_else(|| self.write_out(board, cell, hints, model))?;
         promote(&mut self.recent[cell.index()], &plan, RECENT);
         self.library.keep(board, &plan);
         Some(plan)
@@ -102,24 +105,37 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn write_out(&mut self, board: &mut Board, cell: Cell, hints: &[Plan]) -> Option<Plan> {
+    /// The `model` made the same move in a like position, so its answers are tried first.
+    fn write_out(
+        &mut self,
+        board: &mut Board,
+        cell: Cell,
+        hints: &[Plan],
+        model: Option<&Step<Plan>>,
+    ) -> Option<Plan> {
         let attacker = board.to_move();
         board.play(cell).ok()?;
         let step = Step { cell, is_mirrored: false, replies: Vec::new(), otherwise: Plan::Five };
         let step = match fives(board, attacker, holes(board, cell, attacker)) {
             _ if board.outcome().is_some() => None,
-            fives if fives.is_empty() => self.meet_defences(board, step, hints),
-            fives => self.meet_blocks(board, step, fives),
+            fives if fives.is_empty() => self.meet_defences(board, step, hints, model),
+            fives => self.meet_blocks(board, step, fives, model),
         };
         board.undo();
         step.map(|step| self.library.plans.of(step))
     }
 
     /// Completes a `step` that threatens these `fives`.
-    fn meet_blocks(&mut self, board: &mut Board, mut step: Step<Plan>, fives: CellSet) -> Option<Step<Plan>> {
+    fn meet_blocks(
+        &mut self,
+        board: &mut Board,
+        mut step: Step<Plan>,
+        fives: CellSet,
+        model: Option<&Step<Plan>>,
+    ) -> Option<Step<Plan>> {
         for reply in self.zone(board, &Plan::Five, fives)?.iter() {
             after(board, reply, |board| {
-                let plan = self.win(board, fives, &[])?;
+                let plan = self.win(board, fives, &answers(model, reply, &[]))?;
                 if step.otherwise == Plan::Five {
                     step.otherwise = plan.clone();
                 }
@@ -138,6 +154,7 @@ impl<'a> Builder<'a> {
         board: &mut Board,
         mut step: Step<Plan>,
         hints: &[Plan],
+        model: Option<&Step<Plan>>,
     ) -> Option<Step<Plan>> {
         board.pass();
         let passed = self.win(board, CellSet::EMPTY, &[]);
@@ -149,7 +166,7 @@ impl<'a> Builder<'a> {
                 if let Some(block) = block(&step, board, reply) {
                     fours.push((reply, block));
                 } else if self.replay(board, &usual, REPLAY).is_none() {
-                    let plan = self.win(board, CellSet::EMPTY, &hints)?;
+                    let plan = self.win(board, CellSet::EMPTY, &answers(model, reply, &hints))?;
                     promote(&mut hints, &plan, RECENT);
                     step.replies.push((reply, plan));
                 }
@@ -164,7 +181,8 @@ impl<'a> Builder<'a> {
             checked += 1;
             after(board, four, |board| {
                 if self.replay(board, &again, REPLAY).is_none() {
-                    step.replies.push((four, self.win(board, CellSet::EMPTY, &hints)?));
+                    step.replies
+                        .push((four, self.win(board, CellSet::EMPTY, &answers(model, four, &hints))?));
                     fours.remove(checked - 1);
                     checked = 0;
                 }
@@ -181,6 +199,16 @@ impl<'a> Builder<'a> {
         board.pass();
         Some(zone? & board.empty_cells())
     }
+}
+
+/// How the `model` went on after `reply`, and then the `hints`.
+fn answers(model: Option<&Step<Plan>>, reply: Cell, hints: &[Plan]) -> Vec<Plan> {
+    model
+        .map(|step| step.listed(reply).unwrap_or(&step.otherwise))
+        .into_iter()
+        .chain(hints)
+        .cloned()
+        .collect()
 }
 
 /// The block that `step` would answer the `reply` on the board with.

@@ -8,10 +8,12 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::Job;
-use crate::game::{Board, Cell, CellSet, Outcome, Rules, Side};
+use crate::game::{Board, Cell, CellSet, Direction, Outcome, Rules, Side, Size, Symmetry};
 use crate::model::Weights;
 use crate::player::opening_judge;
-use crate::proof::{Advice, Answer, Plan, Plans, Proof, ProofFile, Statement, Step, mirrors, turn, verify};
+use crate::proof::{
+    Advice, Answer, Checker, Plan, Plans, Proof, ProofFile, Statement, Step, fives, mirrors, turn, verify,
+};
 use crate::search::{Limits, Searcher};
 use crate::stop::Stop;
 use crate::testing::{cells, random_board, rng};
@@ -222,6 +224,46 @@ fn far_stones_that_add_up_to_a_counter_threat_are_seen() {
     );
 }
 
+#[test]
+fn precedents_change_no_verdict() {
+    let (mut rng, mut verdicts) = (rng(4), [0; 2]);
+    for name in ["freestyle:12", "standard:12", "caro:12", "mnk:8,8,4", "renju:15"] {
+        for Proof { statement, plan } in small_proofs(name.parse().unwrap(), 12, &mut rng) {
+            let start = statement.start();
+            if start.to_move() != statement.attacker() {
+                continue;
+            }
+            // Stones in one line add up to threats. Every choice of them is tried, after those with fewer.
+            let (first, direction) = (
+                start.empty_cells().iter().choose(&mut rng).unwrap(),
+                Direction::ALL[rng.random_range(0..4)],
+            );
+            let line = (-3..3).filter_map(|steps| start.rules().step(first, direction, steps));
+            let further: Vec<Cell> = line.filter(|&cell| start.stone(cell).is_none()).collect();
+            let mut experienced = Checker::new(&statement, &|_| true);
+            for choice in 0..1 << further.len() {
+                let chosen = further.iter().enumerate().filter(|(nth, _)| choice >> nth & 1 == 1);
+                let statement =
+                    chosen.fold(statement.clone(), |so_far, (_, &cell)| with_a_further_stone(&so_far, cell));
+                let mut board = statement.start().clone();
+                let threats = fives(&board, board.to_move(), board.empty_cells());
+                if board.outcome().is_none() {
+                    let wins = Checker::new(&statement, &|_| true)
+                        .wins(&mut board, &plan, threats, u64::MAX)
+                        .is_some();
+                    assert_eq!(
+                        experienced.wins(&mut board, &plan, threats, u64::MAX).is_some(),
+                        wins,
+                        "{board:?}"
+                    );
+                    verdicts[usize::from(wins)] += 1;
+                }
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+}
+
 /// The end of a game from `board` in which `file` moves for its attacker, and the defender plays near the last move.
 fn follow(file: &ProofFile, mut board: Board, rng: &mut ChaCha8Rng) -> Outcome {
     while board.outcome().is_none() {
@@ -247,16 +289,33 @@ fn from_the_centre(rules: Rules) -> Proof {
     proof
 }
 
+/// The same plan among `plans`, where none of its steps is known as a mirror image.
+fn copy(plan: &Plan, plans: &Plans) -> Plan {
+    let same = |step: &Step<Plan>| step.turned(Symmetry::IDENTITY, Size::LARGEST, |next| copy(next, plans));
+    plan.step().map_or(plan.clone(), |step| plans.of(same(step)))
+}
+
+#[test]
+fn replies_that_only_the_edges_tell_apart_share_their_room_in_the_file() {
+    let proof = from_the_centre("mnk:8,8,4".parse().unwrap());
+    let plain = Proof { plan: copy(&proof.plan, &Plans::default()), ..proof.clone() };
+    let [shared, plain] = [proof, plain].map(|proof| proof.to_bytes().len());
+    assert!(4 * shared < 3 * plain, "{shared} and {plain} bytes");
+}
+
 #[test]
 fn a_file_reads_back_and_wins_in_every_mirror_image() {
     let mut rng = rng(3);
     let small = ["freestyle:12x9", "renju:15"].map(|name| small_proofs(name.parse().unwrap(), 10, &mut rng));
-    let mirrored = from_the_centre("mnk:7,7,4".parse().unwrap());
-    assert!(is_accepted(&mirrored));
+    let mirrored = ["mnk:7,7,4", "mnk:8,8,4"].map(|name| from_the_centre(name.parse().unwrap()));
+    assert!(mirrored.iter().all(is_accepted));
 
-    for (proof, games) in small.concat().into_iter().map(|proof| (proof, 8)).chain([(mirrored, 200)]) {
+    for (proof, games) in
+        small.concat().into_iter().map(|proof| (proof, 8)).chain(mirrored.map(|proof| (proof, 200)))
+    {
         let (file, start) = (ProofFile::from_bytes(proof.to_bytes()).unwrap(), proof.statement.start());
-        assert_eq!(Proof::of_file(&file, &Plans::default()).unwrap().to_bytes(), proof.to_bytes());
+        let plans = Plans::default();
+        assert_eq!(Proof::of_file(&file, &plans).unwrap().plan, copy(&proof.plan, &plans));
         for symmetry in start.rules().size().symmetries().cycle().take(games) {
             let image = |side| {
                 start.stones(side).iter().map(|cell| symmetry.apply(cell, start.rules().size())).collect()

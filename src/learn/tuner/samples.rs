@@ -36,13 +36,10 @@ impl<T: Copy> Lists<T> {
     }
 
     #[inline(always)]
-    fn push(&mut self, list: &[T]) {
-        self.items.extend_from_slice(list);
-        self.ends.push(self.items.len());
-    }
-
-    #[inline(always)]
-    fn push_all(&mut self, list: impl Iterator<Item = T>) {
+    fn push<I>(&mut self, list: impl IntoIterator<Item = I>)
+    where
+        Vec<T>: Extend<I>,
+    {
         self.items.extend(list);
         self.ends.push(self.items.len());
     }
@@ -372,7 +369,7 @@ impl Buffers {
         for cell in listed.iter() {
             self.neighbourhood.push(cell, position.spot(cell));
         }
-        sequence.neighbours.push_all(self.neighbourhood.neighbours());
+        sequence.neighbours.push(self.neighbourhood.neighbours());
         self.rivals.draw(position, forcing, played, draw);
         let moves = &self.rivals.moves;
         sequence.moves.push_cells(position, (moves.len(), moves.iter().copied()), recent);

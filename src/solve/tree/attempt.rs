@@ -2,14 +2,14 @@
 
 use super::goal::{EASY, Goal};
 use super::{Branch, Descent, Order};
-use crate::game::{Cell, RowKind};
+use crate::game::{Board, Cell, RowKind, Symmetry};
 use crate::model::Score;
-use crate::proof::{Plan, Step, mirrors};
+use crate::proof::{Images, Plan, Step, mirrors, mirrors_in};
 use crate::solve::builder::{Library, block, promote};
 use crate::solve::task::{Finding, Task};
 
 /// What each further move costs, so that a line that gets no better is given up in time.
-const TOLL: i32 = 20;
+const TOLL: i32 = 50;
 /// The siblings' plans that are tried on a reply.
 const HINTS: usize = 16;
 
@@ -35,6 +35,8 @@ struct Reply {
     cell: Cell,
     /// If it is a four: the block. Fours come last, when the answers to all other replies can guide them.
     block: Option<Cell>,
+    /// An earlier reply of which it is a mirror image, but perhaps for the board's edges. It waits for that one's plan.
+    twin: Option<(usize, Symmetry)>,
     goal: Goal,
 }
 
@@ -66,12 +68,14 @@ impl Attempt {
             Some(Reply {
                 cell,
                 block: block(&bare, &next.board, cell),
+                twin: None,
                 goal: Goal::resume(plan, &next, true),
             })
         };
         let mut attempt = Attempt::new(cell, Score::ZERO, None, descent);
         if step.otherwise.is_whole() {
-            attempt.replies = Some(step.replies.iter().map(reply).collect::<Option<_>>()?);
+            attempt.replies =
+                Some(with_twins(step.replies.iter().map(reply).collect::<Option<_>>()?, &here.board));
         }
         if step.otherwise != Plan::Open(None) {
             attempt.pass = Goal::resume(&step.otherwise, &here.on(None, None), true);
@@ -130,16 +134,26 @@ impl Attempt {
         };
         // The first stone is in no doubt. Its easy replies come first, so that an unfinished proof has whole ones.
         let is_sure = descent.board.moves().len() == 1;
-        let open = |(number, Reply { block, goal, .. }): (usize, &Reply)| {
+        let open = |(number, Reply { block, twin, goal, .. }): (usize, &Reply)| {
+            let is_open = |goal: &Goal| matches!(goal, Goal::Open(_));
+            let waits = twin.is_some_and(|(twin, _)| is_open(&replies[twin].goal));
             let ease = goal.score().map(|score| if is_sure { -score } else { score });
-            matches!(goal, Goal::Open(_)).then_some((block.is_some(), !goal.is_begun(), ease, number))
+            (is_open(goal) && !waits).then_some((block.is_some(), !goal.is_begun(), ease, number))
         };
         let mut queue: Vec<_> = replies.iter().enumerate().filter_map(open).collect();
         queue.sort();
         let only_fours = queue.first()?.0;
         let quiet = only_fours.then(|| self.step(descent.library));
         queue.into_iter().filter(|&(is_four, ..)| is_four == only_fours).find_map(|(.., number)| {
-            let Reply { cell, block, goal } = &mut self.replies.as_mut()?[number];
+            let replies = self.replies.as_mut()?;
+            if let Some((twin, symmetry)) = replies[number].twin.take()
+                && let Some(plan) = replies[twin].goal.won().filter(|_| !replies[number].goal.has_guide())
+            {
+                let image =
+                    Images::new(&descent.library.plans, descent.board.rules().size()).of(plan, symmetry);
+                replies[number].goal.set_guide(image);
+            }
+            let Reply { cell, block, goal, .. } = &mut replies[number];
             if let Some((cell, mut step)) = block.zip(quiet.clone()) {
                 step.replies.retain(|(_, plan)| plan.is_whole());
                 goal.set_guide(descent.library.plans.of(Step { cell, is_mirrored: false, ..step }));
@@ -156,8 +170,8 @@ impl Attempt {
                     return;
                 };
                 let guide = |cell| self.guide.as_ref()?.step()?.listed(cell).cloned();
-                let reply = |(cell, block)| Reply { cell, block, goal: Goal::new(guide(cell)) };
-                self.replies = Some(listed.into_iter().map(reply).collect());
+                let reply = |(cell, block)| Reply { cell, block, twin: None, goal: Goal::new(guide(cell)) };
+                self.replies = Some(with_twins(listed.into_iter().map(reply).collect(), &descent.board));
             }
             (Some(number), Some(replies), found) => {
                 let Reply { cell, goal, .. } = &mut replies[number];
@@ -181,4 +195,22 @@ impl Attempt {
         let has_failed = self.goals().any(|goal| matches!(goal, Goal::Lost));
         self.value = self.value.and((!has_failed).then_some(hardest));
     }
+}
+
+/// Gives each of the `replies` on `board` its twin: a won one if there is any, and otherwise the first.
+fn with_twins(mut replies: Vec<Reply>, board: &Board) -> Vec<Reply> {
+    let frame = board.rules().size().frame();
+    let mirrors = mirrors_in(board, frame);
+    for number in 0..replies.len() {
+        let twins = mirrors.iter().filter_map(|&symmetry| {
+            let twin =
+                replies.iter().position(|other| symmetry.apply(other.cell, frame) == replies[number].cell)?;
+            Some((twin, symmetry))
+        });
+        let first = twins.min_by_key(|&(twin, _)| {
+            (replies[twin].goal.won().is_none(), !replies[twin].goal.is_begun(), twin)
+        });
+        replies[number].twin = first.filter(|&(twin, _)| twin != number);
+    }
+    replies
 }

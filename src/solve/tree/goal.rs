@@ -8,7 +8,7 @@ use crate::game::CellSet;
 use crate::model::Score;
 use crate::proof::Plan;
 use crate::solve::builder::Library;
-use crate::solve::task::{Estimate, Finding, Task};
+use crate::solve::task::{Estimate, Finding, Search, Task};
 
 /// The nodes of the first search of a position. Each further one has [`GROWTH`] times as many.
 const FIRST_NODES: u64 = 6_000;
@@ -20,6 +20,14 @@ pub(super) const EASY: i32 = 1800;
 const HARDER: i32 = 200;
 /// How much better a new move must look than one that has been worked on.
 const LOYALTY: i32 = 200;
+/// An attempt can take any amount of work, so the search for a better move keeps up with one of so many parts of that,
+/// once it comes to the second number of nodes.
+const REVIEW_SHARE: u64 = 16;
+const LEAST_REVIEW: u64 = 50_000;
+/// A score tells how sure a win is, and not how large its proof. So a position that stays open looks this much worse
+/// for each doubling of its work beyond the second number, and other moves above it get their turn.
+const STUBBORNNESS: i32 = 40;
+const LONG_WORK: u64 = 1_000_000;
 
 /// A position in which the attacker is to move.
 pub enum Goal {
@@ -35,6 +43,8 @@ pub struct Open {
     /// The best move that has no attempt.
     next: Next,
     is_busy: bool,
+    /// The nodes that the attempts' searches were allowed.
+    work: u64,
     /// A plan for a like position, whose parts may serve here even if the whole does not.
     guide: Option<Plan>,
 }
@@ -93,16 +103,21 @@ impl Goal {
         }
     }
 
-    /// The score, once it rests on enough search to turn the attacker away.
+    /// The score, once it rests on enough search to turn the attacker away, and less what its work so far suggests.
     pub(super) fn firm_score(&self) -> Option<Score> {
         let Goal::Open(open) = self else { return None };
         let is_firm = !open.attempts.is_empty() || matches!(open.next, Next::Seen(seen) if is_ripe(seen));
-        self.score().filter(|_| is_firm)
+        let doublings = (1 + open.work / LONG_WORK).ilog2() as i32;
+        Some(self.score().filter(|_| is_firm)? - STUBBORNNESS * doublings)
     }
 
     /// Whether work below one of its moves has begun.
     pub(super) fn is_begun(&self) -> bool {
         matches!(self, Goal::Open(open) if !open.attempts.is_empty())
+    }
+
+    pub(super) fn has_guide(&self) -> bool {
+        matches!(self, Goal::Open(open) if open.guide.is_some())
     }
 
     pub(super) fn set_guide(&mut self, guide: Plan) {
@@ -137,11 +152,16 @@ impl Goal {
         let Goal::Open(open) = self else { return None };
         // All the work rests on the first stone, so that is given up only if it fails.
         let rival = open.next_value().filter(|_| !descent.board.moves().is_empty());
-        if let Some(at) = open.best().filter(|&at| open.attempts[at].value >= rival) {
+        let leader = open.best().filter(|&at| open.attempts[at].value >= rival);
+        let review = open.review().filter(|_| rival.is_some());
+        if let Some(at) = leader.filter(|_| review.is_none()) {
             let attempt = &mut open.attempts[at];
-            return attempt.order(at, &descent.after(attempt.cell));
+            let order = attempt.order(at, &descent.after(attempt.cell))?;
+            open.work += order.task.nodes();
+            return Some(order);
         }
         let (nodes, is_first) = match open.next {
+            _ if let Some(nodes) = review => (nodes, false),
             Next::Seen(seen) if is_ripe(seen) => {
                 let mut nearby = open.guide.iter().chain(likely).chain(hints);
                 let guide = nearby.find(|plan| plan.cell() == Some(seen.best)).cloned();
@@ -154,9 +174,9 @@ impl Goal {
             _ => (FIRST_NODES, open.attempts.is_empty()),
         };
         open.is_busy = true;
-        let likely = open.guide.iter().chain(likely).filter(|_| is_first).cloned().collect();
         let tried: CellSet = open.attempts.iter().filter_map(|attempt| attempt.cell).collect();
-        Some(descent.order(Task::Search { tried, nodes, likely, hints: hints.to_vec() }))
+        let (guide, usual, hints) = (open.guide.clone(), likely.cloned(), hints.to_vec());
+        Some(descent.order(Task::Search(Search { tried, nodes, is_first, guide, usual, hints })))
     }
 
     /// Takes in what the task at the end of `path` found. Work on a part that is settled by now is dropped.
@@ -195,6 +215,13 @@ impl Open {
         let values =
             self.attempts.iter().enumerate().filter_map(|(at, attempt)| Some((attempt.value?, Reverse(at))));
         values.max().map(|(_, Reverse(at))| at)
+    }
+
+    /// The nodes of a search for a better move, if one is due.
+    fn review(&self) -> Option<u64> {
+        let last = if let Next::Seen(seen) = self.next { seen.nodes } else { 0 };
+        let nodes = self.work / REVIEW_SHARE;
+        (!self.is_busy && nodes >= last.saturating_mul(GROWTH).max(LEAST_REVIEW)).then_some(nodes)
     }
 
     fn next_value(&self) -> Option<Score> {
