@@ -76,9 +76,13 @@ impl Opponent {
     /// `weights` must fit `rules`, and `seed` decides the lots.
     pub fn new(rules: Rules, weights: Arc<Weights>, level: Level, seed: u64) -> Opponent {
         let control = level.nodes.map_or(TimeControl::per_move(FULL_TIME), TimeControl::nodes);
-        let adviser = || Adviser::new(rules, Arc::clone(&weights), control, &Stop::default());
         // A proof would make a low level unbeatable.
         let style = if level.is_varied && level.nodes.is_some() { Style::SearchOnly } else { Style::Contest };
+        let adviser = || {
+            let mut adviser = Adviser::new(rules, Arc::clone(&weights), control, &Stop::default());
+            adviser.player.style = style;
+            adviser
+        };
         Opponent {
             level,
             control,
@@ -145,6 +149,20 @@ mod tests {
         for pair in [[2, 0], [4, 2]].map(|pair| pair.map(|index| Level::ALL[index])) {
             assert!(score(Rules::RENJU, pair, 30) > 0.6, "{pair:?}");
         }
+    }
+
+    #[test]
+    fn a_proof_leaves_the_openings_varied_and_only_the_highest_level_keeps_to_it() {
+        let rules = Rules::CONNECT5;
+        let moves = |level, text, count| {
+            let board = Board::parse(rules, text).unwrap();
+            let mut opponent = Opponent::new(rules, embedded_weights(rules).unwrap(), Level::ALL[level], 1);
+            let moves = (0..count).map(|_| opponent.choose(&board).unwrap()).collect::<CellSet>();
+            (moves, opponent.player.proofs.winning_move(&board))
+        };
+        assert!(["k11", "k11 k10"].iter().all(|text| moves(5, text, 12).0.len() > 1));
+        let (played, proved) = moves(7, "k11 k10", 3);
+        assert_eq!(played, CellSet::from_iter(proved));
     }
 
     #[test]

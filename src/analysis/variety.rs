@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::adviser::Adviser;
 use crate::error::Result;
 use crate::game::{Board, Cell, Family};
-use crate::player::Choice;
+use crate::player::{Choice, Style};
 
 /// Moves are drawn by lot while the board has fewer stones than this.
 const STONES: usize = 8;
@@ -17,20 +17,24 @@ const MARGIN: i32 = 60;
 
 /// Draws the opponent's first moves from among its best.
 pub struct Variety {
-    /// With the opponent's weights and limit.
+    /// With the opponent's weights and limit, but no proofs, by which all defences are alike.
     adviser: Adviser,
+    keeps_to_proofs: bool,
     rng: ChaCha8Rng,
 }
 
 impl Variety {
-    pub fn new(adviser: Adviser, seed: u64) -> Variety {
-        Variety { adviser, rng: ChaCha8Rng::seed_from_u64(seed) }
+    /// For an opponent that plays as `adviser` does.
+    pub fn new(mut adviser: Adviser, seed: u64) -> Variety {
+        let style = std::mem::replace(&mut adviser.player.style, Style::SearchOnly);
+        Variety { adviser, keeps_to_proofs: style != Style::SearchOnly, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
     /// A move by lot, unless the opponent is to choose as it always does.
     pub fn choose(&mut self, board: &Board) -> Result<Option<Cell>> {
         let is_solved = board.rules().family() == Family::Toto && self.adviser.control.nodes.is_none();
-        if board.moves().len() >= STONES || (board.moves().is_empty() && !is_solved) {
+        let is_proved = || self.keeps_to_proofs && self.adviser.player.proofs.winning_move(board).is_some();
+        if board.moves().len() >= STONES || (board.moves().is_empty() && !is_solved) || is_proved() {
             return Ok(None);
         }
         let lines = if is_solved {

@@ -43,7 +43,7 @@ pub struct Player {
     pub engine: Searcher,
     /// Where a proof wins, the player keeps to it.
     pub proofs: Proofs,
-    style: Style,
+    pub style: Style,
 }
 
 impl Player {

@@ -121,14 +121,34 @@ mod tests {
     use crate::testing::cells;
 
     #[test]
-    fn the_stock_proofs_are_of_the_empty_board_and_can_be_read_whole() {
+    fn the_stock_proofs_are_of_the_empty_board_and_have_no_open_line() {
         for (stock, file) in STOCK_PROOFS.iter().filter_map(|stock| Some((stock, stock.file()?))) {
             let Proof { statement, plan } = Proof::of_file(file, &Plans::default()).unwrap();
             assert!(stock.suits(statement.start().rules()) && statement.start().moves().is_empty());
+            assert!(plan.is_whole(), "{}", stock.name);
             assert_eq!(
                 (statement.attacker(), plan.cell()),
                 (Side::First, Some(statement.start().rules().centre()))
             );
+        }
+    }
+
+    #[test]
+    fn the_stock_proofs_answer_every_first_reply_and_win_against_a_search() {
+        for stock in STOCK_PROOFS.iter().filter(|stock| stock.file().is_some()) {
+            let rules = Rules::freestyle(stock.side).unwrap();
+            let mut defender = Searcher::new(rules, opening_judge(rules), 1 << 20);
+            for reply in rules.cells().iter().filter(|&cell| cell != rules.centre()) {
+                let mut board = Board::from_moves(rules, &[rules.centre(), reply]).unwrap();
+                while board.outcome().is_none() {
+                    let cell = match board.to_move() {
+                        Side::First => Proofs::default().winning_move(&board),
+                        Side::Second => Some(defender.search(&board, &Limits::nodes(100)).best),
+                    };
+                    board.play(cell.unwrap_or_else(|| panic!("no answer to {:?}", board.moves()))).unwrap();
+                }
+                assert_eq!(board.outcome(), Some(Outcome::Win(Side::First)), "{:?}", board.moves());
+            }
         }
     }
 

@@ -75,7 +75,9 @@ pub fn of_engine(contents: &Contents) -> Result<Sources> {
     let mut sources = of(contents, &Identity { name: ENGINE.into(), author: None })?;
     // The book is too small to be worth one either.
     sources.extend(CARRIED.iter().filter(|(path, _)| path.ends_with(".book")).map(owned));
-    sources.iter_mut().filter(|(path, _)| path.ends_with(".weights")).for_each(|(_, bytes)| bytes.clear());
+    // A proof would make the page several times as large.
+    let is_left_out = |path: &str| path.ends_with(".weights") || path.ends_with(".proof");
+    sources.iter_mut().filter(|(path, _)| is_left_out(path)).for_each(|(_, bytes)| bytes.clear());
     sources.insert("engine.rs".into(), include_bytes!("../../web/engine.rs").into());
     edit_manifest(&mut sources, |manifest| {
         manifest.remove("lints");

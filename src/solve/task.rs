@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::builder::{Builder, after, block};
-use crate::game::{Board, Cell, CellSet};
+use crate::game::{Board, Cell, CellSet, Symmetry};
 use crate::model::Score;
 use crate::proof::{Plan, Step, fives, mirrors, turn};
 use crate::search::Limits;
@@ -22,7 +22,7 @@ pub enum Task {
 }
 
 pub struct Search {
-    /// The moves that have an attempt already.
+    /// The moves that have an attempt already. Their mirror images need none.
     pub tried: CellSet,
     pub nodes: u64,
     /// Whether the next two are still to be checked here, however large they are.
@@ -86,7 +86,9 @@ impl Search {
 
     /// The `nearby` plans have failed here, but their parts may serve after the same move.
     fn search(&self, builder: &mut Builder, board: &mut Board, nearby: &[Plan], stop: &Stop) -> Finding {
-        let allowed = board.allowed_cells() - self.tried;
+        let size = board.rules().size();
+        let images = |symmetry: Symmetry| self.tried.iter().map(move |cell| symmetry.apply(cell, size));
+        let allowed = board.allowed_cells() - mirrors(board).into_iter().flat_map(images).collect();
         // With no five to make, a win takes three plies.
         if allowed.is_empty() || board.empty_cells().len() < 3 {
             return Finding::Lost;

@@ -81,10 +81,10 @@ fn a_name_keeps_one_players_games_and_side() {
 fn scores_are_blacks_whoever_moves_and_whoever_starts() {
     let shop = Workshop::new();
     for (rules, black) in [("connect5", "second"), ("freestyle:20", "first")] {
-        let review = shop.json(&format!("analyze k10a1l10a5 --rules {rules} --review --nodes 300"));
+        let review = shop.json(&format!("analyze i9a1j9a5 --rules {rules} --review --nodes 300"));
         let moves = review["moves"].as_array().unwrap();
         assert!(moves.windows(2).all(|pair| pair[0]["after"] == pair[1]["before"]));
-        for judged in &moves[..2] {
+        for judged in &moves[1..3] {
             let sign = if judged["to_move"] == black { 1 } else { -1 };
             assert_eq!(judged["before"]["score"], sign * judged["score"].as_i64().unwrap());
         }

@@ -187,7 +187,7 @@ fn six_in_a_row_wins_in_freestyle_but_not_in_standard() {
 #[test]
 fn a_memory_limit_that_the_weights_do_not_fit_is_named_once() {
     let said = gomocup("START 15/INFO max_memory 9000000/BEGIN/TURN 0,0");
-    assert_eq!(said[1], "MESSAGE max_memory 9000000 is too little: the bot needs 18874368");
+    assert_eq!(said[1], "MESSAGE max_memory 9000000 is too little: the bot needs 28311552");
     assert_eq!((&*said[2], said.len()), ("7,7", 4));
 }
 
@@ -291,14 +291,14 @@ fn a_search_with_no_end_stops_when_both_pipes_are_closed() {
 fn the_bot_keeps_within_max_memory_while_the_rules_change() {
     let mut bot = Live::new("--nodes 20000");
     for rule in [0, 1, 8, 9, 4, 0, 9] {
-        let settings = format!("INFO max_memory {}\nINFO rule {rule}", 32 << 20);
+        let settings = format!("INFO max_memory {}\nINFO rule {rule}", 41 << 20);
         bot.send(&format!("START 15\n{settings}\nBOARD\n7,7,2\n8,6,1\n2,2,2\nDONE\n"));
         assert!(bot.answer() == "OK\n" && is_move(bot.answer().trim()));
     }
     let status = std::fs::read_to_string(format!("/proc/{}/status", bot.0.id())).unwrap();
     let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
     // A long search would also fill the prover's share, which is a quarter of the table.
-    assert!(peak.parse::<usize>().unwrap() < 30 << 10, "{peak} KB");
+    assert!(peak.parse::<usize>().unwrap() < 39 << 10, "{peak} KB");
 }
 
 /// `lines` in random order after `first`, with `#` as a number, and some bytes spoiled.

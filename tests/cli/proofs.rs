@@ -4,6 +4,8 @@ use crate::support::Workshop;
 
 /// It is never made again: every later release must read it.
 const GOLDEN: &[u8] = include_bytes!("../golden/v1/four-in-a-row.proof");
+/// Nor is this, which links to mirror images on a board with even sides.
+const GOLDEN_2: &[u8] = include_bytes!("../golden/v2/four-in-a-row.proof");
 
 #[test]
 fn a_win_a_loss_and_a_draw_are_told_apart_and_only_the_first_two_verify() {
@@ -49,6 +51,14 @@ fn a_version_1_proof_holds_and_a_damaged_one_is_refused() {
         shop.refuses("verify cut.proof", &["cut.proof"]);
         shop.refuses("verify bent.proof", &["bent.proof"]);
     }
+}
+
+#[test]
+fn a_version_2_proof_holds() {
+    let shop = Workshop::new();
+    shop.write("golden.proof", GOLDEN_2);
+    let verdict = shop.json("verify golden.proof");
+    assert!(verdict["result"] == "win" && verdict["rules"] == "mnk:8,8,4", "{verdict}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ const named = (/** @type {string} */ point) =>
   String.fromCharCode(97 + parseInt(point)) + (Number(point.split(",")[1]) + 1);
 
 for (const [rules, start] of [
-  ["freestyle:20", "START 20"],
+  ["freestyle:19", "START 19"],
   ["renju:15", "INFO rule 4\nSTART 15"],
 ]) {
   test(`a whole game of ${rules} has the native bot's moves, and ends with its row`, async (t) => {

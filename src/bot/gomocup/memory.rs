@@ -6,8 +6,8 @@ use crate::model::tables::bulk;
 pub const LEAST_TABLE: usize = 1 << 20;
 /// The most that `hash_size` can ask for.
 pub const LARGEST_TABLE: usize = 1 << 30;
-/// Pattern tables, stacks and the whole executable: the system may map the other slots' weights too.
-const BASE: usize = 11 << 20;
+/// Pattern tables, stacks and the whole executable: the system may map the other slots' weights and the proofs too.
+const BASE: usize = 20 << 20;
 /// For each unit of the weights' [`bulk`], while they are laid out for the engine.
 const WEIGHTS: usize = 6 << 20;
 /// What stays of a rule that was played earlier: its pattern tables, and gaps in the heap.

@@ -255,9 +255,9 @@ mod tests {
         for (max_memory, table) in [
             ("0", 128),
             ("367001600", 128),
-            ("26250000", 8),
-            ("26150000", 4),
-            ("19922944", 2),
+            ("35690000", 8),
+            ("35590000", 4),
+            ("29360128", 2),
             ("9000000", 1),
             ("18446744073709551615", 128),
         ] {
@@ -266,14 +266,14 @@ mod tests {
         }
         settings.set("timeout_turn", "60000");
         for (hash_size, max_memory, table) in
-            [("2048", "0", 2), ("262144", "26250000", 8), ("99999999999", "0", 1024)]
+            [("2048", "0", 2), ("262144", "35690000", 8), ("99999999999", "0", 1024)]
         {
             settings.set("hash_size", hash_size);
             settings.set("max_memory", max_memory);
             assert_eq!(settings.table_bytes_and_threads(Rules::CONNECT5, 16), Ok((table << 20, 1)));
         }
         for (rules, channels, least) in
-            [(Rules::CONNECT5, 16, 18), (Rules::CONNECT5, 64, 36), (Rules::RENJU, 16, 24)]
+            [(Rules::CONNECT5, 16, 27), (Rules::CONNECT5, 64, 45), (Rules::RENJU, 16, 33)]
         {
             let mut settings = Settings::new(&options);
             settings.set("max_memory", "1000");
