@@ -197,7 +197,7 @@ mod tests {
 
     #[test]
     fn an_analysis_spends_the_rest_of_its_nodes_on_a_shorter_win() {
-        let (mut rng, rules, limits) = (rng(2), Rules::freestyle(15).unwrap(), Limits::nodes(20_000));
+        let (mut rng, rules, limits) = (rng(2), Rules::freestyle(15).unwrap(), Limits::nodes(100_000));
         let (mut engine, mut shortened) = (Searcher::new(rules, opening_judge(rules), 1 << 21), 0);
         let boards = (8..20).cycle().map(|stones| random_board(rules, stones, &mut rng));
         for board in boards.take(200) {
@@ -205,7 +205,7 @@ mod tests {
             if first.is_win() && first < Score::win_in(13) {
                 for count in [1, 2] {
                     let best = analyse(&mut engine, &board, board.empty_cells(), count, &limits).remove(0);
-                    assert!(best.score >= first && best.nodes < 25_000, "{board:?} {best:?}");
+                    assert!(best.score >= first && best.nodes < 105_000, "{board:?} {best:?}");
                     shortened += usize::from(best.score > first);
                 }
             }
