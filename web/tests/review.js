@@ -6,7 +6,8 @@ import { BOT_PAGE, attempt, cells, file, press, rowsmith, sees, stones, visit } 
 
 const NAME = "<img src=x onerror=alert(1)></script>";
 /** White stops nothing, and Black makes five. */
-const GAME = `(;GM[4]SZ[15]RU[freestyle]PB[${NAME}]PW[Zoë];B[aa];W[ca];B[hh];W[ii];B[gh];W[oo]C[<b>sure</b>];B[ih];W[ao];B[jh];W[fh];B[kh])`;
+// On a board with no embedded proof, since a page has none.
+const GAME = `(;GM[4]SZ[16]RU[freestyle]PB[${NAME}]PW[Zoë];B[aa];W[ca];B[hh];W[ii];B[gh];W[oo]C[<b>sure</b>];B[ih];W[ao];B[jh];W[fh];B[kh])`;
 const OTHER = "(;GM[4]SZ[15]RU[freestyle]PB[Zoë]PW[Ann];B[hh];W[hi];B[gh];W[ih])";
 
 /** @param {Page} page */
