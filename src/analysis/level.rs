@@ -78,15 +78,11 @@ impl Opponent {
         let control = level.nodes.map_or(TimeControl::per_move(FULL_TIME), TimeControl::nodes);
         // A proof would make a low level unbeatable.
         let style = if level.is_varied && level.nodes.is_some() { Style::SearchOnly } else { Style::Contest };
-        let adviser = || {
-            let mut adviser = Adviser::new(rules, Arc::clone(&weights), control, &Stop::default());
-            adviser.player.style = style;
-            adviser
-        };
+        let adviser = || Adviser::new(rules, Arc::clone(&weights), control, &Stop::default());
         Opponent {
             level,
             control,
-            variety: level.is_varied.then(|| Variety::new(adviser(), seed)),
+            variety: level.is_varied.then(|| Variety::new(adviser(), style, seed)),
             policy: (level.lapses > 0.0).then(|| Policy::new(rules, &weights)),
             player: Player::new(rules, weights, control.table_bytes(), style),
             rng: ChaCha8Rng::seed_from_u64(!seed),

@@ -24,9 +24,9 @@ pub struct Variety {
 }
 
 impl Variety {
-    /// For an opponent that plays as `adviser` does.
-    pub fn new(mut adviser: Adviser, seed: u64) -> Variety {
-        let style = std::mem::replace(&mut adviser.player.style, Style::SearchOnly);
+    /// For an opponent of this `style`.
+    pub fn new(mut adviser: Adviser, style: Style, seed: u64) -> Variety {
+        adviser.player.style = Style::SearchOnly;
         Variety { adviser, keeps_to_proofs: style != Style::SearchOnly, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 

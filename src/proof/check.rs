@@ -1,6 +1,6 @@
 //! The checker. It plays a proof's strategy against every reply, and the referee's board judges each move.
 //!
-//! It has one shortcut. At each turn of the defender it first lets that side pass, and works out the [`Zones`]
+//! It has two shortcuts. At each turn of the defender it first lets that side pass, and works out the [`Zones`]
 //! of the win that follows. A reply outside the innermost zone is one more stone that this win can bear. Likewise
 //! a position needs no check if one of its [`Precedents`] bears the stones that it has more.
 

@@ -46,7 +46,7 @@ impl ProofFile {
             Walk { file: self, to_move: board.to_move(), tries: board.moves().len() + SPARE_TRIES };
         let (advice, turns) = match self.root()? {
             root if start.to_move() == attacker => walk.attack(order, root)?,
-            Link::Step(number, turn) => walk.defend(&order, &self.step(number, turn)?)?,
+            Link::Step(number, symmetry) => walk.defend(&order, &self.step(number, symmetry)?)?,
             _ => return None,
         };
         let Advice::Play(image) = advice else { return Some(advice) };

@@ -47,20 +47,16 @@ fn the_reported_elo_is_that_of_the_best_weights_in_a_match_of_their_own() {
     shop.run("train more.toml --out run");
     let run = shop.json("inspect run");
     assert!(run["measured"]["pairs"] == 60 && run["measured"]["weights"] == run["weights"], "{run}");
-    // Against the stock weights nearly every game is lost, so two matches may end alike.
-    let mut differs = false;
     for (key, opponent) in [("elo", "zero"), ("elo_against_reference", "embedded")] {
-        let played = shop.json(&format!("match run/best.weights {opponent} --nodes 60 --pairs 60 --seed 9"));
+        let played = shop.json(&format!("match run/best.weights {opponent} --nodes 60 --pairs 60 --seed 10"));
         let ends =
             |low: &Value, high: &Value| [low.as_f64().unwrap_or(f64::MIN), high.as_f64().unwrap_or(f64::MAX)];
         let (own, other) = (
             ends(&run[key]["low"], &run[key]["high"]),
             ends(&played["elo_interval"][0], &played["elo_interval"][1]),
         );
-        assert!(own[0] < other[1] && other[0] < own[1], "{run} {played}");
-        differs |= own != other;
+        assert!(own[0] < other[1] && other[0] < own[1] && own != other, "{run} {played}");
     }
-    assert!(differs, "{run}");
     assert!(run["elo_against_reference"]["high"].as_f64().unwrap() < 0.0, "{run}");
 }
 

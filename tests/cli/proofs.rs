@@ -40,25 +40,19 @@ fn the_same_command_carries_on_and_no_other_file_is_replaced() {
 }
 
 #[test]
-fn a_version_1_proof_holds_and_a_damaged_one_is_refused() {
+fn a_proof_of_each_version_holds_and_a_damaged_one_is_refused() {
     let shop = Workshop::new();
-    shop.write("golden.proof", GOLDEN);
-    let verdict = shop.json("verify golden.proof");
-    assert!(verdict["result"] == "win" && verdict["rules"] == "mnk:7,7,4", "{verdict}");
-    for at in (0..GOLDEN.len()).step_by(GOLDEN.len() / 12) {
-        shop.write("cut.proof", &GOLDEN[..at]);
-        shop.write("bent.proof", [&GOLDEN[..at], &[!GOLDEN[at]], &GOLDEN[at + 1..]].concat());
-        shop.refuses("verify cut.proof", &["cut.proof"]);
-        shop.refuses("verify bent.proof", &["bent.proof"]);
+    for (golden, rules) in [(GOLDEN, "mnk:7,7,4"), (GOLDEN_2, "mnk:8,8,4")] {
+        shop.write("golden.proof", golden);
+        let verdict = shop.json("verify golden.proof");
+        assert!(verdict["result"] == "win" && verdict["rules"] == rules, "{verdict}");
+        for at in (0..golden.len()).step_by(golden.len() / 12) {
+            shop.write("cut.proof", &golden[..at]);
+            shop.write("bent.proof", [&golden[..at], &[!golden[at]], &golden[at + 1..]].concat());
+            shop.refuses("verify cut.proof", &["cut.proof"]);
+            shop.refuses("verify bent.proof", &["bent.proof"]);
+        }
     }
-}
-
-#[test]
-fn a_version_2_proof_holds() {
-    let shop = Workshop::new();
-    shop.write("golden.proof", GOLDEN_2);
-    let verdict = shop.json("verify golden.proof");
-    assert!(verdict["result"] == "win" && verdict["rules"] == "mnk:8,8,4", "{verdict}");
 }
 
 #[test]

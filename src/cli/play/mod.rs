@@ -19,6 +19,7 @@ use crate::arena::{CONTEST_MOVE_TIME, PlayerSpec};
 use crate::data::records::Saves;
 use crate::error::{Error, Result};
 use crate::game::notation;
+use crate::player::Style;
 use crate::player::embedded_weights;
 use crate::stop::Stop;
 use game::{Game, StandIn};
@@ -95,7 +96,7 @@ fn set_up(args: &Args, stop: &Stop) -> Result<Game> {
         (PlayerSpec::Program(_), None) if args.seed.is_none() => (None, control.to_string()),
         (PlayerSpec::Program(_), _) => return Err(Error::input("--seed and --level do not reach a program")),
         (weights, None) => {
-            let mut variety = Variety::new(adviser(weights)?, seed);
+            let mut variety = Variety::new(adviser(weights)?, Style::Contest, seed);
             (Some(Box::new(move |board| variety.choose(board))), format!("{control}, and seed {seed}"))
         }
         (weights, Some(level)) => {

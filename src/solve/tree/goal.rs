@@ -22,8 +22,8 @@ const HARDER: i32 = 200;
 const LOYALTY: i32 = 200;
 /// An attempt can take any amount of work, so the search for a better move keeps up with one of so many parts of that,
 /// once it comes to the second number of nodes.
-const REVIEW_SHARE: u64 = 16;
-const LEAST_REVIEW: u64 = 50_000;
+const RETHINK_SHARE: u64 = 16;
+const LEAST_RETHINK: u64 = 50_000;
 /// A score tells how sure a win is, and not how large its proof. So a position that stays open looks this much worse
 /// for each doubling of its work beyond the second number, and other moves above it get their turn.
 const STUBBORNNESS: i32 = 40;
@@ -147,27 +147,27 @@ impl Goal {
         open.best().map_or((0, 1), |at| open.attempts[at].progress())
     }
 
-    /// The most useful task that no other thread has. `likely` and `hints` are plans from nearby.
-    pub fn order(&mut self, descent: &Descent, likely: Option<&Plan>, hints: &[Plan]) -> Option<Order> {
+    /// The most useful task that no other thread has. `usual` and `hints` are plans from nearby.
+    pub fn order(&mut self, descent: &Descent, usual: Option<&Plan>, hints: &[Plan]) -> Option<Order> {
         let Goal::Open(open) = self else { return None };
         // All the work rests on the first stone, so that is given up only if it fails.
         let rival = open.next_value().filter(|_| !descent.board.moves().is_empty());
         let leader = open.best().filter(|&at| open.attempts[at].value >= rival);
-        let review = open.review().filter(|_| rival.is_some());
-        if let Some(at) = leader.filter(|_| review.is_none()) {
+        let rethink = open.rethink().filter(|_| rival.is_some());
+        if let Some(at) = leader.filter(|_| rethink.is_none()) {
             let attempt = &mut open.attempts[at];
             let order = attempt.order(at, &descent.after(attempt.cell))?;
             open.work += order.task.nodes();
             return Some(order);
         }
         let (nodes, is_first) = match open.next {
-            _ if let Some(nodes) = review => (nodes, false),
+            _ if let Some(nodes) = rethink => (nodes, false),
             Next::Seen(seen) if is_ripe(seen) => {
-                let mut nearby = open.guide.iter().chain(likely).chain(hints);
+                let mut nearby = open.guide.iter().chain(usual).chain(hints);
                 let guide = nearby.find(|plan| plan.cell() == Some(seen.best)).cloned();
                 open.attempts.push(Attempt::new(Some(seen.best), seen.score, guide, descent));
                 open.next = Next::Unseen(Some(seen.score));
-                return self.order(descent, likely, hints);
+                return self.order(descent, usual, hints);
             }
             _ if open.is_busy => return None,
             Next::Seen(seen) => ((seen.nodes * GROWTH).min(ripe_nodes(seen.score)), false),
@@ -175,7 +175,7 @@ impl Goal {
         };
         open.is_busy = true;
         let tried: CellSet = open.attempts.iter().filter_map(|attempt| attempt.cell).collect();
-        let (guide, usual, hints) = (open.guide.clone(), likely.cloned(), hints.to_vec());
+        let (guide, usual, hints) = (open.guide.clone(), usual.cloned(), hints.to_vec());
         Some(descent.order(Task::Search(Search { tried, nodes, is_first, guide, usual, hints })))
     }
 
@@ -218,10 +218,10 @@ impl Open {
     }
 
     /// The nodes of a search for a better move, if one is due.
-    fn review(&self) -> Option<u64> {
+    fn rethink(&self) -> Option<u64> {
         let last = if let Next::Seen(seen) = self.next { seen.nodes } else { 0 };
-        let nodes = self.work / REVIEW_SHARE;
-        (!self.is_busy && nodes >= last.saturating_mul(GROWTH).max(LEAST_REVIEW)).then_some(nodes)
+        let nodes = self.work / RETHINK_SHARE;
+        (!self.is_busy && nodes >= last.saturating_mul(GROWTH).max(LEAST_RETHINK)).then_some(nodes)
     }
 
     fn next_value(&self) -> Option<Score> {
