@@ -59,13 +59,15 @@ struct Vertex {
     plies: u16,
     /// What the evaluation adds to the work of each untried attack.
     doubt: u16,
+    /// The moves from the root.
+    ply: u16,
     edges: Range<u32>,
 }
 
 impl Vertex {
     fn settled(succeeds: bool, plies: u32) -> Vertex {
         let [succeed, fail] = if succeeds { [0, NEVER] } else { [NEVER, 0] };
-        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, edges: 0..0 }
+        Vertex { numbers: Numbers { succeed, fail }, plies: plies as u16, doubt: 0, ply: 0, edges: 0..0 }
     }
 }
 
@@ -137,6 +139,28 @@ impl Prover {
         Prover { table_key, ..self }
     }
 
+    /// Takes over the work of an `earlier` prover, which had the same root under a looser stone limit. An attack that
+    /// failed there fails here, so only the wins that now come too late are looked at again.
+    pub fn after(self, earlier: Prover, tree: &mut Tree) -> Prover {
+        // What is dropped still takes its room.
+        if 2 * earlier.edges.len() > self.most_positions * EDGES_A_POSITION {
+            return self;
+        }
+        let mut prover = Prover { table_key: self.table_key, favourite: None, ..earlier };
+        let (plies_left, root_attacks) =
+            (tree.path.position().plies_left(), tree.path.to_move() == self.attacker);
+        let is_late = |at: u32| {
+            let Vertex { numbers, plies, ply, edges, .. } = &prover.vertices[at as usize];
+            let to_refute =
+                if ply.is_multiple_of(2) == root_attacks { numbers.fail } else { numbers.succeed };
+            usize::from(ply + plies) > plies_left && !(edges.is_empty() && to_refute == 0)
+        };
+        prover.by_hash.retain(|_, &mut at| at == 0 || !is_late(at));
+        prover.edges.iter_mut().filter(|edge| is_late(edge.child)).for_each(|edge| edge.child = 0);
+        prover.vertices[0] = prover.expand(tree);
+        prover
+    }
+
     /// The root's most promising move.
     pub fn favourite(&self) -> Option<Cell> {
         self.favourite
@@ -200,10 +224,10 @@ impl Prover {
     /// The vertex of the position at the end of the tree's path.
     fn find(&mut self, tree: &mut Tree) -> u32 {
         let new = self.vertices.len() as u32;
-        let found = *self.by_hash.entry(tree.path.hash()).or_insert(new);
+        let found = *self.by_hash.entry(tree.path.hash() ^ self.table_key).or_insert(new);
         if found == new {
             let vertex = self.expand(tree);
-            self.vertices.push(vertex);
+            self.vertices.push(Vertex { ply: tree.path.ply() as u16, ..vertex });
         }
         found
     }
@@ -283,7 +307,7 @@ impl Prover {
         if at == 0 {
             self.favourite = best.or(self.favourite);
         }
-        self.vertices[at as usize] = Vertex::settled(success.is_some(), plies);
+        self.vertices[at as usize] = Vertex { ply: vertex.ply, ..Vertex::settled(success.is_some(), plies) };
     }
 
     /// The first look at the position at the end of the tree's path.
@@ -331,12 +355,16 @@ impl Prover {
             return self.with_edges(best_first.map(|next| (next.cell(), -next.worth())), plies, 0);
         }
         let is_wide = self.is_thorough && ply <= WIDE_PLIES;
-        let attacks = best_first
-            .enumerate()
-            .filter(|(rank, next)| *rank < FAVOURITES || is_wide || next.threats().has(Threats::FORCING))
-            .map(|(_, next)| (next.cell(), -next.worth()));
+        // A win that comes too late for this limit can mostly be shortened further down.
+        let late_win =
+            entry.filter(|entry| entry.proof(0).is_some_and(Score::is_win)).and_then(|entry| entry.best);
+        let attacks = best_first.enumerate().filter_map(|(rank, next)| match next.cell() {
+            cell if Some(cell) == late_win => Some((cell, 0)),
+            cell => (rank < FAVOURITES || is_wide || next.threats().has(Threats::FORCING))
+                .then(|| (cell, -next.worth())),
+        });
         let score = entry.map_or_else(|| evaluator.score(position), |entry| entry.refine(entry.evaluation));
-        let gap = (SURE - score.get()).clamp(0, 2 * SURE);
+        let gap = if late_win.is_some() { 0 } else { (SURE - score.get()).clamp(0, 2 * SURE) };
         self.with_edges(attacks, plies, DOUBT * gap / SURE * gap / SURE)
     }
 

@@ -2,8 +2,6 @@
 //!
 //! A win within so many plies is a win on a board with a stone limit, so the prover and the tree serve as they are.
 
-use std::collections::BTreeMap;
-
 use super::limits::Limits;
 use super::prover::Prover;
 use super::root::Report;
@@ -113,15 +111,18 @@ impl Tree {
         let (allowed, mover_wins) = (allowed & board.allowed_cells(), proof.score.is_win());
         // The lengths that are still open.
         let (mut least, mut most) = (LEAST_PLIES + u32::from(!mover_wins), plies.saturating_sub(2));
-        let (mut provers, mut turn) = (BTreeMap::new(), 0);
+        let (mut ends, mut turn): ([Option<(u32, Prover)>; 2], u32) = Default::default();
         while least <= most && !self.tracker.is_spent() {
             turn += 1;
-            let from_above = turn % TURNS_A_ROUND != 0;
-            let aim = if from_above { most } else { least };
+            let from_above = turn % TURNS_A_ROUND != 0 || least == most;
+            let (aim, end) = (if from_above { most } else { least }, &mut ends[usize::from(from_above)]);
             let limited = ending_in(board, aim);
-            provers.retain(|&aim, _| aim == least || aim == most);
-            let prover =
-                provers.entry(aim).or_insert_with(|| self.prover(board, allowed, &limited, mover_wins));
+            let prover = match end.take().filter(|&(earlier, _)| earlier >= aim) {
+                Some((earlier, prover)) if earlier == aim => prover,
+                Some((_, looser)) => self.prover(board, allowed, &limited, mover_wins).after(looser, self),
+                None => self.prover(board, allowed, &limited, mover_wins),
+            };
+            let (_, prover) = end.insert((aim, prover));
             self.path.begin(&limited);
             prover.work(self, TURN_NODES);
             if !mover_wins && aim == most {
