@@ -56,7 +56,7 @@ pub struct Args {
     /// Leave out the bad games of --openings, in place of stopping at the first
     #[arg(long, requires = "openings", conflicts_with_all = ["opening_stones", "balance"])]
     skip_bad: bool,
-    /// Start a third of the games near these positions, whose last moves are wrong, as train --study does
+    /// Start a third of the games at these positions, whose last moves are wrong, as train --study does
     #[arg(long, value_name = "FILE")]
     mistakes: Option<PathBuf>,
     /// With a game's number, the source of all its randomness

@@ -40,7 +40,7 @@ pub struct RunOptions {
     /// Take only the first N moves of each game in --openings
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
-    /// Start a third of self-play near the positions of these lost games where the weights go wrong: a file or a folder
+    /// Start a third of self-play at the positions of these lost games where the weights go wrong: a file or a folder
     #[arg(long, value_name = "PATH")]
     study: Option<String>,
     /// Leave out the bad games of --openings and --study, in place of stopping at the first

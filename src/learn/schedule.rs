@@ -12,6 +12,8 @@ pub type TuneSchedule = TuneConfig<Curve<u64>, Curve<f64>>;
 
 /// The searches that a game takes, and that each of its variations adds, about.
 const SEARCHES: [u64; 2] = [36, 5];
+/// A few dozen mistakes are a small part of the games, and are mended only by steps so many times as long and as frequent.
+const STUDY_BOLDNESS: f64 = 3.0;
 
 impl Default for SelfPlaySchedule {
     fn default() -> SelfPlaySchedule {
@@ -37,7 +39,7 @@ impl Default for TuneSchedule {
             // Early players improve so fast that older games hold the policy back.
             window: Curve::through([2, 2, 3, 6, 10, 14]),
             // Threads meet after every batch, so a long run needs large ones to use many cores.
-            batch: Curve::through([128, 192, 256, 1024, 1536]),
+            batch: Curve::through([128, 192, 256, 1600, 2048]),
             learning_rate: Curve::through([0.005, 0.004, 0.003, 0.0028, 0.0018, 0.0012]),
             shared_rate: Curve::through([0.015, 0.012, 0.009, 0.008, 0.005, 0.003]),
             channels: 16,
@@ -63,6 +65,11 @@ impl Place {
     /// Both together.
     pub fn work(self) -> u64 {
         self.start.saturating_add(self.own)
+    }
+
+    /// The factor of the learning rates: 1 for a run from zero, and little where the start holds most of the work.
+    fn caution(self) -> f64 {
+        (self.own.max(1) as f64 / self.work().max(1) as f64).sqrt()
     }
 
     /// After so much more work.
@@ -107,8 +114,9 @@ impl TuneSchedule {
     pub fn at(&self, place: Place) -> TuneConfig {
         let TuneConfig { channels, epochs, result_share, lookahead, validation_percent, memory_mb, .. } =
             *self;
-        let (work, caution) = (place.work(), (place.own.max(1) as f64 / place.work().max(1) as f64).sqrt());
-        let rate = |curve: &Curve<f64>| curve.at(work) * if curve.is_pinned() { 1.0 } else { caution };
+        let work = place.work();
+        let rate =
+            |curve: &Curve<f64>| curve.at(work) * if curve.is_pinned() { 1.0 } else { place.caution() };
         TuneConfig {
             window: self.window.at(work),
             batch: self.batch.at(work),
@@ -120,6 +128,18 @@ impl TuneSchedule {
             lookahead,
             validation_percent,
             memory_mb,
+        }
+    }
+
+    /// The same for a run that studies mistakes, which takes back some of that caution where nothing is pinned.
+    pub fn studying_at(&self, place: Place) -> TuneConfig {
+        let (usual, most) = (self.at(place), STUDY_BOLDNESS.min(1.0 / place.caution()));
+        let factor = |is_pinned| if is_pinned { 1.0 } else { most };
+        TuneConfig {
+            learning_rate: usual.learning_rate * factor(self.learning_rate.is_pinned()),
+            shared_rate: usual.shared_rate * factor(self.shared_rate.is_pinned()),
+            batch: (usual.batch as f64 / factor(self.batch.is_pinned())).ceil() as u64,
+            ..usual
         }
     }
 }
@@ -142,7 +162,11 @@ mod tests {
             [Place { start: 0, own: 1 << 30 }, Place { start: 3 << 28, own: 1 << 28 }];
         assert_eq!(schedule.at(from_strong).learning_rate, schedule.at(from_zero).learning_rate / 2.0);
         assert_eq!(schedule.at(from_strong).batch, schedule.at(from_zero).batch);
+        let (usual, studying) = (schedule.at(from_zero), schedule.studying_at(from_strong));
+        assert_eq!((studying.learning_rate, studying.batch), (usual.learning_rate, usual.batch.div_ceil(2)));
+        assert_eq!(schedule.studying_at(from_zero), usual);
         schedule.learning_rate = schedule.learning_rate.unless(Some(0.003));
         assert_eq!(schedule.at(from_strong).learning_rate, 0.003);
+        assert_eq!(schedule.studying_at(from_strong).learning_rate, 0.003);
     }
 }

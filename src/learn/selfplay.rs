@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -25,10 +26,15 @@ use crate::stop::Stop;
 
 /// The searched moves of a variation. The later ones make the first one's target deeper.
 const VARIATION_MOVES: usize = 6;
-/// Where there are mistakes to study, one game in so many starts near one.
-const STUDY_INTERVAL: u64 = 3;
-/// Such a game's first moves, which get so many times the nodes. The usual search is what went wrong there.
-const STUDY_DEPTH: (usize, u64) = (4, 10);
+/// Where there are mistakes to study, one game in so many is a *drill*, which starts at one.
+const DRILL_INTERVAL: u64 = 3;
+/// A drill's searched moves. Later ones would have little to do with the mistake.
+const DRILL_MOVES: usize = 14;
+/// The first of them, which get so many times the nodes. The usual search is what went wrong there.
+const DEEP_MOVES: usize = 2;
+const DEEP_FACTOR: u64 = 32;
+/// A drill's variations come from a search of its start, with so many times the nodes.
+const MISLED_FACTORS: RangeInclusive<u64> = 1..=8;
 
 /// Every `count`th game of a job, starting with game `index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +201,7 @@ impl SelfPlay {
         SelfPlay { listed, ..self }
     }
 
-    /// The same job, with some of its games near these `mistakes`.
+    /// The same job, with drills of these `mistakes` among its games.
     pub(crate) fn studying(self, mistakes: Option<Arc<ListedOpenings>>) -> SelfPlay {
         SelfPlay { mistakes: mistakes.filter(|list| list.count() > 0), ..self }
     }
@@ -260,9 +266,10 @@ impl SelfPlay {
 
         progress(counts.games);
         let (places, mut nodes) = (writer.games()..wanted, 0);
+        let most_nodes = self.nodes * if self.mistakes.is_some() { DEEP_FACTOR } else { 1 };
         let worker = || {
             let mut engine =
-                Searcher::new(self.rules, Arc::clone(&self.weights), Searcher::table_bytes_for(self.nodes));
+                Searcher::new(self.rules, Arc::clone(&self.weights), Searcher::table_bytes_for(most_nodes));
             move |place| {
                 let before = engine.nodes_searched();
                 let game = self.play(&mut engine, self.shard.number(place), stop)?;
@@ -286,32 +293,63 @@ impl SelfPlay {
     pub(crate) fn play(&self, engine: &mut Searcher, number: u64, stop: &Stop) -> Result<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(number);
-        let mistake = self.mistakes.as_ref().filter(|_| number.is_multiple_of(STUDY_INTERVAL));
-        let mistake = mistake.map(|list| list.moves(rng.random_range(0..list.count() as u64) as usize));
         engine.new_game();
-        let opening = match (mistake, self.listed.as_deref()) {
-            // After the wrong move, in its place, or a move before.
-            (Some(moves), _) => moves
-                [..moves.len().saturating_sub([0, 1, 1, 2][rng.random_range(0..4_u32) as usize])]
-                .to_vec(),
-            (None, Some((list, order))) => list.moves(order[(number % order.len() as u64) as usize]).to_vec(),
-            (None, None) => balanced_opening(engine, &self.opening, &mut rng),
-        };
-        let mut play_on = |engine: &mut Searcher, stones: &[Cell], most, mistake| {
-            self.play_on(engine, stones, most, mistake, &mut rng, stop)
-        };
-        let (played, mut leaves) = engine
-            .sampling_leaves(self.variations, |engine| play_on(engine, &opening, self.max_moves, mistake));
-        let (moves, end) = played?;
-        let game = Game { number, opening, moves, end, variations: Vec::new() };
+        let (game, mut leaves) =
+            match self.mistakes.as_ref().filter(|_| number.is_multiple_of(DRILL_INTERVAL)) {
+                Some(list) => self.drill(engine, number, list, &mut rng, stop)?,
+                None => self.whole_game(engine, number, &mut rng, stop)?,
+            };
 
         // In this order a replay takes each of the game's stones back only once.
         leaves.sort_by_key(|leaf| Reverse(leaf.root_stones));
         let variation = |Leaf { root_stones: from, path }| {
             let stones: Vec<Cell> = game.cells_via(from, &path).collect();
-            Ok(Variation { from, path, moves: play_on(engine, &stones, VARIATION_MOVES, None)?.0 })
+            let (moves, _) = self.play_on(engine, &stones, VARIATION_MOVES, None, &mut rng, stop)?;
+            Ok(Variation { from, path, moves })
         };
         Ok(Game { variations: leaves.into_iter().map(variation).collect::<Result<_>>()?, ..game })
+    }
+
+    /// A game from an opening, and leaves of all its searches.
+    fn whole_game(
+        &self,
+        engine: &mut Searcher,
+        number: u64,
+        rng: &mut ChaCha8Rng,
+        stop: &Stop,
+    ) -> Result<(Game, Vec<Leaf>)> {
+        let opening = match self.listed.as_deref() {
+            Some((list, order)) => list.moves(order[(number % order.len() as u64) as usize]).to_vec(),
+            None => balanced_opening(engine, &self.opening, rng),
+        };
+        let play = |engine: &mut Searcher| self.play_on(engine, &opening, self.max_moves, None, rng, stop);
+        let (played, leaves) = engine.sampling_leaves(self.variations, 0, play);
+        let (moves, end) = played?;
+        Ok((Game { number, opening, moves, end, variations: Vec::new() }, leaves))
+    }
+
+    /// A short game from just before or after one of the `mistakes`, and leaves that a short search there relies on.
+    /// That search prefers the wrong move for as long as it misjudges them.
+    fn drill(
+        &self,
+        engine: &mut Searcher,
+        number: u64,
+        mistakes: &ListedOpenings,
+        rng: &mut ChaCha8Rng,
+        stop: &Stop,
+    ) -> Result<(Game, Vec<Leaf>)> {
+        let mistake = mistakes.moves(rng.random_range(0..mistakes.count() as u64) as usize);
+        let opening = mistake[..mistake.len().saturating_sub(rng.random::<bool>().into())].to_vec();
+        let board = Board::from_moves(self.rules, &opening).expect("mistakes are legal");
+        let limits = Limits {
+            stop: Some(stop.clone()),
+            ..Limits::nodes(self.nodes * rng.random_range(MISLED_FACTORS))
+        };
+        let (_, leaves) =
+            engine.sampling_leaves(self.variations, rng.random(), |engine| engine.search(&board, &limits));
+        let (moves, end) =
+            self.play_on(engine, &opening, DRILL_MOVES.min(self.max_moves), Some(mistake), rng, stop)?;
+        Ok((Game { number, opening, moves, end, variations: Vec::new() }, leaves))
     }
 
     /// Searches and plays up to `most` moves after `stones`. A `mistake` is searched deeply, and not made again.
@@ -330,11 +368,8 @@ impl SelfPlay {
         let end = loop {
             // An uneven budget keeps two games apart even when they draw the same opening.
             let nodes = rng.random_range(self.nodes - self.nodes / 4..=self.nodes + self.nodes / 4);
-            limits.nodes = Some(if mistake.is_some() && moves.len() < STUDY_DEPTH.0 {
-                nodes * STUDY_DEPTH.1
-            } else {
-                nodes
-            });
+            let is_deep = mistake.is_some() && moves.len() < DEEP_MOVES;
+            limits.nodes = Some(if is_deep { nodes * DEEP_FACTOR } else { nodes });
             let report =
                 match mistake.and_then(<[Cell]>::split_last).filter(|(_, before)| *before == board.moves()) {
                     Some((wrong, _)) => engine.search_among(
@@ -368,7 +403,7 @@ mod tests {
     use crate::position::Position;
     use crate::search::is_quiet;
     use crate::simd::Simd;
-    use crate::testing::{all_rules, random_weights, rng};
+    use crate::testing::{all_rules, cells, random_weights, rng};
 
     #[test]
     fn variations_are_legal_distinct_and_start_where_the_evaluation_was_asked() {
@@ -400,5 +435,26 @@ mod tests {
             count += starts.len();
         }
         assert!(count > 100, "{count}");
+    }
+
+    #[test]
+    fn a_drill_starts_at_its_mistake_and_so_do_its_variations() {
+        let (rules, mistake) = (Rules::CONNECT5, cells("k10 l11 k12 j11 a1"));
+        let config = SelfPlayConfig { nodes: 60, variations: 4, ..SelfPlaySchedule::default().at(0) };
+        let list = ListedOpenings::of(rules, vec![Board::from_moves(rules, &mistake).unwrap()]);
+        let job = SelfPlay::of(rules, &config, crate::player::opening_judge(rules), 1, Shard::ALL)
+            .studying(Some(Arc::new(list)));
+        let mut engine = Searcher::new(rules, Arc::clone(&job.weights), 1 << 18);
+        let (mut starts, mut paths) = (HashSet::new(), HashSet::new());
+        for number in (0..16).map(|nth| nth * DRILL_INTERVAL) {
+            let game = job.play(&mut engine, number, &Stop::default()).unwrap();
+            assert!(mistake.starts_with(&game.opening) && game.moves.len() <= DRILL_MOVES, "{game:?}");
+            assert_ne!(game.moves[0].cell, mistake[4]);
+            assert!(game.variations.iter().all(|variation| variation.from == game.opening.len()));
+            starts.insert(game.opening.len());
+            paths.extend(game.variations.into_iter().map(|variation| variation.path));
+        }
+        assert_eq!(starts, HashSet::from([4, 5]));
+        assert!(paths.len() > 20, "drills share their leaves: {paths:?}");
     }
 }

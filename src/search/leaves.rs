@@ -26,19 +26,21 @@ pub struct Leaf {
 /// The leaves with the lowest hashes: an even sample, in which meeting a leaf again changes nothing.
 pub(super) struct LeafSample {
     most: usize,
+    /// Mixed into each hash, so that two samples of one search can differ.
+    salt: u64,
     by_hash: BTreeMap<u64, Leaf>,
 }
 
 impl LeafSample {
     /// None for a sample of no leaves.
-    pub fn of(most: usize) -> Option<LeafSample> {
-        (most > 0).then(|| LeafSample { most, by_hash: BTreeMap::new() })
+    pub fn of(most: usize, salt: u64) -> Option<LeafSample> {
+        (most > 0).then(|| LeafSample { most, salt, by_hash: BTreeMap::new() })
     }
 
     /// Considers the `node` at the end of `path`, whose evaluation is `guess`.
     #[inline(never)]
     pub fn offer(&mut self, path: &Path, node: Node, guess: Score) {
-        let (beta, hash) = (node.beta.get(), path.hash());
+        let (beta, hash) = (node.beta.get(), path.hash() ^ self.salt);
         if node.depth > 0 || beta.abs() > OPEN || (guess.get() - beta).abs() >= NEAR {
             return;
         }

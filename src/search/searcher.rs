@@ -66,13 +66,14 @@ impl Searcher {
         }
     }
 
-    /// Does `work`, and gives a sample of up to `most` leaves of its searches.
+    /// Does `work`, and gives a sample of up to `most` leaves of its searches. Each `salt` gives another sample.
     pub fn sampling_leaves<T>(
         &mut self,
         most: usize,
+        salt: u64,
         work: impl FnOnce(&mut Searcher) -> T,
     ) -> (T, Vec<Leaf>) {
-        self.tree.leaves = LeafSample::of(most);
+        self.tree.leaves = LeafSample::of(most, salt);
         let result = work(self);
         (result, self.tree.leaves.take().map_or_else(Vec::new, LeafSample::into_leaves))
     }

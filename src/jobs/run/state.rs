@@ -44,6 +44,13 @@ pub struct Lists {
     pub mistakes: Option<Arc<ListedOpenings>>,
 }
 
+impl Lists {
+    /// The mistakes, if there are any.
+    pub fn studied(&self) -> Option<&ListedOpenings> {
+        self.mistakes.as_deref().filter(|list| list.count() > 0)
+    }
+}
+
 /// A run's records. Time adds up over restarts.
 #[derive(Clone)]
 pub struct RunState {

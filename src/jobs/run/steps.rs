@@ -98,7 +98,8 @@ impl Steps<'_> {
 
     /// The tuner's settings.
     pub fn tune_config(&self) -> TuneConfig {
-        self.run.config.tune.at(self.run.plan(self.generation).places[1])
+        let (schedule, place) = (&self.run.config.tune, self.run.plan(self.generation).places[1]);
+        if self.run.lists.studied().is_some() { schedule.studying_at(place) } else { schedule.at(place) }
     }
 
     /// The games of the window.
@@ -185,8 +186,7 @@ impl Steps<'_> {
         // Each match has openings of its own.
         let mut seeds = run.seed(number, Seed::Trial) / 2..;
         let budget = trial::budget(run.plan(number).work_so_far(), nodes);
-        let mistakes = run.lists.mistakes.as_ref().filter(|list| list.count() > 0);
-        let mended = mistakes.map(|list| [study::mended(list, candidate), list.count()]);
+        let mended = run.lists.studied().map(|list| [study::mended(list, candidate), list.count()]);
         let (wins, matches) = field.try_candidate(budget, mended, |opponent, pairs| {
             let openings = (seeds.next().expect("the seeds never end"), candidate);
             Ok(self.play("trial", [candidate, opponent], [pairs, nodes], openings, None)?.pairs)

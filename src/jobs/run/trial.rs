@@ -29,6 +29,8 @@ const LEAST_SUPERIORITY: f64 = 0.16;
 /// A candidate that has mended most of the mistakes that the run studies has gained what no match from other
 /// openings shows. It need only be surely within so much Elo of the start.
 const STUDY_MARGIN: f64 = 20.0;
+/// To show that takes a further match, of so many times the trial's pairs.
+const STUDY_PAIRS: u64 = 3;
 
 /// One trial and its outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,21 +98,25 @@ impl Field<'_> {
         let [pairs, few] = [budget * 3 / 4, budget / 4].map(|pairs| pairs.clamp(PAIRS[0], PAIRS[1]));
         let leads = |pairs: PairCounts, elo: f64| pairs.elo().compared_to(elo) == Some(Ordering::Greater);
 
-        let least = if mended.is_some_and(|[gone, all]| 2 * gone > all) { -STUDY_MARGIN } else { 0.0 };
-
         let mut matches = Vec::new();
         let mut meet = |opponent: &Arc<Weights>, pairs| {
             play(opponent, pairs).inspect(|&counts| matches.push((opponent.id(), counts)))
         };
         let against_best = meet(self.best, pairs)?;
-        let wins = if self.best.id() == self.start.id() {
-            leads(against_best, ROUT.1)
-                || leads(against_best, least)
-                    && (pairs >= SURE_PAIRS || leads(meet(self.start, SURE_PAIRS)?, least))
+        let holds_its_own =
+            against_best.superiority().is_none_or(|likelihood| likelihood >= LEAST_SUPERIORITY);
+        let is_best_start = self.best.id() == self.start.id();
+        let wins = if is_best_start && leads(against_best, ROUT.1) {
+            true
+        } else if mended.is_some_and(|[gone, all]| 2 * gone > all) {
+            let pairs = (STUDY_PAIRS * budget).clamp(SURE_PAIRS, PAIRS[1]);
+            (is_best_start || holds_its_own) && leads(meet(self.start, pairs)?, -STUDY_MARGIN)
+        } else if is_best_start {
+            leads(against_best, 0.0) && (pairs >= SURE_PAIRS || leads(meet(self.start, SURE_PAIRS)?, 0.0))
         } else {
-            against_best.superiority().is_none_or(|likelihood| likelihood >= LEAST_SUPERIORITY)
+            holds_its_own
                 && (leads(meet(self.start, ROUT.0)?, ROUT.1)
-                    || leads(meet(self.start, pairs.max(SURE_PAIRS))?, least))
+                    || leads(meet(self.start, pairs.max(SURE_PAIRS))?, 0.0))
         };
         let is_new = |reference: &&Arc<Weights>| matches.iter().all(|(id, _)| *id != reference.id());
         if let Some(reference) = self.reference.filter(is_new) {

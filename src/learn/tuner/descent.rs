@@ -31,7 +31,7 @@ use crate::stop::Stop;
 const CHUNK: [u64; 2] = [40, 160];
 /// Small chunks take more work, but shorten the chain that no number of cores can. So they are as large as
 /// keeps an epoch's chain within so many samples.
-const CHAIN: u64 = 160_000;
+const CHAIN: u64 = 90_000;
 /// A large batch gets a higher limit, at which it fills so many chunks.
 const MAX_CHUNKS: u64 = 64;
 /// Samples that are extracted together, rounded up to whole batches. More would not stay in the cache.
