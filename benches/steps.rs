@@ -17,9 +17,10 @@ const PLY: i32 = 16;
 /// A step's name, the pairs that show its worth, and the parameters that take it out with their value.
 type Step = (&'static str, u64, &'static [&'static str], i32);
 
-const STEPS: [Step; 16] = [
+const STEPS: [Step; 17] = [
     ("reductions", 200, &["reduce_rank", "reduce_rank_depth", "reduce_policy", "reduce_cut"], 0),
     ("move-count", 200, &["width_base"], OFF),
+    ("policy-pruning", 1000, &["policy_base"], OFF),
     ("futility", 200, &["futility_base"], OFF),
     ("cheap-threats", 400, &["four_cost", "three_cost", "defence_cost"], PLY),
     ("fours", 400, &["fours_length"], 2),
@@ -27,7 +28,7 @@ const STEPS: [Step; 16] = [
     ("razoring", 1000, &["razor_base"], OFF),
     ("aspiration", 1000, &["aspiration"], OFF),
     ("unknown-cost", 1000, &["unknown_cost"], 0),
-    ("corrections", 1000, &["correction"], 0),
+    ("corrections", 1000, &["correction", "correction_own"], 0),
     ("history", 1000, &["history_weight"], 0),
     ("killers", 1000, &["killer_bonus"], 0),
     ("counter-moves", 1000, &["counter_bonus"], 0),

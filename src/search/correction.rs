@@ -4,7 +4,7 @@
 //! move keeps a running measure of how far the searches after it ended from their first guess.
 
 use super::history::nudge;
-use super::params::PLY;
+use super::params::{PLY, Params};
 use super::path::Path;
 use crate::game::Cell;
 use crate::model::Score;
@@ -15,25 +15,29 @@ const FULL: i32 = 1 << 13;
 const LARGEST_MISS: i32 = 150;
 const MOST_PLIES: i32 = 8;
 
-/// By the side to move and the last move.
-pub(super) struct Corrections([[i16; Cell::SLOTS]; 2]);
+/// One table for the last move and one for the move before it, each by the side to move and the cell.
+pub(super) struct Corrections([[[i16; Cell::SLOTS]; 2]; 2]);
 
 impl Corrections {
-    pub const NONE: Corrections = Corrections([[0; Cell::SLOTS]; 2]);
+    pub const NONE: Corrections = Corrections([[[0; Cell::SLOTS]; 2]; 2]);
 
-    /// `guess`, moved by up to `most`.
+    /// `guess`, moved by what was found after each of the last two moves.
     #[inline]
-    pub fn apply(&self, path: &Path, guess: Score, most: i32) -> Score {
-        let entry = path.recent(0).map_or(0, |last| self.0[path.to_move()][last.index()]);
-        Score::guess(guess.get() + i32::from(entry) * most / FULL)
+    pub fn apply(&self, path: &Path, guess: Score, params: &Params) -> Score {
+        let entry =
+            |back| path.recent(back).map_or(0, |cell| i32::from(self.0[back][path.to_move()][cell.index()]));
+        Score::guess(guess.get() + (entry(0) * params.correction + entry(1) * params.correction_own) / FULL)
     }
 
     /// Notes that a search to `depth` ended `miss` above the corrected guess.
     #[inline]
     pub fn learn(&mut self, path: &Path, miss: i32, depth: i32) {
-        let Some(last) = path.recent(0) else { return };
         let step = miss.clamp(-LARGEST_MISS, LARGEST_MISS) * (1 + depth / PLY).min(MOST_PLIES);
-        nudge(&mut self.0[path.to_move()][last.index()], step, FULL);
+        for (back, table) in self.0.iter_mut().enumerate() {
+            if let Some(cell) = path.recent(back) {
+                nudge(&mut table[path.to_move()][cell.index()], step, FULL);
+            }
+        }
     }
 }
 
@@ -44,15 +48,19 @@ mod tests {
     use crate::simd::Simd;
 
     #[test]
-    fn a_correction_follows_the_misses_of_its_own_move_up_to_the_limit() {
+    fn a_correction_follows_the_misses_of_each_of_the_last_two_moves_up_to_its_limit() {
+        let params = Params { correction: 100, correction_own: 30, ..Params::with(&Default::default()) };
         let (mut path, mut corrections) = (Path::new(Rules::CONNECT5, Simd::detect()), Corrections::NONE);
+        path.play(Cell::new(2, 2));
         path.play(Cell::new(3, 3));
-        for (miss, expected) in [(5000, 110), (-5000, -90)] {
+        for (miss, expected) in [(5000, 140), (-5000, -120)] {
             (0..200).for_each(|_| corrections.learn(&path, miss, 100 * PLY));
-            assert_eq!(corrections.apply(&path, Score::new(10), 100), Score::new(expected));
+            assert_eq!(corrections.apply(&path, Score::new(10), &params), Score::new(expected));
         }
-        path.undo();
-        path.play(Cell::new(3, 4));
-        assert_eq!(corrections.apply(&path, Score::new(10), 100), Score::new(10));
+        for (own, last, expected) in [(2, 4, -20), (5, 3, -90), (3, 2, 10)] {
+            (0..2).for_each(|_| path.undo());
+            [own, last].into_iter().for_each(|at| path.play(Cell::new(at, at)));
+            assert_eq!(corrections.apply(&path, Score::new(10), &params), Score::new(expected));
+        }
     }
 }

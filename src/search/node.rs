@@ -1,8 +1,12 @@
 //! The question that a node is asked, and how much of the tree below it is worth a look.
 
+use super::entry::Entry;
 use super::params::{PLY, Params};
 use crate::model::Score;
 use crate::model::tables::POLICY_ONE;
+
+/// The least and the most that a score is taken to have risen with one move.
+const RISE: (i32, i32) = (-100, 400);
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -12,6 +16,8 @@ pub(super) struct Node {
     pub beta: Score,
     /// Whether a null-window node is expected to fail high.
     pub cut: bool,
+    /// The latest estimate on the way here, for the side to move.
+    pub expected: Score,
 }
 
 impl Node {
@@ -26,23 +32,30 @@ impl Node {
             alpha: -self.beta,
             beta: -self.alpha,
             cut: !self.is_pv() && !self.cut,
+            expected: -self.expected,
         }
     }
 
     /// Only whether that move beats alpha.
     pub fn scout(self, cost: i32, cut: bool) -> Node {
-        Node { depth: self.depth - cost, alpha: -self.alpha - 1, beta: -self.alpha, cut }
+        Node { alpha: -self.alpha - 1, cut, ..self.reply(cost) }
     }
 
-    /// Futility pruning: the depth left, if any, is unlikely to bring the score back down to beta.
-    pub fn is_far_ahead(self, estimate: Score, is_threatened: bool, params: &Params) -> bool {
+    /// Futility pruning: the node's score, if the depth left is unlikely to bring `guess`, as `entry` refines it,
+    /// back down to beta.
+    pub fn far_ahead(self, guess: Score, entry: &Entry, params: &Params) -> Option<Score> {
+        let estimate = entry.refine(guess);
         if self.depth <= 0 {
-            return estimate >= self.beta;
+            return (estimate >= self.beta).then_some(estimate);
         }
-        let Params { futility_base, futility_slope, futility_pressed, .. } = *params;
-        let margin =
-            futility_base + futility_slope * self.depth / PLY + futility_pressed * i32::from(is_threatened);
-        !self.is_pv() && !self.beta.is_loss() && estimate - margin >= self.beta
+        let searched = if estimate == guess { 0 } else { entry.depth.min(self.depth) };
+        let rise = (estimate.get() - self.expected.get()).clamp(RISE.0, RISE.1);
+        let margin = params.futility_base
+            + params.futility_slope * (self.depth - searched * params.futility_searched / 16) / PLY
+            + params.futility_pressed * i32::from(entry.is_threatened)
+            - params.futility_rise * rise / 64;
+        (!self.is_pv() && !self.beta.is_loss() && estimate - margin.max(0) >= self.beta)
+            .then(|| estimate - (estimate.get() - self.beta.get()) * params.futility_doubt / 16)
     }
 
     /// Razoring: the depth left, if any, is unlikely to bring the score up to alpha.
@@ -53,17 +66,23 @@ impl Node {
 
     /// The moves that are tried.
     pub fn width(self, params: &Params) -> i32 {
-        (params.width_base + params.width_slope * self.depth / PLY) / 16
+        let sixteenths = params.width_base + params.width_slope * self.depth / PLY;
+        sixteenths * if self.is_pv() { params.width_pv } else { 16 } / (16 * 16)
+    }
+
+    /// Policy pruning: whether a move that lies `behind` the best is too unlikely for the depth left.
+    pub fn is_too_unlikely(self, behind: i32, params: &Params) -> bool {
+        !self.is_pv() && behind > params.policy_base + params.policy_slope * self.depth / PLY
     }
 
     /// The depth that a move is first denied, for its `rank` and for lying `behind` the policy's best.
-    pub fn reduction(self, rank: i32, behind: i32, params: &Params) -> i32 {
+    pub fn reduction(self, rank: i32, behind: i32, is_attack: bool, params: &Params) -> i32 {
         let per_doubling =
             4 * 16 * params.reduce_rank + params.reduce_rank_depth * log2(1 + self.depth / PLY);
         let late = per_doubling * log2(1 + rank) / (4 * 16 * 16);
         let unlikely = params.reduce_policy * behind / POLICY_ONE;
-        let expected = if self.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(self.cut) };
-        (late + unlikely + expected).max(0)
+        let kind = if self.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(self.cut) };
+        (late + unlikely + kind - params.reduce_attack * i32::from(is_attack)).max(0)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::position::Threats;
 pub const PLY: i32 = 16;
 
 /// The margins, the window and the width that may also be [`Weights::OUT_OF_REACH`].
-const OPTIONAL_STEPS: [&str; 4] = ["aspiration", "futility_base", "razor_base", "width_base"];
+const OPTIONAL_STEPS: [&str; 5] = ["aspiration", "futility_base", "razor_base", "width_base", "policy_base"];
 
 fn turns_off(name: &str, value: i32) -> bool {
     value == Weights::OUT_OF_REACH && OPTIONAL_STEPS.contains(&name)
@@ -59,41 +59,57 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 19 in 5..=120;
+    aspiration = 30 in 5..=120;
     /// A node this far above beta is not searched...
     futility_base = 0 in 0..=400;
     /// ...plus this much a ply...
-    futility_slope = 40 in 10..=300;
-    /// ...plus this much if the other side has a winning combination ready.
-    futility_pressed = 170 in 0..=400;
+    futility_slope = 54 in 10..=300;
+    /// ...plus this much if the other side has a winning combination ready...
+    futility_pressed = 164 in 0..=400;
+    /// ...less so many 64ths of what the score rose by with the last move.
+    futility_rise = 14 in 0..=64;
+    /// Each ply that the table's score was searched to takes so many sixteenths of a ply off that margin.
+    futility_searched = 3 in 0..=16;
+    /// A node that is so pruned gives up this many sixteenths of its lead over beta.
+    futility_doubt = 11 in 0..=16;
     /// A node this far below alpha, with no win by fours, is not searched...
-    razor_base = 70 in 0..=600;
+    razor_base = 162 in 0..=600;
     /// ...plus this much a ply.
-    razor_slope = 120 in 10..=500;
+    razor_slope = 136 in 10..=500;
     /// Moves tried at any depth, in sixteenths...
-    width_base = 52 in 16..=200;
+    width_base = 63 in 16..=200;
     /// ...plus this many a ply.
-    width_slope = 34 in 4..=160;
+    width_slope = 22 in 4..=160;
+    /// The width on the principal variation, in sixteenths of that.
+    width_pv = 30 in 16..=48;
     /// How many times wider a node looks while all its moves have lost.
     width_when_lost = 3 in 1..=12;
+    /// A move that lies this far behind the best, in policy units, is not tried...
+    policy_base = 317 in 100..=2000;
+    /// ...plus this much a ply.
+    policy_slope = 180 in 0..=700;
     /// Reduction for each doubling of a move's rank.
-    reduce_rank = 4 in 0..=24;
+    reduce_rank = 6 in 0..=24;
     /// Reduction for each doubling of its rank, times each doubling of the depth, in quarters.
-    reduce_rank_depth = 5 in 0..=32;
+    reduce_rank_depth = 0 in 0..=32;
     /// Reduction for each logit that a move's policy lies below the best.
-    reduce_policy = 6 in 0..=24;
+    reduce_policy = 7 in 0..=24;
     /// Further reduction where the node is expected to fail high.
     reduce_cut = 5 in 0..=32;
     /// Less reduction on the principal variation.
-    reduce_pv = 5 in 0..=32;
+    reduce_pv = 14 in 0..=32;
+    /// Less reduction for a three or a four that is no defence.
+    reduce_attack = 12 in 0..=32;
+    /// The depth that a stored search may lack and still settle a node.
+    table_slack = 8 in 0..=15;
     /// The depth that a defence against a forced win costs.
     defence_cost = 4 in 0..=24;
     /// The depth that a four costs, with its forced reply.
-    four_cost = 8 in 2..=24;
+    four_cost = 12 in 2..=24;
     /// Internal iterative reduction: the depth lost by a node that the table holds no move for.
     unknown_cost = 10 in 0..=24;
     /// The longest run of fours that a node looks for.
-    fours_length = 13 in 2..=24;
+    fours_length = 24 in 2..=24;
     /// What a full history score is worth in the move order, in policy units.
     history_weight = 250 in 0..=600;
     /// What it is worth to have refuted the same move before, in policy units.
@@ -103,9 +119,11 @@ params! {
     /// What a full history score after the mover's own last move is worth, in policy units.
     follow_up_weight = 300 in 0..=800;
     /// The depth that an open three costs.
-    three_cost = 10 in 4..=24;
+    three_cost = 11 in 4..=24;
     /// The most that the evaluation is corrected by what searches found after the same move.
-    correction = 160 in 0..=400;
+    correction = 199 in 0..=400;
+    /// The same after the mover's own last move.
+    correction_own = 112 in 0..=400;
     /// The share of the nodes, in percent, that the prover gets when a win by threes and fours looks likely.
     prover_share = 85 in 0..=95;
 }
@@ -123,7 +141,7 @@ impl Params {
 }
 
 impl Weights {
-    /// As `aspiration`, `futility_base`, `razor_base` or `width_base`, this turns that step of the search off.
+    /// As `aspiration`, `futility_base`, `razor_base`, `width_base` or `policy_base`, this turns that step of the search off.
     pub const OUT_OF_REACH: i32 = 30_000;
 
     /// The name and the value of each parameter of the search that plays with these weights.

@@ -187,6 +187,7 @@ impl Tree {
             alpha: report.score,
             beta: report.score,
             cut: false,
+            expected: report.score,
         };
         let below =
             |score: Score, width| if (score - width).is_loss() { -Score::INFINITE } else { score - width };

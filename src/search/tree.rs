@@ -18,6 +18,7 @@ use super::tactics::Tactic;
 use super::vcf;
 use crate::game::{Cell, CellSet, Rules};
 use crate::model::{Evaluator, Score};
+use crate::position::Threats;
 use crate::simd::Simd;
 
 /// Internal iterative reduction (IIR) shortens a node with no known move. A shallower one is too cheap to be worth it.
@@ -101,24 +102,25 @@ impl Tree {
         if let Some(block) = entry.best.filter(|_| entry.is_forced) {
             return self.search_move(block, node.reply(0));
         }
-        let cutoff = entry.cutoff(node.depth, node.beta, ply).filter(|_| !node.is_pv());
+        let cutoff =
+            entry.cutoff(node.depth - self.params.table_slack, node.beta, ply).filter(|_| !node.is_pv());
         if let Some(score) = entry.proof(ply).or(cutoff) {
             return score;
         }
 
-        let guess = self.corrections.apply(&self.path, entry.evaluation, self.params.correction);
+        let guess = self.corrections.apply(&self.path, entry.evaluation, &self.params);
         if let Some(leaves) = &mut self.leaves {
             leaves.offer(&self.path, node, guess);
         }
-        let estimate = entry.refine(guess);
-        if node.is_far_ahead(estimate, entry.is_threatened, &self.params) {
-            return estimate;
+        if let Some(score) = node.far_ahead(guess, &entry, &self.params) {
+            return score;
         }
         if let Some(score) = self.win_by_fours(&mut entry) {
             return score;
         }
-        if node.is_far_behind(estimate, &self.params) {
-            return estimate;
+        node.expected = entry.refine(guess);
+        if node.is_far_behind(node.expected, &self.params) {
+            return node.expected;
         }
 
         let asked = node;
@@ -254,9 +256,13 @@ impl Tree {
             let behind = top - next.worth();
             upcoming = moves.next(simd);
             upcoming.inspect(|after| self.table.prefetch(self.path.hash_after(after.cell()), simd));
+            if !result.score.is_loss() && node.is_too_unlikely(behind, &self.params) {
+                return true;
+            }
+            let is_attack = !result.is_defending && next.threats().has(Threats::FORCING);
+            let reduction = node.reduction(result.tried, behind, is_attack, &self.params);
             if !result.cells.contains(next.cell())
-                && (self.gives_up(*node, result)
-                    || self.try_move(node, result, next, node.reduction(result.tried, behind, &self.params)))
+                && (self.gives_up(*node, result) || self.try_move(node, result, next, reduction))
             {
                 return true;
             }
@@ -365,7 +371,13 @@ mod tests {
         let evaluator = Evaluator::new(&Weights::zero(rules));
         let mut tree = Tree::new(rules, evaluator, params, TranspositionTable::new(0), Simd::detect());
         tree.play(rules.centre());
-        let node = |plies| Node { depth: plies * PLY, alpha: Score::ZERO, beta: Score::new(1), cut: false };
+        let node = |plies| Node {
+            depth: plies * PLY,
+            alpha: Score::ZERO,
+            beta: Score::new(1),
+            cut: false,
+            expected: Score::ZERO,
+        };
         let mut result = NodeResult {
             score: Score::loss_in(6),
             best: None,
