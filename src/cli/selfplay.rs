@@ -35,9 +35,9 @@ pub struct Args {
     /// Nodes a move, on average [default: likewise]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
-    /// Searched moves after which a game is cut short
-    #[arg(long, value_name = "N", default_value_t = SelfPlaySchedule::default().max_moves)]
-    max_moves: u32,
+    /// Searched moves after which a game is cut short [default: likewise]
+    #[arg(long, value_name = "N")]
+    max_moves: Option<u64>,
     /// Play a few more moves from this many leaves of each game's searches, for the tuner to learn from [default: as for --games]
     #[arg(long, value_name = "N")]
     variations: Option<u64>,
@@ -90,13 +90,13 @@ fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
 impl Args {
     /// The schedule, with the options pinned. A file that is resumed keeps the values that it began with.
     fn schedule(&self, rules: Rules) -> Result<SelfPlaySchedule> {
-        let [nodes, variations] = if self.resume { begun_with(&self.out) } else { [None; 2] };
-        let (Args { max_moves, opening_stones, balance, .. }, usual) = (self, SelfPlaySchedule::default());
+        let [nodes, variations, max_moves] = if self.resume { begun_with(&self.out) } else { [None; 3] };
+        let (Args { opening_stones, balance, .. }, usual) = (self, SelfPlaySchedule::default());
         let selfplay = SelfPlaySchedule {
             games: usual.games.unless(self.games),
             nodes: usual.nodes.unless(self.nodes.or(nodes)),
             variations: usual.variations.unless(self.variations.or(variations)),
-            max_moves: *max_moves,
+            max_moves: usual.max_moves.unless(self.max_moves.or(max_moves)),
             opening_stones: *opening_stones,
             balance: *balance,
             ..usual

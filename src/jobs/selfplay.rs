@@ -53,7 +53,7 @@ impl SelfPlay {
             games: Curve::through([self.games]),
             nodes: Curve::through([self.nodes]),
             variations: Curve::through([self.variations as u64]),
-            max_moves: self.max_moves.try_into().unwrap_or(u32::MAX),
+            max_moves: Curve::through([self.max_moves as u64]),
             ..SelfPlaySchedule::default()
         };
         Config { selfplay, ..Config::default() }.check_fields()?;
@@ -62,9 +62,9 @@ impl SelfPlay {
     }
 }
 
-/// The nodes and the variations that the game file at `path` was begun with, which a resume keeps.
-pub fn begun_with(path: &Path) -> [Option<u64>; 2] {
-    let Ok(begun) = GameReader::open(path) else { return [None; 2] };
+/// The nodes, the variations and the cap on moves that the game file at `path` was begun with, which a resume keeps.
+pub fn begun_with(path: &Path) -> [Option<u64>; 3] {
+    let Ok(begun) = GameReader::open(path) else { return [None; 3] };
     let number = |key: &str| begun.header().origin.get(key).and_then(|text| text.parse().ok());
-    [number("nodes").filter(|&nodes| nodes > 0), number(Header::VARIATIONS).or(Some(0))]
+    [number("nodes").filter(|&nodes| nodes > 0), number(Header::VARIATIONS).or(Some(0)), number("max_moves")]
 }

@@ -22,8 +22,9 @@ impl Default for SelfPlaySchedule {
             games: Curve::through([50, 100, 250, 1000, 4000, 20_000]),
             nodes: Curve::through([60, 110, 200, 400, 800, 1600]),
             variations: Curve::through([4, 8, 12, 24, 32]),
+            // Long searches often meet on a crowded board, which only strong weights reach often enough to learn.
+            max_moves: Curve::through([80, 80, 80, 80, 200]),
             first_games: 50,
-            max_moves: 80,
             opening_stones: None,
             balance: None,
             openings: None,
@@ -81,20 +82,20 @@ impl Place {
 impl SelfPlaySchedule {
     /// Whether the work changes nothing.
     pub fn is_pinned(&self) -> bool {
-        [&self.games, &self.nodes, &self.variations].iter().all(|curve| curve.is_pinned())
+        [&self.games, &self.nodes, &self.variations, &self.max_moves].iter().all(|curve| curve.is_pinned())
     }
 
     /// The settings after so much work.
     pub fn at(&self, work: u64) -> SelfPlayConfig {
-        let SelfPlayConfig { first_games, max_moves, opening_stones, balance, opening_plies, .. } = *self;
+        let SelfPlayConfig { first_games, opening_stones, balance, opening_plies, .. } = *self;
         SelfPlayConfig {
             games: self.games.at(work),
             nodes: self.nodes.at(work),
             variations: self.variations.at(work),
+            max_moves: self.max_moves.at(work),
             openings: self.openings.clone(),
             study: self.study.clone(),
             first_games,
-            max_moves,
             opening_stones,
             balance,
             opening_plies,
@@ -154,6 +155,12 @@ impl SelfPlayConfig {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_strong_weights_play_long_games() {
+        let max_moves = |work| SelfPlaySchedule::default().at(work).max_moves;
+        assert_eq!([0, 1_000_000_000, 10_000_000_000].map(max_moves), [80, 80, 200]);
+    }
 
     #[test]
     fn rates_shrink_for_a_strong_start_unless_they_are_pinned() {

@@ -19,7 +19,7 @@ pub struct SelfPlayConfig<Count = u64> {
     /// Nodes a move, on average.
     pub nodes: Count,
     /// Searched moves after which a game is cut short.
-    pub max_moves: u32,
+    pub max_moves: Count,
     /// The leaves of a game's searches that are played on from.
     pub variations: Count,
     /// The fewest and most stones of an opening. The default depends on the rules.

@@ -82,9 +82,11 @@ fn two_seeds_share_no_game() {
 
 #[test]
 fn a_game_that_meets_the_cap_is_cut_short_and_no_draw() {
-    let played = Workshop::new()
-        .json("selfplay --games 20 --nodes 50 --variations 0 --max-moves 1 --opening-stones 2");
+    let shop = Workshop::new();
+    let played = shop.json("selfplay --games 20 --nodes 50 --variations 0 --max-moves 1 --opening-stones 2");
     assert_eq!([&played["cut_short"], &played["draws"], &played["positions"]], [20, 0, 20]);
+    let resumed = shop.json("selfplay --games 30 --opening-stones 2 --resume");
+    assert_eq!([&resumed["cut_short"], &resumed["positions"]], [30, 30]);
 }
 
 #[test]

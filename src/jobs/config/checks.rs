@@ -66,7 +66,7 @@ impl Config {
         all_within("selfplay.games", &selfplay.games, 1..=1_000_000_000)?;
         within("selfplay.first_games", selfplay.first_games, 1..=1_000_000_000)?;
         all_within("selfplay.nodes", &selfplay.nodes, 1..=1_000_000_000)?;
-        within("selfplay.max_moves", selfplay.max_moves, 1..=484)?;
+        all_within("selfplay.max_moves", &selfplay.max_moves, 1..=484)?;
         // The tuner never splits a game, and holds some thousands at once whatever its memory budget.
         all_within("selfplay.variations", &selfplay.variations, 0..=64)?;
         within("selfplay.balance", selfplay.balance, 0..=6000)?;

@@ -11,7 +11,7 @@ pub fn wrote(keys: &Table) -> bool {
 
 pub fn defaults() -> Table {
     toml! {
-        selfplay = { games = 2000, first_games = 100, nodes = 1200, variations = 0 }
+        selfplay = { games = 2000, first_games = 100, nodes = 1200, variations = 0, max_moves = 80 }
         gate = { pairs = 100, nodes = 1200, trial = false }
 
         [tune]
