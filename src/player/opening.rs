@@ -90,6 +90,8 @@ mod tests {
     fn even_moves_bring_the_score_near_the_aim() {
         let rules = Rules::STANDARD;
         let mut engine = Searcher::new(rules, opening_judge(rules), 1 << 20);
+        let lopsided = Board::from_moves(rules, &cells("h8 i9")).unwrap();
+        assert!(engine.search(&lopsided, &Limits::nodes(20_000)).score > Score::new(250));
         let mut misses = Vec::new();
         for start in ["h8 i9", "h8 i8", "h8 j9"] {
             let board = Board::from_moves(rules, &cells(start)).unwrap();
