@@ -77,7 +77,8 @@ pub use {
     arena::{MatchResult, WeightsMatch},
     data::recorded::{RecordedGame, read_games},
     jobs::tuning::{Fit, Loss, Tuning},
-    learn::selfplay::{GameCounts, SelfPlay, Totals},
+    learn::census::GameCounts,
+    learn::selfplay::{SelfPlay, Totals},
 };
 
 // For the two programs in `src/bin`.

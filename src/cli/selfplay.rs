@@ -14,10 +14,11 @@ use crate::error::{Error, Result};
 use crate::files::{Claim, Endings};
 use crate::game::Rules;
 use crate::jobs::config::Config;
-use crate::jobs::selfplay::begun_with;
+use crate::jobs::selfplay::Begun;
 use crate::learn::openings::ListedOpenings;
 use crate::learn::schedule::SelfPlaySchedule;
-use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::selfplay::SelfPlay;
+use crate::learn::shard::Shard;
 use crate::stop::Stop;
 
 #[derive(clap::Args)]
@@ -90,13 +91,13 @@ fn stone_range(text: &str) -> Result<[u32; 2], &'static str> {
 impl Args {
     /// The schedule, with the options pinned. A file that is resumed keeps the values that it began with.
     fn schedule(&self, rules: Rules) -> Result<SelfPlaySchedule> {
-        let [nodes, variations, max_moves] = if self.resume { begun_with(&self.out) } else { [None; 3] };
+        let begun = if self.resume { Begun::of(&self.out) } else { Begun::default() };
         let (Args { opening_stones, balance, .. }, usual) = (self, SelfPlaySchedule::default());
         let selfplay = SelfPlaySchedule {
             games: usual.games.unless(self.games),
-            nodes: usual.nodes.unless(self.nodes.or(nodes)),
-            variations: usual.variations.unless(self.variations.or(variations)),
-            max_moves: usual.max_moves.unless(self.max_moves.or(max_moves)),
+            nodes: usual.nodes.unless(self.nodes.or(begun.nodes)),
+            variations: usual.variations.unless(self.variations.or(begun.variations)),
+            max_moves: usual.max_moves.unless(self.max_moves.or(begun.max_moves)),
             opening_stones: *opening_stones,
             balance: *balance,
             ..usual

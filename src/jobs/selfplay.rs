@@ -10,7 +10,8 @@ use crate::files::Claim;
 use crate::game::Rules;
 use crate::learn::curve::Curve;
 use crate::learn::schedule::SelfPlaySchedule;
-use crate::learn::selfplay::{SelfPlay, Shard, Totals};
+use crate::learn::selfplay::{SelfPlay, Totals};
+use crate::learn::shard::Shard;
 use crate::learn::start;
 use crate::model::Weights;
 use crate::stop::Stop;
@@ -62,9 +63,23 @@ impl SelfPlay {
     }
 }
 
-/// The nodes, the variations and the cap on moves that the game file at `path` was begun with, which a resume keeps.
-pub fn begun_with(path: &Path) -> [Option<u64>; 3] {
-    let Ok(begun) = GameReader::open(path) else { return [None; 3] };
-    let number = |key: &str| begun.header().origin.get(key).and_then(|text| text.parse().ok());
-    [number("nodes").filter(|&nodes| nodes > 0), number(Header::VARIATIONS).or(Some(0)), number("max_moves")]
+/// The settings that a game file was begun with, which a resume keeps.
+#[derive(Default)]
+pub struct Begun {
+    pub nodes: Option<u64>,
+    pub variations: Option<u64>,
+    pub max_moves: Option<u64>,
+}
+
+impl Begun {
+    /// None are known if there is no game file at `path`.
+    pub fn of(path: &Path) -> Begun {
+        let Ok(file) = GameReader::open(path) else { return Begun::default() };
+        let number = |key: &str| file.header().origin.get(key).and_then(|text| text.parse().ok());
+        Begun {
+            nodes: number("nodes").filter(|&nodes| nodes > 0),
+            variations: number(Header::VARIATIONS).or(Some(0)),
+            max_moves: number("max_moves"),
+        }
+    }
 }

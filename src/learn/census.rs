@@ -5,9 +5,51 @@ use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::PathBuf;
 
-use super::selfplay::GameCounts;
-use crate::data::games::{GameReader, Header};
+use serde::{Deserialize, Serialize};
+
+use crate::data::games::{End, Game, GameReader, Header};
 use crate::error::{AtPath, Error, Result};
+use crate::game::Side;
+
+/// Counts over some games.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameCounts {
+    /// Games.
+    pub games: u64,
+    /// Searched moves, those of variations included.
+    pub positions: u64,
+    /// Games that the first player won.
+    pub first_wins: u64,
+    /// Games that the second player won.
+    pub second_wins: u64,
+    /// Games that filled the board.
+    pub draws: u64,
+    /// Games that the cap on moves ended.
+    pub cut_short: u64,
+    /// Games by their number of stones: 0 to 9, 10 to 19, and so on.
+    pub lengths: Vec<u64>,
+}
+
+impl GameCounts {
+    /// The width of each entry of [`GameCounts::lengths`].
+    pub(crate) const LENGTH_STEP: usize = 10;
+
+    /// Counts one more game.
+    pub(crate) fn add(&mut self, game: &Game) {
+        self.games += 1;
+        self.positions += game.positions() as u64;
+        *match game.end {
+            End::Won(Side::First) => &mut self.first_wins,
+            End::Won(Side::Second) => &mut self.second_wins,
+            End::Drawn => &mut self.draws,
+            End::CutShort => &mut self.cut_short,
+        } += 1;
+        let length = (game.opening.len() + game.moves.len()) / GameCounts::LENGTH_STEP;
+        self.lengths.resize(self.lengths.len().max(length + 1), 0);
+        self.lengths[length] += 1;
+    }
+}
 
 pub struct Census {
     /// The rules, and the settings that all the files share.

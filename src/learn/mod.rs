@@ -8,6 +8,7 @@ pub mod openings;
 pub mod schedule;
 pub mod selfplay;
 pub mod settings;
+pub mod shard;
 pub mod start;
 pub mod study;
 pub mod tuner;

@@ -3,21 +3,20 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
 
+use super::census::GameCounts;
 use super::openings::ListedOpenings;
+use super::shard::Shard;
 use crate::arena::balance::{OpeningSpec, balanced_opening};
 use crate::data::games::{End, Game, GameWriter, Header, ScoredMove, Variation};
 use crate::error::{Error, Result};
-use crate::game::{Board, Cell, Outcome, Rules, Side};
+use crate::game::{Board, Cell, Outcome, Rules};
 use crate::learn::settings::SelfPlayConfig;
 use crate::model::Weights;
 use crate::ordered;
@@ -35,87 +34,6 @@ const DEEP_MOVES: usize = 2;
 const DEEP_FACTOR: u64 = 32;
 /// A drill's variations come from a search of its start, with so many times the nodes.
 const MISLED_FACTORS: RangeInclusive<u64> = 1..=8;
-
-/// Every `count`th game of a job, starting with game `index`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 0.
-    pub index: u64,
-    /// The number of shards.
-    pub count: u64,
-}
-
-impl Shard {
-    /// The whole job.
-    pub const ALL: Shard = Shard { index: 0, count: 1 };
-
-    /// How many of `games` fall to this shard.
-    pub fn share_of(self, games: u64) -> u64 {
-        games.saturating_sub(self.index).div_ceil(self.count)
-    }
-
-    fn number(self, place: u64) -> u64 {
-        self.index + place * self.count
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, &'static str> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
-        shard.filter(|shard| shard.index < shard.count).ok_or("expected I/N, with I from 0 to N - 1")
-    }
-}
-
-/// Counts over some games.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GameCounts {
-    /// Games.
-    pub games: u64,
-    /// Searched moves, those of variations included.
-    pub positions: u64,
-    /// Games that the first player won.
-    pub first_wins: u64,
-    /// Games that the second player won.
-    pub second_wins: u64,
-    /// Games that filled the board.
-    pub draws: u64,
-    /// Games that the cap on moves ended.
-    pub cut_short: u64,
-    /// Games by their number of stones: 0 to 9, 10 to 19, and so on.
-    pub lengths: Vec<u64>,
-}
-
-impl GameCounts {
-    /// The width of each entry of [`GameCounts::lengths`].
-    pub(crate) const LENGTH_STEP: usize = 10;
-
-    /// Counts one more game.
-    pub(crate) fn add(&mut self, game: &Game) {
-        self.games += 1;
-        self.positions += game.positions() as u64;
-        *match game.end {
-            End::Won(Side::First) => &mut self.first_wins,
-            End::Won(Side::Second) => &mut self.second_wins,
-            End::Drawn => &mut self.draws,
-            End::CutShort => &mut self.cut_short,
-        } += 1;
-        let length = (game.opening.len() + game.moves.len()) / GameCounts::LENGTH_STEP;
-        self.lengths.resize(self.lengths.len().max(length + 1), 0);
-        self.lengths[length] += 1;
-    }
-}
 
 /// What a self-play job leaves.
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use super::html::card;
 use crate::jobs::run::learning_curve::Rated;
 use crate::jobs::run::metrics::Generation;
 use crate::jobs::run::state::RunState;
-use crate::learn::selfplay::GameCounts;
+use crate::learn::census::GameCounts;
 
 fn by_generation(history: &[Generation], y: Axis) -> Chart {
     Chart::new(1, "generation", Axis::counting(1, history.len()), y)

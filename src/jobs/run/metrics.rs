@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::strength::Strength;
 use super::trial::Trial;
 use crate::arena::stats::{Estimate, PairCounts};
-use crate::learn::selfplay::GameCounts;
+use crate::learn::census::GameCounts;
 use crate::learn::tuner::Validation;
 
 /// One finished generation.

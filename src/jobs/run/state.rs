@@ -18,7 +18,8 @@ use crate::data::games::GameReader;
 use crate::error::{Error, Result};
 use crate::jobs::config::Config;
 use crate::learn::openings::ListedOpenings;
-use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::selfplay::SelfPlay;
+use crate::learn::shard::Shard;
 use crate::learn::start;
 use crate::model::Weights;
 

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::files::Claim;
 use crate::jobs::own;
 use crate::jobs::progress::Progress;
-use crate::learn::selfplay::GameCounts;
+use crate::learn::census::GameCounts;
 use crate::learn::settings::TuneConfig;
 use crate::learn::tuner::{Dataset, KnownSurveys, Tuned, Tuner};
 use crate::learn::{start, study};

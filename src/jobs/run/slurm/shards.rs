@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::jobs::config::SlurmConfig;
 use crate::jobs::run::folder::RunFolder;
-use crate::learn::selfplay::{SelfPlay, Shard};
+use crate::learn::selfplay::SelfPlay;
 use crate::learn::settings::SelfPlayConfig;
+use crate::learn::shard::Shard;
 use crate::stop::Stop;
 
 /// The batch script's place in the run folder.
