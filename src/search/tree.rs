@@ -259,11 +259,12 @@ impl Tree {
             if !result.score.is_loss() && node.is_too_unlikely(behind, &self.params) {
                 return true;
             }
+            if result.cells.contains(next.cell()) {
+                continue;
+            }
             let is_attack = !result.is_defending && next.threats().has(Threats::FORCING);
             let reduction = node.reduction(result.tried, behind, is_attack, &self.params);
-            if !result.cells.contains(next.cell())
-                && (self.gives_up(*node, result) || self.try_move(node, result, next, reduction))
-            {
+            if self.gives_up(*node, result) || self.try_move(node, result, next, reduction) {
                 return true;
             }
         }
