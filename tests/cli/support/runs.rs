@@ -111,6 +111,8 @@ impl Job {
     }
 
     pub fn of(mut command: Command) -> Job {
+        // Under `nohup` a job would inherit that hangups are ignored. It does not inherit a handler.
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
         Job(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
