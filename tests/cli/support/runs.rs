@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::process::{Child, Command, Stdio};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::consts::SIGHUP;
 
 use super::Workshop;
 
@@ -112,7 +114,8 @@ impl Job {
 
     pub fn of(mut command: Command) -> Job {
         // Under `nohup` a job would inherit that hangups are ignored. It does not inherit a handler.
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| _ = signal_hook::flag::register(SIGHUP, Default::default()).unwrap());
         Job(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
