@@ -42,9 +42,6 @@ pub struct Args {
     /// Play a few more moves from this many leaves of each game's searches, for the tuner to learn from [default: as for --games]
     #[arg(long, value_name = "N")]
     variations: Option<u64>,
-    /// Search this share of a game's moves with 32 times the nodes, so that variations also start at the leaves of long searches [default: 0]
-    #[arg(long, value_name = "PERCENT")]
-    deep_percent: Option<u32>,
     /// The fewest and most random stones to start from [default: 4,9; on small boards 1 to the size]
     #[arg(long, value_name = "MIN,MAX", value_parser = stone_range)]
     opening_stones: Option<[u32; 2]>,
@@ -101,7 +98,6 @@ impl Args {
             nodes: usual.nodes.unless(self.nodes.or(begun.nodes)),
             variations: usual.variations.unless(self.variations.or(begun.variations)),
             max_moves: usual.max_moves.unless(self.max_moves.or(begun.max_moves)),
-            deep_percent: self.deep_percent.or(begun.deep_percent),
             opening_stones: *opening_stones,
             balance: *balance,
             ..usual

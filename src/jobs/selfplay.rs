@@ -55,7 +55,6 @@ impl SelfPlay {
             nodes: Curve::through([self.nodes]),
             variations: Curve::through([self.variations as u64]),
             max_moves: Curve::through([self.max_moves as u64]),
-            deep_percent: Some(self.deep_percent),
             ..SelfPlaySchedule::default()
         };
         Config { selfplay, ..Config::default() }.check_fields()?;
@@ -70,19 +69,17 @@ pub struct Begun {
     pub nodes: Option<u64>,
     pub variations: Option<u64>,
     pub max_moves: Option<u64>,
-    pub deep_percent: Option<u32>,
 }
 
 impl Begun {
     /// None are known if there is no game file at `path`.
     pub fn of(path: &Path) -> Begun {
         let Ok(file) = GameReader::open(path) else { return Begun::default() };
-        let number = |key: &str| file.header().origin.get(key).and_then(|text| text.parse::<u64>().ok());
+        let number = |key: &str| file.header().origin.get(key).and_then(|text| text.parse().ok());
         Begun {
             nodes: number("nodes").filter(|&nodes| nodes > 0),
             variations: number(Header::VARIATIONS).or(Some(0)),
             max_moves: number("max_moves"),
-            deep_percent: number("deep_percent").and_then(|percent| u32::try_from(percent).ok()),
         }
     }
 }

@@ -25,7 +25,6 @@ impl Default for SelfPlaySchedule {
             // Long searches often meet on a crowded board, which only strong weights reach often enough to learn.
             max_moves: Curve::through([80, 80, 80, 80, 200]),
             first_games: 50,
-            deep_percent: None,
             opening_stones: None,
             balance: None,
             openings: None,
@@ -88,7 +87,7 @@ impl SelfPlaySchedule {
 
     /// The settings after so much work.
     pub fn at(&self, work: u64) -> SelfPlayConfig {
-        let SelfPlayConfig { first_games, deep_percent, opening_stones, balance, opening_plies, .. } = *self;
+        let SelfPlayConfig { first_games, opening_stones, balance, opening_plies, .. } = *self;
         SelfPlayConfig {
             games: self.games.at(work),
             nodes: self.nodes.at(work),
@@ -97,7 +96,6 @@ impl SelfPlaySchedule {
             openings: self.openings.clone(),
             study: self.study.clone(),
             first_games,
-            deep_percent,
             opening_stones,
             balance,
             opening_plies,

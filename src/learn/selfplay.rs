@@ -25,25 +25,15 @@ use crate::stop::Stop;
 
 /// The searched moves of a variation. The later ones make the first one's target deeper.
 const VARIATION_MOVES: usize = 6;
-/// A *deep* search has so many times the nodes.
-const DEEP_FACTOR: u64 = 32;
 /// Where there are mistakes to study, one game in so many is a *drill*, which starts at one.
 const DRILL_INTERVAL: u64 = 3;
 /// A drill's searched moves. Later ones would have little to do with the mistake.
 const DRILL_MOVES: usize = 14;
-/// The first of them, which are deep. The usual search is what went wrong there.
+/// The first of them, which get so many times the nodes. The usual search is what went wrong there.
 const DEEP_MOVES: usize = 2;
+const DEEP_FACTOR: u64 = 32;
 /// A drill's variations come from a search of its start, with so many times the nodes.
 const MISLED_FACTORS: RangeInclusive<u64> = 1..=8;
-
-/// What a stretch of searched moves is part of.
-#[derive(Clone, Copy)]
-enum Stretch<'a> {
-    Game,
-    Variation,
-    /// With the position whose last move is wrong.
-    Drill(&'a [Cell]),
-}
 
 /// What a self-play job leaves.
 #[derive(Clone, Debug, Default)]
@@ -86,8 +76,6 @@ pub struct SelfPlay {
     pub max_moves: usize,
     /// The most variations of a game, up to 64.
     pub variations: usize,
-    /// The moves of a game that get 32 times the nodes, in percent. Their searches supply many of its variations.
-    pub deep_percent: u32,
     /// How games start, unless their openings are listed.
     pub(crate) opening: OpeningSpec,
     /// The list, and the order in which games go round it.
@@ -117,7 +105,6 @@ impl SelfPlay {
             nodes,
             max_moves: max_moves as usize,
             variations: variations as usize,
-            deep_percent: config.deep_percent.unwrap_or(0),
             opening: config.opening(rules),
             listed: None,
             mistakes: None,
@@ -156,10 +143,9 @@ impl SelfPlay {
             ("shard", self.shard.to_string()),
         ];
         let variations = (self.variations > 0).then(|| (Header::VARIATIONS, self.variations.to_string()));
-        let deep = (self.deep_percent > 0).then(|| ("deep_percent", self.deep_percent.to_string()));
         let mistakes = self.mistakes.as_ref().map(|list| ("mistakes", list.describe()));
-        let origin = origin.into_iter().chain([variations, deep, mistakes].into_iter().flatten());
-        let origin = origin.map(|(key, value)| (key.to_owned(), value));
+        let origin =
+            origin.into_iter().chain(variations).chain(mistakes).map(|(key, value)| (key.to_owned(), value));
         Header { rules: self.rules, origin: origin.collect() }
     }
 
@@ -198,8 +184,7 @@ impl SelfPlay {
 
         progress(counts.games);
         let (places, mut nodes) = (writer.games()..wanted, 0);
-        let most_nodes =
-            self.nodes * if self.mistakes.is_some() || self.deep_percent > 0 { DEEP_FACTOR } else { 1 };
+        let most_nodes = self.nodes * if self.mistakes.is_some() { DEEP_FACTOR } else { 1 };
         let worker = || {
             let mut engine =
                 Searcher::new(self.rules, Arc::clone(&self.weights), Searcher::table_bytes_for(most_nodes));
@@ -237,7 +222,7 @@ impl SelfPlay {
         leaves.sort_by_key(|leaf| Reverse(leaf.root_stones));
         let variation = |Leaf { root_stones: from, path }| {
             let stones: Vec<Cell> = game.cells_via(from, &path).collect();
-            let (moves, _) = self.play_on(engine, &stones, Stretch::Variation, &mut rng, stop)?;
+            let (moves, _) = self.play_on(engine, &stones, VARIATION_MOVES, None, &mut rng, stop)?;
             Ok(Variation { from, path, moves })
         };
         Ok(Game { variations: leaves.into_iter().map(variation).collect::<Result<_>>()?, ..game })
@@ -255,7 +240,7 @@ impl SelfPlay {
             Some((list, order)) => list.moves(order[(number % order.len() as u64) as usize]).to_vec(),
             None => balanced_opening(engine, &self.opening, rng),
         };
-        let play = |engine: &mut Searcher| self.play_on(engine, &opening, Stretch::Game, rng, stop);
+        let play = |engine: &mut Searcher| self.play_on(engine, &opening, self.max_moves, None, rng, stop);
         let (played, leaves) = engine.sampling_leaves(self.variations, 0, play);
         let (moves, end) = played?;
         Ok((Game { number, opening, moves, end, variations: Vec::new() }, leaves))
@@ -280,35 +265,28 @@ impl SelfPlay {
         };
         let (_, leaves) =
             engine.sampling_leaves(self.variations, rng.random(), |engine| engine.search(&board, &limits));
-        let (moves, end) = self.play_on(engine, &opening, Stretch::Drill(mistake), rng, stop)?;
+        let (moves, end) =
+            self.play_on(engine, &opening, DRILL_MOVES.min(self.max_moves), Some(mistake), rng, stop)?;
         Ok((Game { number, opening, moves, end, variations: Vec::new() }, leaves))
     }
 
-    /// Searches and plays a `stretch` of moves after `stones`. A drill's mistake is not made again.
+    /// Searches and plays up to `most` moves after `stones`. A `mistake` is searched deeply, and not made again.
     fn play_on(
         &self,
         engine: &mut Searcher,
         stones: &[Cell],
-        stretch: Stretch<'_>,
+        most: usize,
+        mistake: Option<&[Cell]>,
         rng: &mut ChaCha8Rng,
         stop: &Stop,
     ) -> Result<(Vec<ScoredMove>, End)> {
         let mut board = Board::from_moves(self.rules, stones).expect("openings and leaves are legal");
         let mut limits = Limits { stop: Some(stop.clone()), ..Limits::default() };
-        let (most, mistake) = match stretch {
-            Stretch::Game => (self.max_moves, None),
-            Stretch::Variation => (VARIATION_MOVES, None),
-            Stretch::Drill(mistake) => (DRILL_MOVES.min(self.max_moves), Some(mistake)),
-        };
         let mut moves = Vec::new();
         let end = loop {
             // An uneven budget keeps two games apart even when they draw the same opening.
             let nodes = rng.random_range(self.nodes - self.nodes / 4..=self.nodes + self.nodes / 4);
-            let is_deep = match stretch {
-                Stretch::Game => self.deep_percent > 0 && rng.random_ratio(self.deep_percent, 100),
-                Stretch::Variation => false,
-                Stretch::Drill(_) => moves.len() < DEEP_MOVES,
-            };
+            let is_deep = mistake.is_some() && moves.len() < DEEP_MOVES;
             limits.nodes = Some(if is_deep { nodes * DEEP_FACTOR } else { nodes });
             let report =
                 match mistake.and_then(<[Cell]>::split_last).filter(|(_, before)| *before == board.moves()) {
@@ -375,22 +353,6 @@ mod tests {
             count += starts.len();
         }
         assert!(count > 100, "{count}");
-    }
-
-    #[test]
-    fn deep_searches_give_variations_that_start_further_from_the_game() {
-        let rules = Rules::CONNECT5;
-        let mean_path = |deep_percent| {
-            let usual = SelfPlaySchedule::default().at(0);
-            let config = SelfPlayConfig { nodes: 100, max_moves: 20, variations: 16, deep_percent, ..usual };
-            let job = SelfPlay::of(rules, &config, crate::player::opening_judge(rules), 1, Shard::ALL);
-            let mut engine = Searcher::new(rules, Arc::clone(&job.weights), 1 << 19);
-            let games = (0..8).map(|number| job.play(&mut engine, number, &Stop::default()).unwrap());
-            let paths = Vec::from_iter(games.flat_map(|game| game.variations).map(|leaf| leaf.path.len()));
-            paths.iter().sum::<usize>() as f64 / paths.len() as f64
-        };
-        let [usual, deep] = [None, Some(20)].map(mean_path);
-        assert!(deep > 1.3 * usual, "{deep} against {usual}");
     }
 
     #[test]

@@ -22,8 +22,6 @@ pub struct SelfPlayConfig<Count = u64> {
     pub max_moves: Count,
     /// The leaves of a game's searches that are played on from.
     pub variations: Count,
-    /// The moves of a game that are searched deeply, in percent. The default is none.
-    pub deep_percent: Option<u32>,
     /// The fewest and most stones of an opening. The default depends on the rules.
     #[serde(deserialize_with = "two")]
     pub opening_stones: Option<[u32; 2]>,

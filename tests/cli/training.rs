@@ -55,23 +55,6 @@ fn variations_add_positions_to_the_same_games_at_any_thread_count() {
 }
 
 #[test]
-fn deep_searches_take_more_nodes_and_a_resumed_file_keeps_their_share() {
-    let shop = Workshop::new();
-    let plain = shop.json(&format!("{PLAIN_GAMES} --games 8 --out plain.games"));
-    let deep = shop.json(&format!("{PLAIN_GAMES} --games 8 --deep-percent 25 --threads 3 --out deep.games"));
-    let [usual, longer] =
-        [plain, deep].map(|played| played["nodes"].as_f64().unwrap() / played["positions"].as_f64().unwrap());
-    assert!(longer > 3.0 * usual, "{longer} nodes a move against {usual}");
-
-    shop.run(&format!("{PLAIN_GAMES} --games 3 --deep-percent 25 --threads 1 --out resumed.games"));
-    let resume = format!("{PLAIN_GAMES} --games 8 --out resumed.games --resume");
-    shop.refuses(&format!("{resume} --deep-percent 5"), &["deep_percent is 25, not 5"]);
-    shop.run(&resume);
-    assert!(shop.read("resumed.games") == shop.read("deep.games"));
-    shop.refuses("selfplay --deep-percent 101", &["--deep-percent must be from 0 to 100"]);
-}
-
-#[test]
 fn adapted_weights_play_other_fives_at_once() {
     let shop = Workshop::new();
     shop.run("adapt --rules renju:15 --out renju.weights");

@@ -69,7 +69,6 @@ impl Config {
         all_within("selfplay.max_moves", &selfplay.max_moves, 1..=484)?;
         // The tuner never splits a game, and holds some thousands at once whatever its memory budget.
         all_within("selfplay.variations", &selfplay.variations, 0..=64)?;
-        within("selfplay.deep_percent", selfplay.deep_percent, 0..=100)?;
         within("selfplay.balance", selfplay.balance, 0..=6000)?;
         if let Some([fewest, most]) = selfplay.opening_stones {
             within("selfplay.opening_stones", most, 0..=self.rules.area() as u32 / 2)?;

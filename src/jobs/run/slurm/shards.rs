@@ -76,7 +76,6 @@ impl Array<'_> {
         ];
         let lines: Vec<String> = options
             .into_iter()
-            .chain(settings.deep_percent.map(|percent| format!("--deep-percent {percent}")))
             .chain(stones)
             .chain(settings.balance.map(|most| format!("--balance {most}")))
             .chain(self.mistakes_path().map(|path| format!("--mistakes {path}")))
