@@ -44,20 +44,21 @@ impl Tree {
             [own].into_iter().chain(others).collect()
         });
         self.refuted = helpers.iter().fold(self.refuted, |all, helper| all | helper.refuted);
-        let mut report = most_trusted(reports, self.refuted);
+        let mut report = most_trusted(&reports, self.refuted).clone();
         self.avoid_refuted(&mut report, [allowed]);
         Report { nodes: helpers.iter().map(|helper| helper.tracker.nodes()).sum(), ..report }
     }
 }
 
-/// The best proof, or else the deepest search whose move no thread has `refuted`. Among equals, the first.
-///
-/// At equal depth a higher score says nothing: another thread may be about to refute it.
-fn most_trusted(reports: Vec<Report>, refuted: CellSet) -> Report {
-    let trust = |report: &Report| {
-        (report.score.is_decisive().then_some(report.score), !refuted.contains(report.best), report.depth)
+/// The best proof, or else the deepest search of the move that wins a vote. Each thread votes with its depth, and a move
+/// that any has `refuted` comes last. A higher score breaks a tie.
+fn most_trusted(reports: &[Report], refuted: CellSet) -> &Report {
+    let votes =
+        |cell| reports.iter().filter(|voter| voter.best == cell).map(|voter| voter.depth).sum::<u32>();
+    let trust = |&&Report { best, score, depth, .. }: &&Report| {
+        (score.is_decisive().then_some(score), !refuted.contains(best), votes(best), depth, score)
     };
-    reports.into_iter().rev().max_by_key(trust).expect("the first tree reports")
+    reports.iter().rev().max_by_key(trust).expect("the first tree reports")
 }
 
 #[cfg(test)]
@@ -66,18 +67,30 @@ mod tests {
     use crate::game::Cell;
     use crate::model::Score;
 
+    const LOW: Score = Score::new(-40);
+    const HIGH: Score = Score::new(90);
+
+    /// The thread that is trusted. Each has its move's column, its score and its depth.
+    fn choice(threads: &[(usize, Score, u32)], refuted: &[usize]) -> u64 {
+        let report =
+            |(&(x, score, depth), nodes)| Report { best: Cell::new(x, 0), score, depth, nodes, line: vec![] };
+        let reports: Vec<Report> = threads.iter().zip(0..).map(report).collect();
+        most_trusted(&reports, refuted.iter().map(|&x| Cell::new(x, 0)).collect()).nodes
+    }
+
     #[test]
-    fn a_proof_beats_depth_and_a_move_that_another_thread_refuted_is_not_played() {
-        let choice = |threads: &[(Score, u32)], refuted: &[usize]| {
-            let report =
-                |(x, &(score, depth))| Report { best: Cell::new(x, 0), score, depth, nodes: 0, line: vec![] };
-            let refuted = refuted.iter().map(|&x| Cell::new(x, 0)).collect();
-            most_trusted(threads.iter().enumerate().map(report).collect(), refuted).best.x()
-        };
-        let [low, high] = [Score::new(-40), Score::new(90)];
-        assert_eq!(choice(&[(low, 9), (high, 9)], &[]), 0);
-        assert_eq!(choice(&[(high, 9), (low, 10)], &[]), 1);
-        assert_eq!(choice(&[(low, 9), (high, 12)], &[1]), 0);
-        assert_eq!(choice(&[(high, 12), (Score::win_in(21), 4), (Score::win_in(9), 3)], &[]), 2);
+    fn threads_that_agree_outvote_a_deeper_one_and_the_score_breaks_a_tie() {
+        assert_eq!(choice(&[(0, HIGH, 12), (1, HIGH, 9), (1, LOW, 10)], &[]), 2);
+        assert_eq!(choice(&[(0, HIGH, 12), (1, HIGH, 5), (1, HIGH, 6)], &[]), 0);
+        assert_eq!(choice(&[(0, HIGH, 9), (1, LOW, 10)], &[]), 1);
+        assert_eq!(choice(&[(0, LOW, 9), (1, HIGH, 9)], &[]), 1);
+        assert_eq!(choice(&[(0, LOW, 9), (1, LOW, 9)], &[]), 0);
+    }
+
+    #[test]
+    fn a_proof_beats_any_vote_and_a_move_that_another_thread_refuted_is_not_played() {
+        let [slow, quick] = [21, 9].map(Score::win_in);
+        assert_eq!(choice(&[(0, HIGH, 12), (0, HIGH, 12), (1, slow, 4), (2, quick, 3)], &[]), 3);
+        assert_eq!(choice(&[(0, LOW, 9), (1, HIGH, 12), (1, HIGH, 12)], &[1]), 0);
     }
 }
