@@ -17,10 +17,16 @@ const PLY: i32 = 16;
 /// A step's name, the pairs that show its worth, and the parameters that take it out with their value.
 type Step = (&'static str, u64, &'static [&'static str], i32);
 
-const STEPS: [Step; 17] = [
-    ("reductions", 200, &["reduce_rank", "reduce_rank_depth", "reduce_policy", "reduce_cut"], 0),
+const STEPS: [Step; 18] = [
+    (
+        "reductions",
+        200,
+        &["reduce_rank", "reduce_rank_depth", "reduce_policy", "reduce_cut", "reduce_far"],
+        0,
+    ),
     ("move-count", 200, &["width_base"], OFF),
     ("policy-pruning", 1000, &["policy_base"], OFF),
+    ("far-moves", 1000, &["reduce_far", "policy_far"], 0),
     ("futility", 200, &["futility_base"], OFF),
     ("cheap-threats", 400, &["four_cost", "three_cost", "defence_cost"], PLY),
     ("fours", 400, &["fours_length"], 2),

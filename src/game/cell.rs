@@ -78,6 +78,12 @@ impl Cell {
         [(across, x), (down, y), (falling, x), (rising, x)]
     }
 
+    /// The steps to the `other` cell, in any of the eight directions.
+    #[inline]
+    pub(crate) fn distance(self, other: Cell) -> usize {
+        self.x().abs_diff(other.x()).max(self.y().abs_diff(other.y()))
+    }
+
     /// Whether one row of `length` can hold this cell and the `other`.
     #[inline(always)]
     pub(crate) fn is_in_line(self, other: Cell, length: usize) -> bool {

@@ -165,7 +165,7 @@ mod tests {
         };
         let views: BTreeMap<_, _> = neighbourhood.neighbours().flat_map(both).collect();
         for (&one, &other) in forcing.iter().flat_map(|one| forcing.iter().map(move |other| (one, other))) {
-            let steps = one.x().abs_diff(other.x()).max(one.y().abs_diff(other.y()));
+            let steps = one.distance(other);
             assert_eq!(views.contains_key(&[one, other]), (1..=REACH).contains(&steps), "{one} {other}");
         }
         views

@@ -20,6 +20,19 @@ pub(super) struct Node {
     pub expected: Score,
 }
 
+/// What speaks for and against one of a node's moves.
+#[derive(Clone, Copy)]
+pub(super) struct Standing {
+    /// The moves that were tried before it.
+    pub rank: i32,
+    /// How far it lies behind the best, in policy units.
+    pub behind: i32,
+    /// It is a three or a four that is no defence.
+    pub is_attack: bool,
+    /// See `Path::is_far`.
+    pub is_far: bool,
+}
+
 impl Node {
     pub fn is_pv(self) -> bool {
         self.alpha + 1 < self.beta
@@ -75,14 +88,16 @@ impl Node {
         !self.is_pv() && behind > params.policy_base + params.policy_slope * self.depth / PLY
     }
 
-    /// The depth that a move is first denied, for its `rank` and for lying `behind` the policy's best.
-    pub fn reduction(self, rank: i32, behind: i32, is_attack: bool, params: &Params) -> i32 {
+    /// The depth that a move is first denied.
+    pub fn reduction(self, standing: Standing, params: &Params) -> i32 {
+        let Standing { rank, behind, is_attack, is_far } = standing;
         let per_doubling =
             4 * 16 * params.reduce_rank + params.reduce_rank_depth * log2(1 + self.depth / PLY);
         let late = per_doubling * log2(1 + rank) / (4 * 16 * 16);
         let unlikely = params.reduce_policy * behind / POLICY_ONE;
         let kind = if self.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(self.cut) };
         (late + unlikely + kind - params.reduce_attack * i32::from(is_attack)).max(0)
+            + params.reduce_far * i32::from(is_far)
     }
 }
 

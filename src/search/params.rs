@@ -63,7 +63,7 @@ params! {
     /// A node this far above beta is not searched...
     futility_base = 0 in 0..=400;
     /// ...plus this much a ply...
-    futility_slope = 54 in 10..=300;
+    futility_slope = 68 in 10..=300;
     /// ...plus this much if the other side has a winning combination ready...
     futility_pressed = 164 in 0..=400;
     /// ...less so many 64ths of what the score rose by with the last move.
@@ -73,11 +73,11 @@ params! {
     /// A node that is so pruned gives up this many sixteenths of its lead over beta.
     futility_doubt = 11 in 0..=16;
     /// A node this far below alpha, with no win by fours, is not searched...
-    razor_base = 162 in 0..=600;
+    razor_base = 180 in 0..=600;
     /// ...plus this much a ply.
     razor_slope = 136 in 10..=500;
     /// Moves tried at any depth, in sixteenths...
-    width_base = 63 in 16..=200;
+    width_base = 52 in 16..=200;
     /// ...plus this many a ply.
     width_slope = 22 in 4..=160;
     /// The width on the principal variation, in sixteenths of that.
@@ -88,42 +88,46 @@ params! {
     policy_base = 317 in 100..=2000;
     /// ...plus this much a ply.
     policy_slope = 180 in 0..=700;
+    /// For that test, a move far from both of the last two lies this much further behind.
+    policy_far = 200 in 0..=600;
     /// Reduction for each doubling of a move's rank.
     reduce_rank = 6 in 0..=24;
     /// Reduction for each doubling of its rank, times each doubling of the depth, in quarters.
     reduce_rank_depth = 0 in 0..=32;
     /// Reduction for each logit that a move's policy lies below the best.
-    reduce_policy = 7 in 0..=24;
+    reduce_policy = 8 in 0..=24;
     /// Further reduction where the node is expected to fail high.
-    reduce_cut = 5 in 0..=32;
+    reduce_cut = 0 in 0..=32;
+    /// Further reduction for a move far from both of the last two.
+    reduce_far = 14 in 0..=32;
     /// Less reduction on the principal variation.
-    reduce_pv = 14 in 0..=32;
+    reduce_pv = 12 in 0..=32;
     /// Less reduction for a three or a four that is no defence.
     reduce_attack = 12 in 0..=32;
     /// The depth that a stored search may lack and still settle a node.
-    table_slack = 8 in 0..=15;
+    table_slack = 11 in 0..=15;
     /// The depth that a defence against a forced win costs.
     defence_cost = 4 in 0..=24;
     /// The depth that a four costs, with its forced reply.
     four_cost = 12 in 2..=24;
     /// Internal iterative reduction: the depth lost by a node that the table holds no move for.
-    unknown_cost = 10 in 0..=24;
+    unknown_cost = 14 in 0..=24;
     /// The longest run of fours that a node looks for.
     fours_length = 24 in 2..=24;
     /// What a full history score is worth in the move order, in policy units.
     history_weight = 250 in 0..=600;
     /// What it is worth to have refuted the same move before, in policy units.
-    counter_bonus = 90 in 0..=600;
+    counter_bonus = 130 in 0..=600;
     /// What it is worth to have refuted another move at the same ply, in policy units.
-    killer_bonus = 130 in 0..=600;
+    killer_bonus = 200 in 0..=600;
     /// What a full history score after the mover's own last move is worth, in policy units.
     follow_up_weight = 300 in 0..=800;
     /// The depth that an open three costs.
-    three_cost = 11 in 4..=24;
+    three_cost = 10 in 4..=24;
     /// The most that the evaluation is corrected by what searches found after the same move.
     correction = 199 in 0..=400;
     /// The same after the mover's own last move.
-    correction_own = 112 in 0..=400;
+    correction_own = 125 in 0..=400;
     /// The share of the nodes, in percent, that the prover gets when a win by threes and fours looks likely.
     prover_share = 85 in 0..=95;
 }

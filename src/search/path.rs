@@ -16,6 +16,8 @@ struct Step {
 
 /// The steps before the search's own: the last two moves of the game.
 const ROOT_STEPS: usize = 2;
+/// Cells that lie further apart than this share no row of five.
+const NEAR: usize = 4;
 
 /// A line of play, and a position that follows it on demand.
 pub(super) struct Path {
@@ -86,6 +88,14 @@ impl Path {
         self.steps[self.steps.len() - 1 - age].cell
     }
 
+    /// Whether `cell` lies far from both of the search's last two moves. The policy does not know them, and such a
+    /// move fails high less often than a near one that it rates the same.
+    #[inline]
+    pub fn is_far(&self, cell: Cell) -> bool {
+        let is_far_from = |age| self.recent(age).is_some_and(|last| cell.distance(last) > NEAR);
+        self.ply() >= 2 && is_far_from(0) && is_far_from(1)
+    }
+
     #[inline]
     pub fn to_move(&self) -> Side {
         self.to_move
@@ -124,6 +134,18 @@ mod tests {
 
     use super::*;
     use crate::testing::{random_board, rng};
+
+    #[test]
+    fn a_move_is_far_only_from_two_moves_of_the_search_itself() {
+        let mut path = Path::new(Rules::CONNECT5, Simd::detect());
+        path.begin(&Board::parse(Rules::CONNECT5, "a1b1").unwrap());
+        for cell in [Cell::new(2, 2), Cell::new(10, 10)] {
+            assert!(!path.is_far(Cell::new(19, 19)));
+            path.play(cell);
+        }
+        let is_far = [(6, 1), (7, 1), (14, 7), (14, 15)].map(|(x, y)| path.is_far(Cell::new(x, y)));
+        assert_eq!(is_far, [false, true, false, true]);
+    }
 
     #[test]
     fn a_path_knows_its_position_whenever_the_stones_are_placed() {

@@ -10,7 +10,7 @@ use super::history::History;
 use super::leaves::LeafSample;
 use super::limits::LimitTracker;
 use super::moves::{Choices, Move, MoveList, Shortlist};
-use super::node::Node;
+use super::node::{Node, Standing};
 use super::params::{PLY, Params};
 use super::path::Path;
 use super::table::TranspositionTable;
@@ -256,14 +256,17 @@ impl Tree {
             let behind = top - next.worth();
             upcoming = moves.next(simd);
             upcoming.inspect(|after| self.table.prefetch(self.path.hash_after(after.cell()), simd));
-            if !result.score.is_loss() && node.is_too_unlikely(behind, &self.params) {
+            let is_pruned = |behind| !result.score.is_loss() && node.is_too_unlikely(behind, &self.params);
+            if is_pruned(behind) {
                 return true;
             }
-            if result.cells.contains(next.cell()) {
+            let is_far = self.path.is_far(next.cell());
+            if result.cells.contains(next.cell()) || is_far && is_pruned(behind + self.params.policy_far) {
                 continue;
             }
             let is_attack = !result.is_defending && next.threats().has(Threats::FORCING);
-            let reduction = node.reduction(result.tried, behind, is_attack, &self.params);
+            let standing = Standing { rank: result.tried, behind, is_attack, is_far };
+            let reduction = node.reduction(standing, &self.params);
             if self.gives_up(*node, result) || self.try_move(node, result, next, reduction) {
                 return true;
             }

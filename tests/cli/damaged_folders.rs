@@ -70,6 +70,8 @@ fn a_run_recovers_or_refuses() {
 fn a_run_that_is_given_nothing_but_its_folder_recovers_or_refuses() {
     let shop = with_whole_run();
     shop.write("mine.txt", "e5d4\ne5e4f6\nc3g7\nd5f5e6\nb2e5\n");
+    // With no gate every generation is promoted, so `best.weights` is no copy of the start.
+    config(&shop, "tiny.toml", &["gate.pairs = 0"]);
     shop.run("train tiny.toml --out sound --from whole/best.weights --openings mine.txt --generations 2");
     let refused =
         refusals(&shop, "train", "sound", |file| !file.contains("gen-0001") && !file.ends_with("toml"));

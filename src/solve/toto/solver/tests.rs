@@ -59,7 +59,7 @@ fn score(value: Value) -> i32 {
 fn quiet_board(rules: Rules, empty: usize, rng: &mut ChaCha8Rng) -> Option<Board> {
     // Stones land away from a focus, so that the cells left share lines.
     let focus = rules.cells().iter().choose(rng)?;
-    let distance = |cell: &Cell| cell.x().abs_diff(focus.x()).max(cell.y().abs_diff(focus.y()));
+    let distance = |cell: &Cell| cell.distance(focus);
     let mut board = Board::new(rules);
     while board.empty_cells().len() > empty {
         let makes_no_threat = |&cell: &Cell| {
