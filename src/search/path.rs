@@ -88,8 +88,8 @@ impl Path {
         self.steps[self.steps.len() - 1 - age].cell
     }
 
-    /// Whether `cell` lies far from both of the search's last two moves. The policy does not know them, and such a
-    /// move fails high less often than a near one that it rates the same.
+    /// Whether `cell` lies far from both of the search's last two moves. Such a move fails high less often than a
+    /// near one that the policy rates the same.
     #[inline]
     pub fn is_far(&self, cell: Cell) -> bool {
         let is_far_from = |age| self.recent(age).is_some_and(|last| cell.distance(last) > NEAR);
