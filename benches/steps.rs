@@ -18,12 +18,7 @@ const PLY: i32 = 16;
 type Step = (&'static str, u64, &'static [&'static str], i32);
 
 const STEPS: [Step; 18] = [
-    (
-        "reductions",
-        200,
-        &["reduce_rank", "reduce_rank_depth", "reduce_policy", "reduce_cut", "reduce_far"],
-        0,
-    ),
+    ("reductions", 200, &["reduce_rank", "reduce_policy", "reduce_far"], 0),
     ("move-count", 200, &["width_base"], OFF),
     ("policy-pruning", 1000, &["policy_base"], OFF),
     ("far-moves", 1000, &["reduce_far", "policy_far"], 0),

@@ -14,8 +14,6 @@ pub(super) struct Node {
     pub depth: i32,
     pub alpha: Score,
     pub beta: Score,
-    /// Whether a null-window node is expected to fail high.
-    pub cut: bool,
     /// The latest estimate on the way here, for the side to move.
     pub expected: Score,
 }
@@ -40,18 +38,12 @@ impl Node {
 
     /// The same question, put to the other side after a move that costs `cost`.
     pub fn reply(self, cost: i32) -> Node {
-        Node {
-            depth: self.depth - cost,
-            alpha: -self.beta,
-            beta: -self.alpha,
-            cut: !self.is_pv() && !self.cut,
-            expected: -self.expected,
-        }
+        Node { depth: self.depth - cost, alpha: -self.beta, beta: -self.alpha, expected: -self.expected }
     }
 
     /// Only whether that move beats alpha.
-    pub fn scout(self, cost: i32, cut: bool) -> Node {
-        Node { alpha: -self.alpha - 1, cut, ..self.reply(cost) }
+    pub fn scout(self, cost: i32) -> Node {
+        Node { alpha: -self.alpha - 1, ..self.reply(cost) }
     }
 
     /// Futility pruning: the node's score, if the depth left is unlikely to bring `guess`, as `entry` refines it,
@@ -91,13 +83,10 @@ impl Node {
     /// The depth that a move is first denied.
     pub fn reduction(self, standing: Standing, params: &Params) -> i32 {
         let Standing { rank, behind, is_attack, is_far } = standing;
-        let per_doubling =
-            4 * 16 * params.reduce_rank + params.reduce_rank_depth * log2(1 + self.depth / PLY);
-        let late = per_doubling * log2(1 + rank) / (4 * 16 * 16);
+        let late = params.reduce_rank * log2(1 + rank) / 16;
         let unlikely = params.reduce_policy * behind / POLICY_ONE;
-        let kind = if self.is_pv() { -params.reduce_pv } else { params.reduce_cut * i32::from(self.cut) };
-        (late + unlikely + kind - params.reduce_attack * i32::from(is_attack)).max(0)
-            + params.reduce_far * i32::from(is_far)
+        let relief = params.reduce_pv * i32::from(self.is_pv()) + params.reduce_attack * i32::from(is_attack);
+        (late + unlikely - relief).max(0) + params.reduce_far * i32::from(is_far)
     }
 }
 

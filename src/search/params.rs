@@ -92,12 +92,8 @@ params! {
     policy_far = 200 in 0..=600;
     /// Reduction for each doubling of a move's rank.
     reduce_rank = 6 in 0..=24;
-    /// Reduction for each doubling of its rank, times each doubling of the depth, in quarters.
-    reduce_rank_depth = 0 in 0..=32;
     /// Reduction for each logit that a move's policy lies below the best.
     reduce_policy = 8 in 0..=24;
-    /// Further reduction where the node is expected to fail high.
-    reduce_cut = 0 in 0..=32;
     /// Further reduction for a move far from both of the last two.
     reduce_far = 14 in 0..=32;
     /// Less reduction on the principal variation.
@@ -133,6 +129,9 @@ params! {
 }
 
 impl Params {
+    /// The parameters of steps that the search no longer has. Stored configs and weights may still name them.
+    pub const RETIRED: [&str; 2] = ["reduce_cut", "reduce_rank_depth"];
+
     /// The depth taken by a move that makes `threats`. Threats and their answers are cheap, so they are followed further.
     pub(super) fn cost(&self, threats: Threats, is_defending: bool) -> i32 {
         match threats {

@@ -186,7 +186,6 @@ impl Tree {
             depth: (report.depth as i32 + 1) * PLY,
             alpha: report.score,
             beta: report.score,
-            cut: false,
             expected: report.score,
         };
         let below =

@@ -322,9 +322,9 @@ impl Tree {
     /// Searches a later move: reduced, then in full if it beats alpha, then for its exact score.
     fn scout_move(&mut self, cell: Cell, node: Node, cost: i32, reduction: i32) -> Score {
         self.play(cell);
-        let mut score = -self.search(node.scout(cost + reduction, reduction > 0 || !node.cut));
+        let mut score = -self.search(node.scout(cost + reduction));
         if score > node.alpha && !score.is_win() && reduction > 0 && node.depth > cost {
-            score = -self.search(node.scout(cost, !node.cut));
+            score = -self.search(node.scout(cost));
         }
         if score > node.alpha && !score.is_win() && node.is_pv() {
             score = -self.search(node.reply(cost));
@@ -379,7 +379,6 @@ mod tests {
             depth: plies * PLY,
             alpha: Score::ZERO,
             beta: Score::new(1),
-            cut: false,
             expected: Score::ZERO,
         };
         let mut result = NodeResult {

@@ -1,6 +1,7 @@
 //! `selfplay`, `tune`, `train`, `spsa` and `bench`, through the real binary.
 
 use crate::support::Workshop;
+use crate::support::runs::{config, outcome};
 
 const QUICK_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200";
 const PLAIN_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200 --variations 0";
@@ -155,16 +156,34 @@ fn spsa_resumes_to_the_same_weights_at_any_thread_count() {
     assert_ne!(values(&early), values(&shop.read("parts/spsa.json")));
     shop.refuses("spsa --nodes 300 --out parts", &["nodes was 200 and is now 300"]);
 
-    // A parameter that a saved state lacks joins in.
+    // A parameter that a saved state lacks joins in, and a retired one is kept.
     let mut old: serde_json::Value = serde_json::from_slice(&early).unwrap();
     old["values"].as_object_mut().unwrap().remove("three_cost").unwrap();
+    old["values"]["reduce_cut"] = 7.5.into();
     shop.write("parts/spsa.json", old.to_string());
     shop.run("spsa --nodes 200 --pairs 64 --out parts");
     assert!(values(&shop.read("parts/spsa.json"))["three_cost"].is_number());
+    assert_eq!(values(&shop.read("parts/spsa.json"))["reduce_cut"], 7.5);
 
     // The values travel in the weights, and change how they search.
     let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
     assert_ne!(signature("whole/tuned.weights"), signature("embedded"));
+}
+
+#[test]
+fn a_retired_search_parameter_is_warned_of_and_changes_no_search() {
+    let shop = Workshop::new();
+    config(&shop, "old.toml", &["generations = 1", "search.reduce_cut = 32"]);
+    // The run's start takes the config's parameters, and its own copy of the config resumes it.
+    for line in ["train old.toml --from embedded --out old", "train --out old"] {
+        let (code, said) = outcome(&mut shop.command(line));
+        assert_eq!(code, Some(0), "{said}");
+        assert!(said.contains("warning: search.reduce_cut no longer does anything"), "{said}");
+    }
+    let start = "old/start.weights";
+    assert!(shop.run(&format!("inspect {start}")).contains("reduce_cut = 32 (no longer does anything)"));
+    let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
+    assert_eq!(signature(start), signature("embedded"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::model::{self, Score, Weights, Worth};
 use crate::position::Patterns;
+use crate::search::Params;
 
 /// Each class of line alone, strongest first, then the `top` weightiest of the rest.
 pub fn describe(weights: &Weights, top: usize) -> Description {
@@ -81,11 +82,15 @@ fn identity(weights: &Weights) -> Value {
 }
 
 fn provenance(weights: &Weights) -> String {
+    let parameter = |(name, value): (&String, &i32)| {
+        let remark = if Params::RETIRED.contains(&name.as_str()) { " (no longer does anything)" } else { "" };
+        format!("{name} = {value}{remark}\n")
+    };
     let rows = [
         ("weights", weights.id()),
         ("rules", format!("{} ({})", weights.rules(), weights.rules().row())),
         ("channels", weights.channels().to_string()),
-        ("search", weights.search.iter().map(|(name, value)| format!("{name} = {value}\n")).collect()),
+        ("search", weights.search.iter().map(parameter).collect()),
     ];
     facts(rows.into_iter().chain(weights.origin.iter().map(|(key, value)| (key.as_str(), value.clone()))))
 }

@@ -54,6 +54,12 @@ impl Config {
         })
     }
 
+    /// One for each key that passes the checks but no longer does anything.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let retired = Params::RETIRED.into_iter().filter(|&name| self.search.contains_key(name));
+        retired.map(|name| format!("search.{name} no longer does anything; leave it out of new runs"))
+    }
+
     /// Refuses the first bad value.
     pub fn check(&self) -> Result<(), BadValue> {
         let Config { selfplay, tune, gate, .. } = self;
@@ -129,6 +135,7 @@ fn check_parameter(name: &str, value: i32) -> Result<(), BadValue> {
     let key = format!("search.{}", name.escape_debug());
     match Params::TUNABLES.iter().find(|tunable| tunable.name == name) {
         Some(tunable) => within(&key, value, tunable.min..=tunable.max),
+        None if Params::RETIRED.contains(&name) => Ok(()),
         None => {
             let names: Vec<&str> = Params::TUNABLES.iter().map(|tunable| tunable.name).collect();
             Err(BadValue {

@@ -40,6 +40,7 @@ pub trait Observer: Progress {
 /// Starts the run of one stage, or takes up the one in its folder, and trains up to its limits.
 pub fn train(request: &Request, observer: &dyn Observer, stop: &Stop) -> Result<RunState> {
     let (_lock, accepted) = JobKind::Run.lock(&request.root, || request.accept())?;
+    accepted.state.config.warnings().for_each(|warning| observer.warn(&warning));
     request.pool(&accepted.state.config)?.install(|| {
         let mut run = Run::open(accepted, request.source.as_deref(), observer, stop)?;
         let (root, next, threads) =
