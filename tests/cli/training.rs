@@ -6,6 +6,11 @@ use crate::support::runs::{config, outcome};
 const QUICK_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200";
 const PLAIN_GAMES: &str = "selfplay --rules freestyle:15 --nodes 200 --variations 0";
 
+/// The nodes that `weights` take for the bench's searches.
+fn signature(shop: &Workshop, weights: &str) -> u64 {
+    shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].as_u64().unwrap()
+}
+
 #[test]
 fn one_seed_gives_the_same_games_and_weights_at_any_thread_count() {
     let shop = Workshop::new();
@@ -166,8 +171,7 @@ fn spsa_resumes_to_the_same_weights_at_any_thread_count() {
     assert_eq!(values(&shop.read("parts/spsa.json"))["reduce_cut"], 7.5);
 
     // The values travel in the weights, and change how they search.
-    let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
-    assert_ne!(signature("whole/tuned.weights"), signature("embedded"));
+    assert_ne!(signature(&shop, "whole/tuned.weights"), signature(&shop, "embedded"));
 }
 
 #[test]
@@ -182,8 +186,7 @@ fn a_retired_search_parameter_is_warned_of_and_changes_no_search() {
     }
     let start = "old/start.weights";
     assert!(shop.run(&format!("inspect {start}")).contains("reduce_cut = 32 (no longer does anything)"));
-    let signature = |weights| shop.json(&format!("bench --depth 8 --weights {weights}"))["signature"].clone();
-    assert_eq!(signature(start), signature("embedded"));
+    assert_eq!(signature(&shop, start), signature(&shop, "embedded"));
 }
 
 #[test]
